@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(kerf VERSION 0.1.0 LANGUAGES C DESCRIPTION "A deterministic physics server for games")
+
+option(KERF_PHYSICS_ONLY "Build the physics library alone, which needs only the C library and threads" OFF)
+option(KERF_TESTS "Build the tests" OFF)
+option(KERF_BENCHMARKS "Build the benchmarks" OFF)
+option(KERF_WERROR "Treat warnings as errors" OFF)
+set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/compiler.cmake)
+
+add_subdirectory(physics)
+
+if(KERF_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,9 @@
+#include "base/array.h"
+
+#include "base/memory.h"
+
+void *kerf_array_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
+    size_t grown = *capacity + *capacity / 2 + 4;
+    *capacity = grown > wanted ? grown : wanted;
+    return kerf_reallocate(items, *capacity, size);
+}

@@ -1,0 +1,19 @@
+/* Heap allocation that never returns NULL: sizes are bounded at the border, so running out ends the process. */
+#ifndef KERF_BASE_MEMORY_H
+#define KERF_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define KERF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed memory for `count` items. Release it with free. */
+void *kerf_allocate(size_t count, size_t size);
+/* Resizes a block, or makes one from NULL. What is added is not zeroed. */
+void *kerf_reallocate(void *block, size_t count, size_t size);
+void *kerf_duplicate(const void *items, size_t count, size_t size);
+/* A copy of the text, or NULL for NULL. */
+char *kerf_duplicate_text(const char *text);
+
+#define KERF_NEW(type, count) ((type *)kerf_allocate((count), sizeof(type)))
+
+#endif

@@ -1,0 +1,23 @@
+/* A bounding volume hierarchy over things that never move: a shape's convexes or triangles. */
+#ifndef KERF_GEOMETRY_BVH_H
+#define KERF_GEOMETRY_BVH_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "math/bounds.h"
+
+typedef KERF_ARRAY(uint32_t) kerf_indices;
+
+typedef struct kerf_bvh {
+    struct kerf_bvh_node *nodes;
+    size_t node_count;
+} kerf_bvh;
+
+/* The same bounds always give the same tree. */
+kerf_bvh kerf_bvh_build(const kerf_bounds *items, size_t count, kerf_arena *scratch);
+void kerf_bvh_free(kerf_bvh *bvh);
+
+/* Appends the items whose bounds may overlap `bounds`, in an order that depends on the tree alone. */
+void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found);
+
+#endif

@@ -1,0 +1,43 @@
+/* The convex forms that bodies collide as. */
+#ifndef KERF_GEOMETRY_CONVEX_H
+#define KERF_GEOMETRY_CONVEX_H
+
+#include "math/vector.h"
+
+/* A hull with more corners than this is reduced for collision; mass and cuts use the exact surface. */
+#define KERF_MAX_HULL_VERTICES 64
+
+typedef struct kerf_hull_face {
+    vec3f normal; /* outwards, of unit length */
+    float offset; /* dot(normal, p) for the face's points */
+    uint16_t first_corner, corner_count;
+} kerf_hull_face;
+
+/* A convex polyhedron with at least four faces. Triangles in one plane are merged into one convex face. */
+typedef struct kerf_hull {
+    uint32_t vertex_count, face_count;
+    const vec3f *vertices; /* from the convex's centre, along the shape's axes */
+    const kerf_hull_face *faces;
+    const uint8_t *corners; /* each face's vertex indices, counter-clockwise from outside */
+} kerf_hull;
+
+typedef enum kerf_convex_kind {
+    KERF_CONVEX_SPHERE,
+    KERF_CONVEX_CAPSULE,
+    KERF_CONVEX_CYLINDER,
+    KERF_CONVEX_HULL
+} kerf_convex_kind;
+
+typedef struct kerf_convex {
+    kerf_convex_kind kind;
+    uint32_t part;       /* the part of its shape that it belongs to */
+    kerf_vec3 center;    /* a point well inside it, in the shape's frame */
+    kerf_vec3 axis;      /* a capsule's or cylinder's, of unit length */
+    double half_length;  /* along the axis: to the centres of a capsule's ends, or to a cylinder's flat ends */
+    double radius;       /* 0 for a hull */
+    double inner_radius; /* of a ball around the centre that it holds */
+    double outer_radius; /* of a ball around the centre that holds it */
+    const kerf_hull *hull;
+} kerf_convex;
+
+#endif

@@ -1,0 +1,9 @@
+/* The whole of Kerf's physics library. */
+#ifndef KERF_PHYSICS_H
+#define KERF_PHYSICS_H
+
+#include "kerf/shape.h"
+#include "kerf/types.h"
+#include "kerf/world.h"
+
+#endif

@@ -1,0 +1,75 @@
+/* Shapes: immutable, reference-counted geometry that any number of bodies, worlds and threads may share.
+ *
+ * Each constructor copies what it is given, and leaves one reference in `*shape`. */
+#ifndef KERF_SHAPE_H
+#define KERF_SHAPE_H
+
+#include "kerf/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define KERF_MAX_TRIANGLES 4000000 /* in one shape */
+#define KERF_MAX_VERTICES 12000000 /* before welding */
+#define KERF_MAX_HULL_POINTS 1000000
+#define KERF_MAX_PARTS 4096 /* in a compound, those of nested compounds included */
+
+typedef struct kerf_shape kerf_shape;
+
+typedef struct kerf_mesh_def {
+    const kerf_vec3 *vertices;
+    size_t vertex_count;
+    const uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
+    size_t triangle_count;
+    /* Level geometry collides triangle by triangle and need not be closed. It can't be dynamic or cut, nor be a
+     * part of a compound. Any other mesh is welded and repaired into a solid. */
+    bool level;
+} kerf_mesh_def;
+
+typedef struct kerf_part_def {
+    const kerf_shape *shape;
+    kerf_vec3 position;
+    kerf_quat rotation;
+    const char *name;              /* or NULL */
+    const kerf_material *material; /* NULL for the body's own */
+} kerf_part_def;
+
+/* `size` holds full lengths. `height` runs from end to end along y. */
+kerf_status kerf_shape_box(kerf_vec3 size, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_sphere(double radius, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_capsule(double radius, double height, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_cylinder(double radius, double height, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_hull(const kerf_vec3 *points, size_t count, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_mesh(const kerf_mesh_def *def, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_compound(const kerf_part_def *parts, size_t count, kerf_shape **shape, kerf_error *error);
+
+/* Takes one more reference, and returns the shape. */
+kerf_shape *kerf_shape_retain(const kerf_shape *shape);
+/* Gives one reference up. NULL is allowed. */
+void kerf_shape_release(kerf_shape *shape);
+
+/* In m³. */
+double kerf_shape_volume(const kerf_shape *shape);
+
+/* Stands in `kerf_surface.sources` for a triangle that a cut made. */
+#define KERF_SOURCE_CAP UINT32_MAX
+
+/* A shape's triangles, in its body's frame. A solid's surface is closed. */
+typedef struct kerf_surface {
+    kerf_vec3 *vertices;
+    size_t vertex_count;
+    uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
+    uint32_t *sources;   /* for each triangle, the one of the uncut shape that it lies in, or KERF_SOURCE_CAP */
+    size_t triangle_count;
+} kerf_surface;
+
+/* Curved primitives are faceted. Free the result with kerf_surface_free. */
+kerf_surface *kerf_shape_surface(const kerf_shape *shape);
+void kerf_surface_free(kerf_surface *surface);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,18 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(kerf_test_support INTERFACE)
+target_include_directories(kerf_test_support INTERFACE .)
+target_link_libraries(kerf_test_support INTERFACE kerf_physics_inner PkgConfig::cmocka)
+
+# kerf_test(NAME LIBRARY...) builds NAME_test.c. The test is named after its folder too, as in physics.cutting.split.
+function(kerf_test name)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+    string(REPLACE "/" "." test "${folder}/${name}")
+    add_executable(${test} ${name}_test.c)
+    target_link_libraries(${test} PRIVATE kerf_test_support ${ARGN})
+    add_test(NAME ${test} COMMAND ${test})
+    set_tests_properties(${test} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(physics)

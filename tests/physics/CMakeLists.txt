@@ -1,0 +1,4 @@
+kerf_test(base)
+
+add_subdirectory(geometry)
+add_subdirectory(cutting)

@@ -1,0 +1,134 @@
+/* Loads a glTF's buffers when they are first needed, and checks the accessors into them. */
+#include "import/gltf.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool decode_base64(const char *text, kerf_bytes *out) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t bits = 0, held = 0;
+    for (; *text && *text != '='; text++) {
+        if (isspace((unsigned char)*text)) continue;
+        const char *digit = strchr(alphabet, *text);
+        if (!digit) return false;
+        bits = (bits & 0xFF) << 6 | (uint32_t)(digit - alphabet);
+        held += 6;
+        if (held < 8) continue;
+        held -= 8;
+        kerf_write_u8(out, (uint8_t)(bits >> held));
+    }
+    return true;
+}
+
+/* Exporters on Windows write backslashes, and some leave a percent sign as it is. */
+static char *uri_to_path(const char *uri, kerf_arena *arena) {
+    char *path = kerf_arena_text(arena, uri, strlen(uri)), *out = path;
+    for (; *uri; uri++, out++) {
+        *out = *uri;
+        if (*uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *out = (char)strtol((char[]){uri[1], uri[2], 0}, NULL, 16);
+            uri += 2;
+        }
+        if (*out == '\\') *out = '/';
+    }
+    *out = 0;
+    return path;
+}
+
+static kerf_status read_side_file(kerf_gltf *gltf, size_t index, const char *uri, kerf_bytes *content) {
+    if (strstr(uri, "://")) return kerf_gltf_fail(gltf, &gltf->buffers, index, "only local files are read, not URLs");
+    kerf_error cause;
+    const char *path = uri_to_path(uri, &gltf->arena);
+    kerf_status status = kerf_mesh_file_read_beside(gltf->files, path, content, &cause);
+    if (status == KERF_NOT_FOUND && strcmp(path, uri) != 0) /* the name may not have been escaped */
+        status = kerf_mesh_file_read_beside(gltf->files, uri, content, &cause);
+    if (status == KERF_OK) return KERF_OK;
+    return kerf_fail(gltf->error, status, "", "buffers[%zu]: \"%s\": %s", index, uri, cause.message);
+}
+
+static kerf_status read_buffer(kerf_gltf *gltf, size_t index, kerf_bytes *content) {
+    const kerf_gltf_list *buffers = &gltf->buffers;
+    const char *uri = cJSON_GetStringValue(kerf_gltf_member(buffers->items[index], "uri"));
+    if (!uri) {
+        if (index != 0 || gltf->binary_chunk.size == 0) return kerf_gltf_fail(gltf, buffers, index, "has no data");
+        kerf_write_bytes(content, gltf->binary_chunk.bytes, gltf->binary_chunk.size);
+        return KERF_OK;
+    }
+    if (strncmp(uri, "data:", 5) != 0) return read_side_file(gltf, index, uri, content);
+    const char *data = strstr(uri, ";base64,");
+    if (data && decode_base64(data + 8, content)) return KERF_OK;
+    return kerf_gltf_fail(gltf, buffers, index, "its data is not in base64");
+}
+
+/* A loaded buffer's mark is its place in the model, plus 1. */
+static kerf_status load_buffer(kerf_gltf *gltf, size_t index, size_t length) {
+    if (gltf->buffers.marks[index]) return KERF_OK;
+    kerf_bytes *content = kerf_array_add(gltf->model->buffers);
+    *content = (kerf_bytes){0};
+    KERF_TRY(read_buffer(gltf, index, content));
+    if (content->count < length)
+        return kerf_gltf_fail(gltf, &gltf->buffers, index, "is cut short: it has %zu of %zu bytes", content->count,
+                              length);
+    /* Assimp wants a whole stride after the last element too. */
+    static const uint8_t padding[KERF_GLTF_MAX_STRIDE];
+    kerf_write_bytes(content, padding, sizeof padding);
+    gltf->buffers.marks[index] = gltf->model->buffers.count;
+    return KERF_OK;
+}
+
+/* Moves the accessor from the view's frame to the buffer's, and gives the view's length. */
+static kerf_status open_view(kerf_gltf *gltf, size_t index, kerf_gltf_accessor *accessor, size_t *length) {
+    const kerf_gltf_list *views = &gltf->views;
+    const cJSON *extensions = kerf_gltf_member(views->items[index], "extensions");
+    if (kerf_gltf_member(extensions, "EXT_meshopt_compression") ||
+        kerf_gltf_member(extensions, "KHR_meshopt_compression"))
+        return kerf_gltf_fail(gltf, views, index, "meshopt compression is not supported: export without it");
+    size_t buffer = 0, buffer_length = 0, offset = 0;
+    KERF_TRY(
+        kerf_gltf_link(gltf, views, index, kerf_gltf_member(views->items[index], "buffer"), &gltf->buffers, &buffer));
+    KERF_TRY(kerf_gltf_size(gltf, &gltf->buffers, buffer, "byteLength", &buffer_length));
+    KERF_TRY(kerf_gltf_size(gltf, views, index, "byteOffset", &offset));
+    KERF_TRY(kerf_gltf_size(gltf, views, index, "byteLength", length));
+    KERF_TRY(kerf_gltf_size(gltf, views, index, "byteStride", &accessor->stride));
+    if ((uint64_t)offset + *length > buffer_length)
+        return kerf_gltf_fail(gltf, views, index, "reaches past the end of its buffer");
+    KERF_TRY(load_buffer(gltf, buffer, buffer_length));
+    accessor->buffer = gltf->buffers.marks[buffer] - 1;
+    accessor->offset += offset;
+    return KERF_OK;
+}
+
+static size_t component_bytes(size_t type) {
+    if (type == KERF_GLTF_FLOAT || type == KERF_GLTF_UNSIGNED_INT) return 4;
+    return type > KERF_GLTF_UNSIGNED_BYTE ? 2 : 1;
+}
+
+kerf_status kerf_gltf_accessor_open(kerf_gltf *gltf, size_t index, const char *type, size_t components,
+                                    kerf_gltf_accessor *accessor) {
+    const kerf_gltf_list *accessors = &gltf->accessors;
+    const cJSON *item = accessors->items[index];
+    const char *stated_type = cJSON_GetStringValue(kerf_gltf_member(item, "type"));
+    if (!stated_type || strcmp(stated_type, type) != 0)
+        return kerf_gltf_fail(gltf, accessors, index, "its type must be %s", type);
+    if (kerf_gltf_member(item, "sparse"))
+        return kerf_gltf_fail(gltf, accessors, index, "sparse storage is not supported: export without it");
+
+    *accessor = (kerf_gltf_accessor){0};
+    size_t view = 0, view_length = 0;
+    KERF_TRY(kerf_gltf_size(gltf, accessors, index, "count", &accessor->count));
+    KERF_TRY(kerf_gltf_size(gltf, accessors, index, "componentType", &accessor->component_type));
+    KERF_TRY(kerf_gltf_size(gltf, accessors, index, "byteOffset", &accessor->offset));
+    size_t start = accessor->offset, size = components * component_bytes(accessor->component_type);
+    KERF_TRY(kerf_gltf_link(gltf, accessors, index, kerf_gltf_member(item, "bufferView"), &gltf->views, &view));
+    KERF_TRY(open_view(gltf, view, accessor, &view_length));
+
+    if (accessor->stride == 0) accessor->stride = size;
+    if (accessor->stride < size || accessor->stride > KERF_GLTF_MAX_STRIDE)
+        return kerf_gltf_fail(gltf, &gltf->views, view, "byteStride must be from %zu to %d", size,
+                              KERF_GLTF_MAX_STRIDE);
+    if (accessor->count == 0) return kerf_gltf_fail(gltf, accessors, index, "its count must be at least 1");
+    if (start + (uint64_t)(accessor->count - 1) * accessor->stride + size > view_length)
+        return kerf_gltf_fail(gltf, accessors, index, "reaches past the end of its buffer view");
+    accessor->bytes = gltf->model->buffers.items[accessor->buffer].items + accessor->offset;
+    return KERF_OK;
+}

@@ -11,6 +11,11 @@ include(cmake/compiler.cmake)
 
 add_subdirectory(physics)
 
+if(NOT KERF_PHYSICS_ONLY)
+    find_package(PkgConfig REQUIRED)
+    add_subdirectory(protocol)
+endif()
+
 if(KERF_TESTS)
     enable_testing()
     add_subdirectory(tests)

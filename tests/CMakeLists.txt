@@ -16,3 +16,7 @@ function(kerf_test name)
 endfunction()
 
 add_subdirectory(physics)
+
+if(NOT KERF_PHYSICS_ONLY)
+    add_subdirectory(protocol)
+endif()

@@ -15,7 +15,7 @@ void kerf_error_set(kerf_error *error, kerf_status status, const char *place, co
     __attribute__((format(printf, 4, 5)));
 
 /* Fills in `error`, unless it is NULL, and gives `status`. A macro, so that analysers see what it gives. */
-#define kerf_fail(error, status, ...) (kerf_error_set((error), (status), __VA_ARGS__), (status))
+#define kerf_fail(error, status, ...) (kerf_error_set((error), (status), __VA_ARGS__), (kerf_status)(status))
 
 /* Puts an outer place before the error's own: "bodies[3]" and "shape.radius" become "bodies[3].shape.radius". */
 void kerf_error_within(kerf_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,1 @@
+kerf_test(wire kerf_wire)

@@ -11,6 +11,7 @@ typedef KERF_ARRAY(uint32_t) kerf_indices;
 typedef struct kerf_bvh {
     struct kerf_bvh_node *nodes;
     size_t node_count;
+    kerf_vec3 origin; /* of the nodes' boxes */
 } kerf_bvh;
 
 /* The same bounds always give the same tree. */

@@ -5,14 +5,19 @@
 #include "base/bytes.h"
 #include "geometry/bvh.h"
 #include "geometry/convex.h"
+#include "geometry/solid.h"
 #include "kerf/shape.h"
 
 #include <stdatomic.h>
 
-/* One solid of one material: a primitive or a closed mesh. Only a compound and its pieces have several. */
+/* A primitive or a closed mesh, of one material. Only a compound and its pieces have several. */
 typedef struct kerf_part {
     char *name;              /* or NULL */
     kerf_material *material; /* NULL for the body's own */
+    kerf_pose pose;          /* of the model's frame, which its solids are in */
+    kerf_solid **solids;     /* a mesh has one for each shell; a level has none */
+    size_t solid_count;
+    uint32_t first_source; /* what the shape's surface calls the model's first triangle */
 } kerf_part;
 
 /* Triangles that collide as they are. They are welded, and each has an area. */
@@ -22,6 +27,8 @@ typedef struct kerf_level {
     /* For the edge from each corner to the next: the far vertex of the one other triangle on it, or KERF_NONE. */
     uint32_t *across;
     size_t vertex_count, triangle_count;
+    uint32_t *sources;    /* for each triangle, the caller's index */
+    kerf_moments moments; /* zero if it is open */
 } kerf_level;
 
 struct kerf_shape {
@@ -32,6 +39,7 @@ struct kerf_shape {
 
     kerf_part *parts; /* at least one */
     size_t part_count;
+    uint32_t source_count; /* of the uncut shape's triangles */
 
     /* It collides as its convexes or, if it has none, as its level. The tree indexes them, unless there is just one
      * convex. */
@@ -40,6 +48,13 @@ struct kerf_shape {
     kerf_level *level;
     kerf_bvh tree;
 };
+
+/* Makes a shape of copies of the parts, and takes a reference to each of their solids. */
+kerf_shape *kerf_shape_assemble(const kerf_part *parts, size_t count, uint32_t source_count, kerf_arena *scratch);
+/* Makes a level of a copy of a welded mesh. */
+kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch);
+/* A view of a level's own arrays. */
+kerf_mesh kerf_level_mesh(const kerf_level *level);
 
 typedef struct kerf_mass {
     double mass;
@@ -50,6 +65,7 @@ typedef struct kerf_mass {
 /* Exact, for the true surface. `density` is that of the parts with no material of their own. An open level has no
  * mass, and its centre is its origin. */
 kerf_mass kerf_shape_mass(const kerf_shape *shape, double density);
+kerf_mass kerf_parts_mass(const kerf_part *parts, size_t count, double density);
 
 /* The point of the true surface that lies furthest along a direction. */
 kerf_vec3 kerf_shape_furthest(const kerf_shape *shape, kerf_vec3 direction);

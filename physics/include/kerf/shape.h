@@ -13,9 +13,19 @@ extern "C" {
 #define KERF_MAX_TRIANGLES 4000000 /* in one shape */
 #define KERF_MAX_VERTICES 12000000 /* before welding */
 #define KERF_MAX_HULL_POINTS 1000000
-#define KERF_MAX_PARTS 4096 /* in a compound, those of nested compounds included */
+#define KERF_MAX_PARTS 4096   /* in a compound, those of nested compounds included */
+#define KERF_MAX_SOLIDS 65536 /* in one shape: its primitives, and the separate shells of its meshes */
 
 typedef struct kerf_shape kerf_shape;
+
+/* What it took to make a solid of a mesh. */
+typedef struct kerf_repairs {
+    size_t welded_vertices;   /* near another but not equal to it */
+    size_t dropped_triangles; /* collapsed, repeated, or a wall inside the solid */
+    size_t turned_triangles;
+    size_t patched_holes;
+    size_t thickened_sheets;
+} kerf_repairs;
 
 typedef struct kerf_mesh_def {
     const kerf_vec3 *vertices;
@@ -25,6 +35,7 @@ typedef struct kerf_mesh_def {
     /* Level geometry collides triangle by triangle and need not be closed. It can't be dynamic or cut, nor be a
      * part of a compound. Any other mesh is welded and repaired into a solid. */
     bool level;
+    kerf_repairs *repairs; /* filled in on success; or NULL */
 } kerf_mesh_def;
 
 typedef struct kerf_part_def {
@@ -54,17 +65,21 @@ double kerf_shape_volume(const kerf_shape *shape);
 
 /* Stands in `kerf_surface.sources` for a triangle that a cut made. */
 #define KERF_SOURCE_CAP UINT32_MAX
+/* And for one that repair added. */
+#define KERF_SOURCE_PATCH (UINT32_MAX - 1)
 
 /* A shape's triangles, in its body's frame. A solid's surface is closed. */
 typedef struct kerf_surface {
     kerf_vec3 *vertices;
     size_t vertex_count;
     uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
-    uint32_t *sources;   /* for each triangle, the one of the uncut shape that it lies in, or KERF_SOURCE_CAP */
+    /* For each triangle, the one that it lies in: of a mesh as it was given, or of an uncut primitive's surface.
+     * A compound counts on through its parts. Or KERF_SOURCE_CAP, or KERF_SOURCE_PATCH. */
+    uint32_t *sources;
     size_t triangle_count;
 } kerf_surface;
 
-/* Curved primitives are faceted. Free the result with kerf_surface_free. */
+/* Curved primitives are faceted, with their volume kept. Free the result with kerf_surface_free. */
 kerf_surface *kerf_shape_surface(const kerf_shape *shape);
 void kerf_surface_free(kerf_surface *surface);
 

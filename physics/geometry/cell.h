@@ -1,0 +1,33 @@
+/* A cell: a nearly convex region of a solid, and the hull that it collides as.
+ * Cells are immutable, and shared by a solid and those of its pieces that get them whole. */
+#ifndef KERF_GEOMETRY_CELL_H
+#define KERF_GEOMETRY_CELL_H
+
+#include "geometry/convex.h"
+#include "geometry/mesh.h"
+
+#include <stdatomic.h>
+
+typedef struct kerf_cell {
+    atomic_uint references;
+    uint64_t hash;
+    kerf_mesh mesh;     /* the region's closed surface; empty if the region is its whole solid */
+    kerf_bounds bounds; /* of the region */
+    double volume;      /* within `mesh` */
+    double tolerance;   /* how far the hull was allowed to fall short of the region */
+    double hull_volume;
+    kerf_convex convex; /* in the model's frame */
+    kerf_bounds hull_bounds;
+} kerf_cell;
+
+typedef KERF_ARRAY(kerf_cell *) kerf_cells;
+
+/* The cell of a closed mesh, which it copies unless that is its whole solid's. */
+kerf_cell *kerf_cell_make(const kerf_mesh *mesh, bool whole, double tolerance, kerf_arena *scratch);
+kerf_cell *kerf_cell_of_box(kerf_vec3 half);
+kerf_cell *kerf_cell_retain(kerf_cell *cell);
+void kerf_cell_release(kerf_cell *cell);
+
+kerf_bounds kerf_convex_bounds(const kerf_convex *convex);
+
+#endif

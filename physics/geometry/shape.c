@@ -1,0 +1,182 @@
+/* Putting shapes together from solids or a level, and taking them apart. */
+#include "geometry/shape.h"
+
+#include "base/hash.h"
+#include "base/material.h"
+#include "base/memory.h"
+#include "geometry/edges.h"
+#include "geometry/hull.h"
+
+static bool is_turned(const kerf_part *part) { return !vec3_is_zero(quat_vector(part->pose.rotation)); }
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return text ? kerf_hash_bytes(hash, text, strlen(text) + 1) : kerf_hash_u64(hash, 0);
+}
+
+static uint64_t hash_part(uint64_t hash, const kerf_part *part) {
+    hash = kerf_hash_u64(hash_text(hash, part->name), part->material != NULL);
+    if (part->material) {
+        const kerf_material *m = part->material;
+        hash = kerf_hash_f64(kerf_hash_vec3(hash, vec3(m->density, m->friction, m->restitution)), m->hardness);
+        hash = hash_text(hash, m->appearance);
+    }
+    hash = kerf_hash_quat(kerf_hash_vec3(hash, part->pose.position), part->pose.rotation);
+    hash = kerf_hash_u64(kerf_hash_u64(hash, part->first_source), part->solid_count);
+    for (size_t i = 0; i < part->solid_count; i++) hash = kerf_hash_u64(hash, part->solids[i]->hash);
+    return hash;
+}
+
+static kerf_part copy_part(const kerf_part *part) {
+    kerf_part copy = *part;
+    copy.name = kerf_duplicate_text(part->name);
+    if (part->material) {
+        copy.material = KERF_NEW(kerf_material, 1);
+        *copy.material = kerf_material_copy(part->material);
+    }
+    copy.solids = KERF_NEW(kerf_solid *, part->solid_count);
+    for (size_t i = 0; i < part->solid_count; i++) copy.solids[i] = kerf_solid_retain(part->solids[i]);
+    return copy;
+}
+
+static kerf_shape *new_shape(const kerf_part *parts, size_t count, uint32_t source_count) {
+    kerf_shape *shape = KERF_NEW(kerf_shape, 1);
+    atomic_init(&shape->references, 1);
+    shape->bounds = BOUNDS_EMPTY;
+    shape->parts = KERF_NEW(kerf_part, count);
+    shape->part_count = count;
+    shape->source_count = source_count;
+    shape->hash = kerf_hash_u64(0, source_count);
+    for (size_t i = 0; i < count; i++) {
+        shape->parts[i] = copy_part(&parts[i]);
+        shape->hash = hash_part(shape->hash, &parts[i]);
+    }
+    return shape;
+}
+
+static kerf_bounds moved(kerf_bounds bounds, kerf_vec3 offset) {
+    return (kerf_bounds){vec3_add(bounds.low, offset), vec3_add(bounds.high, offset)};
+}
+
+/* A turned part's hulls are the shape's own copies. The others' belong to their cells. */
+static void add_convex(kerf_shape *shape, uint32_t part, kerf_convex convex, const kerf_cell *cell,
+                       kerf_bounds *convex_bounds) {
+    kerf_pose pose = shape->parts[part].pose;
+    bool turned = is_turned(&shape->parts[part]);
+    convex.part = part;
+    convex.center = pose_apply(pose, convex.center);
+    convex.axis = quat_rotate(pose.rotation, convex.axis);
+    if (cell && turned) convex.hull = kerf_hull_turned(convex.hull, pose.rotation);
+    kerf_bounds bounds = cell && !turned ? moved(cell->hull_bounds, pose.position) : kerf_convex_bounds(&convex);
+    shape->bounds = bounds_union(shape->bounds, bounds);
+    convex_bounds[shape->convex_count] = bounds;
+    shape->convexes[shape->convex_count++] = convex;
+}
+
+static kerf_bounds placed_bounds(const kerf_part *part, const kerf_solid *solid) {
+    if (!is_turned(part)) return moved(solid->bounds, part->pose.position);
+    kerf_bounds bounds = BOUNDS_EMPTY;
+    for (int side = 0; side < 6; side++) {
+        kerf_vec3 direction = vec3_scale(vec3(side % 3 == 0, side % 3 == 1, side % 3 == 2), side < 3 ? 1 : -1);
+        kerf_vec3 furthest = kerf_solid_furthest(solid, quat_unrotate(part->pose.rotation, direction));
+        bounds = bounds_with(bounds, pose_apply(part->pose, furthest));
+    }
+    return bounds;
+}
+
+kerf_shape *kerf_shape_assemble(const kerf_part *parts, size_t count, uint32_t source_count, kerf_arena *scratch) {
+    kerf_shape *shape = new_shape(parts, count, source_count);
+    size_t room = 0;
+    for (const kerf_part *part = parts; part < parts + count; part++) {
+        for (size_t i = 0; i < part->solid_count; i++) room += part->solids[i]->cells ? part->solids[i]->cell_count : 1;
+    }
+    shape->convexes = KERF_NEW(kerf_convex, room);
+    kerf_bounds *bounds = KERF_ARENA_NEW(scratch, kerf_bounds, room);
+    for (uint32_t part = 0; part < count; part++) {
+        for (size_t i = 0; i < parts[part].solid_count; i++) {
+            const kerf_solid *solid = parts[part].solids[i];
+            shape->volume += solid->moments.volume;
+            shape->bounds = bounds_union(shape->bounds, placed_bounds(&parts[part], solid));
+            if (!solid->cells) add_convex(shape, part, kerf_solid_round_form(solid), NULL, bounds);
+            for (size_t k = 0; solid->cells && k < solid->cell_count; k++) {
+                add_convex(shape, part, solid->cells[k]->convex, solid->cells[k], bounds);
+            }
+        }
+    }
+    if (room > 1) shape->tree = kerf_bvh_build(bounds, room, scratch);
+    return shape;
+}
+
+kerf_mesh kerf_level_mesh(const kerf_level *level) {
+    return (kerf_mesh){.vertices = level->vertices,
+                       .triangles = level->triangles,
+                       .faces = level->sources,
+                       .vertex_count = (uint32_t)level->vertex_count,
+                       .triangle_count = (uint32_t)level->triangle_count};
+}
+
+static uint32_t *find_across(const kerf_mesh *mesh) {
+    kerf_arena scratch = {0};
+    kerf_edges edges = kerf_mesh_edges(mesh, &scratch);
+    uint32_t *across = KERF_NEW(uint32_t, 3 * mesh->triangle_count);
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        uint32_t other = opposite_corner(&edges, corner);
+        across[corner] = other == KERF_NONE ? KERF_NONE : mesh->triangles[next_corner(next_corner(other))];
+    }
+    kerf_arena_free(&scratch);
+    return across;
+}
+
+kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch) {
+    kerf_shape *shape = new_shape(&(kerf_part){.pose = POSE_IDENTITY}, 1, 0);
+    kerf_mesh copy = kerf_mesh_copy(mesh);
+    kerf_level *level = shape->level = KERF_NEW(kerf_level, 1);
+    *level = (kerf_level){.vertices = copy.vertices,
+                          .triangles = copy.triangles,
+                          .across = find_across(mesh),
+                          .vertex_count = copy.vertex_count,
+                          .triangle_count = copy.triangle_count,
+                          .sources = copy.faces};
+    kerf_moments moments = kerf_mesh_is_closed(mesh) ? kerf_mesh_moments(mesh) : (kerf_moments){0};
+    /* One that faces inwards is a room, and has no inside. */
+    if (moments.volume > 0) level->moments = moments;
+    shape->volume = level->moments.volume;
+    shape->hash = kerf_mesh_hash(shape->hash, mesh);
+    shape->bounds = kerf_points_bounds(mesh->vertices, mesh->vertex_count);
+
+    kerf_bounds *bounds = KERF_ARENA_NEW(scratch, kerf_bounds, mesh->triangle_count);
+    for (size_t i = 0; i < mesh->triangle_count; i++) bounds[i] = triangle_bounds(mesh_triangle(mesh, i));
+    shape->tree = kerf_bvh_build(bounds, mesh->triangle_count, scratch);
+    return shape;
+}
+
+kerf_shape *kerf_shape_retain(const kerf_shape *shape) {
+    kerf_shape *shared = (kerf_shape *)shape;
+    atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
+    return shared;
+}
+
+static void free_part(kerf_part *part) {
+    free(part->name);
+    if (part->material) kerf_material_free(part->material);
+    free(part->material);
+    for (size_t i = 0; i < part->solid_count; i++) kerf_solid_release(part->solids[i]);
+    free(part->solids);
+}
+
+void kerf_shape_release(kerf_shape *shape) {
+    if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) != 1) return;
+    for (size_t i = 0; i < shape->convex_count; i++) {
+        if (is_turned(&shape->parts[shape->convexes[i].part])) free((kerf_hull *)shape->convexes[i].hull);
+    }
+    for (size_t i = 0; i < shape->part_count; i++) free_part(&shape->parts[i]);
+    if (shape->level) {
+        kerf_mesh mesh = kerf_level_mesh(shape->level);
+        kerf_mesh_free(&mesh);
+        free(shape->level->across);
+        free(shape->level);
+    }
+    kerf_bvh_free(&shape->tree);
+    free(shape->convexes);
+    free(shape->parts);
+    free(shape);
+}

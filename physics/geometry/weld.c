@@ -1,0 +1,114 @@
+#include "geometry/weld.h"
+
+#include "geometry/edges.h"
+#include "geometry/key_map.h"
+
+/* For each vertex, the first that equals it. */
+static uint32_t *match_equal(const kerf_mesh_def *def, kerf_arena *arena) {
+    uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, def->vertex_count);
+    kerf_arena scratch = {0};
+    kerf_key_map firsts = key_map_make(def->vertex_count, &scratch);
+    for (uint32_t i = 0; i < def->vertex_count; i++) {
+        kerf_vec3 vertex = vec3_add(def->vertices[i], VEC3_ZERO); /* the sum turns -0 into 0 */
+        uint64_t key = kerf_hash_vec3(0, vertex);
+        uint32_t *first = key_map_at(&firsts, key);
+        while (*first != KERF_NONE && !vec3_is_zero(vec3_sub(def->vertices[*first], vertex))) {
+            first = key_map_at(&firsts, ++key);
+        }
+        if (*first == KERF_NONE) *first = i;
+        matches[i] = *first;
+    }
+    kerf_arena_free(&scratch);
+    return matches;
+}
+
+static void rename_corners(kerf_mesh *mesh, const uint32_t *matches) {
+    size_t count = mesh->triangle_count;
+    mesh->triangle_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *corners = mesh->triangles + 3 * i;
+        uint32_t a = matches[corners[0]], b = matches[corners[1]], c = matches[corners[2]];
+        if (a != b && b != c && c != a) mesh_add_triangle(mesh, a, b, c, mesh->faces[i]);
+    }
+}
+
+/* Marks the vertices on open edges, and counts them. */
+static size_t mark_open(const kerf_mesh *mesh, bool *open) {
+    kerf_arena scratch = {0};
+    kerf_edges edges = kerf_mesh_edges(mesh, &scratch);
+    size_t count = 0;
+    for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
+        if (edge->uses % 2 == 0) continue;
+        const uint32_t ends[2] = {mesh->triangles[edge->corners[0]], mesh->triangles[next_corner(edge->corners[0])]};
+        for (size_t k = 0; k < 2; k++) {
+            count += !open[ends[k]];
+            open[ends[k]] = true;
+        }
+    }
+    kerf_arena_free(&scratch);
+    return count;
+}
+
+/* The vertices that others are welded to, in cubes twice as wide as the tolerance. */
+typedef struct weld_grid {
+    const kerf_vec3 *vertices;
+    kerf_vec3 origin;
+    double tolerance;
+    kerf_key_map heads;
+    uint32_t *next;
+} weld_grid;
+
+static uint32_t *grid_head(weld_grid *grid, kerf_vec3 offset) {
+    kerf_vec3 scaled = vec3_scale(offset, 0.5 / grid->tolerance);
+    kerf_vec3 cube = vec3_add(vec3(floor(scaled.x), floor(scaled.y), floor(scaled.z)), VEC3_ZERO);
+    return key_map_at(&grid->heads, kerf_hash_vec3(0, cube));
+}
+
+/* An earlier vertex within the tolerance; or else this one, which is added. */
+static uint32_t grid_match(weld_grid *grid, uint32_t vertex) {
+    kerf_vec3 point = grid->vertices[vertex], offset = vec3_sub(point, grid->origin);
+    for (size_t corner = 0; corner < 8; corner++) {
+        kerf_vec3 step = vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+        uint32_t other = *grid_head(grid, vec3_add_scaled(offset, step, grid->tolerance));
+        for (; other != KERF_NONE; other = grid->next[other]) {
+            if (vec3_distance(point, grid->vertices[other]) <= grid->tolerance) return other;
+        }
+    }
+    uint32_t *head = grid_head(grid, offset);
+    grid->next[vertex] = *head;
+    *head = vertex;
+    return vertex;
+}
+
+static size_t weld_open_edges(kerf_mesh *mesh, double tolerance, uint32_t *matches, kerf_arena *scratch) {
+    bool *open = KERF_ARENA_ZEROED(scratch, bool, mesh->vertex_count);
+    size_t open_count = mark_open(mesh, open), welded = 0;
+    if (!open_count) return 0;
+    weld_grid grid = {mesh->vertices, mesh->vertices[mesh->triangles[0]], tolerance, key_map_make(open_count, scratch),
+                      NULL};
+    grid.next = KERF_ARENA_NEW(scratch, uint32_t, mesh->vertex_count);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        matches[i] = open[i] ? grid_match(&grid, i) : i;
+        welded += matches[i] != i;
+    }
+    rename_corners(mesh, matches);
+    return welded;
+}
+
+kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *repairs, kerf_arena *arena) {
+    kerf_arena scratch = {0};
+    kerf_mesh mesh = kerf_mesh_reserve(0, def->triangle_count, &scratch);
+    mesh.vertices = (kerf_vec3 *)def->vertices;
+    mesh.vertex_count = (uint32_t)def->vertex_count;
+    for (uint32_t i = 0; i < def->triangle_count; i++) {
+        const uint32_t *corners = def->triangles + 3 * (size_t)i;
+        mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], i);
+    }
+    uint32_t *matches = match_equal(def, &scratch);
+    rename_corners(&mesh, matches);
+    repairs->welded_vertices += weld_open_edges(&mesh, tolerance, matches, &scratch);
+    repairs->dropped_triangles += def->triangle_count - mesh.triangle_count;
+    kerf_mesh welded = *kerf_mesh_separate(&mesh, NULL, 1, arena);
+    kerf_arena_free(&scratch);
+    return welded;
+}

@@ -1,0 +1,12 @@
+/* Joins the vertices that files split: at seams of texture or shading, or at every triangle. */
+#ifndef KERF_GEOMETRY_WELD_H
+#define KERF_GEOMETRY_WELD_H
+
+#include "geometry/mesh.h"
+#include "kerf/shape.h"
+
+/* Equal vertices become one. So do those within `tolerance`, but only along open edges, so that fine detail is safe.
+ * Triangles that collapse are dropped; each other's face is its index in `def`. Counts its work in `repairs`. */
+kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *repairs, kerf_arena *arena);
+
+#endif

@@ -1,1 +1,4 @@
-target_sources(kerf_physics PRIVATE shape_cut.h)
+target_sources(kerf_physics PRIVATE
+    shape_cut.c
+    solid_cut.c
+    touch.c)

@@ -1,14 +1,23 @@
 target_sources(kerf_physics PRIVATE
     bvh.c
     cell.c
+    decompose.c
     edges.c
     facets.c
+    halves.c
     hull.c
+    mend.c
     mesh.c
+    outline.c
     quickhull.c
+    repair.c
+    ring.c
     shape.c
     shape_make.c
     shape_query.c
     shape_store.c
+    shells.c
     solid.c
+    split.c
+    split_choice.c
     weld.c)

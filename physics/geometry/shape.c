@@ -72,7 +72,7 @@ static void add_convex(kerf_shape *shape, uint32_t part, kerf_convex convex, con
     shape->convexes[shape->convex_count++] = convex;
 }
 
-static kerf_bounds placed_bounds(const kerf_part *part, const kerf_solid *solid) {
+kerf_bounds kerf_placed_bounds(const kerf_part *part, const kerf_solid *solid) {
     if (!is_turned(part)) return moved(solid->bounds, part->pose.position);
     kerf_bounds bounds = BOUNDS_EMPTY;
     for (int side = 0; side < 6; side++) {
@@ -95,7 +95,7 @@ kerf_shape *kerf_shape_assemble(const kerf_part *parts, size_t count, uint32_t s
         for (size_t i = 0; i < parts[part].solid_count; i++) {
             const kerf_solid *solid = parts[part].solids[i];
             shape->volume += solid->moments.volume;
-            shape->bounds = bounds_union(shape->bounds, placed_bounds(&parts[part], solid));
+            shape->bounds = bounds_union(shape->bounds, kerf_placed_bounds(&parts[part], solid));
             if (!solid->cells) add_convex(shape, part, kerf_solid_round_form(solid), NULL, bounds);
             for (size_t k = 0; solid->cells && k < solid->cell_count; k++) {
                 add_convex(shape, part, solid->cells[k]->convex, solid->cells[k], bounds);

@@ -53,6 +53,8 @@ struct kerf_shape {
 kerf_shape *kerf_shape_assemble(const kerf_part *parts, size_t count, uint32_t source_count, kerf_arena *scratch);
 /* Makes a level of a copy of a welded mesh. */
 kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch);
+/* Of one of a part's solids, in the shape's frame. */
+kerf_bounds kerf_placed_bounds(const kerf_part *part, const kerf_solid *solid);
 /* A view of a level's own arrays. */
 kerf_mesh kerf_level_mesh(const kerf_level *level);
 

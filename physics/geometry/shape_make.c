@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 #include "base/material.h"
+#include "geometry/decompose.h"
 #include "geometry/quickhull.h"
+#include "geometry/repair.h"
 #include "geometry/weld.h"
 #include "math/float_mode.h"
 
@@ -119,7 +121,7 @@ KERF_IN_FLOAT_MODE static kerf_status make_hull(const kerf_vec3 *points, size_t 
     }
     const kerf_mesh *mesh = kerf_mesh_separate(&facets, NULL, 1, scratch);
     kerf_cell *cell = kerf_cell_make(mesh, true, 0, scratch);
-    kerf_solid *solid = kerf_solid_of_mesh(mesh, hair, &cell, 1);
+    kerf_solid *solid = kerf_solid_of_mesh(mesh, (kerf_precision){.hair = hair}, &cell, 1);
     *shape = shape_of(&solid, 1, mesh->triangle_count, scratch);
     return KERF_OK;
 }
@@ -164,6 +166,19 @@ static kerf_status make_level(kerf_mesh *mesh, kerf_repairs *repairs, kerf_shape
     return KERF_OK;
 }
 
+static kerf_shape *shape_of_solids(kerf_fragments repaired, double hair, size_t source_count, kerf_arena *scratch) {
+    double volume = 0;
+    for (size_t i = 0; i < repaired.count; i++) volume += repaired.items[i].volume;
+    kerf_solid **solids = KERF_ARENA_NEW(scratch, kerf_solid *, repaired.count);
+    for (size_t i = 0; i < repaired.count; i++) {
+        const kerf_fragment *solid = &repaired.items[i];
+        kerf_cells cells = kerf_decompose(solid, solid->volume / volume, hair);
+        solids[i] = kerf_solid_of_mesh(&solid->mesh, (kerf_precision){.hair = hair}, cells.items, cells.count);
+        kerf_array_free(cells);
+    }
+    return shape_of(solids, repaired.count, source_count, scratch);
+}
+
 KERF_IN_FLOAT_MODE static kerf_status make_mesh(const kerf_mesh_def *def, kerf_shape **shape, kerf_arena *scratch,
                                                 kerf_error *error) {
     kerf_bounds bounds;
@@ -175,7 +190,10 @@ KERF_IN_FLOAT_MODE static kerf_status make_mesh(const kerf_mesh_def *def, kerf_s
     if (def->level) {
         KERF_TRY(make_level(&mesh, &repairs, shape, scratch, error));
     } else {
-        return kerf_fail(error, KERF_UNSUPPORTED, "", "only level meshes are supported");
+        kerf_fragments solids;
+        double hair = kerf_hair_for(bounds);
+        KERF_TRY(kerf_repair(&mesh, hair, &solids, &repairs, scratch, error));
+        *shape = shape_of_solids(solids, hair, def->triangle_count, scratch);
     }
     if (def->repairs) *def->repairs = repairs;
     return KERF_OK;

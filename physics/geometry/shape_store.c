@@ -29,7 +29,8 @@ static void write_solid(kerf_bytes *out, const kerf_solid *solid) {
         return;
     }
     write_mesh(out, &solid->mesh);
-    kerf_write_f64(out, solid->hair);
+    kerf_write_f64(out, solid->precision.hair);
+    kerf_write_f64(out, solid->precision.facet_error);
     kerf_write_u32(out, (uint32_t)solid->cell_count);
     for (size_t i = 0; i < solid->cell_count; i++) {
         write_mesh(out, &solid->cells[i]->mesh);
@@ -100,9 +101,10 @@ static bool is_solid(const kerf_mesh *mesh) {
 
 static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
     kerf_mesh mesh = read_mesh(in, scratch);
-    double hair = read_length(in);
+    kerf_precision precision = {.hair = read_length(in)};
+    precision.facet_error = read_length(in);
     uint32_t count = kerf_read_count(in, CELL_BYTES), made = 0;
-    if (in->failed || !kerf_read_expect(in, count && hair > 0 && is_solid(&mesh))) return NULL;
+    if (in->failed || !kerf_read_expect(in, count && precision.hair > 0 && is_solid(&mesh))) return NULL;
     kerf_cell **cells = KERF_ARENA_NEW(scratch, kerf_cell *, count);
     while (made < count) {
         kerf_mesh region = read_mesh(in, scratch);
@@ -111,7 +113,7 @@ static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
         if (in->failed || !kerf_read_expect(in, whole || is_solid(&region))) break;
         cells[made++] = kerf_cell_make(whole ? &mesh : &region, whole, tolerance, scratch);
     }
-    if (!in->failed) return kerf_solid_of_mesh(&mesh, hair, cells, count);
+    if (!in->failed) return kerf_solid_of_mesh(&mesh, precision, cells, count);
     for (size_t i = 0; i < made; i++) kerf_cell_release(cells[i]);
     return NULL;
 }

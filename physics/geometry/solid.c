@@ -32,7 +32,8 @@ kerf_solid *kerf_solid_primitive(kerf_solid_kind kind, kerf_vec3 half) {
     solid->half = half;
     solid->moments = primitive_moments(kind, half);
     solid->bounds = bounds_around(VEC3_ZERO, half);
-    solid->hair = kerf_hair_for(solid->bounds);
+    solid->precision =
+        (kerf_precision){kerf_hair_for(solid->bounds), kind == KERF_SOLID_BOX ? 0 : KERF_FACET_ERROR * half.x};
     if (kind == KERF_SOLID_BOX) {
         solid->cells = KERF_NEW(kerf_cell *, 1);
         solid->cells[solid->cell_count++] = kerf_cell_of_box(half);
@@ -40,17 +41,18 @@ kerf_solid *kerf_solid_primitive(kerf_solid_kind kind, kerf_vec3 half) {
     return solid;
 }
 
-kerf_solid *kerf_solid_of_mesh(const kerf_mesh *mesh, double hair, kerf_cell *const *cells, size_t cell_count) {
+kerf_solid *kerf_solid_of_mesh(const kerf_mesh *mesh, kerf_precision precision, kerf_cell *const *cells,
+                               size_t cell_count) {
     kerf_solid *solid = KERF_NEW(kerf_solid, 1);
     atomic_init(&solid->references, 1);
     solid->kind = KERF_SOLID_MESH;
     solid->mesh = kerf_mesh_copy(mesh);
-    solid->hair = hair;
+    solid->precision = precision;
     solid->moments = kerf_mesh_moments(mesh);
     solid->bounds = kerf_points_bounds(mesh->vertices, mesh->vertex_count);
     solid->cells = kerf_duplicate(cells, cell_count, sizeof *cells);
     solid->cell_count = cell_count;
-    solid->hash = kerf_hash_f64(kerf_mesh_hash(0, mesh), hair);
+    solid->hash = kerf_hash_f64(kerf_hash_f64(kerf_mesh_hash(0, mesh), precision.hair), precision.facet_error);
     for (size_t i = 0; i < cell_count; i++) solid->hash = kerf_hash_u64(solid->hash, cells[i]->hash);
     return solid;
 }

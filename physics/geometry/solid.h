@@ -14,13 +14,19 @@ typedef enum kerf_solid_kind {
     KERF_SOLID_CYLINDER
 } kerf_solid_kind;
 
+/* How well a solid's surface is known. Its pieces inherit this, or old caps would not count as flat. */
+typedef struct kerf_precision {
+    double hair;        /* a vertex this near a plane is on it */
+    double facet_error; /* how far a round primitive's facets may be from it; 0 for any other solid */
+} kerf_precision;
+
 typedef struct kerf_solid {
     atomic_uint references;
     uint64_t hash;
     kerf_solid_kind kind;
     kerf_vec3 half; /* of a primitive's sides */
     kerf_mesh mesh; /* empty for a primitive */
-    double hair;    /* a vertex this near a plane is on it; pieces inherit it, or old caps would not count as flat */
+    kerf_precision precision;
     kerf_moments moments;
     kerf_bounds bounds;
     kerf_cell **cells; /* they fill it and don't overlap; a round primitive has none */
@@ -32,7 +38,8 @@ double kerf_hair_for(kerf_bounds bounds);
 
 kerf_solid *kerf_solid_primitive(kerf_solid_kind kind, kerf_vec3 half);
 /* Copies the mesh, and takes over the references to the cells. */
-kerf_solid *kerf_solid_of_mesh(const kerf_mesh *mesh, double hair, kerf_cell *const *cells, size_t cell_count);
+kerf_solid *kerf_solid_of_mesh(const kerf_mesh *mesh, kerf_precision precision, kerf_cell *const *cells,
+                               size_t cell_count);
 kerf_solid *kerf_solid_retain(kerf_solid *solid);
 void kerf_solid_release(kerf_solid *solid);
 

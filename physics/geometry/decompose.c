@@ -1,0 +1,79 @@
+#include "geometry/decompose.h"
+
+#include "geometry/quickhull.h"
+#include "geometry/split_choice.h"
+
+/* A cell is split while the empty room in its hull is more than this part of the solid's volume. */
+#define ALLOWED_EXCESS 0.006
+/* How far hulls may fall short, as parts of the solid's longest side. One hull alone can afford more vertices. */
+#define CELL_SHORTFALL 0.005
+#define WHOLE_SHORTFALL 0.002
+
+enum { GREATEST_CELL_COUNT = 4 * KERF_MAX_CELLS, MEASURING_HULL_VERTICES = 512 };
+
+kerf_cell *kerf_cell_of_region(const kerf_fragment *region, bool whole, double size, kerf_arena *scratch) {
+    return kerf_cell_make(&region->mesh, whole, (whole ? WHOLE_SHORTFALL : CELL_SHORTFALL) * size, scratch);
+}
+
+static const kerf_mesh *region_mesh(const kerf_cell *cell, const kerf_fragment *solid) {
+    return cell->mesh.triangle_count ? &cell->mesh : &solid->mesh;
+}
+
+static double region_volume(const kerf_cell *cell, const kerf_fragment *solid) {
+    return cell->mesh.triangle_count ? cell->volume : solid->volume;
+}
+
+double kerf_cell_excess(const kerf_cell *cell, const kerf_fragment *solid) {
+    return cell->hull_volume - region_volume(cell, solid);
+}
+
+static bool split_along(kerf_cells *cells, size_t index, kerf_plane plane, const kerf_fragment *solid, double hair,
+                        kerf_arena *scratch) {
+    kerf_cell *cell = cells->items[index];
+    kerf_fragments parts = kerf_mesh_split(region_mesh(cell, solid), plane, hair, scratch);
+    if (!parts.count || cells->count + parts.count > GREATEST_CELL_COUNT) return false;
+    for (size_t i = 0; i < parts.count; i++) {
+        kerf_cell *part = kerf_cell_of_region(&parts.items[i], false, bounds_longest(solid->bounds), scratch);
+        *(i ? kerf_array_add(*cells) : &cells->items[index]) = part;
+    }
+    kerf_cell_release(cell);
+    return true;
+}
+
+bool kerf_split_cell(kerf_cells *cells, size_t index, const kerf_fragment *solid, double hair, kerf_arena *scratch) {
+    const kerf_cell *cell = cells->items[index];
+    kerf_plane plane = kerf_quick_split(region_mesh(cell, solid), &cell->convex, scratch);
+    return split_along(cells, index, plane, solid, hair, scratch);
+}
+
+/* A cell's own hull is too coarse to judge by: what it misses of a bulge would hide a dent. */
+static double true_excess(const kerf_cell *cell, const kerf_fragment *solid, kerf_arena *scratch) {
+    const kerf_mesh *mesh = region_mesh(cell, solid);
+    kerf_cloud cloud = kerf_cloud_measure(mesh->vertices, mesh->vertex_count);
+    if (cloud_is_flat(&cloud)) return 0;
+    return kerf_quickhull(&cloud, MEASURING_HULL_VERTICES, 5e-4, scratch).volume - region_volume(cell, solid);
+}
+
+kerf_cells kerf_decompose(const kerf_fragment *solid, double share, double hair) {
+    kerf_arena scratch = {0};
+    kerf_cells cells = {0};
+    kerf_cell *whole = kerf_cell_of_region(solid, true, bounds_longest(solid->bounds), &scratch);
+    kerf_array_push(cells, whole);
+    double excesses[GREATEST_CELL_COUNT];
+    excesses[0] = true_excess(whole, solid, &scratch);
+    double allowed = ALLOWED_EXCESS * solid->volume / sqrt(share);
+    while ((double)cells.count < KERF_MAX_CELLS * sqrt(share)) {
+        size_t worst = 0, old_count = cells.count;
+        for (size_t i = 1; i < cells.count; i++) worst = excesses[i] > excesses[worst] ? i : worst;
+        if (excesses[worst] <= allowed) break;
+        kerf_arena_reset(&scratch);
+        const kerf_cell *cell = cells.items[worst];
+        kerf_plane plane = kerf_best_split(region_mesh(cell, solid), &cell->convex, &scratch);
+        bool split = split_along(&cells, worst, plane, solid, hair, &scratch) ||
+                     kerf_split_cell(&cells, worst, solid, hair, &scratch);
+        excesses[worst] = split ? true_excess(cells.items[worst], solid, &scratch) : 0;
+        for (size_t i = old_count; i < cells.count; i++) excesses[i] = true_excess(cells.items[i], solid, &scratch);
+    }
+    kerf_arena_free(&scratch);
+    return cells;
+}

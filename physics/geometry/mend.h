@@ -1,0 +1,11 @@
+/* Gives a surface an inside: patches its holes or, if it is a sheet, gives it a thickness. */
+#ifndef KERF_GEOMETRY_MEND_H
+#define KERF_GEOMETRY_MEND_H
+
+#include "geometry/mesh.h"
+#include "kerf/shape.h"
+
+/* Leaves the shell closed, though perhaps inside out. Returns false if it has no area to speak of. */
+bool kerf_mend_shell(kerf_mesh *shell, double thickness, double hair, kerf_repairs *repairs, kerf_arena *arena);
+
+#endif

@@ -1,0 +1,137 @@
+#include "geometry/repair.h"
+
+#include "base/error.h"
+#include "base/sort.h"
+#include "geometry/bvh.h"
+#include "geometry/mend.h"
+#include "geometry/shells.h"
+
+/* A sheet gets this part of its model's longest side as its thickness. */
+#define SHEET_THICKNESS 0.005
+
+enum { PROBED_TRIANGLES = 8 };
+
+typedef struct shell {
+    kerf_fragment surface; /* as the file has it: its volume is negative if it faces inwards */
+    uint32_t around;       /* if it is a cavity, the shell that it is one in; or else KERF_NONE */
+    bool to_turn;
+} shell;
+
+static bool encloses(const kerf_fragment *outer, const kerf_fragment *inner) {
+    if (!bounds_hold(outer->bounds, inner->bounds)) return false;
+    for (size_t i = 0; i < PROBED_TRIANGLES; i++) {
+        kerf_triangle t = mesh_triangle(&inner->mesh, i * inner->mesh.triangle_count / PROBED_TRIANGLES);
+        kerf_vec3 middle = vec3_lerp(t.a, vec3_lerp(t.b, t.c, 0.5), 2.0 / 3);
+        if (!kerf_mesh_winding(&outer->mesh, middle)) return false;
+    }
+    return true;
+}
+
+/* The smallest of the shells before one that encloses it, or KERF_NONE. They are sorted, largest first. */
+static uint32_t shell_around(const shell *shells, uint32_t index, const kerf_bvh *tree, kerf_indices *near) {
+    near->count = 0;
+    kerf_bvh_query(tree, shells[index].surface.bounds, near);
+    uint32_t best = KERF_NONE;
+    for (size_t i = 0; i < near->count; i++) {
+        uint32_t other = near->items[i];
+        if (other >= index || (best != KERF_NONE && other < best)) continue;
+        if (encloses(&shells[other].surface, &shells[index].surface)) best = other;
+    }
+    return best;
+}
+
+/* A cavity is a shell inside another that faces the other way. One that faces the same way just overlaps it. */
+static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
+    kerf_bounds *bounds = KERF_ARENA_NEW(arena, kerf_bounds, count);
+    uint32_t inward_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        bounds[i] = shells[i].surface.bounds;
+        inward_count += shells[i].surface.volume < 0;
+    }
+    if (inward_count == 0 || inward_count == count) return;
+    kerf_bvh tree = kerf_bvh_build(bounds, count, arena);
+    kerf_indices near = {0};
+    double *left = KERF_ARENA_NEW(arena, double, count); /* of each one's volume, after its cavities */
+    for (uint32_t i = 0; i < count; i++) {
+        left[i] = fabs(shells[i].surface.volume);
+        uint32_t outer = shell_around(shells, i, &tree, &near);
+        if (outer == KERF_NONE || shells[outer].around != KERF_NONE) continue;
+        if ((shells[outer].surface.volume < 0) == (shells[i].surface.volume < 0)) continue;
+        if (left[outer] - left[i] < 1e-6 * left[i]) continue;
+        left[outer] -= left[i];
+        shells[i].around = outer;
+        shells[i].to_turn = shells[outer].to_turn;
+    }
+    kerf_array_free(near);
+    kerf_bvh_free(&tree);
+}
+
+/* Mends each shell, and returns those with a volume, largest first. */
+static shell *mend_shells(kerf_shells found, double thickness, double hair, uint32_t *count, kerf_repairs *repairs,
+                          kerf_arena *arena) {
+    kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, found.count);
+    double *volumes = KERF_ARENA_NEW(arena, double, found.count);
+    *count = 0;
+    for (uint32_t i = 0; i < found.count; i++) {
+        size_t triangle_count = found.items[i].triangle_count;
+        if (!kerf_mend_shell(&found.items[i], thickness, hair, repairs, arena)) {
+            repairs->dropped_triangles += triangle_count;
+            continue;
+        }
+        volumes[i] = kerf_mesh_volume(&found.items[i]);
+        order[(*count)++] = (kerf_keyed){kerf_sort_key(-fabs(volumes[i])), i};
+    }
+    kerf_sort(order, *count, arena);
+    shell *shells = KERF_ARENA_NEW(arena, shell, *count);
+    for (size_t i = 0; i < *count; i++) {
+        const kerf_mesh *mesh = &found.items[order[i].index];
+        double volume = volumes[order[i].index];
+        kerf_fragment surface = {*mesh, kerf_points_bounds(mesh->vertices, mesh->vertex_count), volume, false};
+        shells[i] = (shell){surface, KERF_NONE, volume < 0};
+    }
+    return shells;
+}
+
+static void turn_over(kerf_fragment *surface, kerf_repairs *repairs) {
+    for (size_t i = 0; i < surface->mesh.triangle_count; i++) {
+        mesh_flip_triangle(&surface->mesh, i);
+        repairs->turned_triangles += surface->mesh.faces[i] < KERF_FIRST_PATCH;
+    }
+    surface->volume = -surface->volume;
+}
+
+static kerf_fragments gather_solids(shell *shells, uint32_t count, kerf_repairs *repairs, kerf_arena *arena) {
+    kerf_fragments solids = {KERF_ARENA_NEW(arena, kerf_fragment, count), 0};
+    kerf_fragments cavities = {KERF_ARENA_NEW(arena, kerf_fragment, count), 0};
+    size_t *places = KERF_ARENA_NEW(arena, size_t, count), *homes = KERF_ARENA_NEW(arena, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        if (shells[i].to_turn) turn_over(&shells[i].surface, repairs);
+        if (shells[i].around == KERF_NONE) {
+            places[i] = solids.count;
+            solids.items[solids.count++] = shells[i].surface;
+        } else {
+            homes[cavities.count] = places[shells[i].around];
+            cavities.items[cavities.count++] = shells[i].surface;
+        }
+    }
+    kerf_add_cavities(solids, cavities, homes, arena);
+    return solids;
+}
+
+kerf_status kerf_repair(kerf_mesh *mesh, double hair, kerf_fragments *solids, kerf_repairs *repairs, kerf_arena *arena,
+                        kerf_error *error) {
+    double size = bounds_longest(kerf_points_bounds(mesh->vertices, mesh->vertex_count));
+    kerf_shells found = kerf_find_shells(mesh, repairs, arena);
+    if (found.count > KERF_MAX_SOLIDS) {
+        return kerf_fail(error, KERF_TOO_LARGE, "triangles", "form %lu separate surfaces; the limit for a solid is %d",
+                         (unsigned long)found.count, KERF_MAX_SOLIDS);
+    }
+    uint32_t count;
+    shell *shells = mend_shells(found, SHEET_THICKNESS * size, hair, &count, repairs, arena);
+    if (!count) {
+        return kerf_fail(error, KERF_INVALID, "triangles", "have no area to speak of, so no solid can be made of them");
+    }
+    find_cavities(shells, count, arena);
+    *solids = gather_solids(shells, count, repairs, arena);
+    return KERF_OK;
+}

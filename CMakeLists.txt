@@ -14,6 +14,7 @@ add_subdirectory(physics)
 if(NOT KERF_PHYSICS_ONLY)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(protocol)
+    add_subdirectory(clients/c)
 endif()
 
 if(KERF_TESTS)

@@ -18,5 +18,6 @@ endfunction()
 add_subdirectory(physics)
 
 if(NOT KERF_PHYSICS_ONLY)
+    add_subdirectory(clients/c)
     add_subdirectory(protocol)
 endif()

@@ -19,6 +19,9 @@ const char *kerf_status_name(kerf_status status) {
     case KERF_TOO_LARGE: return "too_large";
     case KERF_CORRUPT: return "corrupt";
     case KERF_UNSUPPORTED: return "unsupported";
+    case KERF_DISCONNECTED: return "disconnected";
+    case KERF_TIMED_OUT: return "timed_out";
+    case KERF_REFUSED: return "refused";
     }
     return "unknown";
 }

@@ -9,19 +9,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static char scratch_folder[1024];
-static kerf_arena scratch_arena; /* for whatever a test wants until the program ends */
+/* Weak, so that all the files of one test program share them. */
+__attribute__((weak)) char scratch_folder[1024];
+__attribute__((weak)) kerf_arena scratch_arena; /* for whatever a test wants until the program ends */
 
 static inline int scratch_remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
     (void)facts, (void)kind, (void)walk;
     return remove(path);
 }
 
-static inline void scratch_remove(void) {
-    nftw(scratch_folder, scratch_remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    kerf_arena_free(&scratch_arena);
-}
+static inline void scratch_remove(void) { nftw(scratch_folder, scratch_remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
 
 /* The text holds until the program ends. */
 __attribute__((format(printf, 1, 2))) static inline char *scratch_text(const char *format, ...) {
@@ -34,6 +33,13 @@ __attribute__((format(printf, 1, 2))) static inline char *scratch_text(const cha
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+/* Turns each ' into ", so that a test's JSON needs no backslashes. */
+static inline char *scratch_json(const char *text) {
+    char *json = scratch_text("%s", text);
+    for (char *quote = json; (quote = strchr(quote, '\''));) *quote = '"';
+    return json;
 }
 
 static inline const char *scratch_path(const char *name) {
@@ -60,9 +66,25 @@ static inline const char *scratch_write(const char *name, const char *text) {
     return scratch_write_bytes(name, text, strlen(text));
 }
 
-#define assert_contains(text, part)                                                                                    \
-    do {                                                                                                               \
-        if (!strstr(text, part)) fail_msg("\"%s\" does not contain \"%s\"", text, part);                               \
-    } while (0)
+/* The file's content, with a zero after it. `size` may be NULL. */
+static inline char *scratch_read(const char *path, size_t *size) {
+    struct stat facts;
+    assert_int_equal(stat(path, &facts), 0);
+    char *content = KERF_ARENA_ZEROED(&scratch_arena, char, (size_t)facts.st_size + 1);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    assert_int_equal(fread(content, 1, (size_t)facts.st_size, file), facts.st_size);
+    fclose(file);
+    if (size) *size = (size_t)facts.st_size;
+    return content;
+}
+
+static inline void check_contains(const char *text, const char *part, const char *file, int line) {
+    if (text && strstr(text, part)) return;
+    print_error("\"%s\" does not contain \"%s\"\n", text ? text : "", part);
+    _fail(file, line);
+}
+
+#define assert_contains(text, part) check_contains((text), (part), __FILE__, __LINE__)
 
 #endif

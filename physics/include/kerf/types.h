@@ -37,12 +37,15 @@ typedef struct kerf_quat {
 
 typedef enum kerf_status {
     KERF_OK,
-    KERF_INVALID,    /* a value is out of range, or makes no sense */
-    KERF_NOT_FOUND,  /* no such entity or file */
-    KERF_CONFLICT,   /* a name is taken */
-    KERF_TOO_LARGE,  /* past a named limit */
-    KERF_CORRUPT,    /* stored bytes are damaged */
-    KERF_UNSUPPORTED /* another version's data, or something this machine lacks */
+    KERF_INVALID,      /* a value is out of range, or makes no sense */
+    KERF_NOT_FOUND,    /* no such entity or file */
+    KERF_CONFLICT,     /* a name is taken */
+    KERF_TOO_LARGE,    /* past a named limit */
+    KERF_CORRUPT,      /* stored bytes are damaged */
+    KERF_UNSUPPORTED,  /* another version's data, or something this machine lacks */
+    KERF_DISCONNECTED, /* a client could not reach its server, or has lost it */
+    KERF_TIMED_OUT,    /* a client's server did not answer in time */
+    KERF_REFUSED       /* a client's server said no, for a reason with no status of its own */
 } kerf_status;
 
 /* Why a call failed. A call that can fail returns a status, takes one of these last (or NULL), and changes

@@ -32,9 +32,7 @@ static int write_buffer(void **unused_state __attribute__((unused))) {
 static char *document_with(const char *part, const char *replacement) {
     const char *original = DOCUMENT, *at = strstr(original, part);
     assert_non_null(at);
-    char *text = scratch_text("%.*s%s%s", (int)(at - original), original, replacement, at + strlen(part));
-    for (char *quote = text; (quote = strchr(quote, '\''));) *quote = '"';
-    return text;
+    return scratch_json(scratch_text("%.*s%s%s", (int)(at - original), original, replacement, at + strlen(part)));
 }
 
 static const char *file_with(const char *part, const char *replacement) {

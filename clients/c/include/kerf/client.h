@@ -1,0 +1,234 @@
+/* A game's connection to a Kerf server.
+ *
+ * A client belongs to one thread at a time, starts no thread and raises no signal. Only kerf_client_connect,
+ * kerf_client_wait and kerf_client_await ever wait. Failures follow kerf/types.h; once the connection is lost, every
+ * call that can fail repeats why.
+ *
+ * Start each definition from its `_default` function, and read the library's own structs through their pointers:
+ * both kinds may gain fields at their ends. */
+#ifndef KERF_CLIENT_H
+#define KERF_CLIENT_H
+
+#include "kerf/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define KERF_MAX_CLIENT_QUEUE_BYTES ((size_t)64 << 20) /* of requests that the server has not taken yet */
+
+typedef struct kerf_client kerf_client;
+
+/* ---- Connecting ---- */
+
+typedef struct kerf_client_def {
+    const char *host; /* a name or an address */
+    uint16_t port;
+    const char *room;         /* NULL for the default one */
+    const char *token;        /* or NULL */
+    double connect_timeout;   /* seconds until the welcome; looking a name up is bounded by the system instead */
+    double silence_timeout;   /* seconds after which a server that answers no ping counts as gone */
+    size_t max_message_bytes; /* from the server */
+} kerf_client_def;
+
+/* 127.0.0.1:7777, 5 s, 30 s and 256 MiB. */
+kerf_client_def kerf_client_def_default(void);
+
+/* Connects, and says hello. Fails with KERF_DISCONNECTED, KERF_TIMED_OUT, KERF_CORRUPT (what answered is no Kerf
+ * server), or as the server refuses. */
+kerf_status kerf_client_connect(const kerf_client_def *def, kerf_client **client, kerf_error *error);
+/* Requests without a reply yet may or may not take effect. NULL is allowed. */
+void kerf_client_close(kerf_client *client);
+
+typedef struct kerf_client_welcome {
+    uint64_t client; /* the server's number for this one */
+    const char *room, *role;
+    uint64_t tick; /* at which it joined */
+    uint32_t tick_rate, simulation_version;
+} kerf_client_welcome;
+
+/* It holds until the client is closed. */
+const kerf_client_welcome *kerf_client_get_welcome(const kerf_client *client);
+
+/* ---- Requests ----
+ * Each is copied and sent without waiting, and leaves its number in `*request`, unless that is NULL. The server judges
+ * the values, and sends one reply with that number. A call fails with KERF_TOO_LARGE if the request is, or the queue
+ * is full. */
+
+/* Counts from 1. */
+typedef uint64_t kerf_request_id;
+
+/* A body, by its name or, if that is NULL, by its id. */
+typedef struct kerf_client_target {
+    kerf_id id;
+    const char *name;
+} kerf_client_target;
+
+typedef struct kerf_client_subscribe_def {
+    double rate; /* snapshots a second; 0 for the server's default */
+} kerf_client_subscribe_def;
+
+typedef enum kerf_client_shape_type {
+    KERF_CLIENT_BOX,      /* size */
+    KERF_CLIENT_SPHERE,   /* radius */
+    KERF_CLIENT_CAPSULE,  /* radius, height */
+    KERF_CLIENT_CYLINDER, /* radius, height */
+    KERF_CLIENT_HULL,     /* vertices */
+    KERF_CLIENT_MESH      /* file, or vertices and triangles; scale */
+} kerf_client_shape_type;
+
+typedef struct kerf_client_shape_def {
+    kerf_client_shape_type type;
+    kerf_vec3 size; /* full lengths */
+    double radius, height, scale;
+    const char *file; /* in the server's assets folder */
+    const kerf_vec3 *vertices;
+    size_t vertex_count;
+    const uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
+    size_t triangle_count;
+} kerf_client_shape_def;
+
+typedef struct kerf_client_body_def {
+    kerf_client_shape_def shape;
+    const char *name;     /* unique in the room, or NULL */
+    const char *material; /* the name of one of the scene's, or NULL */
+    kerf_motion motion;
+    kerf_cuttable cuttable;
+    double mass; /* kg; 0 takes it from the density */
+    kerf_vec3 position;
+    kerf_quat rotation;
+    kerf_vec3 velocity, angular_velocity;
+    double linear_damping, angular_damping; /* 1/s */
+    uint32_t layers, collides_with;
+    const char *data; /* the game's own, as JSON, which every client gets and pieces inherit; or NULL */
+} kerf_client_body_def;
+
+typedef struct kerf_client_cut_def {
+    kerf_vec3 point, normal;   /* an endless plane, in the world */
+    kerf_client_target target; /* none cuts every body that the plane meets */
+    double power;              /* against a material's hardness */
+    double push;               /* m/s at which the two sides part */
+} kerf_client_cut_def;
+
+kerf_client_subscribe_def kerf_client_subscribe_def_default(void);
+/* A dynamic unit box at the origin. */
+kerf_client_body_def kerf_client_body_def_default(void);
+kerf_client_cut_def kerf_client_cut_def_default(void);
+
+/* Starts the events and snapshots, and with them the mirror. */
+kerf_status kerf_client_subscribe(kerf_client *client, const kerf_client_subscribe_def *def, kerf_request_id *request,
+                                  kerf_error *error);
+kerf_status kerf_client_spawn(kerf_client *client, const kerf_client_body_def *def, kerf_request_id *request,
+                              kerf_error *error);
+kerf_status kerf_client_remove(kerf_client *client, kerf_client_target target, kerf_request_id *request,
+                               kerf_error *error);
+kerf_status kerf_client_set(kerf_client *client, kerf_client_target target, const kerf_body_change *change,
+                            kerf_request_id *request, kerf_error *error);
+/* N·s, at a point in the world or, with NULL, at the centre of mass. */
+kerf_status kerf_client_impulse(kerf_client *client, kerf_client_target target, kerf_vec3 impulse,
+                                const kerf_vec3 *point, kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_cut(kerf_client *client, const kerf_client_cut_def *def, kerf_request_id *request,
+                            kerf_error *error);
+kerf_status kerf_client_get_state(kerf_client *client, bool meshes, kerf_request_id *request, kerf_error *error);
+/* Any request of the wire protocol, as a JSON object such as {"type": "pause"}. The library sets its `req`. */
+kerf_status kerf_client_send_json(kerf_client *client, const char *json, kerf_request_id *request, kerf_error *error);
+
+/* ---- Messages ---- */
+
+typedef struct kerf_client_mesh {
+    const kerf_vec3 *vertices; /* in the body's frame */
+    size_t vertex_count;
+    const uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
+    size_t triangle_count;
+    const uint32_t *caps; /* the triangles that cuts made */
+    size_t cap_count;
+} kerf_client_mesh;
+
+typedef struct kerf_client_body_state {
+    kerf_id id;
+    const char *name; /* or NULL */
+    kerf_motion motion;
+    kerf_vec3 position;
+    kerf_quat rotation;
+    kerf_vec3 velocity, angular_velocity;
+    kerf_vec3 center; /* of mass, in the world */
+    double mass, volume;
+    bool awake;
+    const char *data;             /* the game's own, as JSON; or NULL */
+    const kerf_client_mesh *mesh; /* NULL unless it was asked for */
+} kerf_client_body_state;
+
+typedef struct kerf_client_state {
+    uint64_t hash;
+    const kerf_client_body_state *const *bodies;
+    size_t body_count;
+} kerf_client_state;
+
+typedef struct kerf_client_event {
+    const char *name;   /* such as "spawned", "removed", "cut" or "cut_blocked" */
+    kerf_id body;       /* or 0 */
+    const char *reason; /* or NULL */
+    const kerf_id *pieces;
+    size_t piece_count;
+} kerf_client_event;
+
+/* Skip a type or an event that you don't know. */
+typedef enum kerf_client_message_type {
+    KERF_CLIENT_OK,    /* a reply */
+    KERF_CLIENT_ERROR, /* a reply: the request changed nothing, and the connection goes on */
+    KERF_CLIENT_STATE, /* a reply */
+    KERF_CLIENT_EVENT,
+    KERF_CLIENT_SNAPSHOT /* the mirror now stands at `tick` */
+} kerf_client_message_type;
+
+typedef struct kerf_client_message {
+    kerf_client_message_type type;
+    kerf_request_id request; /* that it replies to, or 0 */
+    uint64_t tick;
+    kerf_id id;                     /* of the body that a spawn made, or 0 */
+    const kerf_error *error;        /* of KERF_CLIENT_ERROR; a `code` with no status of its own is KERF_REFUSED */
+    const char *code;               /* of KERF_CLIENT_ERROR, as the server wrote it */
+    const kerf_client_state *state; /* of KERF_CLIENT_STATE */
+    const kerf_client_event *event; /* of KERF_CLIENT_EVENT */
+} kerf_client_message;
+
+/* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each
+ * frame until it gives NULL: it also sends what is queued, and keeps the connection alive. What arrived before a
+ * failure is handed over first. */
+kerf_status kerf_client_poll(kerf_client *client, const kerf_client_message **message, kerf_error *error);
+/* The same, but it gives NULL only after `seconds`. */
+kerf_status kerf_client_wait(kerf_client *client, double seconds, const kerf_client_message **message,
+                             kerf_error *error);
+/* For tools: waits for one request's reply, and drops the messages before it, which still move the mirror. An error
+ * reply is this call's failure. That and KERF_TIMED_OUT leave the connection as it is. `reply` may be NULL. */
+kerf_status kerf_client_await(kerf_client *client, kerf_request_id request, double seconds,
+                              const kerf_client_message **reply, kerf_error *error);
+/* The whole of the message last handed over, as JSON that holds as long as it does. NULL if there is none. */
+const char *kerf_client_message_json(kerf_client *client);
+
+/* ---- The mirror: the bodies as of the last snapshot. Its pointers hold until the next poll, wait or await. ---- */
+
+typedef struct kerf_client_body {
+    kerf_id id;
+    const char *name; /* or NULL */
+    kerf_vec3 position;
+    kerf_quat rotation;
+    uint64_t tick; /* of the last snapshot that held its pose */
+    kerf_motion motion;
+    const char *data;               /* the game's own, as JSON; or NULL */
+    uint64_t shape_id, material_id; /* bodies that share one share its id, and no other ever gets it */
+    const kerf_client_mesh *mesh;   /* to draw; NULL if the server has sent none */
+    const char *material;           /* a JSON object, as in a scene; NULL if the server has sent none */
+} kerf_client_body;
+
+size_t kerf_client_body_count(const kerf_client *client);
+/* In order of id. NULL past the end. */
+const kerf_client_body *kerf_client_body_at(const kerf_client *client, size_t index);
+/* NULL if there is no such body. A search by name takes linear time. */
+const kerf_client_body *kerf_client_body_find(const kerf_client *client, kerf_client_target target);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,244 @@
+/* The fields of replies, events and plain snapshots. */
+#include "messages.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "wire/writer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HASH_DIGITS 16
+
+const char *const kerf_client_motion_names[3] = {
+    [KERF_DYNAMIC] = "dynamic", [KERF_STATIC] = "static", [KERF_KINEMATIC] = "kinematic"};
+
+static bool expect(kerf_message_reader *in, bool condition, const char *key) {
+    if (!condition && !in->fault) in->fault = key;
+    return condition;
+}
+
+static double as_number(kerf_message_reader *in, const kerf_value *value, const char *key) {
+    double number = kerf_value_number(value, NAN);
+    return expect(in, isfinite(number), key) ? number : 0;
+}
+
+static uint64_t as_integer(kerf_message_reader *in, const kerf_value *value, double limit, const char *key) {
+    double number = as_number(in, value, key);
+    return expect(in, number >= 0 && number < limit && number == floor(number), key) ? (uint64_t)number : 0;
+}
+
+static kerf_vec3 as_vec3(kerf_message_reader *in, const kerf_value *list, const char *key) {
+    return (kerf_vec3){as_number(in, kerf_value_at(list, 0), key), as_number(in, kerf_value_at(list, 1), key),
+                       as_number(in, kerf_value_at(list, 2), key)};
+}
+
+static uint64_t field_integer(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    return as_integer(in, kerf_value_get(map, key), KERF_MAX_EXACT_INTEGER + 1, key);
+}
+
+static uint64_t optional_integer(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    return kerf_value_get(map, key) ? field_integer(in, map, key) : 0;
+}
+
+static const char *optional_json(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const kerf_value *value = kerf_value_get(map, key);
+    return value ? kerf_value_to_json(value, in->arena) : NULL;
+}
+
+static const char *field_text(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const char *text = kerf_value_text(kerf_value_get(map, key));
+    expect(in, text != NULL, key);
+    return text ? text : "";
+}
+
+static bool field_bool(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const kerf_value *value = kerf_value_get(map, key);
+    return expect(in, value && value->kind == KERF_VALUE_BOOL, key) && value->truth;
+}
+
+static kerf_vec3 field_vec3(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    return as_vec3(in, kerf_value_get(map, key), key);
+}
+
+static kerf_quat field_quat(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const kerf_value *list = kerf_value_get(map, key);
+    kerf_vec3 axis = as_vec3(in, list, key);
+    return (kerf_quat){axis.x, axis.y, axis.z, as_number(in, kerf_value_at(list, 3), key)};
+}
+
+/* A list that is missing is an empty one. */
+static kerf_value field_list(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const kerf_value *value = kerf_value_get(map, key);
+    return value && expect(in, value->kind == KERF_VALUE_LIST, key) ? *value : (kerf_value){.kind = KERF_VALUE_LIST};
+}
+
+static const kerf_id *field_ids(kerf_message_reader *in, const kerf_value *map, const char *key, size_t *count) {
+    kerf_value list = field_list(in, map, key);
+    kerf_id *ids = KERF_ARENA_NEW(in->arena, kerf_id, list.count);
+    for (size_t i = 0; i < list.count; i++) ids[i] = as_integer(in, &list.items[i], KERF_MAX_EXACT_INTEGER + 1, key);
+    *count = list.count;
+    return ids;
+}
+
+kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const kerf_value *map) {
+    const char *room = field_text(in, map, "room"), *role = field_text(in, map, "role");
+    kerf_client_welcome welcome = {
+        .client = field_integer(in, map, "client"),
+        .room = kerf_arena_text(in->arena, room, strlen(room)),
+        .role = kerf_arena_text(in->arena, role, strlen(role)),
+        .tick = field_integer(in, map, "tick"),
+        .tick_rate = (uint32_t)as_integer(in, kerf_value_get(map, "tick_rate"), UINT32_MAX, "tick_rate"),
+        .simulation_version = (uint32_t)as_integer(in, kerf_value_get(map, "simulation"), UINT32_MAX, "simulation")};
+    expect(in, welcome.tick_rate > 0, "tick_rate");
+    return welcome;
+}
+
+static const kerf_client_mesh *read_mesh(kerf_message_reader *in, const kerf_value *map) {
+    kerf_value vertex_list = field_list(in, map, "vertices"), cap_list = field_list(in, map, "caps");
+    kerf_value triangle_list = field_list(in, map, "triangles");
+    kerf_vec3 *vertices = KERF_ARENA_NEW(in->arena, kerf_vec3, vertex_list.count);
+    uint32_t *triangles = KERF_ARENA_NEW(in->arena, uint32_t, 3 * (size_t)triangle_list.count);
+    uint32_t *caps = KERF_ARENA_NEW(in->arena, uint32_t, cap_list.count);
+    for (size_t i = 0; i < vertex_list.count; i++) vertices[i] = as_vec3(in, &vertex_list.items[i], "vertices");
+    for (size_t i = 0; i < 3 * (size_t)triangle_list.count; i++) {
+        const kerf_value *corner = kerf_value_at(&triangle_list.items[i / 3], i % 3);
+        triangles[i] = (uint32_t)as_integer(in, corner, vertex_list.count, "triangles");
+    }
+    for (size_t i = 0; i < cap_list.count; i++)
+        caps[i] = (uint32_t)as_integer(in, &cap_list.items[i], triangle_list.count, "caps");
+    kerf_client_mesh *mesh = KERF_ARENA_NEW(in->arena, kerf_client_mesh, 1);
+    *mesh = (kerf_client_mesh){vertices, vertex_list.count, triangles, triangle_list.count, caps, cap_list.count};
+    return mesh;
+}
+
+static kerf_motion read_motion(kerf_message_reader *in, const kerf_value *map) {
+    const char *name = field_text(in, map, "motion");
+    for (size_t i = 0; i < KERF_COUNT_OF(kerf_client_motion_names); i++)
+        if (strcmp(name, kerf_client_motion_names[i]) == 0) return (kerf_motion)i;
+    expect(in, false, "motion");
+    return KERF_STATIC;
+}
+
+static const kerf_client_body_state *read_body(kerf_message_reader *in, const kerf_value *map) {
+    const kerf_value *mesh = kerf_value_get(map, "mesh");
+    kerf_client_body_state *body = KERF_ARENA_NEW(in->arena, kerf_client_body_state, 1);
+    body->id = field_integer(in, map, "id");
+    body->name = kerf_value_text(kerf_value_get(map, "name"));
+    body->motion = read_motion(in, map);
+    body->position = field_vec3(in, map, "position");
+    body->rotation = field_quat(in, map, "rotation");
+    body->velocity = field_vec3(in, map, "velocity");
+    body->angular_velocity = field_vec3(in, map, "angular_velocity");
+    body->center = field_vec3(in, map, "center");
+    body->mass = as_number(in, kerf_value_get(map, "mass"), "mass");
+    body->volume = as_number(in, kerf_value_get(map, "volume"), "volume");
+    body->awake = field_bool(in, map, "awake");
+    body->data = optional_json(in, map, "data");
+    body->mesh = mesh ? read_mesh(in, mesh) : NULL;
+    return body;
+}
+
+static const kerf_client_state *read_state(kerf_message_reader *in, const kerf_value *map) {
+    const char *hash = field_text(in, map, "hash");
+    expect(in, strspn(hash, "0123456789abcdef") == HASH_DIGITS && !hash[HASH_DIGITS], "hash");
+    kerf_value list = field_list(in, map, "bodies");
+    const kerf_client_body_state **bodies = KERF_ARENA_NEW(in->arena, const kerf_client_body_state *, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) bodies[i] = read_body(in, &list.items[i]);
+    kerf_client_state *state = KERF_ARENA_NEW(in->arena, kerf_client_state, 1);
+    *state = (kerf_client_state){strtoull(hash, NULL, 16), bodies, list.count};
+    return state;
+}
+
+static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_value *map) {
+    kerf_client_event *event = KERF_ARENA_NEW(in->arena, kerf_client_event, 1);
+    event->name = field_text(in, map, "event");
+    /* An event of a later server may use these keys in its own way, and must not end the connection. */
+    kerf_message_reader lenient = {.arena = in->arena};
+    event->body = field_integer(&lenient, map, kerf_value_get(map, "body") ? "body" : "id");
+    event->reason = kerf_value_text(kerf_value_get(map, "reason"));
+    event->pieces = field_ids(strcmp(event->name, "cut") == 0 ? in : &lenient, map, "pieces", &event->piece_count);
+    return event;
+}
+
+static const kerf_error *read_error(kerf_message_reader *in, const kerf_value *map, const char *code) {
+    /* The statuses that tell of this side's connection are never the server's to give. */
+    static const kerf_status statuses[] = {KERF_INVALID, KERF_NOT_FOUND, KERF_CONFLICT, KERF_TOO_LARGE,
+                                           KERF_UNSUPPORTED};
+    kerf_status status = KERF_REFUSED;
+    for (size_t i = 0; i < KERF_COUNT_OF(statuses); i++)
+        if (strcmp(code, kerf_status_name(statuses[i])) == 0) status = statuses[i];
+    kerf_error *error = KERF_ARENA_NEW(in->arena, kerf_error, 1);
+    const char *place = kerf_value_text(kerf_value_get(map, "place"));
+    kerf_error_set(error, status, place ? place : "", "%s", field_text(in, map, "message"));
+    return error;
+}
+
+bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_client_message *message) {
+    static const char *const types[] = {[KERF_CLIENT_OK] = "ok",
+                                        [KERF_CLIENT_ERROR] = "error",
+                                        [KERF_CLIENT_STATE] = "state",
+                                        [KERF_CLIENT_EVENT] = "event",
+                                        [KERF_CLIENT_SNAPSHOT] = "snapshot"};
+    size_t index = 0;
+    while (index < KERF_COUNT_OF(types) && strcmp(type, types[index]) != 0) index++;
+    if (index == KERF_COUNT_OF(types)) return false;
+
+    *message = (kerf_client_message){.type = (kerf_client_message_type)index,
+                                     .request = optional_integer(in, map, "req"),
+                                     .tick = optional_integer(in, map, "tick")};
+    switch (message->type) {
+    case KERF_CLIENT_OK: message->id = optional_integer(in, map, "id"); break;
+    case KERF_CLIENT_ERROR:
+        message->code = field_text(in, map, "code");
+        message->error = read_error(in, map, message->code);
+        break;
+    case KERF_CLIENT_STATE: message->state = read_state(in, map); break;
+    case KERF_CLIENT_EVENT: message->event = read_event(in, map); break;
+    case KERF_CLIENT_SNAPSHOT: break; /* the mirror reads the rest */
+    }
+    return true;
+}
+
+static void feed_plain_snapshot(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
+    kerf_value list = field_list(in, map, "bodies");
+    kerf_mirror_pose *poses = KERF_ARENA_NEW(in->arena, kerf_mirror_pose, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        poses[i].id = field_integer(in, &list.items[i], "id");
+        poses[i].position = field_vec3(in, &list.items[i], "position");
+        poses[i].rotation = field_quat(in, &list.items[i], "rotation");
+    }
+    kerf_mirror_snapshot snapshot = {.poses = poses, .pose_count = list.count};
+    snapshot.tick = field_integer(in, map, "tick");
+    snapshot.full = field_bool(in, map, "full");
+    snapshot.removed = field_ids(in, map, "removed", &snapshot.removed_count);
+    if (!in->fault) kerf_mirror_apply(mirror, &snapshot);
+}
+
+static void feed_descriptions(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
+    kerf_value list = field_list(in, map, "bodies");
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        const kerf_value *body = &list.items[i];
+        kerf_mirror_description description = {.name = kerf_value_text(kerf_value_get(body, "name")),
+                                               .data = optional_json(in, body, "data")};
+        description.id = field_integer(in, body, "id");
+        description.motion = read_motion(in, body);
+        description.shape = field_integer(in, body, "shape");
+        description.material = field_integer(in, body, "material");
+        kerf_mirror_describe(mirror, description);
+    }
+}
+
+static void feed_material(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
+    kerf_value untyped = kerf_value_without(map, "type", in->arena);
+    kerf_value material = kerf_value_without(&untyped, "id", in->arena);
+    kerf_mirror_add_material(mirror, field_integer(in, map, "id"), kerf_value_to_json(&material, in->arena));
+}
+
+void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_mirror *mirror) {
+    if (strcmp(type, "snapshot") == 0) feed_plain_snapshot(in, map, mirror);
+    if (strcmp(type, "bodies") == 0) feed_descriptions(in, map, mirror);
+    if (strcmp(type, "material") == 0) feed_material(in, map, mirror);
+    if (strcmp(type, "shape") == 0) kerf_mirror_add_shape(mirror, field_integer(in, map, "id"), read_mesh(in, map));
+}

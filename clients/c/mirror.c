@@ -1,0 +1,169 @@
+/* Bodies, and the shapes and materials that they share. The server forgets one of those with its last body, and so
+ * does the mirror. */
+#include "mirror.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* The index at which the id stands, or would. */
+static size_t place_of(const kerf_mirror_table *table, uint64_t id) {
+    size_t low = 0, high = table->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (table->items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static kerf_mirror_entry *find(const kerf_mirror_table *table, uint64_t id) {
+    size_t index = place_of(table, id);
+    return index < table->count && table->items[index].id == id ? &table->items[index] : NULL;
+}
+
+static void *content_of(const kerf_mirror_table *table, uint64_t id) {
+    const kerf_mirror_entry *entry = find(table, id);
+    return entry ? entry->content : NULL;
+}
+
+/* Ids are handed out in rising order, so this nearly always appends. */
+static kerf_mirror_entry *insert(kerf_mirror_table *table, uint64_t id, void *content) {
+    size_t index = place_of(table, id);
+    kerf_array_resize(*table, table->count + 1);
+    kerf_mirror_entry *entry = &table->items[index];
+    memmove(entry + 1, entry, (table->count - 1 - index) * sizeof *entry);
+    *entry = (kerf_mirror_entry){.id = id, .content = content};
+    return entry;
+}
+
+static void mark_all_gone(kerf_mirror_table *table) {
+    for (size_t i = 0; i < table->count; i++) table->items[i].gone = true;
+}
+
+static void mark(kerf_mirror_table *table, uint64_t id, bool gone) {
+    kerf_mirror_entry *entry = find(table, id);
+    if (entry) entry->gone = gone;
+}
+
+static void drop_gone(kerf_mirror_table *table, void (*release)(void *content)) {
+    size_t kept = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->items[i].gone)
+            release(table->items[i].content);
+        else
+            table->items[kept++] = table->items[i];
+    }
+    table->count = kept;
+}
+
+static void release_body(void *content) {
+    kerf_client_body *body = content;
+    free((void *)body->name);
+    free((void *)body->data);
+    free(body);
+}
+
+static void release_mesh(void *content) {
+    kerf_client_mesh *mesh = content;
+    free((void *)mesh->vertices);
+    free((void *)mesh->triangles);
+    free((void *)mesh->caps);
+    free(mesh);
+}
+
+void kerf_mirror_add_shape(kerf_mirror *mirror, uint64_t id, const kerf_client_mesh *mesh) {
+    if (find(&mirror->shapes, id)) return;
+    kerf_client_mesh *copy = kerf_duplicate(mesh, 1, sizeof *mesh);
+    copy->vertices = kerf_duplicate(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
+    copy->triangles = kerf_duplicate(mesh->triangles, 3 * mesh->triangle_count, sizeof *mesh->triangles);
+    copy->caps = kerf_duplicate(mesh->caps, mesh->cap_count, sizeof *mesh->caps);
+    insert(&mirror->shapes, id, copy);
+}
+
+void kerf_mirror_add_material(kerf_mirror *mirror, uint64_t id, const char *json) {
+    if (!find(&mirror->materials, id)) insert(&mirror->materials, id, kerf_duplicate_text(json));
+}
+
+void kerf_mirror_describe(kerf_mirror *mirror, kerf_mirror_description description) {
+    description.name = kerf_duplicate_text(description.name);
+    description.data = kerf_duplicate_text(description.data);
+    kerf_array_push(mirror->described, description);
+}
+
+static void apply_pose(kerf_mirror *mirror, const kerf_mirror_pose *pose, uint64_t tick) {
+    kerf_mirror_entry *entry = find(&mirror->bodies, pose->id);
+    if (!entry) entry = insert(&mirror->bodies, pose->id, KERF_NEW(kerf_client_body, 1));
+    entry->gone = false;
+    kerf_client_body *body = entry->content;
+    body->id = pose->id;
+    body->position = pose->position;
+    body->rotation = pose->rotation;
+    body->tick = tick;
+}
+
+/* The body takes the description's texts, and its old ones go. */
+static void apply_descriptions(kerf_mirror *mirror) {
+    for (size_t i = 0; i < mirror->described.count; i++) {
+        const kerf_mirror_description *description = &mirror->described.items[i];
+        kerf_client_body *body = content_of(&mirror->bodies, description->id);
+        free((void *)(body ? body->name : description->name));
+        free((void *)(body ? body->data : description->data));
+        if (!body) continue;
+        body->name = description->name;
+        body->data = description->data;
+        body->motion = description->motion;
+        body->shape_id = description->shape;
+        body->mesh = content_of(&mirror->shapes, description->shape);
+        body->material_id = description->material;
+        body->material = content_of(&mirror->materials, description->material);
+    }
+    mirror->described.count = 0;
+}
+
+static void drop_unused_assets(kerf_mirror *mirror) {
+    mark_all_gone(&mirror->shapes);
+    mark_all_gone(&mirror->materials);
+    for (size_t i = 0; i < mirror->bodies.count; i++) {
+        const kerf_client_body *body = mirror->bodies.items[i].content;
+        mark(&mirror->shapes, body->shape_id, false);
+        mark(&mirror->materials, body->material_id, false);
+    }
+    drop_gone(&mirror->shapes, release_mesh);
+    drop_gone(&mirror->materials, free);
+}
+
+void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    bool only_moves = !snapshot->full && snapshot->removed_count == 0 && mirror->described.count == 0;
+    if (snapshot->full) mark_all_gone(&mirror->bodies);
+    for (size_t i = 0; i < snapshot->pose_count; i++) apply_pose(mirror, &snapshot->poses[i], snapshot->tick);
+    if (only_moves) return;
+    for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->bodies, snapshot->removed[i], true);
+    drop_gone(&mirror->bodies, release_body);
+    apply_descriptions(mirror);
+    drop_unused_assets(mirror);
+}
+
+bool kerf_mirror_overflows(const kerf_mirror *mirror) {
+    return mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
+           mirror->materials.count > KERF_MAX_MIRROR_ENTRIES || mirror->described.count > KERF_MAX_MIRROR_ENTRIES;
+}
+
+const kerf_client_body *kerf_mirror_find(const kerf_mirror *mirror, kerf_client_target target) {
+    if (!target.name) return content_of(&mirror->bodies, target.id);
+    for (size_t i = 0; i < mirror->bodies.count; i++) {
+        const kerf_client_body *body = mirror->bodies.items[i].content;
+        if (body->name && strcmp(body->name, target.name) == 0) return body;
+    }
+    return NULL;
+}
+
+void kerf_mirror_free(kerf_mirror *mirror) {
+    kerf_mirror_apply(mirror, &(kerf_mirror_snapshot){.full = true}); /* of an empty world */
+    kerf_array_free(mirror->bodies);
+    kerf_array_free(mirror->shapes);
+    kerf_array_free(mirror->materials);
+    kerf_array_free(mirror->described);
+}

@@ -5,12 +5,71 @@ add_library(kerf_physics STATIC
     base/error.c
     base/material.c
     base/memory.c
+    base/pool.c
+    base/queue.c
     base/sort.c
+    collision/box_tree.c
+    collision/closest.c
+    collision/collider.c
+    collision/contact.c
+    collision/patch.c
+    collision/seams.c
+    collision/separation.c
+    collision/sweep.c
+    dynamics/body.c
+    dynamics/broad_phase.c
+    dynamics/colors.c
+    dynamics/dynamics.c
+    dynamics/islands.c
+    dynamics/narrow_phase.c
+    dynamics/pair.c
+    dynamics/pair_list.c
+    dynamics/roster.c
+    dynamics/sleep.c
+    dynamics/solver/batch.c
+    dynamics/solver/bounce.c
+    dynamics/solver/continuous.c
+    dynamics/solver/impact.c
+    dynamics/solver/simd.c
+    dynamics/solver/substeps.c
+    world/bodies.c
+    world/cut.c
+    world/debris.c
+    world/directory.c
+    world/events.c
+    world/restore.c
+    world/save.c
+    world/world.c
     math/float_mode.c
     math/matrix.c)
 add_library(kerf::physics ALIAS kerf_physics)
 target_include_directories(kerf_physics PUBLIC include PRIVATE .)
 target_link_libraries(kerf_physics PUBLIC m)
+
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    find_package(Threads REQUIRED)
+    target_link_libraries(kerf_physics PUBLIC Threads::Threads)
+endif()
+
+# The solver's kernels are compiled once for each instruction set, and picked at run time.
+function(kerf_kernels path)
+    string(TOUPPER ${path} upper)
+    add_library(kerf_kernels_${path} OBJECT dynamics/solver/kernels.c)
+    target_include_directories(kerf_kernels_${path} PRIVATE include .)
+    target_compile_definitions(kerf_kernels_${path} PRIVATE
+        KERF_LANES_${upper} KERF_KERNELS=kerf_kernels_${path} KERF_KERNELS_SIMD=KERF_SIMD_${upper})
+    target_compile_options(kerf_kernels_${path} PRIVATE ${ARGN})
+    target_sources(kerf_physics PRIVATE $<TARGET_OBJECTS:kerf_kernels_${path}>)
+endfunction()
+
+kerf_kernels(scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    kerf_kernels(sse2)
+    kerf_kernels(avx2 -mavx2)
+    kerf_kernels(avx512 -mavx512f)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    kerf_kernels(neon)
+endif()
 
 add_subdirectory(geometry)
 add_subdirectory(cutting)

@@ -14,4 +14,11 @@ typedef uint64_t kerf_float_mode;
 kerf_float_mode kerf_float_mode_enter(void);
 void kerf_float_mode_leave(kerf_float_mode callers);
 
+/* The whole body of a public function that hands its work to such a one. */
+#define KERF_RETURN_IN_FLOAT_MODE(type, call)                                                                          \
+    kerf_float_mode callers_mode = kerf_float_mode_enter();                                                            \
+    type outcome = (call);                                                                                             \
+    kerf_float_mode_leave(callers_mode);                                                                               \
+    return outcome
+
 #endif

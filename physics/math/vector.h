@@ -97,6 +97,28 @@ static inline kerf_vec3 quat_rotate(kerf_quat q, kerf_vec3 v) {
 
 static inline kerf_vec3 quat_unrotate(kerf_quat q, kerf_vec3 v) { return quat_rotate(quat_conjugate(q), v); }
 
+static inline kerf_quat quat_widen(const float row[4]) { return (kerf_quat){row[0], row[1], row[2], row[3]}; }
+
+static inline void quat_narrow(float row[4], kerf_quat q) {
+    row[0] = (float)q.x;
+    row[1] = (float)q.y;
+    row[2] = (float)q.z;
+    row[3] = (float)q.w;
+}
+
+/* The rotation about a vector by its length: a short series for a quarter of the angle, squared twice. It is good to
+ * 1e-7 at one radian and to 0.2% at five, and levels off beyond. */
+static inline kerf_quat quat_from_turn(kerf_vec3 turn) {
+    double square = vec3_length_squared(turn), eighth = square / 64;
+    double k = 0.125 * (1 + eighth * (1.0 / 3 + eighth * (2.0 / 15))), w = 1;
+    for (int twice = 0; twice < 2; twice++) {
+        double next = w * w - k * k * square;
+        k = 2 * w * k;
+        w = next;
+    }
+    return quat_normalize((kerf_quat){turn.x * k, turn.y * k, turn.z * k, w});
+}
+
 /* Where one frame stands in another. */
 typedef struct kerf_pose {
     kerf_vec3 position;

@@ -1,0 +1,137 @@
+#include "collision/contact.h"
+
+#include "collision/seams.h"
+
+#define ONE_PLANE 0.999 /* cosine: patches with normals this near are merged */
+#define APART 5e-4      /* metres: a patch with a wider gap bears no load yet */
+
+void kerf_collision_scratch_free(kerf_collision_scratch *scratch) {
+    kerf_array_free(scratch->of_a);
+    kerf_array_free(scratch->of_b);
+    kerf_array_free(scratch->found);
+    kerf_array_free(scratch->points);
+}
+
+static double margin_along(const kerf_contact_query *query, kerf_vec3 normal) {
+    return real_min(query->margin + real_max(-vec3_dot(query->path, normal), 0), query->reach);
+}
+
+/* Leaves the patch empty, or fills it in. */
+static kerf_separation touch(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
+                             kerf_vec3 hint, kerf_patch *patch) {
+    kerf_separation separation = kerf_separate(a, b, hint, query->reach);
+    double margin = margin_along(query, separation.normal);
+    patch->count = 0;
+    if (separation.distance > margin) return separation;
+
+    kerf_vec3 face = VEC3_ZERO;
+    if (a->core == KERF_CORE_TRIANGLE) {
+        if (kerf_meets_seam(a, hint, &separation)) face = hint;
+    } else if (query->smooth_rims) {
+        face = kerf_skimmed_face(a, b, &separation, query->path);
+    }
+    if (vec3_is_zero(face)) {
+        kerf_patch_around(a, b, &separation, margin, patch);
+    } else {
+        kerf_patch_over_face(a, b, face, margin_along(query, face), patch);
+        separation.normal = face;
+    }
+    return separation;
+}
+
+/* An edge that lies behind the plane of a nearer patch can't be reached before that plane is. Kept, it would turn
+ * aside what rolls towards it. */
+static void drop_hidden_edges(kerf_found_patch *found, size_t count) {
+    const kerf_found_patch *nearest = found;
+    for (size_t i = 1; i < count; i++)
+        if (found[i].gap < nearest->gap) nearest = &found[i];
+    for (kerf_found_patch *edge = found; edge < found + count; edge++) {
+        if (!edge->on_edge || edge->gap < real_max(nearest->gap, 0) + APART) continue;
+        const kerf_patch_point *point = &nearest->patch.points[0];
+        double height = vec3_dot(vec3_sub(edge->on_a, point->position), nearest->patch.normal) + point->gap;
+        if (height < APART) edge->patch.count = 0;
+    }
+}
+
+static void touch_elements(const kerf_contact_query *query, const kerf_collider *b, kerf_collision_scratch *scratch,
+                           kerf_contact *contact) {
+    scratch->of_a.count = 0;
+    kerf_elements_near(query->a.shape, bounds_grown(kerf_collider_bounds_in(b, &query->a), query->reach),
+                       &scratch->of_a);
+    size_t first = scratch->found.count;
+    for (size_t i = 0; i < scratch->of_a.count; i++) {
+        kerf_collider a;
+        kerf_collider_make(&a, &query->a, scratch->of_a.items[i]);
+        kerf_vec3 side = a.convex ? VEC3_ZERO : kerf_triangle_side(&a, b);
+        kerf_found_patch found;
+        kerf_separation separation = touch(query, &a, b, side, &found.patch);
+        if (!found.patch.count) {
+            contact->clearance = real_min(contact->clearance, real_max(separation.distance, query->margin));
+            continue;
+        }
+        found.gap = kerf_patch_gap(&found.patch);
+        found.on_edge = !a.convex && vec3_dot(side, found.patch.normal) < 1 - 1e-9;
+        found.on_a = separation.on_a;
+        kerf_array_push(scratch->found, found);
+    }
+    if (scratch->found.count > first) drop_hidden_edges(scratch->found.items + first, scratch->found.count - first);
+}
+
+static bool same_material(const kerf_shape *shape, uint32_t one, uint32_t other) {
+    const kerf_material *p = shape->parts[one].material, *q = shape->parts[other].material;
+    return p == q || (p && q && p->friction == q->friction && p->restitution == q->restitution);
+}
+
+/* Moves the nearest patch that is left, with all that lie in its plane, into one. False if none is left. */
+static bool merge_nearest(const kerf_contact_query *query, kerf_collision_scratch *scratch, kerf_patch *merged) {
+    kerf_found_patch *found = scratch->found.items, *nearest = NULL;
+    for (size_t i = 0; i < scratch->found.count; i++)
+        if (found[i].patch.count && (!nearest || found[i].gap < nearest->gap)) nearest = &found[i];
+    if (!nearest) return false;
+
+    *merged = nearest->patch;
+    scratch->points.count = 0;
+    for (size_t i = 0; i < scratch->found.count; i++) {
+        kerf_patch *patch = &found[i].patch;
+        if (patch != &nearest->patch && (vec3_dot(patch->normal, merged->normal) < ONE_PLANE ||
+                                         !same_material(query->a.shape, patch->part_a, merged->part_a) ||
+                                         !same_material(query->b.shape, patch->part_b, merged->part_b)))
+            continue;
+        for (uint32_t k = 0; k < patch->count; k++) kerf_array_push(scratch->points, patch->points[k]);
+        patch->count = 0;
+    }
+    kerf_patch_choose(merged, scratch->points.items, scratch->points.count);
+    return true;
+}
+
+void kerf_convexes_near(const kerf_placed *a, const kerf_placed *b, double reach, kerf_collision_scratch *scratch) {
+    mat3 turn = mat3_multiply(mat3_transpose(b->rotation), a->rotation);
+    kerf_vec3 origin = mat3_unapply(&b->rotation, vec3_sub(a->origin, b->origin));
+    scratch->of_b.count = 0;
+    kerf_elements_near(b->shape, bounds_grown(bounds_placed(a->shape->bounds, &turn, origin), reach), &scratch->of_b);
+}
+
+void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *scratch, kerf_contact *contact) {
+    kerf_collider a, b;
+    if (query->a.shape->convex_count == 1 && query->b.shape->convex_count == 1) {
+        kerf_collider_make(&a, &query->a, 0);
+        kerf_collider_make(&b, &query->b, 0);
+        kerf_separation separation = touch(query, &a, &b, query->hint, &contact->patches[0]);
+        contact->count = contact->patches[0].count ? 1 : 0;
+        contact->clearance = real_max(separation.distance, query->margin);
+        contact->axis = separation.normal;
+        return;
+    }
+
+    contact->count = 0;
+    contact->clearance = query->reach;
+    contact->axis = VEC3_ZERO;
+    scratch->found.count = 0;
+    kerf_convexes_near(&query->a, &query->b, query->reach, scratch);
+    for (size_t i = 0; i < scratch->of_b.count; i++) {
+        kerf_collider_make(&b, &query->b, scratch->of_b.items[i]);
+        touch_elements(query, &b, scratch, contact);
+    }
+    while (contact->count < KERF_MAX_PATCHES && merge_nearest(query, scratch, &contact->patches[contact->count]))
+        contact->count++;
+}

@@ -1,0 +1,20 @@
+/* The signed distance between two colliders, and its direction. */
+#ifndef KERF_COLLISION_SEPARATION_H
+#define KERF_COLLISION_SEPARATION_H
+
+#include "collision/collider.h"
+
+typedef struct kerf_separation {
+    kerf_vec3 normal;     /* from a to b */
+    double distance;      /* between the surfaces; negative where they overlap */
+    kerf_vec3 on_a, on_b; /* on the surfaces */
+} kerf_separation;
+
+/* `hint` is the normal from a moment ago, or zero. Overlapping colliders keep to the way out that lies nearest to it,
+ * so that a body leaves the way it came in. A distance above `reach` is only a lower bound, and has no points. */
+kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach);
+
+/* The gap between the surfaces' extremes along a unit axis from a to b: never more than their distance. */
+double kerf_gap_along(const kerf_collider *a, const kerf_collider *b, kerf_vec3 axis);
+
+#endif

@@ -1,0 +1,118 @@
+#include "dynamics/body.h"
+
+#include "base/hash.h"
+#include "base/material.h"
+
+/* The least moment of inertia as a share of the greatest: float arithmetic would lose a smaller one. */
+#define LEAST_MOMENT 1e-6
+/* Slower motion is dropped before it can decay into denormals, which some processors handle slowly. */
+#define STANDSTILL 1e-12
+
+static double convex_reach(const kerf_convex *convex, kerf_vec3 from) {
+    kerf_vec3 offset = vec3_sub(convex->center, from);
+    if (!convex->hull) return vec3_length(offset) + convex->outer_radius;
+    double furthest = 0;
+    for (uint32_t i = 0; i < convex->hull->vertex_count; i++)
+        furthest = real_max(furthest, vec3_length_squared(vec3_add(offset, vec3_widen(convex->hull->vertices[i]))));
+    return sqrt(furthest);
+}
+
+static void measure_radii(kerf_body *body) {
+    const kerf_shape *shape = body->shape;
+    double radius = 0, thinnest = KERF_MAX_SIZE;
+    for (size_t i = 0; i < shape->convex_count; i++) {
+        radius = real_max(radius, convex_reach(&shape->convexes[i], body->local_center));
+        thinnest = real_min(thinnest, shape->convexes[i].inner_radius);
+    }
+    if (!shape->convex_count) {
+        kerf_vec3 off_center = vec3_abs(vec3_sub(bounds_center(shape->bounds), body->local_center));
+        radius = vec3_length(vec3_add(off_center, bounds_half(shape->bounds)));
+    }
+    bool ball = shape->convex_count == 1 && shape->convexes[0].kind == KERF_CONVEX_SPHERE;
+    body->radius = (float)radius;
+    body->spin_radius = ball ? 0 : body->radius;
+    body->give = (float)(0.5 * thinnest);
+}
+
+void kerf_body_measure(kerf_body *body) {
+    kerf_mass solid = kerf_shape_mass(body->shape, body->material.density);
+    if (body->mass == 0) body->mass = solid.mass;
+    body->local_center = solid.center;
+    measure_radii(body);
+    body->axes = QUAT_IDENTITY;
+    body->moments = (vec3f){1, 1, 1};
+    body->inverse_mass = 0;
+    if (body->motion != KERF_DYNAMIC) return;
+
+    /* A crumb may be lighter than any body that can be asked for. */
+    body->inverse_mass = (float)(1 / real_clamp(body->mass, KERF_MIN_MASS, KERF_MAX_MASS));
+    kerf_vec3 moments = VEC3_ZERO;
+    if (solid.mass > 0) body->axes = kerf_principal_axes(mat3_scale(solid.inertia, 1 / solid.mass), &moments);
+    double least = real_max(LEAST_MOMENT * vec3_largest(moments), 0.01 * KERF_MIN_SIZE * KERF_MIN_SIZE);
+    body->moments = vec3_narrow(vec3_max(moments, vec3_splat(least)));
+}
+
+void kerf_body_free(kerf_body *body) {
+    kerf_shape_release(body->shape);
+    kerf_material_free(&body->material);
+    kerf_array_free(body->links);
+    *body = (kerf_body){0};
+}
+
+void kerf_body_put(kerf_body *body, kerf_pose pose) {
+    body->position = pose.position;
+    body->rotation = pose.rotation;
+    body->center = pose_apply(pose, body->local_center);
+}
+
+static vec3f within_limit(kerf_vec3 v, double limit) {
+    double square = vec3_length_squared(v);
+    if (square > limit * limit) v = vec3_scale(v, limit / sqrt(square));
+    return vec3_narrow(
+        vec3(fabs(v.x) > STANDSTILL ? v.x : 0, fabs(v.y) > STANDSTILL ? v.y : 0, fabs(v.z) > STANDSTILL ? v.z : 0));
+}
+
+void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin) {
+    body->velocity = within_limit(velocity, KERF_MAX_SPEED);
+    body->spin = within_limit(spin, KERF_MAX_ANGULAR_SPEED);
+}
+
+mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {
+    double k = body->inverse_mass;
+    mat3 axes = mat3_from_quat(quat_multiply(rotation, body->axes));
+    mat3 scaled = {vec3_scale(axes.x, k / body->moments.x), vec3_scale(axes.y, k / body->moments.y),
+                   vec3_scale(axes.z, k / body->moments.z)};
+    return mat3_multiply(scaled, mat3_transpose(axes));
+}
+
+kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, double time) {
+    mat3 turn = mat3_from_quat(course->rotation);
+    kerf_vec3 origin = vec3_sub(course->center, mat3_apply(&turn, body->local_center));
+    kerf_bounds turned = bounds_placed(body->shape->bounds, &turn, origin);
+    turned = bounds_grown(turned, vec3_length(course->spin) * time * body->spin_radius);
+    kerf_bounds ball = bounds_around(course->center, vec3_splat(body->radius));
+    kerf_bounds both = {vec3_max(turned.low, ball.low), vec3_min(turned.high, ball.high)};
+    return bounds_swept(both, vec3_scale(course->velocity, time));
+}
+
+bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b) {
+    return (a->motion == KERF_DYNAMIC || b->motion == KERF_DYNAMIC) && (a->layers & b->collides_with) &&
+           (b->layers & a->collides_with);
+}
+
+bool kerf_body_leads(const kerf_body *a, const kerf_body *b) {
+    if (!a->shape->convex_count || !b->shape->convex_count) return !a->shape->convex_count;
+    return a->radius != b->radius ? a->radius > b->radius : a->id < b->id;
+}
+
+static uint64_t hash_floats(uint64_t hash, float first, float second) {
+    return kerf_hash_u64(hash, (uint64_t)kerf_float_bits(first) << 32 | kerf_float_bits(second));
+}
+
+uint64_t kerf_body_hash(const kerf_body *body) {
+    uint64_t hash = kerf_hash_u64(kerf_hash_u64(0, body->id), body->shape->hash);
+    hash = kerf_hash_quat(kerf_hash_vec3(hash, body->center), body->rotation);
+    hash = hash_floats(hash, body->velocity.x, body->spin.x);
+    hash = hash_floats(hash, body->velocity.y, body->spin.y);
+    return hash_floats(hash, body->velocity.z, body->spin.z);
+}

@@ -1,0 +1,96 @@
+/* A rigid body as the step sees it. What only names or describes it is in world/identity.h. */
+#ifndef KERF_DYNAMICS_BODY_H
+#define KERF_DYNAMICS_BODY_H
+
+#include "collision/sweep.h"
+#include "kerf/world.h"
+
+/* One of a body's pairs, and the body at its other end. */
+typedef struct kerf_link {
+    uint32_t other, pair;
+} kerf_link;
+
+typedef struct kerf_body {
+    /* What every pair reads in every tick comes first. */
+    kerf_vec3 center; /* of mass */
+    kerf_quat rotation;
+    vec3f velocity, spin;
+    float radius;      /* of a ball around the centre that holds it */
+    float spin_radius; /* the same, but 0 for a ball, whose outline doesn't turn */
+    float give;        /* how far it may sink into something without any risk of passing through */
+    float inverse_mass;
+    uint32_t awake_index; /* or KERF_NONE */
+    kerf_motion motion;
+    bool fast;      /* this tick, it moves further than its give */
+    bool box_moved; /* this tick */
+    bool placed;    /* made or put somewhere since the last step */
+    kerf_id id;     /* 0 in a free slot */
+
+    kerf_shape *shape;
+    kerf_vec3 position;     /* of the shape's origin */
+    kerf_vec3 local_center; /* in the shape's frame */
+    kerf_quat axes;         /* its principal axes, in the shape's frame */
+    vec3f moments;          /* of inertia about those, for each kilogram */
+    double mass;
+    kerf_material material;
+    float linear_damping, angular_damping;
+    uint32_t layers, collides_with;
+    kerf_id family; /* the uncut body that it descends from */
+    bool newly_cut; /* a piece that has not been stepped yet */
+
+    kerf_box box; /* with room to move: two bodies are a pair while theirs overlap */
+    uint32_t leaf;
+    KERF_ARRAY(kerf_link) links;
+    uint64_t colors[2]; /* taken by its contacts with dynamic bodies, and with others */
+
+    uint32_t calm_ticks;
+    float burden; /* m/s²: the greatest recent force on a contact of its island, over the mass that bore it */
+    uint64_t moved_tick;
+} kerf_body;
+
+static inline bool kerf_body_is_awake(const kerf_body *body) { return body->awake_index != KERF_NONE; }
+
+static inline kerf_pose kerf_body_pose(const kerf_body *body) { return (kerf_pose){body->position, body->rotation}; }
+
+/* Works out the centre, inertia and radii from the shape, the material and the mass. A mass of 0 is worked out too. */
+void kerf_body_measure(kerf_body *body);
+
+/* Gives up its shape, material and links, and leaves it zeroed. */
+void kerf_body_free(kerf_body *body);
+
+/* Sets the pose, and with it the centre. */
+void kerf_body_put(kerf_body *body, kerf_pose pose);
+
+/* Sets the velocities, within their limits. */
+void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin);
+
+/* In the world's axes, for the body turned so. Zero unless it is dynamic. */
+mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation);
+
+/* The way that it would go on from the start of the tick, untouched. */
+static inline kerf_course kerf_body_course(const kerf_body *body) {
+    return (kerf_course){.shape = body->shape,
+                         .pivot = body->local_center,
+                         .center = body->center,
+                         .rotation = body->rotation,
+                         .velocity = vec3_widen(body->velocity),
+                         .spin = vec3_widen(body->spin),
+                         .spin_radius = body->spin_radius};
+}
+
+/* All that the body covers on a course, from time 0 on. */
+kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, double time);
+
+/* The material of one of its shape's parts. */
+static inline const kerf_material *kerf_body_material(const kerf_body *body, uint32_t part) {
+    return body->shape->parts[part].material ? body->shape->parts[part].material : &body->material;
+}
+
+bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b);
+
+/* Whether `a` takes the first place in a pair with `b`: the level, or else the larger. */
+bool kerf_body_leads(const kerf_body *a, const kerf_body *b);
+
+uint64_t kerf_body_hash(const kerf_body *body);
+
+#endif

@@ -1,0 +1,119 @@
+/* The bodies, their pairs, and the phases of a step.
+ *
+ * Bodies and pairs lie in whatever order their history left them, and no result depends on it: wherever order
+ * matters, they are sorted by id first. That is why a restored world, laid out afresh, goes on with the same bits. */
+#ifndef KERF_DYNAMICS_DYNAMICS_H
+#define KERF_DYNAMICS_DYNAMICS_H
+
+#include "base/pool.h"
+#include "collision/box_tree.h"
+#include "dynamics/pair.h"
+
+/* What one thread works with. */
+typedef struct kerf_worker {
+    kerf_arena arena; /* for one batch at a time */
+    kerf_collision_scratch collision;
+    kerf_indices near;
+    KERF_ARRAY(kerf_box_move) moves; /* these name slots, not leaves */
+    KERF_ARRAY(uint64_t) new_pairs;  /* two slots each */
+    kerf_indices recolored, parted;  /* pairs */
+    kerf_indices disturbed;          /* slots of sleepers */
+    char apart[64];                  /* from the next worker's cache lines */
+} kerf_worker;
+
+typedef struct kerf_dynamics {
+    kerf_world_def settings;
+    double tick_time; /* seconds */
+    uint64_t tick;
+
+    KERF_ARRAY(kerf_body) bodies; /* by slot */
+    kerf_indices free_slots;
+    kerf_indices awake;     /* slots */
+    kerf_indices placed;    /* slots that may have that flag */
+    uint64_t resting_hash;  /* the sum for all that are not awake */
+    kerf_box_tree trees[2]; /* of the bodies that can move, and of the static ones */
+
+    KERF_ARRAY(kerf_pair) pairs;
+    size_t active_count; /* the pairs with an awake body come first */
+    size_t manifold_count;
+
+    kerf_pool *pool;
+    kerf_worker *workers;
+    const struct kerf_kernels *kernels;
+    kerf_arena arena;   /* for one step */
+    kerf_indices moved; /* slots whose boxes moved in this step */
+} kerf_dynamics;
+
+/* The execution names a path that is available. */
+void kerf_dynamics_start(kerf_dynamics *dynamics, const kerf_world_def *settings, kerf_execution execution);
+void kerf_dynamics_stop(kerf_dynamics *dynamics);
+
+/* ---- Bodies (roster.c) ---- */
+
+/* Takes over a measured body with its shape and material, at rest in its box, and returns its slot. */
+uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body);
+void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot);
+/* Changes the pose and the velocities of any body between steps, and wakes what that may disturb. */
+void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose);
+void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 velocity, kerf_vec3 spin);
+
+static inline kerf_box_tree *kerf_tree_of(kerf_dynamics *dynamics, const kerf_body *body) {
+    return &dynamics->trees[body->motion == KERF_STATIC];
+}
+
+/* Gives the bodies and the trees the boxes that the workers have listed (broad_phase.c). */
+void kerf_move_boxes(kerf_dynamics *dynamics);
+
+/* ---- Pairs (pair_list.c). Adding, removing, waking and sleeping all renumber them. ---- */
+
+uint32_t kerf_pair_find(const kerf_dynamics *dynamics, uint32_t slot, uint32_t other);
+uint32_t kerf_pair_add(kerf_dynamics *dynamics, uint32_t slot, uint32_t other);
+void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t pair);
+/* Moves a pair among the active ones or out of them, as its bodies now ask. Returns its new index. */
+uint32_t kerf_pair_refile(kerf_dynamics *dynamics, uint32_t pair);
+/* Puts pairs in the order of their bodies' ids. */
+void kerf_pairs_sort(const kerf_dynamics *dynamics, uint32_t *pairs, size_t count, kerf_arena *scratch);
+
+/* ---- Colours (colors.c): no two manifolds of one colour share a dynamic body ---- */
+
+/* Which of a body's two sets of colours a pair draws on. */
+static inline bool kerf_pair_is_fixed(const kerf_dynamics *dynamics, const kerf_pair *pair) {
+    return dynamics->bodies.items[pair->a].motion != KERF_DYNAMIC ||
+           dynamics->bodies.items[pair->b].motion != KERF_DYNAMIC;
+}
+
+/* Gives back the colours of manifolds that are gone. */
+void kerf_colors_release(kerf_dynamics *dynamics, kerf_pair *pair);
+/* Gives each new manifold the lowest colour that is free, or KERF_NO_COLOR. */
+void kerf_colors_assign(kerf_dynamics *dynamics, kerf_pair *pair);
+/* Gives the next new manifold this colour. False if it is taken. */
+bool kerf_colors_claim(kerf_dynamics *dynamics, kerf_pair *pair, uint8_t color);
+
+/* ---- Sleep (sleep.c) ---- */
+
+/* Wakes a body that can move, and every dynamic body that is connected to it by manifolds. */
+void kerf_wake(kerf_dynamics *dynamics, uint32_t slot);
+void kerf_wake_touching(kerf_dynamics *dynamics, uint32_t slot);
+/* Wakes those that the workers have listed. */
+void kerf_wake_disturbed(kerf_dynamics *dynamics);
+/* These two change one body alone. */
+void kerf_mark_awake(kerf_dynamics *dynamics, uint32_t slot);
+void kerf_mark_asleep(kerf_dynamics *dynamics, uint32_t slot);
+
+/* ---- The step's phases, in order ---- */
+
+typedef struct kerf_plan kerf_plan;
+
+void kerf_find_pairs(kerf_dynamics *dynamics);
+void kerf_update_contacts(kerf_dynamics *dynamics);
+kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics);
+void kerf_run_substeps(kerf_dynamics *dynamics, kerf_plan *plan);
+void kerf_put_islands_to_sleep(kerf_dynamics *dynamics, const kerf_plan *plan);
+
+/* The gap within which a body's contacts count, at rest. It covers what gravity adds in a tick. */
+static inline double kerf_contact_margin(const kerf_body *body) { return real_clamp(0.05 * body->radius, 0.005, 0.02); }
+
+/* A body that moves further than this in a tick is swept. */
+static inline double kerf_calm_reach(const kerf_body *body) { return real_max(body->give, kerf_contact_margin(body)); }
+
+#endif

@@ -1,0 +1,222 @@
+#include "dynamics/islands.h"
+
+#include "base/disjoint_sets.h"
+#include "base/sort.h"
+
+enum {
+    /* Small islands are packed until their bodies and contacts number this many: enough to fill the lanes, and few
+     * enough to stay in a core's cache through all the substeps. */
+    BATCH_WEIGHT = 1024,
+    MAX_MULTIPLE = 16,
+    /* An island takes no more extra substeps than this many contacts would cost. */
+    EXTRA_CONTACTS = 4096,
+    /* A contact's sort key: its batch, whether it has a fixed body, its stage, and its points, fewest last. */
+    STAGE_SHIFT = 2,
+    FIXED_SHIFT = 31,
+    BATCH_SHIFT = 32
+};
+
+#define TOLERATED_SAG 0.005 /* metres by which a contact may give under its load */
+#define BURDEN_RISE 4.0F    /* in a tick, so that a single blow counts for nothing */
+#define BURDEN_DECAY 0.97F
+
+/* Contacts as they are found. Their bodies are still awake indices, or KERF_NONE for those that never move. */
+typedef struct survey {
+    kerf_contact_entry *contacts;
+    kerf_keyed *order;
+    size_t count;
+    uint32_t *uncolored; /* pairs */
+    size_t uncolored_count;
+    uint32_t *parents;
+    float *loads;  /* by awake index */
+    bool *watched; /* by awake index: it is in a fast pair */
+} survey;
+
+static const kerf_body *awake_body(const kerf_dynamics *dynamics, size_t index) {
+    return &dynamics->bodies.items[dynamics->awake.items[index]];
+}
+
+static void add_contact(survey *found, kerf_manifold *manifold, const kerf_body *a, const kerf_body *b,
+                        uint32_t stage) {
+    bool fixed = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC;
+    uint64_t key =
+        (uint64_t)fixed << FIXED_SHIFT | (uint64_t)stage << STAGE_SHIFT | (KERF_PATCH_POINTS - manifold->count);
+    found->order[found->count] = (kerf_keyed){key, (uint32_t)found->count};
+    found->contacts[found->count++] = (kerf_contact_entry){.manifold = manifold,
+                                                           .a = a->awake_index,
+                                                           .b = b->awake_index,
+                                                           .owner = (b->motion == KERF_DYNAMIC ? b : a)->awake_index,
+                                                           .point_count = (uint8_t)manifold->count,
+                                                           .bouncy = manifold->restitution > 0};
+}
+
+static void survey_pair(kerf_dynamics *dynamics, uint32_t index, survey *found, kerf_island *islands) {
+    kerf_pair *pair = &dynamics->pairs.items[index];
+    const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+    bool fixed = kerf_pair_is_fixed(dynamics, pair), both_awake = kerf_body_is_awake(a) && kerf_body_is_awake(b);
+    if (pair->fast && kerf_body_is_awake(a)) found->watched[a->awake_index] = true;
+    if (pair->fast && kerf_body_is_awake(b)) found->watched[b->awake_index] = true;
+    if (!fixed && both_awake) kerf_sets_join(found->parents, a->awake_index, b->awake_index);
+    if (!pair->count) return;
+
+    uint32_t owner = b->motion == KERF_DYNAMIC ? b->awake_index : a->awake_index;
+    islands[owner].contact_count += pair->count;
+    islands[owner].grounded |= fixed;
+    islands[owner].driven |= fixed && both_awake;
+    bool uncolored = false;
+    float force = 0;
+    for (uint32_t i = 0; i < pair->count; i++) {
+        kerf_manifold *manifold = &kerf_pair_manifolds(pair)[i];
+        for (uint32_t k = 0; k < manifold->count; k++) force += manifold->forces[k];
+        uncolored |= pair->colors[i] == KERF_NO_COLOR;
+        if (pair->colors[i] != KERF_NO_COLOR) add_contact(found, manifold, a, b, pair->colors[i]);
+    }
+    found->loads[owner] = float_max(found->loads[owner], force * float_max(a->inverse_mass, b->inverse_mass));
+    if (uncolored) found->uncolored[found->uncolored_count++] = index;
+}
+
+/* Past its colours, a body's contacts take further stages, one after another. */
+static void stage_uncolored(kerf_dynamics *dynamics, survey *found) {
+    if (!found->uncolored_count) return;
+    kerf_pairs_sort(dynamics, found->uncolored, found->uncolored_count, &dynamics->arena);
+    uint32_t *used = KERF_ARENA_ZEROED(&dynamics->arena, uint32_t, dynamics->awake.count);
+    for (size_t i = 0; i < found->uncolored_count; i++) {
+        kerf_pair *pair = &dynamics->pairs.items[found->uncolored[i]];
+        const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+        uint32_t one = (a->motion == KERF_DYNAMIC ? a : b)->awake_index,
+                 other = (b->motion == KERF_DYNAMIC ? b : a)->awake_index;
+        for (uint32_t k = 0; k < pair->count; k++) {
+            if (pair->colors[k] != KERF_NO_COLOR) continue;
+            uint32_t stage = used[one] > used[other] ? used[one] : used[other];
+            used[one] = used[other] = stage + 1;
+            add_contact(found, &kerf_pair_manifolds(pair)[k], a, b, KERF_COLOR_COUNT + stage);
+        }
+    }
+}
+
+static survey survey_pairs(kerf_dynamics *dynamics, kerf_island *islands) {
+    kerf_arena *arena = &dynamics->arena;
+    size_t awake = dynamics->awake.count;
+    survey found = {.contacts = KERF_ARENA_NEW(arena, kerf_contact_entry, dynamics->manifold_count),
+                    .order = KERF_ARENA_NEW(arena, kerf_keyed, dynamics->manifold_count),
+                    .uncolored = KERF_ARENA_NEW(arena, uint32_t, dynamics->active_count),
+                    .parents = kerf_sets_make(arena, awake),
+                    .loads = KERF_ARENA_ZEROED(arena, float, awake),
+                    .watched = KERF_ARENA_ZEROED(arena, bool, awake)};
+    for (uint32_t i = 0; i < dynamics->active_count; i++)
+        if (dynamics->pairs.items[i].count || dynamics->pairs.items[i].linked)
+            survey_pair(dynamics, i, &found, islands);
+    stage_uncolored(dynamics, &found);
+    return found;
+}
+
+/* Sums what was noted at each body into its island. */
+static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey *found) {
+    for (uint32_t i = 0; i < dynamics->awake.count; i++) {
+        uint32_t root = kerf_sets_root(found->parents, i);
+        kerf_island *island = &plan->islands[root];
+        plan->seats[i] = (kerf_seat){root, KERF_NONE};
+        island->body_count++;
+        island->burden = float_max(island->burden, awake_body(dynamics, i)->burden);
+        if (root == i) continue;
+        island->contact_count += plan->islands[i].contact_count;
+        island->grounded |= plan->islands[i].grounded;
+        island->driven |= plan->islands[i].driven;
+        found->loads[root] = float_max(found->loads[root], found->loads[i]);
+    }
+}
+
+/* A contact's stiffness is bounded by the lighter body's mass over the substep squared, so a heavy load would sink into
+ * a light support. An island under such a load takes a multiple of the substeps, and stiffens by its square. */
+static uint32_t substep_multiple(const kerf_dynamics *dynamics, kerf_island *island, float load) {
+    double substep = dynamics->tick_time / dynamics->settings.substeps;
+    float bearable = (float)(TOLERATED_SAG * KERF_CONTACT_STIFFNESS / (substep * substep));
+    float burden =
+        float_max(BURDEN_DECAY * island->burden, float_min(load, float_max(BURDEN_RISE * island->burden, bearable)));
+    island->burden = burden < 0.5F * bearable ? 0 : float_min(burden, bearable * MAX_MULTIPLE * MAX_MULTIPLE);
+    uint32_t multiple = 1;
+    while (island->burden > bearable * (float)(multiple * multiple) && multiple < MAX_MULTIPLE &&
+           multiple * island->contact_count <= EXTRA_CONTACTS)
+        multiple++;
+    return multiple;
+}
+
+static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey *found) {
+    size_t most = 2 * (dynamics->awake.count + found->count) / BATCH_WEIGHT + MAX_MULTIPLE + 1;
+    plan->batches = KERF_ARENA_NEW(&dynamics->arena, kerf_batch, most);
+    kerf_batch *filling[MAX_MULTIPLE + 1] = {0};
+    for (uint32_t i = 0; i < dynamics->awake.count; i++) {
+        kerf_island *island = &plan->islands[i];
+        if (plan->seats[i].island != i || awake_body(dynamics, i)->motion != KERF_DYNAMIC) continue;
+        uint32_t multiple = substep_multiple(dynamics, island, found->loads[i]);
+        bool alone = island->body_count + island->contact_count >= BATCH_WEIGHT;
+        kerf_batch *batch = filling[multiple];
+        if (alone || !batch || batch->member_count + batch->contact_count >= BATCH_WEIGHT) {
+            batch = &plan->batches[plan->batch_count++];
+            *batch =
+                (kerf_batch){.dynamics = dynamics, .plan = plan, .substeps = multiple * dynamics->settings.substeps};
+            if (!alone) filling[multiple] = batch;
+        }
+        island->batch = (uint32_t)(batch - plan->batches);
+        batch->member_count += island->body_count;
+        batch->contact_count += island->contact_count;
+    }
+}
+
+static void seat_members(kerf_dynamics *dynamics, kerf_plan *plan, const survey *found) {
+    for (kerf_batch *batch = plan->batches; batch < plan->batches + plan->batch_count; batch++) {
+        batch->members = KERF_ARENA_NEW(&dynamics->arena, kerf_member, batch->member_count);
+        batch->member_count = 0;
+    }
+    for (size_t i = 0; i < dynamics->awake.count; i++) {
+        if (awake_body(dynamics, i)->motion != KERF_DYNAMIC) continue;
+        kerf_seat *seat = &plan->seats[i];
+        kerf_batch *batch = &plan->batches[plan->islands[seat->island].batch];
+        seat->member = (uint32_t)batch->member_count++;
+        batch->members[seat->member] = (kerf_member){.slot = dynamics->awake.items[i],
+                                                     .awake_index = (uint32_t)i,
+                                                     .island = seat->island,
+                                                     .watched = found->watched[i]};
+    }
+}
+
+/* Cuts a batch's sorted contacts into stages. */
+static void make_stages(kerf_batch *batch, const kerf_keyed *order, kerf_arena *arena) {
+    size_t count = 0;
+    for (size_t i = 0; i < batch->contact_count; i++) count += !i || (order[i].key ^ order[i - 1].key) >> STAGE_SHIFT;
+    batch->stages = KERF_ARENA_NEW(arena, kerf_stage, count);
+    for (size_t i = 0; i < batch->contact_count; i++) {
+        if (!i || (order[i].key ^ order[i - 1].key) >> STAGE_SHIFT)
+            batch->stages[batch->stage_count++] =
+                (kerf_stage){.batch = batch, .contacts = &batch->contacts[i], .fixed = order[i].key >> FIXED_SHIFT & 1};
+        batch->stages[batch->stage_count - 1].count++;
+    }
+}
+
+static void deal_contacts(kerf_dynamics *dynamics, kerf_plan *plan, survey *found) {
+    for (size_t i = 0; plan->batch_count > 1 && i < found->count; i++)
+        found->order[i].key |= (uint64_t)plan->islands[plan->seats[found->contacts[i].owner].island].batch
+                               << BATCH_SHIFT;
+    kerf_sort(found->order, found->count, &dynamics->arena);
+    const kerf_keyed *order = found->order;
+    for (kerf_batch *batch = plan->batches; batch < plan->batches + plan->batch_count; batch++) {
+        batch->contacts = KERF_ARENA_NEW(&dynamics->arena, kerf_contact_entry, batch->contact_count);
+        for (size_t i = 0; i < batch->contact_count; i++) batch->contacts[i] = found->contacts[order[i].index];
+        make_stages(batch, order, &dynamics->arena);
+        order += batch->contact_count;
+    }
+}
+
+kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
+    kerf_plan *plan = KERF_ARENA_ZEROED(&dynamics->arena, kerf_plan, 1);
+    plan->dynamics = dynamics;
+    plan->outcomes = KERF_ARENA_NEW(&dynamics->arena, kerf_outcome, dynamics->awake.count);
+    plan->seats = KERF_ARENA_NEW(&dynamics->arena, kerf_seat, dynamics->awake.count);
+    plan->islands = KERF_ARENA_ZEROED(&dynamics->arena, kerf_island, dynamics->awake.count);
+    survey found = survey_pairs(dynamics, plan->islands);
+    total_islands(dynamics, plan, &found);
+    pack_islands(dynamics, plan, &found);
+    seat_members(dynamics, plan, &found);
+    deal_contacts(dynamics, plan, &found);
+    return plan;
+}

@@ -1,0 +1,189 @@
+/* Brings each active pair's manifolds up to date. A pair that has hardly moved keeps what it has. */
+#include "base/sort.h"
+#include "dynamics/dynamics.h"
+
+enum {
+    PAIRS_PER_TASK = 64,
+    /* Even a still pair is examined this often, so that rounding in its gaps can't add up. */
+    REFRESH_TICKS = 256
+};
+
+#define SAME_SIDE 0.9 /* cosine between an old manifold's normal and the new one's that takes over its forces */
+#define NEAR_GAP 2.0  /* a point's gap counts this much against its nearness to an old point */
+
+static kerf_manifold make_manifold(const kerf_patch *patch, const kerf_body *a, const kerf_body *b,
+                                   const kerf_pair *pair) {
+    const kerf_material *of_a = kerf_body_material(a, patch->part_a), *of_b = kerf_body_material(b, patch->part_b);
+    kerf_manifold manifold = {.normal = vec3_narrow(patch->normal),
+                              .friction = (float)kerf_mix_friction(of_a, of_b),
+                              .offset = pair->offset,
+                              .restitution = (float)kerf_mix_restitution(of_a, of_b),
+                              .count = patch->count};
+    for (uint32_t k = 0; k < patch->count; k++) {
+        const kerf_patch_point *point = &patch->points[k];
+        manifold.x[k] = (float)point->position.x;
+        manifold.y[k] = (float)point->position.y;
+        manifold.z[k] = (float)point->position.z;
+        manifold.gaps[k] = (float)(point->gap < 0 ? real_min(point->gap + pair->allowance, 0) : point->gap);
+    }
+    return manifold;
+}
+
+static uint32_t nearest_point(const kerf_manifold *manifold, kerf_vec3 position) {
+    uint32_t best = 0;
+    double least = HUGE_VAL;
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        double lift = NEAR_GAP * real_max(manifold->gaps[k], 0);
+        double square = vec3_length_squared(vec3_sub(kerf_manifold_point(manifold, k), position)) + lift * lift;
+        best = square < least ? k : best;
+        least = real_min(square, least);
+    }
+    return best;
+}
+
+/* Hands each old force to the nearest new point, so that the load is kept however the points have changed. */
+static void inherit_forces(const kerf_manifold *old, kerf_manifold *heirs, uint32_t count) {
+    kerf_manifold *heir = NULL;
+    double most_alike = SAME_SIDE;
+    for (uint32_t i = 0; i < count; i++) {
+        double cosine = vec3_dot(vec3_widen(old->normal), vec3_widen(heirs[i].normal));
+        if (cosine <= most_alike) continue;
+        most_alike = cosine;
+        heir = &heirs[i];
+    }
+    if (!heir) return;
+    for (uint32_t k = 0; k < old->count; k++)
+        if (old->forces[k] > 0) heir->forces[nearest_point(heir, kerf_manifold_point(old, k))] += old->forces[k];
+    heir->friction_force = vec3_narrow(vec3_add(vec3_widen(heir->friction_force), vec3_widen(old->friction_force)));
+    heir->twist_torque += old->twist_torque;
+}
+
+/* Convexes are looser than the surface, so those of two pieces may start inside each other. That depth is forgiven,
+ * and never grows again. */
+static void update_allowance(kerf_pair *pair, const kerf_body *a, const kerf_body *b, const kerf_contact *contact) {
+    bool just_parted = a->family == b->family && (a->newly_cut || b->newly_cut);
+    if (!just_parted && pair->allowance == 0) return;
+    double depth = 0;
+    for (uint32_t i = 0; i < contact->count; i++) depth = real_max(depth, -kerf_patch_gap(&contact->patches[i]));
+    pair->allowance = (float)(just_parted ? depth : real_min(depth, pair->allowance));
+}
+
+static void adopt(kerf_pair *pair, const kerf_body *a, const kerf_body *b, const kerf_contact *contact) {
+    pair->offset = vec3_narrow(vec3_sub(b->center, a->center));
+    quat_narrow(pair->rotation_a, a->rotation);
+    quat_narrow(pair->rotation_b, b->rotation);
+    pair->axis = vec3_narrow(contact->axis);
+    update_allowance(pair, a, b, contact);
+
+    kerf_manifold made[KERF_MAX_PATCHES];
+    for (uint32_t i = 0; i < contact->count; i++) made[i] = make_manifold(&contact->patches[i], a, b, pair);
+    for (uint32_t i = 0; i < pair->count; i++) inherit_forces(&kerf_pair_manifolds(pair)[i], made, contact->count);
+    kerf_pair_reserve(pair, contact->count);
+    pair->count = (uint8_t)contact->count;
+    for (uint32_t i = 0; i < contact->count; i++) kerf_pair_manifolds(pair)[i] = made[i];
+}
+
+/* In a frame with the world's axes and b's centre as its origin. */
+static kerf_placed place_around(const kerf_body *body, const kerf_body *b) {
+    kerf_placed placed = {.shape = body->shape, .rotation = mat3_from_quat(body->rotation)};
+    placed.origin = vec3_sub(vec3_sub(body->center, b->center), mat3_apply(&placed.rotation, body->local_center));
+    return placed;
+}
+
+static double give_of(const kerf_body *a, const kerf_body *b) {
+    if (a->motion != KERF_DYNAMIC) return b->give;
+    return b->motion != KERF_DYNAMIC ? a->give : real_min(a->give, b->give);
+}
+
+/* Manifolds reach as far as the pair is about to move, so the solver stops it at the surface. For a fast pair they
+ * would stop what is going to miss, so it gets only the margin, and is swept. */
+static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, kerf_vec3 path, double travel,
+                    kerf_worker *worker) {
+    double margin = kerf_contact_margin(b), ahead = pair->fast ? 0 : travel;
+    double turning = ahead - vec3_length(path), unguarded = ahead - give_of(a, b);
+    kerf_contact_query query = {.a = place_around(a, b),
+                                .b = place_around(b, b),
+                                .hint = vec3_widen(pair->axis),
+                                .path = path,
+                                .margin = margin + real_max(real_max(turning, unguarded), 0),
+                                .reach = margin + ahead,
+                                .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC};
+    kerf_contact contact;
+    kerf_contact_find(&query, &worker->collision, &contact);
+    adopt(pair, a, b, &contact);
+    pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
+}
+
+static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {
+    const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+    kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
+    double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b), give = give_of(a, b);
+    kerf_vec3 path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
+    double travel = speed * time;
+    pair->fast = travel > real_max(give, 2 * margin);
+    pair->linked = pair->fast || a->fast || b->fast;
+    pair->cover = (float)real_max(real_max(give, margin), travel);
+
+    bool due = (dynamics->tick + a->id + b->id) % REFRESH_TICKS == 0;
+    if (due || kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack)
+        examine(pair, a, b, path, travel, worker);
+
+    const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
+    if (kerf_body_is_awake(resting) || resting->motion != KERF_DYNAMIC) return;
+    if (pair->count ||
+        (pair->fast && kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)))
+        kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
+}
+
+static void update_pairs(void *context, size_t first, size_t end, uint32_t worker_index) {
+    kerf_dynamics *dynamics = context;
+    kerf_worker *worker = &dynamics->workers[worker_index];
+    for (size_t i = first; i < end; i++) {
+        kerf_pair *pair = &dynamics->pairs.items[i];
+        const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+        if ((a->box_moved || b->box_moved) && !box_overlap(&a->box, &b->box)) {
+            pair->count = 0;
+            kerf_array_push(worker->parted, (uint32_t)i);
+        } else {
+            update_pair(dynamics, pair, worker);
+        }
+        if (pair->count != pair->colored) kerf_array_push(worker->recolored, (uint32_t)i);
+    }
+}
+
+/* Moves one of the other workers' lists to the end of the first's. */
+static void drain(kerf_indices *into, kerf_indices *from) {
+    while (from->count) kerf_array_push(*into, from->items[--from->count]);
+}
+
+static void recolor(kerf_dynamics *dynamics, kerf_indices *changed) {
+    kerf_pair *pairs = dynamics->pairs.items;
+    kerf_pairs_sort(dynamics, changed->items, changed->count, &dynamics->arena);
+    for (size_t i = 0; i < changed->count; i++) kerf_colors_release(dynamics, &pairs[changed->items[i]]);
+    for (size_t i = 0; i < changed->count; i++) kerf_colors_assign(dynamics, &pairs[changed->items[i]]);
+    changed->count = 0;
+}
+
+/* From the highest down, since a removal renumbers only pairs above it. */
+static void remove_parted(kerf_dynamics *dynamics, kerf_indices *parted) {
+    kerf_keyed *sorted = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, parted->count);
+    for (size_t i = 0; i < parted->count; i++) sorted[i] = (kerf_keyed){parted->items[i], parted->items[i]};
+    kerf_sort(sorted, parted->count, &dynamics->arena);
+    while (parted->count) kerf_pair_remove(dynamics, sorted[--parted->count].index);
+}
+
+void kerf_update_contacts(kerf_dynamics *dynamics) {
+    kerf_pool_run(dynamics->pool, dynamics->active_count, PAIRS_PER_TASK, update_pairs, dynamics);
+    kerf_worker *first = dynamics->workers;
+    for (uint32_t w = 1; w < kerf_pool_size(dynamics->pool); w++) {
+        drain(&first->recolored, &dynamics->workers[w].recolored);
+        drain(&first->parted, &dynamics->workers[w].parted);
+    }
+    recolor(dynamics, &first->recolored);
+    remove_parted(dynamics, &first->parted);
+    kerf_wake_disturbed(dynamics);
+    while (dynamics->moved.count) {
+        kerf_body *body = &dynamics->bodies.items[dynamics->moved.items[--dynamics->moved.count]];
+        body->box_moved = body->newly_cut = false;
+    }
+}

@@ -1,0 +1,31 @@
+#include "dynamics/pair.h"
+
+#include "base/memory.h"
+
+void kerf_pair_reserve(kerf_pair *pair, uint32_t count) {
+    if (count <= 1 || count <= pair->capacity) return;
+    pair->capacity = count <= KERF_MAX_PATCHES / 3 ? KERF_MAX_PATCHES / 3 : KERF_MAX_PATCHES;
+    pair->more = kerf_reallocate(pair->more, pair->capacity, sizeof *pair->more);
+}
+
+/* Close to the angle between two rotations, and exactly 0 if nothing has turned. */
+static inline double turned_by(kerf_quat now, const float then[4]) {
+    float x = (float)now.x - then[0], y = (float)now.y - then[1], z = (float)now.z - then[2],
+          w = (float)now.w - then[3];
+    return 2.1 * sqrtf(x * x + y * y + z * z + w * w);
+}
+
+double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_course *b) {
+    kerf_vec3 offset = vec3_sub(b->center, a->center);
+    double lever_a = real_min(a->spin_radius, vec3_length(offset) + b->spin_radius);
+    return vec3_distance(vec3_widen(vec3_narrow(offset)), vec3_widen(pair->offset)) +
+           turned_by(a->rotation, pair->rotation_a) * lever_a +
+           turned_by(b->rotation, pair->rotation_b) * b->spin_radius;
+}
+
+bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to) {
+    kerf_vec3 offset = vec3_sub(b->center, a->center), velocity = vec3_sub(b->velocity, a->velocity);
+    double square = vec3_length_squared(velocity);
+    double nearest = square > 0 ? real_clamp(-vec3_dot(offset, velocity) / square, from, to) : from;
+    return vec3_length_squared(vec3_add_scaled(offset, velocity, nearest)) <= reach * reach;
+}

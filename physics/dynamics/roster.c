@@ -1,0 +1,55 @@
+/* Bodies coming, going and being moved between steps. */
+#include "dynamics/dynamics.h"
+
+uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
+    uint32_t slot = (uint32_t)dynamics->bodies.count;
+    if (dynamics->free_slots.count)
+        slot = dynamics->free_slots.items[--dynamics->free_slots.count];
+    else
+        kerf_array_push(dynamics->bodies, (kerf_body){0});
+    kerf_body *added = &dynamics->bodies.items[slot];
+    *added = *body;
+    added->awake_index = KERF_NONE;
+    added->leaf = kerf_box_tree_insert(kerf_tree_of(dynamics, added), added->box, slot);
+    dynamics->resting_hash += kerf_body_hash(added);
+    if (added->placed) kerf_array_push(dynamics->placed, slot);
+    return slot;
+}
+
+void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot) {
+    kerf_body *body = &dynamics->bodies.items[slot];
+    kerf_wake_touching(dynamics, slot);
+    while (body->links.count) kerf_pair_remove(dynamics, body->links.items[body->links.count - 1].pair);
+    if (kerf_body_is_awake(body)) kerf_mark_asleep(dynamics, slot);
+    dynamics->resting_hash -= kerf_body_hash(body);
+    kerf_box_tree_remove(kerf_tree_of(dynamics, body), body->leaf);
+    kerf_body_free(body);
+    kerf_array_push(dynamics->free_slots, slot);
+}
+
+void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
+    kerf_body *body = &dynamics->bodies.items[slot];
+    if (body->motion != KERF_STATIC) kerf_wake(dynamics, slot);
+    for (size_t i = 0; i < body->links.count; i++) {
+        uint32_t other = body->links.items[i].other;
+        if (dynamics->bodies.items[other].motion == KERF_DYNAMIC) kerf_wake(dynamics, other);
+        kerf_pair *pair = &dynamics->pairs.items[body->links.items[i].pair];
+        pair->slack = 0;
+        pair->axis = (vec3f){0};
+    }
+    if (!kerf_body_is_awake(body)) dynamics->resting_hash -= kerf_body_hash(body);
+    kerf_body_put(body, pose);
+    if (!kerf_body_is_awake(body)) dynamics->resting_hash += kerf_body_hash(body);
+    body->moved_tick = dynamics->tick + 1;
+    body->calm_ticks = 0;
+    if (!body->placed) kerf_array_push(dynamics->placed, slot);
+    body->placed = true;
+}
+
+void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 velocity, kerf_vec3 spin) {
+    kerf_body *body = &dynamics->bodies.items[slot];
+    if (body->motion == KERF_STATIC) return;
+    kerf_wake(dynamics, slot);
+    kerf_body_set_velocity(body, velocity, spin);
+    body->calm_ticks = 0;
+}

@@ -1,0 +1,135 @@
+#include "dynamics/solver/batch.h"
+
+#include "dynamics/islands.h"
+#include "dynamics/solver/kernels.h"
+
+enum { MEMBERS_PER_TASK = 256 };
+
+static kerf_progress start_progress(const kerf_body *body) {
+    return (kerf_progress){.unconstrained = {.linear = body->velocity, .angular = body->spin},
+                           .turn = {0, 0, 0, 1},
+                           .axes = {0, 0, 0, 1},
+                           .moments = {1, 1, 1},
+                           .linear_keep = 1,
+                           .angular_keep = 1};
+}
+
+/* A body that nothing accelerates. */
+static void load_steady(kerf_batch *batch, size_t index, const kerf_body *body) {
+    batch->progress[index] = start_progress(body);
+    batch->velocities[index] = batch->progress[index].unconstrained;
+    batch->inertias[index] = (kerf_inertia){0};
+}
+
+static void load_member(kerf_batch *batch, size_t index) {
+    const kerf_body *body = kerf_member_body(batch, index);
+    load_steady(batch, index, body);
+    mat3 inverse = kerf_body_inverse_inertia(body, body->rotation);
+    batch->inertias[index] =
+        (kerf_inertia){body->inverse_mass, (float)inverse.x.x, (float)inverse.y.y, (float)inverse.z.z,
+                       (float)inverse.x.y, (float)inverse.x.z, (float)inverse.y.z, 0};
+    kerf_progress *progress = &batch->progress[index];
+    kerf_quat axes = quat_multiply(body->rotation, body->axes);
+    vec3f moments = body->moments;
+    quat_narrow(progress->axes, axes);
+    progress->moments = moments;
+    progress->coupling = (vec3f){(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
+                                 (moments.x - moments.y) / moments.z};
+    progress->linear_keep = 1 / (1 + batch->substep * body->linear_damping);
+    progress->angular_keep = 1 / (1 + batch->substep * body->angular_damping);
+    progress->fall = vec3_narrow(vec3_scale(batch->dynamics->settings.gravity, batch->substep));
+    batch->members[index].calm_speed = (float)(kerf_calm_reach(body) / batch->dynamics->tick_time);
+    batch->members[index].spin_radius = body->spin_radius;
+}
+
+static void load_members(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    for (size_t i = first; i < end; i++) load_member(context, i);
+}
+
+/* The batch's index for one end of a contact. Each contact gets its own copy of a kinematic body, so that lanes and
+ * threads can write to both ends without a thought. */
+static uint32_t load_end(kerf_batch *batch, uint32_t awake_index) {
+    if (awake_index == KERF_NONE) return KERF_NONE;
+    if (batch->plan->seats[awake_index].member != KERF_NONE) return batch->plan->seats[awake_index].member;
+    load_steady(batch, batch->moving_count, &batch->dynamics->bodies.items[batch->dynamics->awake.items[awake_index]]);
+    return (uint32_t)batch->moving_count++;
+}
+
+static size_t count_kinematic_ends(const kerf_stage *stage) {
+    size_t count = 0;
+    for (size_t i = 0; stage->fixed && i < stage->count; i++)
+        count += stage->contacts[i].a != KERF_NONE && stage->contacts[i].b != KERF_NONE;
+    return count;
+}
+
+static void allocate(kerf_batch *batch) {
+    kerf_arena *arena = kerf_batch_arena(batch);
+    const kerf_kernels *kernels = batch->dynamics->kernels;
+    size_t moving = batch->member_count;
+    for (size_t i = 0; i < batch->stage_count; i++) moving += count_kinematic_ends(&batch->stages[i]);
+    batch->row_count = batch->padded_count = (moving + KERF_BODY_GROUP - 1) / KERF_BODY_GROUP * KERF_BODY_GROUP;
+    for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++) {
+        stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
+        stage->blocks = kerf_arena_allocate(arena, stage->block_count, kernels->block_size);
+        stage->first_rest = batch->row_count;
+        batch->row_count += stage->block_count;
+    }
+    _Static_assert(sizeof(kerf_twist) == sizeof(kerf_inertia), "the three arrays share one stride");
+    batch->velocities = KERF_ARENA_ZEROED(arena, kerf_twist, 3 * batch->row_count);
+    batch->steps = batch->velocities + batch->row_count;
+    batch->inertias = (kerf_inertia *)(batch->steps + batch->row_count);
+    batch->progress = KERF_ARENA_NEW(arena, kerf_progress, batch->padded_count);
+    batch->bouncy = KERF_ARENA_NEW(arena, kerf_contact_entry, batch->contact_count);
+    batch->swept = KERF_ARENA_NEW(arena, uint32_t, batch->member_count);
+}
+
+void kerf_batch_load(kerf_batch *batch) {
+    batch->substep = (float)(batch->dynamics->tick_time / batch->substeps);
+    allocate(batch);
+    kerf_pool_run(batch->pool, batch->member_count, MEMBERS_PER_TASK, load_members, batch);
+    batch->moving_count = batch->member_count;
+    for (kerf_contact_entry *contact = batch->contacts; contact < batch->contacts + batch->contact_count; contact++) {
+        contact->a = load_end(batch, contact->a);
+        contact->b = load_end(batch, contact->b);
+        if (contact->bouncy) batch->bouncy[batch->bouncy_count++] = *contact;
+    }
+    static const kerf_body nothing;
+    for (size_t i = batch->moving_count; i < batch->padded_count; i++) load_steady(batch, i, &nothing);
+}
+
+kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity) {
+    const kerf_progress *progress = &batch->progress[member];
+    kerf_course course = kerf_body_course(kerf_member_body(batch, member));
+    kerf_vec3 moved = vec3_add(vec3_widen(progress->total.linear), vec3_widen(batch->steps[member].linear));
+    double moving = batch->velocities[member].moving;
+    course.center = vec3_add(course.center, moved);
+    course.rotation = quat_normalize(quat_multiply(quat_widen(progress->turn), course.rotation));
+    course.velocity = vec3_scale(vec3_widen(velocity->linear), moving);
+    course.spin = vec3_scale(vec3_widen(velocity->angular), moving);
+    return course;
+}
+
+/* The added zero turns -0 into 0, as the kernels need. */
+static void add_to(vec3f *sum, kerf_vec3 change, double k) {
+    vec3f changed = vec3_narrow(vec3_add_scaled(vec3_widen(*sum), change, k));
+    *sum = (vec3f){changed.x + 0.0F, changed.y + 0.0F, changed.z + 0.0F};
+}
+
+void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
+                          kerf_vec3 spin, double time) {
+    kerf_progress *progress = &batch->progress[member];
+    kerf_vec3 linear = vec3_sub(velocity, old->velocity), angular = vec3_sub(spin, old->spin);
+    add_to(&batch->steps[member].linear, linear, -time);
+    add_to(&batch->steps[member].angular, angular, -time);
+    kerf_quat detour =
+        quat_multiply(quat_from_turn(vec3_scale(spin, -time)), quat_from_turn(vec3_scale(old->spin, time)));
+    quat_narrow(progress->turn, quat_multiply(detour, quat_widen(progress->turn)));
+    batch->members[member].version++;
+    if (batch->velocities[member].moving == 0) return; /* It is being stopped, and keeps its velocity for later. */
+
+    add_to(&batch->velocities[member].linear, linear, 1);
+    add_to(&batch->velocities[member].angular, angular, 1);
+    add_to(&progress->unconstrained.linear, linear, 1);
+    add_to(&progress->unconstrained.angular, angular, 1);
+}

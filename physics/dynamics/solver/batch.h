@@ -1,0 +1,126 @@
+/* A batch: whole islands, laid out for lanes, that run all their substeps together. The solver works in floats, on
+ * offsets from where each body stood at the start of the tick. */
+#ifndef KERF_DYNAMICS_SOLVER_BATCH_H
+#define KERF_DYNAMICS_SOLVER_BATCH_H
+
+#include "dynamics/dynamics.h"
+
+/* Bodies are padded to a multiple of the widest lanes. */
+#define KERF_BODY_GROUP 16
+
+/* A contact's natural frequency, times the substep, squared. */
+#define KERF_CONTACT_STIFFNESS 0.7
+
+/* A velocity or a small movement. */
+typedef struct kerf_twist {
+    vec3f linear;
+    float moving; /* in a velocity: 1, or 0 for a body that has been stopped for the rest of the substep */
+    vec3f angular;
+    float unused;
+} kerf_twist;
+
+/* Inverses, in the world's axes. */
+typedef struct kerf_inertia {
+    float mass, xx, yy, zz;
+    float xy, xz, yz, unused;
+} kerf_inertia;
+
+/* What only the integration of bodies reads. */
+typedef struct kerf_progress {
+    kerf_twist unconstrained; /* its velocity less what contacts gave it in this substep */
+    kerf_twist total;         /* its movement in the tick so far */
+    float turn[4];            /* the same, as a rotation */
+    float axes[4];            /* its principal axes at the start of the tick */
+    vec3f moments;
+    float linear_keep; /* the share of its velocity that damping leaves in a substep */
+    vec3f coupling;    /* Euler's equations: how spin about two axes drives the third */
+    float angular_keep;
+    vec3f fall; /* what gravity adds in a substep */
+    float unused;
+} kerf_progress;
+
+typedef struct kerf_member {
+    uint32_t slot, awake_index, island;
+    float calm_speed, spin_radius;
+    uint32_t version; /* counts the changes of its course within substeps */
+    uint32_t hits;    /* in this substep */
+    bool watched;     /* it is swept whatever its own speed */
+    bool swept;       /* from the start of this substep */
+    bool strays;      /* out of its box, in this substep */
+} kerf_member;
+
+typedef struct kerf_contact_entry {
+    kerf_manifold *manifold;
+    /* The plan leaves awake indices here, and the batch turns them into its own. KERF_NONE is a body at rest. */
+    uint32_t a, b;
+    uint32_t owner; /* the awake index of a dynamic one of the two */
+    uint8_t point_count;
+    bool bouncy;
+} kerf_contact_entry;
+
+/* Contacts that share no dynamic body, so that they can be solved in any order, or all at once. */
+typedef struct kerf_stage {
+    struct kerf_batch *batch;
+    kerf_contact_entry *contacts;
+    size_t count;
+    bool fixed;   /* each has a body that isn't dynamic */
+    void *blocks; /* the kernels' own form of the contacts, a vector's worth in each */
+    size_t block_count;
+    size_t first_rest; /* each block has a body of its own that stands for all at rest */
+} kerf_stage;
+
+typedef struct kerf_batch {
+    kerf_dynamics *dynamics;
+    const kerf_plan *plan;
+    kerf_pool *pool; /* NULL when it runs on one thread */
+    uint32_t worker; /* that thread */
+    uint32_t substeps;
+    float substep; /* seconds */
+
+    kerf_member *members; /* the dynamic bodies */
+    size_t member_count;
+    kerf_contact_entry *contacts;
+    size_t contact_count;
+    kerf_stage *stages;
+    size_t stage_count;
+
+    /* These hold the members, then a copy of a kinematic body for each contact with one, up to `moving_count`. The
+     * first three go on with the blocks' resting bodies, and lie one after another in memory. */
+    kerf_twist *velocities;
+    kerf_twist *steps; /* the movement in this substep */
+    kerf_inertia *inertias;
+    kerf_progress *progress;
+    size_t moving_count, padded_count, row_count;
+
+    kerf_contact_entry *bouncy; /* the contacts with restitution, in the order of their stages */
+    size_t bouncy_count;
+    uint32_t *swept; /* room for the sweeps' work */
+    void *encounters;
+} kerf_batch;
+
+static inline kerf_arena *kerf_batch_arena(const kerf_batch *batch) {
+    return &batch->dynamics->workers[batch->worker].arena;
+}
+
+static inline kerf_body *kerf_member_body(const kerf_batch *batch, size_t member) {
+    return &batch->dynamics->bodies.items[batch->members[member].slot];
+}
+
+/* Lays out the bodies and the blocks, in the arena of the batch's worker. */
+void kerf_batch_load(kerf_batch *batch);
+
+/* A member's course from the start of this substep, if its velocity is this. */
+kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity);
+
+/* Changes a member's velocity at a time within the substep. Its start is moved to where the new course would have
+ * begun, so that it takes the old course up to that time and the new one after. */
+void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
+                          kerf_vec3 spin, double time);
+
+/* Reflects contacts with restitution that close within this substep, before the solver would stop them. */
+void kerf_bounce(kerf_batch *batch);
+
+/* Sweeps fast bodies through this substep, which starts `elapsed` into the tick, and resolves their hits in order. */
+void kerf_sweep_fast_bodies(kerf_batch *batch, double elapsed);
+
+#endif

@@ -1,0 +1,72 @@
+/* Restitution for contacts that have manifolds. Each blow is resolved on its own at its moment in the substep, so no
+ * time is lost, and it passes along a row of balls as it does in Newton's cradle. */
+#include "dynamics/solver/impact.h"
+
+enum { MAX_ROUNDS = 16 };
+
+#define STRUCK_GAP 0.001 /* metres: the points that are this near when the first one lands take the blow with it */
+
+static const kerf_twist at_rest;
+
+static const kerf_twist *unconstrained(const kerf_batch *batch, uint32_t index) {
+    return index == KERF_NONE ? &at_rest : &batch->progress[index].unconstrained;
+}
+
+/* How fast, or how far, a twist of each body takes a point of the manifold apart. */
+static double opening(const kerf_manifold *manifold, kerf_vec3 point, const kerf_twist *a, const kerf_twist *b) {
+    kerf_vec3 of_a = vec3_add(vec3_widen(a->linear),
+                              vec3_cross(vec3_widen(a->angular), vec3_add(point, vec3_widen(manifold->offset))));
+    kerf_vec3 of_b = vec3_add(vec3_widen(b->linear), vec3_cross(vec3_widen(b->angular), point));
+    return vec3_dot(vec3_sub(of_b, of_a), vec3_widen(manifold->normal));
+}
+
+/* At the start of the substep, on the bodies' present courses. */
+static double gap_now(const kerf_batch *batch, const kerf_contact_entry *contact, uint32_t k) {
+    const kerf_twist *total_a = &at_rest, *total_b = &at_rest, *step_a = &at_rest, *step_b = &at_rest;
+    if (contact->a != KERF_NONE) total_a = &batch->progress[contact->a].total, step_a = &batch->steps[contact->a];
+    if (contact->b != KERF_NONE) total_b = &batch->progress[contact->b].total, step_b = &batch->steps[contact->b];
+    const kerf_manifold *manifold = contact->manifold;
+    kerf_vec3 point = kerf_manifold_point(manifold, k);
+    return manifold->gaps[k] + opening(manifold, point, total_a, total_b) + opening(manifold, point, step_a, step_b);
+}
+
+static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_impact *impact) {
+    const kerf_twist *velocity = unconstrained(batch, index);
+    bool dynamic = index < batch->member_count;
+    impact->members[side] = dynamic ? index : KERF_NONE;
+    impact->courses[side] =
+        dynamic ? kerf_member_course(batch, index, velocity)
+                : (kerf_course){.velocity = vec3_widen(velocity->linear), .spin = vec3_widen(velocity->angular)};
+}
+
+static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact, double threshold) {
+    const kerf_manifold *manifold = contact->manifold;
+    double speeds[KERF_PATCH_POINTS], time = batch->substep;
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        speeds[k] = opening(manifold, kerf_manifold_point(manifold, k), unconstrained(batch, contact->a),
+                            unconstrained(batch, contact->b));
+        if (speeds[k] < -threshold) time = real_min(time, real_max(gap_now(batch, contact, k), 0) / -speeds[k]);
+    }
+    if (time >= batch->substep) return false;
+
+    kerf_impact impact = {.time = time,
+                          .offset = vec3_widen(manifold->offset),
+                          .patch.normal = vec3_normalize(vec3_widen(manifold->normal)),
+                          .friction = manifold->friction,
+                          .restitution = manifold->restitution};
+    for (uint32_t k = 0; k < manifold->count; k++)
+        if (gap_now(batch, contact, k) + speeds[k] * time < STRUCK_GAP)
+            impact.patch.points[impact.patch.count++].position = kerf_manifold_point(manifold, k);
+    set_side(batch, contact->a, 0, &impact);
+    set_side(batch, contact->b, 1, &impact);
+    return kerf_impact_resolve(batch, &impact);
+}
+
+void kerf_bounce(kerf_batch *batch) {
+    double threshold = kerf_bounce_threshold(batch->dynamics);
+    bool bounced = true;
+    for (int round = 0; bounced && round < MAX_ROUNDS; round++) {
+        bounced = false;
+        for (size_t i = 0; i < batch->bouncy_count; i++) bounced |= bounce_contact(batch, &batch->bouncy[i], threshold);
+    }
+}

@@ -1,0 +1,231 @@
+/* Continuous collision, inside each substep: every fast body is swept along its course, and the hits are resolved in
+ * the order of their times. After a hit both bodies go on with what is left of the substep.
+ *
+ * Only bodies of one island can trade momentum. A body that meets another island, or that is hit too often, stops
+ * where it is and keeps its velocity; the next tick sees the pair, and joins the two. */
+#include "base/queue.h"
+#include "dynamics/islands.h"
+#include "dynamics/solver/impact.h"
+
+enum { MAX_HITS = 16 /* for one body in one substep */, SWEEPS_PER_TASK = 16 };
+
+/* The first thing that a member will run into, as far as was known when it was swept. */
+typedef struct encounter {
+    uint32_t other_slot; /* KERF_NONE for nothing */
+    uint32_t other_version;
+    kerf_id other_id;
+    kerf_box path; /* around all that the member covers in the rest of the substep */
+    kerf_hit hit;
+} encounter;
+
+typedef struct sweeper {
+    kerf_batch *batch;
+    double elapsed;
+    uint32_t *swept; /* members */
+    size_t swept_count;
+    uint32_t *strays; /* the members whose paths leave their boxes */
+    size_t stray_count;
+    encounter *next;  /* by member */
+    kerf_queue queue; /* the members with an encounter, soonest first */
+} sweeper;
+
+/* The other body's index in the batch, if it is of the member's island. */
+static uint32_t fellow_member(const kerf_batch *batch, uint32_t member, const kerf_body *other) {
+    if (!kerf_body_is_awake(other)) return KERF_NONE;
+    kerf_seat seat = batch->plan->seats[other->awake_index];
+    return seat.island == batch->members[member].island ? seat.member : KERF_NONE;
+}
+
+/* A body outside the island is taken to go on as it did at the start of the tick. */
+static kerf_course course_of(const sweeper *s, const kerf_body *body, uint32_t member) {
+    if (member != KERF_NONE) return kerf_member_course(s->batch, member, &s->batch->velocities[member]);
+    kerf_course course = kerf_body_course(body);
+    return kerf_course_after(&course, s->elapsed);
+}
+
+/* Whether the pair's manifolds, or its known clearance, already make a sweep needless. */
+static bool is_guarded(const sweeper *s, const kerf_pair *pair, const kerf_course *a, const kerf_course *b) {
+    double speed;
+    kerf_relative_velocity(a, b, &speed);
+    if (!pair->fast && speed * s->batch->dynamics->tick_time <= pair->cover) return true;
+    return !pair->count && kerf_pair_drift(pair, a, b) + speed * s->batch->substep < pair->slack;
+}
+
+typedef struct search {
+    const sweeper *sweeper;
+    kerf_worker *worker;
+    uint32_t member;
+    const kerf_body *body;
+    kerf_course course;
+    double from;
+    bool opening; /* the substep's first round, in which every fast member searches */
+    encounter *best;
+} search;
+
+static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair) {
+    const kerf_batch *batch = q->sweeper->batch;
+    const kerf_body *other = &batch->dynamics->bodies.items[other_slot];
+    uint32_t fellow = fellow_member(batch, q->member, other);
+    if (q->opening && pair && fellow != KERF_NONE && batch->members[fellow].swept && other->id < q->body->id) return;
+
+    kerf_course course = course_of(q->sweeper, other, fellow);
+    if (!kerf_courses_approach(&q->course, &course, (double)q->body->radius + other->radius, q->from, batch->substep))
+        return;
+    bool leads = kerf_body_leads(q->body, other);
+    const kerf_course *a = leads ? &q->course : &course, *b = leads ? &course : &q->course;
+    if (pair && is_guarded(q->sweeper, pair, a, b)) return;
+
+    /* Each search covers the whole time, so that the order in which bodies are tried changes nothing. */
+    kerf_hit hit;
+    if (!kerf_sweep(a, b, q->from, batch->substep, &q->worker->collision, &hit)) return;
+    encounter *best = q->best;
+    if (best->other_slot != KERF_NONE &&
+        (hit.time != best->hit.time ? hit.time > best->hit.time : other->id > best->other_id))
+        return;
+    best->other_slot = other_slot;
+    best->other_id = other->id;
+    best->other_version = fellow == KERF_NONE ? 0 : batch->members[fellow].version;
+    best->hit = hit;
+}
+
+/* A body that leaves its box may meet bodies that it has no pair with, and others that have left theirs. */
+static void try_strangers(const search *q) {
+    const sweeper *s = q->sweeper;
+    const kerf_dynamics *dynamics = s->batch->dynamics;
+    const kerf_member *members = s->batch->members, *member = &members[q->member];
+    kerf_indices *near = &q->worker->near;
+    near->count = 0;
+    for (size_t tree = 0; tree < 2; tree++) kerf_box_tree_query(&dynamics->trees[tree], q->best->path, near);
+    for (const uint32_t *stray = s->strays; stray < s->strays + s->stray_count; stray++)
+        if (box_overlap(&s->next[*stray].path, &q->best->path) && members[*stray].island == member->island)
+            kerf_array_push(*near, members[*stray].slot);
+    for (size_t i = 0; i < near->count; i++) {
+        uint32_t slot = near->items[i];
+        if (slot != member->slot && kerf_bodies_collide(q->body, &dynamics->bodies.items[slot]) &&
+            kerf_pair_find(dynamics, member->slot, slot) == KERF_NONE)
+            try_body(q, slot, NULL);
+    }
+}
+
+static void find_encounter(const sweeper *s, uint32_t member, double from, bool opening, uint32_t worker) {
+    const kerf_batch *batch = s->batch;
+    const kerf_body *body = kerf_member_body(batch, member);
+    search q = {s,
+                &batch->dynamics->workers[worker],
+                member,
+                body,
+                course_of(s, body, member),
+                from,
+                opening,
+                &s->next[member]};
+    q.best->other_slot = KERF_NONE;
+    if (batch->velocities[member].moving == 0) return;
+    for (size_t i = 0; i < body->links.count; i++)
+        try_body(&q, body->links.items[i].other, &batch->dynamics->pairs.items[body->links.items[i].pair]);
+    if (batch->members[member].strays) try_strangers(&q);
+}
+
+static void find_first_encounters(void *context, size_t first, size_t end, uint32_t worker) {
+    const sweeper *s = context;
+    for (size_t i = first; i < end; i++)
+        find_encounter(s, s->swept[i], 0, true, s->batch->pool ? worker : s->batch->worker);
+}
+
+static void trace_path(sweeper *s, uint32_t member, double from) {
+    const kerf_body *body = kerf_member_body(s->batch, member);
+    kerf_course course = course_of(s, body, member);
+    if (from > 0) course = kerf_course_after(&course, from);
+    s->next[member].path = box_from_bounds(kerf_body_bounds(body, &course, s->batch->substep - from));
+    if (s->batch->members[member].strays || box_holds(&body->box, &s->next[member].path)) return;
+    s->batch->members[member].strays = true;
+    s->strays[s->stray_count++] = member;
+}
+
+static void enqueue(sweeper *s, uint32_t member) {
+    const encounter *next = &s->next[member];
+    if (next->other_slot == KERF_NONE)
+        kerf_queue_drop(&s->queue, member);
+    else
+        kerf_queue_set(&s->queue, (kerf_queue_entry){next->hit.time, kerf_member_body(s->batch, member)->id, member});
+}
+
+static void search_again(sweeper *s, uint32_t member, double from) {
+    find_encounter(s, member, from, false, s->batch->worker);
+    enqueue(s, member);
+}
+
+static void stop(sweeper *s, uint32_t member, double time) {
+    kerf_course course = course_of(s, kerf_member_body(s->batch, member), member);
+    s->batch->velocities[member].moving = 0;
+    kerf_member_redirect(s->batch, member, &course, VEC3_ZERO, VEC3_ZERO, time);
+}
+
+static void strike(sweeper *s, uint32_t member, const kerf_body *other, uint32_t fellow, const kerf_hit *hit) {
+    const kerf_body *body = kerf_member_body(s->batch, member);
+    bool leads = kerf_body_leads(body, other);
+    const kerf_body *a = leads ? body : other, *b = leads ? other : body;
+    const kerf_material *of_a = kerf_body_material(a, hit->patch.part_a),
+                        *of_b = kerf_body_material(b, hit->patch.part_b);
+    kerf_impact impact = {.members = {leads ? member : fellow, leads ? fellow : member},
+                          .time = hit->time,
+                          .patch = hit->patch,
+                          .friction = kerf_mix_friction(of_a, of_b),
+                          .restitution = kerf_mix_restitution(of_a, of_b)};
+    impact.courses[0] = course_of(s, a, impact.members[0]);
+    impact.courses[1] = course_of(s, b, impact.members[1]);
+    impact.offset =
+        vec3_sub(kerf_course_center(&impact.courses[1], hit->time), kerf_course_center(&impact.courses[0], hit->time));
+    kerf_impact_resolve(s->batch, &impact);
+}
+
+static void meet(sweeper *s, uint32_t member) {
+    kerf_batch *batch = s->batch;
+    const encounter *next = &s->next[member];
+    const kerf_body *other = &batch->dynamics->bodies.items[next->other_slot];
+    uint32_t fellow = fellow_member(batch, member, other);
+    double time = next->hit.time;
+    if (fellow != KERF_NONE && batch->members[fellow].version != next->other_version) {
+        search_again(s, member, time);
+        return;
+    }
+
+    bool out_of_reach = fellow == KERF_NONE ? other->motion == KERF_DYNAMIC : batch->velocities[fellow].moving == 0;
+    if (!out_of_reach) strike(s, member, other, fellow, &next->hit);
+    if (out_of_reach || ++batch->members[member].hits == MAX_HITS) stop(s, member, time);
+    trace_path(s, member, time);
+    if (fellow != KERF_NONE && !out_of_reach) {
+        trace_path(s, fellow, time);
+        search_again(s, fellow, time);
+    }
+    search_again(s, member, time);
+}
+
+/* Whatever has changed course in this tick may be anywhere, so it is swept to the tick's end. */
+static bool needs_sweep(const kerf_member *member, const kerf_twist *velocity) {
+    vec3f v = velocity->linear, w = velocity->angular;
+    float speed =
+        sqrtf(v.x * v.x + v.y * v.y + v.z * v.z) + sqrtf(w.x * w.x + w.y * w.y + w.z * w.z) * member->spin_radius;
+    return member->watched || member->version || speed > member->calm_speed;
+}
+
+void kerf_sweep_fast_bodies(kerf_batch *batch, double elapsed) {
+    sweeper s = {.batch = batch, .elapsed = elapsed, .swept = batch->swept};
+    for (uint32_t i = 0; i < batch->member_count; i++) {
+        kerf_member *member = &batch->members[i];
+        member->swept = needs_sweep(member, &batch->velocities[i]);
+        member->strays = false;
+        member->hits = 0;
+        if (member->swept) s.swept[s.swept_count++] = i;
+    }
+    if (!s.swept_count) return;
+
+    kerf_arena *arena = kerf_batch_arena(batch);
+    s.strays = KERF_ARENA_NEW(arena, uint32_t, batch->member_count);
+    if (!batch->encounters) batch->encounters = KERF_ARENA_NEW(arena, encounter, batch->member_count);
+    s.next = batch->encounters;
+    s.queue = kerf_queue_make(arena, batch->member_count);
+    for (size_t i = 0; i < s.swept_count; i++) trace_path(&s, s.swept[i], 0);
+    kerf_pool_run(batch->pool, s.swept_count, SWEEPS_PER_TASK, find_first_encounters, &s);
+    for (size_t i = 0; i < s.swept_count; i++) enqueue(&s, s.swept[i]);
+    while (s.queue.count) meet(&s, kerf_queue_first(&s.queue));
+}

@@ -1,0 +1,24 @@
+/* A blow between two bodies, resolved on its own. It keeps momentum, and never adds energy. */
+#ifndef KERF_DYNAMICS_SOLVER_IMPACT_H
+#define KERF_DYNAMICS_SOLVER_IMPACT_H
+
+#include "dynamics/solver/batch.h"
+
+typedef struct kerf_impact {
+    uint32_t members[2];    /* a's and b's; KERF_NONE for one that nothing moves */
+    kerf_course courses[2]; /* for such a one, only the velocities count */
+    double time;            /* into the substep */
+    kerf_vec3 offset;       /* from a's centre to b's */
+    kerf_patch patch;       /* with points from b's centre */
+    double friction, restitution;
+} kerf_impact;
+
+/* Redirects the members. False if the two are not closing at any point. */
+bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact);
+
+/* m/s: a slower blow doesn't bounce, or nothing with restitution would ever come to rest. */
+static inline double kerf_bounce_threshold(const kerf_dynamics *dynamics) {
+    return real_max(3 * vec3_length(dynamics->settings.gravity) * dynamics->tick_time, 0.05);
+}
+
+#endif

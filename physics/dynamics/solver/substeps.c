@@ -1,0 +1,109 @@
+/* Runs each batch through its substeps, and writes the outcome back to the bodies. */
+#include "dynamics/islands.h"
+#include "dynamics/solver/kernels.h"
+
+enum {
+    /* A batch with more bodies and contacts than this is shared between the threads, stage by stage. A smaller one
+     * is given to one thread. */
+    SHARED_WEIGHT = 2560,
+    CONTACTS_PER_TASK = 64,
+    GROUPS_PER_TASK = 16,
+    BODIES_PER_TASK = 256
+};
+
+#define CALM_SPEED 0.03 /* m/s, of a body's fastest point; less for a small body */
+
+static void run_stages(kerf_batch *batch, kerf_task *kernel) {
+    size_t grain = CONTACTS_PER_TASK / batch->dynamics->kernels->width;
+    for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++)
+        kerf_pool_run(batch->pool, stage->block_count, grain, kernel, stage);
+}
+
+static void run_bodies(kerf_batch *batch, kerf_task *kernel) {
+    kerf_pool_run(batch->pool, batch->padded_count / KERF_BODY_GROUP, GROUPS_PER_TASK, kernel, batch);
+}
+
+/* Other batches read the bodies as they stood at the start of the tick, so the outcome waits in the plan. */
+static void keep_outcomes(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_batch *batch = context;
+    for (size_t i = first; i < end; i++) {
+        const kerf_progress *progress = &batch->progress[i];
+        batch->plan->outcomes[batch->members[i].awake_index] =
+            (kerf_outcome){.velocity = batch->velocities[i].linear,
+                           .spin = batch->velocities[i].angular,
+                           .shift = progress->total.linear,
+                           .turn = {progress->turn[0], progress->turn[1], progress->turn[2], progress->turn[3]}};
+    }
+}
+
+static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
+    const kerf_kernels *kernels = batch->dynamics->kernels;
+    batch->pool = pool;
+    batch->worker = worker;
+    kerf_batch_load(batch);
+    for (uint32_t substep = 0; substep < batch->substeps; substep++) {
+        run_bodies(batch, kernels->integrate_velocities);
+        if (substep == 0) run_stages(batch, kernels->start_contacts);
+        kerf_bounce(batch);
+        run_stages(batch, kernels->solve_contacts);
+        kerf_sweep_fast_bodies(batch, substep * (double)batch->substep);
+        run_bodies(batch, kernels->integrate_positions);
+        run_stages(batch, substep + 1 < batch->substeps ? kernels->relax_contacts : kernels->finish_contacts);
+    }
+    kerf_pool_run(pool, batch->member_count, BODIES_PER_TASK, keep_outcomes, batch);
+    kerf_arena_reset(kerf_batch_arena(batch));
+}
+
+static bool is_shared(const kerf_batch *batch) { return batch->member_count + batch->contact_count > SHARED_WEIGHT; }
+
+static void run_small_batches(void *context, size_t first, size_t end, uint32_t worker) {
+    const kerf_plan *plan = context;
+    for (size_t i = first; i < end; i++)
+        if (!is_shared(&plan->batches[i])) run_batch(&plan->batches[i], NULL, worker);
+}
+
+/* A body that has not moved keeps every bit of its pose. */
+static void move_body(kerf_body *body, kerf_vec3 shift, kerf_quat turn, uint64_t tick) {
+    bool turned = !vec3_is_zero(quat_vector(turn));
+    if (!turned && vec3_is_zero(shift)) return;
+    if (turned) body->rotation = quat_normalize(quat_multiply(turn, body->rotation));
+    body->center = vec3_add(body->center, shift);
+    body->position = vec3_sub(body->center, quat_rotate(body->rotation, body->local_center));
+    body->moved_tick = tick + 1;
+}
+
+static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const kerf_outcome *outcome) {
+    kerf_vec3 shift = vec3_widen(outcome->shift), velocity = vec3_widen(outcome->velocity),
+              spin = vec3_widen(outcome->spin);
+    move_body(body, shift, quat_widen(outcome->turn), dynamics->tick);
+    kerf_body_set_velocity(body, velocity, spin);
+    /* A body that is being pushed out of an overlap moves without having any velocity. */
+    double speed = real_max(vec3_length(velocity) + vec3_length(spin) * body->radius,
+                            0.5 * vec3_length(shift) / dynamics->tick_time);
+    bool calm = speed < CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
+    body->calm_ticks = calm ? body->calm_ticks + (body->calm_ticks < UINT32_MAX) : 0;
+}
+
+static void finish_bodies(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_plan *plan = context;
+    const kerf_dynamics *dynamics = plan->dynamics;
+    for (size_t i = first; i < end; i++) {
+        kerf_body *body = &dynamics->bodies.items[dynamics->awake.items[i]];
+        if (body->motion == KERF_DYNAMIC) {
+            finish_dynamic(dynamics, body, &plan->outcomes[i]);
+            body->burden = plan->islands[plan->seats[i].island].burden;
+        } else {
+            kerf_quat turn = quat_from_turn(vec3_scale(vec3_widen(body->spin), dynamics->tick_time));
+            move_body(body, vec3_scale(vec3_widen(body->velocity), dynamics->tick_time), turn, dynamics->tick);
+        }
+    }
+}
+
+void kerf_run_substeps(kerf_dynamics *dynamics, kerf_plan *plan) {
+    for (size_t i = 0; i < plan->batch_count; i++)
+        if (is_shared(&plan->batches[i])) run_batch(&plan->batches[i], dynamics->pool, 0);
+    kerf_pool_run(dynamics->pool, plan->batch_count, 1, run_small_batches, plan);
+    kerf_pool_run(dynamics->pool, dynamics->awake.count, BODIES_PER_TASK, finish_bodies, plan);
+}

@@ -1,0 +1,16 @@
+/* What names and describes a body, beside the kerf_body that is simulated. */
+#ifndef KERF_WORLD_IDENTITY_H
+#define KERF_WORLD_IDENTITY_H
+
+#include "kerf/types.h"
+
+typedef struct kerf_identity {
+    char *name, *data; /* or NULL */
+    kerf_vec3 *anchors;
+    size_t anchor_count;
+    bool cuttable;
+    bool is_piece;
+    uint64_t born_tick; /* of the first state that shows it */
+} kerf_identity;
+
+#endif

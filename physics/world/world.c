@@ -1,0 +1,92 @@
+/* Making, stepping and hashing a world. */
+#include "world/world.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "dynamics/solver/kernels.h"
+#include "math/float_mode.h"
+
+#include <float.h>
+
+kerf_world_def kerf_world_def_default(void) {
+    return (kerf_world_def){.tick_rate = 60,
+                            .substeps = 4,
+                            .seed = 1,
+                            .gravity = {0, -9.81, 0},
+                            .sleep = true,
+                            .debris = {.min_volume = 1e-6, .max_count = 4096}};
+}
+
+kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *error) {
+    KERF_TRY(kerf_check_range(def->tick_rate, 1, KERF_MAX_TICK_RATE, "tick_rate", error));
+    KERF_TRY(kerf_check_range(def->substeps, 1, KERF_MAX_SUBSTEPS, "substeps", error));
+    KERF_TRY(kerf_check_vector(def->gravity, KERF_MAX_GRAVITY, "gravity", error));
+    KERF_TRY(kerf_check_range(def->debris.min_volume, 0, DBL_MAX, "debris.min_volume", error));
+    KERF_TRY(kerf_check_range(def->debris.lifetime, 0, DBL_MAX, "debris.lifetime", error));
+    return kerf_check_range(def->debris.max_count, 0, KERF_MAX_BODIES, "debris.max_count", error);
+}
+
+KERF_IN_FLOAT_MODE static kerf_status create(const kerf_world_def *def, kerf_execution execution, kerf_world **world,
+                                             kerf_error *error) {
+    KERF_TRY(kerf_world_check_settings(def, error));
+    KERF_TRY(kerf_check_range(execution.threads, 0, KERF_MAX_THREADS, "threads", error));
+    if (!kerf_simd_available(execution.simd))
+        return kerf_fail(error, KERF_UNSUPPORTED, "simd", "this processor has no %s", kerf_simd_name(execution.simd));
+    *world = KERF_NEW(kerf_world, 1);
+    kerf_dynamics_start(&(*world)->dynamics, def, execution);
+    return KERF_OK;
+}
+
+kerf_status kerf_world_create(const kerf_world_def *def, kerf_execution execution, kerf_world **world,
+                              kerf_error *error) {
+    KERF_RETURN_IN_FLOAT_MODE(kerf_status, create(def, execution, world, error));
+}
+
+void kerf_world_destroy(kerf_world *world) {
+    if (!world) return;
+    for (size_t i = 0; i < world->identities.count; i++) kerf_identity_free(&world->identities.items[i]);
+    kerf_dynamics_stop(&world->dynamics);
+    kerf_directory_free(&world->directory);
+    kerf_array_free(world->identities);
+    kerf_array_free(world->pieces);
+    kerf_array_free(world->events);
+    kerf_array_free(world->event_pieces);
+    kerf_arena_free(&world->scratch);
+    free(world);
+}
+
+KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
+    kerf_dynamics *dynamics = &world->dynamics;
+    kerf_world_age_events(world);
+    kerf_clear_debris(world);
+    kerf_find_pairs(dynamics);
+    kerf_update_contacts(dynamics);
+    kerf_plan *plan = kerf_plan_islands(dynamics);
+    kerf_run_substeps(dynamics, plan);
+    kerf_put_islands_to_sleep(dynamics, plan);
+    kerf_arena_reset(&dynamics->arena);
+    dynamics->tick++;
+}
+
+void kerf_world_step(kerf_world *world) {
+    kerf_float_mode callers = kerf_float_mode_enter();
+    step(world);
+    kerf_float_mode_leave(callers);
+}
+
+uint64_t kerf_world_tick(const kerf_world *world) { return world->dynamics.tick; }
+
+kerf_world_def kerf_world_settings(const kerf_world *world) { return world->dynamics.settings; }
+
+kerf_execution kerf_world_execution(const kerf_world *world) {
+    return (kerf_execution){kerf_pool_size(world->dynamics.pool), world->dynamics.kernels->simd};
+}
+
+uint64_t kerf_world_hash(const kerf_world *world) {
+    const kerf_dynamics *dynamics = &world->dynamics;
+    uint64_t sum = dynamics->resting_hash;
+    for (size_t i = 0; i < dynamics->awake.count; i++)
+        sum += kerf_body_hash(&dynamics->bodies.items[dynamics->awake.items[i]]);
+    return kerf_hash_u64(0, sum);
+}

@@ -1,0 +1,56 @@
+/* What a world holds, and what its parts ask of each other. */
+#ifndef KERF_WORLD_WORLD_H
+#define KERF_WORLD_WORLD_H
+
+#include "dynamics/dynamics.h"
+#include "world/directory.h"
+#include "world/identity.h"
+
+typedef struct kerf_stored_event {
+    kerf_event event;
+    size_t first_piece;
+} kerf_stored_event;
+
+struct kerf_world {
+    kerf_dynamics dynamics;
+    KERF_ARRAY(kerf_identity) identities; /* by slot */
+    kerf_directory directory;
+    kerf_id last_id;
+
+    KERF_ARRAY(kerf_id) pieces; /* the bodies that cuts made, oldest first; some may be gone */
+    size_t piece_count;         /* of those that are not */
+
+    KERF_ARRAY(kerf_stored_event) events;
+    KERF_ARRAY(kerf_id) event_pieces;
+    kerf_arena scratch; /* for one command */
+};
+
+/* ---- world.c ---- */
+
+kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *error);
+
+/* ---- bodies.c ---- */
+
+/* Takes over a measured and placed body, with all that it and its identity own. Returns its slot. */
+uint32_t kerf_world_adopt(kerf_world *world, const kerf_body *body, const kerf_identity *identity);
+/* The same for a new body, which gets the next id and starts to move. */
+kerf_id kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity *identity, kerf_vec3 velocity,
+                              kerf_vec3 spin);
+/* Raises KERF_EVENT_REMOVED, unless the reason is NULL. */
+void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason);
+kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id id, uint32_t *slot, kerf_error *error);
+void kerf_identity_free(kerf_identity *identity);
+
+/* ---- events.c ---- */
+
+/* The event shows in the next state. Its pieces are copied. */
+void kerf_world_raise(kerf_world *world, kerf_event event);
+/* Drops the events that the present state has already shown. */
+void kerf_world_age_events(kerf_world *world);
+
+/* ---- debris.c ---- */
+
+/* Removes pieces past their lifetime or their number, and bodies that have left the world. */
+void kerf_clear_debris(kerf_world *world);
+
+#endif

@@ -1,1 +1,37 @@
 add_subdirectory(wire)
+add_subdirectory(import)
+
+find_package(Threads REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+
+add_library(kerf_protocol STATIC
+    messages/catalog.c
+    messages/reply.c
+    messages/request.c
+    messages/snapshot.c
+    messages/state.c
+    recording/container.c
+    recording/recorder.c
+    recording/recording.c
+    scene/body.c
+    scene/builtin.c
+    scene/command.c
+    scene/command_schema.c
+    scene/document.c
+    scene/lookup.c
+    scene/material.c
+    scene/mesh_folder.c
+    scene/scene.c
+    scene/scene_file.c
+    scene/shape_build.c
+    scene/shape_cache.c
+    scene/shape_schema.c
+    schema/describe.c
+    schema/field_read.c
+    schema/read.c
+    schema/suggest.c
+    schema/write.c)
+target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 KERF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kerf_protocol PUBLIC kerf_wire PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
+    Threads::Threads)

@@ -1,0 +1,117 @@
+#include "messages/catalog.h"
+
+#include "base/material.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+static kerf_asset *use_asset(kerf_assets *assets, kerf_digest key, uint64_t tick) {
+    kerf_asset *asset = kerf_lookup_find(&assets->by_key, key);
+    if (!asset) {
+        asset = KERF_NEW(kerf_asset, 1);
+        *asset = (kerf_asset){.id = ++assets->last_id, .tick = tick, .key = key};
+        kerf_array_push(assets->list, asset);
+        kerf_lookup_add(&assets->by_key, key, asset);
+    }
+    asset->users++;
+    return asset;
+}
+
+static void free_asset(kerf_asset *asset) {
+    kerf_shape_release(asset->shape);
+    kerf_material_free(&asset->material);
+    free(asset);
+}
+
+static void drop_unused(kerf_assets *assets) {
+    size_t kept = 0;
+    for (size_t i = 0; i < assets->list.count; i++) {
+        kerf_asset *asset = assets->list.items[i];
+        if (asset->users)
+            assets->list.items[kept++] = asset;
+        else
+            free_asset(asset);
+    }
+    if (kept == assets->list.count) return;
+    assets->list.count = kept;
+    kerf_lookup_free(&assets->by_key);
+    for (size_t i = 0; i < kept; i++)
+        kerf_lookup_add(&assets->by_key, assets->list.items[i]->key, assets->list.items[i]);
+}
+
+/* A shape is known by its address, which can't be reused while the catalog holds a reference. */
+static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf_body_state *body, uint64_t tick) {
+    listed->tick = tick;
+    listed->motion = body->motion;
+    listed->shape = use_asset(&catalog->shapes, kerf_digest_of(&body->shape, sizeof(const kerf_shape *)), tick);
+    if (!listed->shape->shape) listed->shape->shape = kerf_shape_retain(body->shape);
+
+    catalog->scratch.count = 0;
+    kerf_material_write(&catalog->scratch, &body->material);
+    listed->material =
+        use_asset(&catalog->materials, kerf_digest_of(catalog->scratch.items, catalog->scratch.count), tick);
+    if (listed->material->material.density == 0) listed->material->material = kerf_material_copy(&body->material);
+}
+
+static void let_go(const kerf_listed_body *listed) {
+    listed->shape->users--;
+    listed->material->users--;
+}
+
+/* Notes as gone the listed bodies from `next` on whose ids are below this one, and returns the next after them. */
+static size_t pass_over(kerf_catalog *catalog, size_t next, kerf_id id, uint64_t tick) {
+    for (; next < catalog->bodies.count && catalog->bodies.items[next].id < id; next++) {
+        const kerf_listed_body *listed = &catalog->bodies.items[next];
+        let_go(listed);
+        kerf_array_push(catalog->gone,
+                        (kerf_listed_body){.id = listed->id, .first_tick = listed->first_tick, .tick = tick});
+    }
+    return next;
+}
+
+void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
+    uint64_t tick = kerf_world_tick(world);
+    kerf_listed_bodies now = catalog->spare;
+    now.count = 0;
+    size_t next = 0;
+    kerf_body_state body;
+    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
+        next = pass_over(catalog, next, body.id, tick);
+        bool known = next < catalog->bodies.count && catalog->bodies.items[next].id == body.id;
+        kerf_listed_body listed =
+            known ? catalog->bodies.items[next++] : (kerf_listed_body){.id = body.id, .first_tick = tick};
+        if (!known || listed.shape->shape != body.shape || listed.motion != body.motion) {
+            if (known) let_go(&listed);
+            describe(catalog, &listed, &body, tick);
+        }
+        kerf_array_push(now, listed);
+    }
+    pass_over(catalog, next, UINT64_MAX, tick);
+    catalog->spare = catalog->bodies;
+    catalog->bodies = now;
+    drop_unused(&catalog->shapes);
+    drop_unused(&catalog->materials);
+}
+
+void kerf_catalog_trim(kerf_catalog *catalog, uint64_t tick) {
+    kerf_listed_bodies *gone = &catalog->gone;
+    size_t old = 0;
+    while (old < gone->count && gone->items[old].tick < tick) old++;
+    gone->count -= old;
+    if (old) memmove(gone->items, gone->items + old, gone->count * sizeof *gone->items);
+}
+
+static void free_assets(kerf_assets *assets) {
+    for (size_t i = 0; i < assets->list.count; i++) free_asset(assets->list.items[i]);
+    kerf_array_free(assets->list);
+    kerf_lookup_free(&assets->by_key);
+}
+
+void kerf_catalog_free(kerf_catalog *catalog) {
+    free_assets(&catalog->shapes);
+    free_assets(&catalog->materials);
+    kerf_array_free(catalog->bodies);
+    kerf_array_free(catalog->gone);
+    kerf_array_free(catalog->spare);
+    kerf_array_free(catalog->scratch);
+}

@@ -1,0 +1,77 @@
+#include "messages/reply.h"
+
+#include "wire/frames.h"
+
+#include <stdio.h>
+
+typedef struct refusal {
+    uint64_t tick;
+    const char *code, *message, *place;
+} refusal;
+
+static const kerf_field ok[] = {
+    KERF_ROW("tick", U64, kerf_ok, tick, "At which a command was applied; for other requests, the room's"),
+    KERF_ROW("id", U64, kerf_ok, id, "After `spawn`: the new body", .presence = KERF_OPTIONAL),
+    KERF_ROW("encoding", TEXT, kerf_ok, encoding, "After `subscribe`: `plain`", .presence = KERF_OPTIONAL),
+    KERF_ROW("interval", U64, kerf_ok, interval, "After `subscribe`: ticks between snapshots",
+             .presence = KERF_OPTIONAL),
+    KERF_ROW("unrecorded", BOOL, kerf_ok, unrecorded, "After a command: there, and true, once the recording has failed",
+             .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field welcome[] = {
+    KERF_ROW("protocol", U64, kerf_welcome, protocol, "The wire protocol's version"),
+    KERF_ROW("simulation", U64, kerf_welcome, simulation, "The simulation's version"),
+    KERF_ROW("client", U64, kerf_welcome, client, "This connection's number"),
+    KERF_ROW("room", TEXT, kerf_welcome, room, "The room joined"),
+    KERF_ROW("role", TEXT, kerf_welcome, role, "`admin`"),
+    KERF_ROW("tick", U64, kerf_welcome, tick, "The room's"),
+    KERF_ROW("tick_rate", U64, kerf_welcome, tick_rate, "Steps a second"),
+    KERF_ROW("paused", BOOL, kerf_welcome, paused, "Whether the room's clock is stopped"),
+};
+
+static const kerf_field error_fields[] = {
+    KERF_ROW("tick", U64, refusal, tick, "The room's, when it refused"),
+    KERF_ROW("code", TEXT, refusal, code,
+             "`invalid`, `not_found`, `conflict`, `too_large`, `corrupt` or `unsupported`"),
+    KERF_ROW("message", TEXT, refusal, message, "The place and the cause, for people"),
+    KERF_ROW("place", TEXT, refusal, place, "The place alone, such as `body.shape.radius`, if there is one",
+             .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field summary[] = {
+    KERF_ROW("ticks", U64, kerf_summary, ticks, "The tick reached"),
+    KERF_ROW("hash", HASH, kerf_summary, hash, "Of the state at that tick"),
+    KERF_ROW("step_ms", NUMBER, kerf_summary, step_ms,
+             "Wall time of all steps and commands, without loading, hashing or output"),
+    KERF_ROW("max_step_ms", NUMBER, kerf_summary, max_step_ms, "Of the slowest"),
+    KERF_ROW("simd", TEXT, kerf_summary, simd, "The path used"),
+    KERF_ROW("threads", U64, kerf_summary, threads, "The threads used"),
+};
+
+const kerf_schema kerf_ok_schema = {"ok", "the request was carried out.", KERF_FIELDS(ok)};
+const kerf_schema kerf_welcome_schema = {"welcome", "the client is admitted.", KERF_FIELDS(welcome)};
+const kerf_schema kerf_error_schema = {"error", "the request changed nothing.", KERF_FIELDS(error_fields)};
+const kerf_schema kerf_summary_schema = {"summary", "the last line.", KERF_FIELDS(summary)};
+
+kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req) {
+    kerf_writer writer = kerf_message_open(out, format, type);
+    if (req) kerf_put_value(kerf_key(&writer, "req"), req);
+    return writer;
+}
+
+void kerf_write_reply(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_schema *schema,
+                      const void *object) {
+    kerf_writer writer = kerf_reply_open(out, format, schema->name, req);
+    kerf_put_fields(&writer, schema, object);
+    kerf_message_close(&writer);
+}
+
+void kerf_write_error(kerf_bytes *out, kerf_format format, const kerf_value *req, uint64_t tick,
+                      const kerf_error *error) {
+    const char *place = error->place[0] ? error->place : NULL;
+    char message[sizeof error->place + sizeof error->message + 2];
+    snprintf(message, sizeof message, "%s%s%s", error->place, place ? ": " : "", error->message);
+    kerf_write_reply(out, format, req, &kerf_error_schema,
+                     &(refusal){tick, kerf_status_name(error->status), message, place});
+}

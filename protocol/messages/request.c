@@ -1,0 +1,88 @@
+#include "messages/request.h"
+
+#include "base/error.h"
+#include "wire/frames.h"
+
+#define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_request_spec, __VA_ARGS__)
+
+static const kerf_field hello[] = {
+    ROW("protocol", U32, hello.protocol, "The version that the client speaks: 1", .presence = KERF_REQUIRED,
+        .high = UINT32_MAX),
+    ROW("room", TEXT, hello.room, "The room to join; a server has one", .presence = KERF_OPTIONAL,
+        .otherwise = "`" KERF_DEFAULT_ROOM "`", .high = 64),
+};
+
+static const kerf_field subscribe[] = {
+    ROW("encoding", CHOICE, subscribe.encoding, "`packed` is refused as unsupported",
+        .choices = KERF_WORDS("plain", "packed")),
+    ROW("rate", NUMBER, subscribe.rate, "Snapshots a second, at most one a tick", .fallback = {20}, .low = 0.1,
+        .high = KERF_MAX_TICK_RATE),
+};
+
+static const kerf_field get_state[] = {ROW("meshes", BOOL, meshes, "Whether each body comes with its `mesh`")};
+
+static const kerf_field step[] = {
+    ROW("ticks", U32, ticks, "Steps to take, at full speed", .fallback = {1}, .high = KERF_MAX_STEP_TICKS),
+};
+
+static kerf_status check_hello(const void *object, kerf_error *error) {
+    if (((const kerf_request_spec *)object)->hello.protocol == KERF_PROTOCOL_VERSION) return KERF_OK;
+    return kerf_fail(error, KERF_UNSUPPORTED, "protocol", "this server speaks only version %d", KERF_PROTOCOL_VERSION);
+}
+
+static kerf_status check_subscribe(const void *object, kerf_error *error) {
+    if (((const kerf_request_spec *)object)->subscribe.encoding == KERF_ENCODING_PLAIN) return KERF_OK;
+    return kerf_fail(error, KERF_UNSUPPORTED, "encoding",
+                     "\"packed\" is not supported by this version of Kerf; use \"plain\"");
+}
+
+static const kerf_schema requests[] = {
+    [KERF_REQUEST_HELLO] = {"hello", "always first. The reply is `welcome`.", KERF_FIELDS(hello), .check = check_hello,
+                            .unsupported = KERF_WORDS("token", "resume")},
+    [KERF_REQUEST_PING] = {.name = "ping", .meaning = "the reply is `ok`, with the room's tick."},
+    [KERF_REQUEST_SUBSCRIBE] = {"subscribe",
+                                "the reply is `ok`; snapshots and events follow. A second one replaces the first.",
+                                KERF_FIELDS(subscribe), .check = check_subscribe,
+                                .unsupported = KERF_WORDS("interest")},
+    [KERF_REQUEST_GET_STATE] = {"get_state", "the reply is `state`.", KERF_FIELDS(get_state)},
+    [KERF_REQUEST_PAUSE] = {.name = "pause", .meaning = "stops the room's clock. The reply is `ok`."},
+    [KERF_REQUEST_PLAY] = {.name = "play", .meaning = "starts it again. The reply is `ok`."},
+    [KERF_REQUEST_STEP] = {"step", "advances a paused room. The reply is `ok`, with the tick reached.",
+                           KERF_FIELDS(step)},
+};
+
+const kerf_schema kerf_request_schema = {
+    .name = "request",
+    .size = sizeof(kerf_request_spec),
+    KERF_VARIANTS(requests),
+    .sibling = &kerf_command_schema,
+    .unsupported = KERF_WORDS("raycast", "sweep", "overlap", "create_room", "close_room", "list_rooms"),
+};
+
+static bool can_be_repeated(const kerf_value *req) {
+    if (req->kind == KERF_VALUE_TEXT) return req->count <= KERF_MAX_NAME_BYTES;
+    return req->kind == KERF_VALUE_NULL || isfinite(kerf_value_number(req, NAN));
+}
+
+kerf_status kerf_request_read(kerf_request *request, kerf_format format, const void *bytes, size_t size,
+                              kerf_error *error) {
+    kerf_arena *arena = &request->document.arena;
+    kerf_value message;
+    kerf_status status = kerf_decode(format, bytes, size, KERF_MAX_REQUEST_VALUES, arena, &message, error);
+    const kerf_value *req = kerf_value_get(&message, "req");
+    if (req && can_be_repeated(req)) request->req = req;
+    KERF_TRY(status);
+    if (message.kind != KERF_VALUE_MAP)
+        return kerf_fail(error, KERF_INVALID, "", "a message must be an object, not %s",
+                         kerf_value_kind_name(&message));
+    if (req && !request->req)
+        return kerf_fail(error, KERF_INVALID, "req", "must be a number, or text of up to %d bytes",
+                         KERF_MAX_NAME_BYTES);
+
+    const kerf_value *value = &request->document.value;
+    request->document.value = kerf_value_without(&message, "req", arena);
+    if (!kerf_schema_variant(&kerf_command_schema, kerf_value_text(kerf_value_get(value, "type"))))
+        return kerf_schema_read(&kerf_request_schema, value, arena, &request->spec, error);
+    request->spec.type = KERF_REQUEST_COMMAND;
+    return kerf_schema_read(&kerf_command_schema, value, arena, &request->spec.command, error);
+}

@@ -1,0 +1,90 @@
+#include "messages/snapshot.h"
+
+#include "messages/state.h"
+#include "scene/body.h"
+#include "wire/frames.h"
+
+typedef struct description {
+    kerf_body_state body;
+    uint64_t shape, material;
+} description;
+
+static const kerf_field description_fields[] = {
+    KERF_ROW("id", U64, description, body.id, "The body"),
+    KERF_ROW("name", TEXT, description, body.name, "If it has one", .presence = KERF_OPTIONAL),
+    KERF_ROW("motion", CHOICE, description, body.motion, "How it moves", .choices = kerf_motion_names),
+    KERF_ROW("shape", U64, description, shape, "The id of an earlier `shape`"),
+    KERF_ROW("material", U64, description, material, "The id of an earlier `material`"),
+    KERF_ROW("data", JSON, description, body.data, "If it has any", .presence = KERF_OPTIONAL),
+};
+
+const kerf_schema kerf_description_schema = {.name = "description", KERF_FIELDS(description_fields)};
+
+static const kerf_field pose_fields[] = {
+    KERF_ROW("id", U64, kerf_body_state, id, "The body"),
+    KERF_ROW("position", VECTOR, kerf_body_state, position, "Of its origin"),
+    KERF_ROW("rotation", ROTATION, kerf_body_state, rotation, "A unit quaternion"),
+};
+
+static const kerf_schema pose_schema = {.name = "pose", KERF_FIELDS(pose_fields)};
+
+static void write_assets(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_assets *assets) {
+    size_t first = assets->list.count;
+    while (first && assets->list.items[first - 1]->tick >= viewpoint.since) first--;
+    for (size_t i = first; i < assets->list.count; i++) {
+        const kerf_asset *asset = assets->list.items[i];
+        kerf_writer writer = kerf_message_open(out, viewpoint.format, asset->shape ? "shape" : "material");
+        kerf_put_integer(kerf_key(&writer, "id"), asset->id);
+        if (asset->shape)
+            kerf_put_mesh(&writer, asset->shape);
+        else
+            kerf_put_material(&writer, &asset->material);
+        kerf_message_close(&writer);
+    }
+}
+
+static void write_descriptions(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                               const kerf_world *world) {
+    kerf_writer writer = kerf_message_open(out, viewpoint.format, "bodies");
+    kerf_open_list(kerf_key(&writer, "bodies"));
+    bool any = false;
+    for (size_t i = 0; i < catalog->bodies.count; i++) {
+        const kerf_listed_body *listed = &catalog->bodies.items[i];
+        if (listed->tick < viewpoint.since) continue;
+        description described = {.shape = listed->shape->id, .material = listed->material->id};
+        kerf_body_get(world, listed->id, &described.body);
+        kerf_put_object(&writer, &kerf_description_schema, &described);
+        any = true;
+    }
+    kerf_close(&writer);
+    kerf_message_close(&writer);
+    if (!any) out->count = writer.start;
+}
+
+static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                        const kerf_world *world) {
+    kerf_writer writer = kerf_message_open(out, viewpoint.format, "snapshot");
+    kerf_put_integer(kerf_key(&writer, "tick"), kerf_world_tick(world));
+    kerf_put_bool(kerf_key(&writer, "full"), viewpoint.full);
+    kerf_open_list(kerf_key(&writer, "bodies"));
+    kerf_body_state body;
+    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);)
+        if (viewpoint.full || body.moved_tick >= viewpoint.since) kerf_put_object(&writer, &pose_schema, &body);
+    kerf_close(&writer);
+    kerf_put_other_entities(&writer);
+    kerf_open_list(kerf_key(&writer, "removed"));
+    for (size_t i = 0; i < catalog->gone.count && !viewpoint.full; i++) {
+        const kerf_listed_body *gone = &catalog->gone.items[i];
+        if (gone->tick >= viewpoint.since && gone->first_tick < viewpoint.since) kerf_put_integer(&writer, gone->id);
+    }
+    kerf_close(&writer);
+    kerf_message_close(&writer);
+}
+
+void kerf_write_snapshot(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                         const kerf_world *world) {
+    write_assets(out, viewpoint, &catalog->shapes);
+    write_assets(out, viewpoint, &catalog->materials);
+    write_descriptions(out, viewpoint, catalog, world);
+    write_poses(out, viewpoint, catalog, world);
+}

@@ -1,0 +1,139 @@
+#include "messages/state.h"
+
+#include "base/error.h"
+#include "messages/reply.h"
+#include "scene/body.h"
+#include "wire/frames.h"
+
+#define BODY(key, kind, ...) KERF_ROW(key, kind, kerf_body_state, __VA_ARGS__)
+
+static const kerf_field body_fields[] = {
+    BODY("id", U64, id, "Never reused in a room"),
+    BODY("name", TEXT, name, "If it has one", .presence = KERF_OPTIONAL),
+    BODY("motion", CHOICE, motion, "How it moves", .choices = kerf_motion_names),
+    BODY("position", VECTOR, position, "Of its origin"),
+    BODY("rotation", ROTATION, rotation, "A unit quaternion"),
+    BODY("velocity", VECTOR, velocity, "Of its centre of mass"),
+    BODY("angular_velocity", VECTOR, angular_velocity, "rad/s"),
+    BODY("center", VECTOR, center, "Of mass, in the world"),
+    BODY("mass", NUMBER, mass, "kg"),
+    BODY("volume", NUMBER, volume, "m³"),
+    BODY("awake", BOOL, awake, "Whether it is being simulated"),
+    BODY("data", JSON, data, "If it has any", .presence = KERF_OPTIONAL),
+};
+
+const kerf_schema kerf_body_state_schema = {.name = "body", KERF_FIELDS(body_fields)};
+
+typedef struct mesh_view {
+    kerf_surface surface;
+    uint64_t *caps;
+    size_t cap_count;
+} mesh_view;
+
+static const kerf_field mesh_fields[] = {
+    KERF_COUNTED_ROW("vertices", POINTS, mesh_view, surface.vertices, surface.vertex_count, "In the body's frame"),
+    KERF_COUNTED_ROW("triangles", TRIANGLES, mesh_view, surface.triangles, surface.triangle_count,
+                     "Counter-clockwise from outside; curved shapes are faceted"),
+    KERF_COUNTED_ROW("caps", IDS, mesh_view, caps, cap_count, "Indices of the triangles that cuts made"),
+};
+
+const kerf_schema kerf_mesh_schema = {.name = "mesh", KERF_FIELDS(mesh_fields)};
+
+#define EVENT(key, kind, ...) KERF_ROW(key, kind, kerf_event, __VA_ARGS__)
+
+static const kerf_field spawned[] = {EVENT("id", U64, body, "The new body")};
+
+static const kerf_field removed[] = {
+    EVENT("id", U64, body, "The body"),
+    EVENT("reason", TEXT, reason, "`command`, `expired`, `too_many` or `out_of_bounds`", .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field cut[] = {
+    EVENT("body", U64, body, "The body that was cut"),
+    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "The bodies that stand in its place"),
+};
+
+static const kerf_field cut_blocked[] = {
+    EVENT("body", U64, body, "The body"),
+    EVENT("reason", TEXT, reason, "`too_hard`, `not_cuttable` or `too_large`", .presence = KERF_OPTIONAL),
+};
+
+static const kerf_schema events[] = {
+    [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body.", KERF_FIELDS(spawned)},
+    [KERF_EVENT_REMOVED] = {"removed", "a body is gone.", KERF_FIELDS(removed)},
+    [KERF_EVENT_CUT] = {"cut", "a body was replaced by its pieces.", KERF_FIELDS(cut)},
+    [KERF_EVENT_CUT_BLOCKED] = {"cut_blocked", "a body withstood a cut.", KERF_FIELDS(cut_blocked)},
+};
+
+static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};
+
+const kerf_schema kerf_event_schema = {.name = "event", KERF_FIELDS(event_fields), KERF_VARIANTS(events)};
+
+typedef struct heading {
+    uint64_t tick, hash;
+} heading;
+
+static const kerf_field heading_fields[] = {
+    KERF_ROW("tick", U64, heading, tick, "Steps taken"),
+    KERF_ROW("hash", HASH, heading, hash, "Of every body's id, pose, velocity and shape"),
+};
+
+static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
+
+void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape) {
+    kerf_surface *surface = kerf_shape_surface(shape);
+    mesh_view view = {.surface = *surface, .caps = KERF_NEW(uint64_t, surface->triangle_count)};
+    for (size_t i = 0; i < surface->triangle_count; i++)
+        if (surface->sources[i] == KERF_SOURCE_CAP) view.caps[view.cap_count++] = i;
+    kerf_put_fields(writer, &kerf_mesh_schema, &view);
+    free(view.caps);
+    kerf_surface_free(surface);
+}
+
+/* The protocol has a list for each kind of entity, and a world holds only bodies. */
+void kerf_put_other_entities(kerf_writer *writer) {
+    kerf_open_list(kerf_key(writer, "soft_bodies"));
+    kerf_close(writer);
+    kerf_open_list(kerf_key(writer, "projectiles"));
+    kerf_close(writer);
+}
+
+static void put_body(kerf_writer *writer, const kerf_body_state *body, bool mesh) {
+    kerf_open_map(writer);
+    kerf_put_fields(writer, &kerf_body_state_schema, body);
+    if (mesh) {
+        kerf_open_map(kerf_key(writer, "mesh"));
+        kerf_put_mesh(writer, body->shape);
+        kerf_close(writer);
+    }
+    kerf_close(writer);
+}
+
+kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
+                             bool meshes, size_t max_bytes, kerf_error *error) {
+    kerf_writer writer = kerf_reply_open(out, format, heading_schema.name, req);
+    kerf_put_fields(&writer, &heading_schema, &(heading){kerf_world_tick(world), kerf_world_hash(world)});
+    kerf_open_list(kerf_key(&writer, "bodies"));
+    kerf_body_state body;
+    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
+        put_body(&writer, &body, meshes);
+        if (out->count - writer.start <= max_bytes) continue;
+        out->count = writer.start;
+        return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);
+    }
+    kerf_close(&writer);
+    kerf_put_other_entities(&writer);
+    kerf_message_close(&writer);
+    return KERF_OK;
+}
+
+void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world) {
+    for (size_t i = 0; i < kerf_event_count(world); i++) {
+        kerf_event event = kerf_event_at(world, i);
+        kerf_writer writer = kerf_message_open(out, format, kerf_event_schema.name);
+        kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
+        kerf_put_fields(&writer, &kerf_event_schema, &event);
+        kerf_put_fields(&writer, &events[event.type], &event);
+        kerf_message_close(&writer);
+    }
+}

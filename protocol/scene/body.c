@@ -1,0 +1,54 @@
+#include "scene/body.h"
+
+#include "base/error.h"
+
+#define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_body_spec, __VA_ARGS__)
+
+const char *const kerf_motion_names[] = {
+    [KERF_DYNAMIC] = "dynamic", [KERF_STATIC] = "static", [KERF_KINEMATIC] = "kinematic", NULL};
+
+static const kerf_field fields[] = {
+    KERF_NAME_ROW(kerf_body_spec, def.name, "Unique; commands may use it in place of the id"),
+    ROW("motion", CHOICE, def.motion, "A kinematic body keeps the velocity that it is given",
+        .choices = kerf_motion_names),
+    ROW("shape", OBJECT, shape, "In the body's own frame", .presence = KERF_REQUIRED, .schema = &kerf_shape_schema),
+    ROW("material", REFERENCE, material, "One of the scene's `materials`, or its own", .presence = KERF_BOXED,
+        .schema = &kerf_material_schema),
+    ROW("mass", NUMBER, def.mass, "kg", .presence = KERF_OPTIONAL, .otherwise = "from the density",
+        .low = KERF_MIN_MASS, .high = KERF_MAX_MASS),
+    KERF_POSITION_ROW(kerf_body_spec, def.position, "Of its origin"),
+    ROW("rotation", ROTATION, def.rotation, "A quaternion, of any length but 0", .fallback = {0, 0, 0, 1}),
+    ROW("velocity", VECTOR, def.velocity, "Of its centre of mass, in m/s", .high = KERF_MAX_SPEED),
+    ROW("angular_velocity", VECTOR, def.angular_velocity, "rad/s", .high = KERF_MAX_ANGULAR_SPEED),
+    ROW("linear_damping", NUMBER, def.linear_damping, "1/s", .high = KERF_MAX_DAMPING),
+    ROW("angular_damping", NUMBER, def.angular_damping, "1/s", .high = KERF_MAX_DAMPING),
+    ROW("layers", U32, def.layers, "A bit mask", .fallback = {1}, .high = UINT32_MAX),
+    ROW("collides_with", U32, def.collides_with,
+        "Two bodies collide if each is in a layer that the other collides with", .fallback = {UINT32_MAX},
+        .high = UINT32_MAX),
+    ROW("cuttable", BOOL, cuttable, "Whether cuts part it", .presence = KERF_BOXED, .otherwise = "if dynamic"),
+    KERF_COUNTED_ROW("anchors", POINTS, kerf_body_spec, def.anchors, def.anchor_count,
+                     "In its own frame: the pieces of a static body that hold one stay static",
+                     .presence = KERF_OPTIONAL, .otherwise = "its lowest point", .high = KERF_MAX_ANCHORS),
+    ROW("data", JSON, def.data, "The game's own: handed to clients, and inherited by pieces", .presence = KERF_OPTIONAL,
+        .high = KERF_MAX_TEXT_BYTES),
+};
+
+const kerf_schema kerf_body_schema = {.name = "body",
+                                      .size = sizeof(kerf_body_spec),
+                                      KERF_FIELDS(fields),
+                                      .unsupported = KERF_WORDS("sensor", "lock", "cut_margin")};
+
+kerf_status kerf_body_prepare(kerf_body_spec *spec, const kerf_loader *loader, kerf_document *document,
+                              kerf_error *error) {
+    kerf_body_def *def = &spec->def;
+    def->material = kerf_material_default();
+    if (spec->material)
+        KERF_TRY(kerf_material_resolve(spec->material, loader->materials, &document->arena, &def->material, error));
+    if (spec->cuttable) def->cuttable = *spec->cuttable ? KERF_CUTTABLE_ALWAYS : KERF_CUTTABLE_NEVER;
+
+    bool level = def->motion != KERF_DYNAMIC && def->cuttable != KERF_CUTTABLE_ALWAYS;
+    kerf_status status = kerf_shape_build(&spec->shape, level, loader, document, &def->shape, error);
+    if (status != KERF_OK) kerf_error_within(error, "shape");
+    return status;
+}

@@ -1,0 +1,41 @@
+/* Commands: all that ever changes a world. The same ones serve in scripts, on the wire and in recordings. */
+#ifndef KERF_SCENE_COMMAND_H
+#define KERF_SCENE_COMMAND_H
+
+#include "scene/body.h"
+
+typedef enum kerf_command_type {
+    KERF_COMMAND_SPAWN,
+    KERF_COMMAND_REMOVE,
+    KERF_COMMAND_SET,
+    KERF_COMMAND_IMPULSE,
+    KERF_COMMAND_CUT
+} kerf_command_type;
+
+typedef struct kerf_command {
+    kerf_command_type type;
+    const uint64_t *tick; /* or NULL */
+    kerf_target target;
+    union {
+        kerf_body_spec *body;
+        kerf_body_change change;
+        struct {
+            kerf_vec3 amount;
+            const kerf_vec3 *point;
+        } impulse;
+        kerf_cut_def cut;
+    };
+} kerf_command;
+
+extern const kerf_schema kerf_command_schema;
+
+/* Does the work that needs no world, such as building a mesh, so that it need not be done in a tick. */
+kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader *loader, kerf_document *document,
+                                 kerf_error *error);
+/* Whether preparing it may take long. */
+bool kerf_command_is_slow(const kerf_command *command);
+
+/* Applies a prepared command, or changes nothing. `id` gets what it made, or 0. */
+kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, kerf_id *id, kerf_error *error);
+
+#endif

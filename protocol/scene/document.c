@@ -1,0 +1,51 @@
+#include "scene/document.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,
+                               const kerf_mesh_file **file, kerf_error *error) {
+    for (size_t i = document->meshes.count; i-- > 0;) {
+        *file = document->meshes.items[i].file;
+        if (strcmp(document->meshes.items[i].name, name) == 0) return KERF_OK;
+    }
+    if (!source.open) return kerf_fail(error, KERF_NOT_FOUND, "", "%s: no mesh has this name", name);
+    KERF_TRY(source.open(source.context, name, file, error));
+    kerf_array_push(document->meshes, (kerf_mesh_use){name, *file});
+    return KERF_OK;
+}
+
+void kerf_document_free(kerf_document *document) {
+    for (size_t i = 0; i < document->shapes.count; i++) kerf_shape_release(document->shapes.items[i]);
+    kerf_array_free(document->shapes);
+    kerf_array_free(document->meshes);
+    kerf_arena_free(&document->arena);
+    document->value = (kerf_value){0};
+}
+
+void kerf_mesh_write(kerf_bytes *out, const kerf_mesh_def *mesh) {
+    kerf_write_u32(out, (uint32_t)mesh->vertex_count);
+    for (size_t i = 0; i < mesh->vertex_count; i++) kerf_write_vec3(out, mesh->vertices[i]);
+    kerf_write_u32(out, (uint32_t)mesh->triangle_count);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) kerf_write_u32(out, mesh->triangles[i]);
+}
+
+kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena) {
+    size_t vertex_count = kerf_read_count(in, 3 * sizeof(double));
+    kerf_vec3 *vertices = KERF_ARENA_NEW(arena, kerf_vec3, vertex_count);
+    for (size_t i = 0; i < vertex_count; i++) vertices[i] = kerf_read_vec3(in);
+    size_t triangle_count = kerf_read_count(in, 3 * sizeof(uint32_t));
+    uint32_t *triangles = KERF_ARENA_NEW(arena, uint32_t, 3 * triangle_count);
+    for (size_t i = 0; i < 3 * triangle_count; i++) {
+        triangles[i] = kerf_read_u32(in);
+        kerf_read_expect(in, triangles[i] < vertex_count);
+    }
+    return (kerf_mesh_def){
+        .vertices = vertices, .vertex_count = vertex_count, .triangles = triangles, .triangle_count = triangle_count};
+}
+
+void kerf_mesh_file_free(kerf_mesh_file *file) {
+    if (file) kerf_arena_free(&file->arena);
+    free(file);
+}

@@ -1,0 +1,49 @@
+/* A scene or command as it was written, with the imported meshes that it names: what a recording stores of it. */
+#ifndef KERF_SCENE_DOCUMENT_H
+#define KERF_SCENE_DOCUMENT_H
+
+#include "base/bytes.h"
+#include "kerf/shape.h"
+#include "wire/value.h"
+
+#define KERF_MAX_PATH_BYTES 4095
+
+/* The triangles of a file, as imported. It belongs to the source that opened it. */
+typedef struct kerf_mesh_file {
+    uint64_t id; /* a hash of the triangles */
+    kerf_mesh_def mesh;
+    kerf_arena arena;
+} kerf_mesh_file;
+
+/* Where the names of mesh files lead: to a folder, or into a recording. */
+typedef struct kerf_mesh_source {
+    kerf_status (*open)(void *context, const char *name, const kerf_mesh_file **file, kerf_error *error);
+    void *context;
+} kerf_mesh_source;
+
+typedef struct kerf_mesh_use {
+    const char *name;
+    const kerf_mesh_file *file;
+} kerf_mesh_use;
+
+/* A zeroed one is empty. */
+typedef struct kerf_document {
+    kerf_arena arena;
+    kerf_value value;
+    KERF_ARRAY(kerf_mesh_use) meshes;
+    KERF_ARRAY(kerf_shape *) shapes; /* a reference to each that was built for it */
+} kerf_document;
+
+/* The mesh that a name stands for in this document. `source` is asked the first time, unless it is zeroed. */
+kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,
+                               const kerf_mesh_file **file, kerf_error *error);
+void kerf_document_free(kerf_document *document);
+
+/* The vertices as doubles, then the triangles, each after their count. */
+void kerf_mesh_write(kerf_bytes *out, const kerf_mesh_def *mesh);
+/* An index past the vertices fails the reader. */
+kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena);
+/* NULL is allowed. */
+void kerf_mesh_file_free(kerf_mesh_file *file);
+
+#endif

@@ -1,0 +1,92 @@
+#include "scene/scene.h"
+
+#include "base/error.h"
+
+#define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_scene_spec, __VA_ARGS__)
+#define COUNTED(key, kind, ...) KERF_COUNTED_ROW(key, kind, kerf_scene_spec, __VA_ARGS__, .presence = KERF_OPTIONAL)
+
+static const kerf_field debris[] = {
+    KERF_ROW("min_volume", NUMBER, kerf_debris, min_volume, "m³; smaller pieces vanish", .fallback = {1e-6},
+             .high = 1e9),
+    KERF_ROW("lifetime", NUMBER, kerf_debris, lifetime, "Seconds; 0 is for ever", .high = 1e9),
+    KERF_ROW("max_count", U32, kerf_debris, max_count, "Past it, the smallest go", .fallback = {4096},
+             .high = KERF_MAX_BODIES),
+};
+
+const kerf_schema kerf_debris_schema = {.name = "debris", .size = sizeof(kerf_debris), KERF_FIELDS(debris)};
+
+static const kerf_field fields[] = {
+    ROW("version", U32, version, "Of the scene format", .fallback = {1}, .low = 1, .high = KERF_SCENE_VERSION),
+    ROW("tick_rate", U32, world.tick_rate, "Steps a second", .fallback = {60}, .low = 1, .high = KERF_MAX_TICK_RATE),
+    ROW("substeps", U32, world.substeps, "Of the solver, in each step", .fallback = {4}, .low = 1,
+        .high = KERF_MAX_SUBSTEPS),
+    ROW("seed", U64, world.seed, "Of the world's random numbers", .fallback = {1}, .high = KERF_MAX_EXACT_INTEGER),
+    ROW("gravity", VECTOR, world.gravity, "m/s²", .fallback = {0, -9.81, 0}, .high = KERF_MAX_GRAVITY),
+    ROW("sleep", BOOL, world.sleep, "Whether bodies at rest stop costing time", .fallback = {1}),
+    ROW("debris", OBJECT, world.debris, "What becomes of the pieces of cuts", .schema = &kerf_debris_schema),
+    COUNTED("materials", DICTIONARY, materials.items, materials.count, "For bodies to name, spawned ones too",
+            .high = KERF_MAX_MATERIALS, .schema = &kerf_material_schema),
+    COUNTED("bodies", LIST, bodies, body_count, "They get the ids 1, 2, 3 and so on", .high = KERF_MAX_BODIES,
+            .schema = &kerf_body_schema),
+    COUNTED("script", LIST, script, script_count, "Those of one tick apply in the order given",
+            .high = KERF_MAX_SCRIPT_COMMANDS, .schema = &kerf_command_schema),
+};
+
+static kerf_status check_scene(const void *object, kerf_error *error) {
+    const kerf_materials *materials = &((const kerf_scene_spec *)object)->materials;
+    for (size_t i = 0; i < materials->count; i++)
+        if (kerf_check_text(materials->items[i].name, KERF_MAX_NAME_BYTES, "", NULL) != KERF_OK)
+            return kerf_fail(error, KERF_TOO_LARGE, "materials",
+                             "the name \"%.40s…\" is longer than the limit of %d bytes", materials->items[i].name,
+                             KERF_MAX_NAME_BYTES);
+    return KERF_OK;
+}
+
+const kerf_schema kerf_scene_schema = {.name = "scene",
+                                       .size = sizeof(kerf_scene_spec),
+                                       KERF_FIELDS(fields),
+                                       .check = check_scene,
+                                       .unsupported = KERF_WORDS("air", "joints", "soft_bodies", "weapons", "players")};
+
+kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
+    kerf_scene_spec *spec = &scene->spec;
+    kerf_arena *arena = &scene->document.arena;
+    KERF_TRY(kerf_schema_read(&kerf_scene_schema, &scene->document.value, arena, spec, error));
+    kerf_materials_prepare(spec->materials, arena);
+    scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials};
+
+    scene->script_order = KERF_ARENA_NEW(arena, kerf_keyed, spec->script_count);
+    for (uint32_t i = 0; i < spec->script_count; i++) {
+        const kerf_command *command = &spec->script[i];
+        scene->script_order[i] = (kerf_keyed){command->tick ? *command->tick : 0, i};
+        kerf_status status = kerf_command_prepare(command, &scene->loader, &scene->document, error);
+        if (status == KERF_OK) continue;
+        kerf_error_within(error, "script[%u]", i);
+        return status;
+    }
+    kerf_sort(scene->script_order, spec->script_count, arena);
+    return KERF_OK;
+}
+
+kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world,
+                                    kerf_error *error) {
+    KERF_TRY(kerf_world_create(&scene->spec.world, execution, world, error));
+    for (size_t i = 0; i < scene->spec.body_count; i++) {
+        kerf_body_spec *body = &scene->spec.bodies[i];
+        kerf_status status = kerf_body_prepare(body, &scene->loader, &scene->document, error);
+        if (status == KERF_OK) status = kerf_body_spawn(*world, &body->def, NULL, error);
+        if (status == KERF_OK) continue;
+        kerf_error_within(error, "bodies[%zu]", i);
+        kerf_world_destroy(*world);
+        *world = NULL;
+        return status;
+    }
+    kerf_world_forget_events(*world);
+    return KERF_OK;
+}
+
+void kerf_scene_free(kerf_scene *scene) {
+    kerf_document_free(&scene->document);
+    kerf_shape_cache_destroy(scene->loader.cache);
+    *scene = (kerf_scene){0};
+}

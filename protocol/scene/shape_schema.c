@@ -1,0 +1,82 @@
+/* The tables of shapes and of a compound's parts. */
+#include "scene/shape.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+#define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_shape_spec, __VA_ARGS__)
+#define COUNTED(key, kind, ...) KERF_COUNTED_ROW(key, kind, kerf_shape_spec, __VA_ARGS__)
+#define LENGTH .presence = KERF_REQUIRED, .low = KERF_MIN_SIZE, .high = KERF_MAX_SIZE
+
+static const kerf_field box[] = {ROW("size", EXTENT, size, "Full lengths", LENGTH)};
+
+static const kerf_field sphere[] = {ROW("radius", NUMBER, radius, "Metres", LENGTH)};
+
+static const kerf_field upright[] = {
+    ROW("radius", NUMBER, radius, "Metres", LENGTH),
+    ROW("height", NUMBER, height, "From end to end, along y", LENGTH),
+};
+
+static const kerf_field hull[] = {
+    COUNTED("points", POINTS, mesh.vertices, mesh.vertex_count, "Not all in one plane", .presence = KERF_REQUIRED,
+            .low = 4, .high = KERF_MAX_HULL_POINTS),
+};
+
+static const kerf_field mesh[] = {
+    ROW("file", TEXT, file, "OBJ, STL or glTF", .presence = KERF_OPTIONAL, .high = KERF_MAX_PATH_BYTES),
+    COUNTED("vertices", POINTS, mesh.vertices, mesh.vertex_count, "With `triangles`, in place of a file",
+            .presence = KERF_OPTIONAL, .low = 3, .high = KERF_MAX_VERTICES),
+    COUNTED("triangles", TRIANGLES, mesh.triangles, mesh.triangle_count,
+            "Vertex indices from 0, counter-clockwise from outside", .presence = KERF_OPTIONAL, .low = 1,
+            .high = KERF_MAX_TRIANGLES),
+    ROW("scale", EXTENT, size, "Multiplies the vertices", .fallback = {1, 1, 1}, .low = 1e-9, .high = 1e9),
+};
+
+static const kerf_field compound[] = {
+    COUNTED("parts", LIST, parts, part_count, "They move as one", .presence = KERF_REQUIRED, .low = 1,
+            .high = KERF_MAX_PARTS, .schema = &kerf_part_schema),
+};
+
+static kerf_status check_mesh(const void *object, kerf_error *error) {
+    const kerf_shape_spec *spec = object;
+    const kerf_mesh_def *def = &spec->mesh;
+    if (spec->file ? def->vertices || def->triangles : !def->vertices || !def->triangles)
+        return kerf_fail(error, KERF_INVALID, "", "a mesh needs either a file, or vertices and triangles");
+    for (size_t i = 0; def->triangles && i < 3 * def->triangle_count; i++) {
+        if (def->triangles[i] < def->vertex_count) continue;
+        char place[64];
+        snprintf(place, sizeof place, "triangles[%zu][%zu]", i / 3, i % 3);
+        return kerf_fail(error, KERF_INVALID, place, "names vertex %u, but the vertices are 0 to %zu",
+                         def->triangles[i], def->vertex_count - 1);
+    }
+    return KERF_OK;
+}
+
+static const kerf_schema shapes[] = {
+    [KERF_SPEC_BOX] = {"box", "centred on the body's origin.", KERF_FIELDS(box)},
+    [KERF_SPEC_SPHERE] = {"sphere", "centred on the body's origin.", KERF_FIELDS(sphere)},
+    [KERF_SPEC_CAPSULE] = {"capsule", "its height includes the round ends.", KERF_FIELDS(upright)},
+    [KERF_SPEC_CYLINDER] = {"cylinder", "centred on the body's origin.", KERF_FIELDS(upright)},
+    [KERF_SPEC_HULL] = {"hull", "the convex hull of some points.", KERF_FIELDS(hull)},
+    [KERF_SPEC_MESH] = {"mesh", "triangles, concave or not. It keeps its file's origin.", KERF_FIELDS(mesh),
+                        .check = check_mesh},
+    [KERF_SPEC_COMPOUND] = {"compound", "several shapes in one body.", KERF_FIELDS(compound)},
+};
+
+const kerf_schema kerf_shape_schema = {.name = "shape",
+                                       .size = sizeof(kerf_shape_spec),
+                                       KERF_VARIANTS(shapes),
+                                       .unsupported = KERF_WORDS("heightfield", "csg")};
+
+static const kerf_field part[] = {
+    KERF_ROW("shape", OBJECT, kerf_part_spec, shape, "Any shape", .presence = KERF_REQUIRED,
+             .schema = &kerf_shape_schema),
+    KERF_POSITION_ROW(kerf_part_spec, def.position, "In the compound's frame"),
+    KERF_ROW("rotation", ROTATION, kerf_part_spec, def.rotation, "In the compound's frame", .fallback = {0, 0, 0, 1}),
+    KERF_NAME_ROW(kerf_part_spec, def.name, "The game's own"),
+    KERF_ROW("material", REFERENCE, kerf_part_spec, material, "Of this part alone", .presence = KERF_BOXED,
+             .otherwise = "the body's", .schema = &kerf_material_schema),
+};
+
+const kerf_schema kerf_part_schema = {.name = "part", .size = sizeof(kerf_part_spec), KERF_FIELDS(part)};

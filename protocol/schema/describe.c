@@ -1,0 +1,127 @@
+/* Turns tables into the Markdown of the reference docs. */
+#include "schema/schema.h"
+
+#include "wire/number.h"
+
+#include <string.h>
+
+static const char *const type_names[KERF_FIELD_TYPE_COUNT] = {
+    [KERF_FIELD_BOOL] = "true or false",
+    [KERF_FIELD_U32] = "integer",
+    [KERF_FIELD_U64] = "integer",
+    [KERF_FIELD_NUMBER] = "number",
+    [KERF_FIELD_VECTOR] = "[x, y, z]",
+    [KERF_FIELD_DIRECTION] = "[x, y, z], not zero",
+    [KERF_FIELD_EXTENT] = "[x, y, z] or one number",
+    [KERF_FIELD_ROTATION] = "[x, y, z, w]",
+    [KERF_FIELD_TEXT] = "text",
+    [KERF_FIELD_CHOICE] = "",
+    [KERF_FIELD_TARGET] = "id or name",
+    [KERF_FIELD_COLOR] = "colour",
+    [KERF_FIELD_JSON] = "any JSON",
+    [KERF_FIELD_HASH] = "16 hex digits",
+    [KERF_FIELD_IDS] = "list of integers",
+    [KERF_FIELD_POINTS] = "list of [x, y, z]",
+    [KERF_FIELD_TRIANGLES] = "list of [a, b, c]",
+    [KERF_FIELD_OBJECT] = "",
+    [KERF_FIELD_REFERENCE] = "name or ",
+    [KERF_FIELD_LIST] = "list of ",
+    [KERF_FIELD_DICTIONARY] = "name to ",
+};
+
+static void add(kerf_bytes *out, const char *text) { kerf_write_bytes(out, text, strlen(text)); }
+
+static void add_code(kerf_bytes *out, const char *text) {
+    add(out, "`");
+    add(out, text);
+    add(out, "`");
+}
+
+static void add_words(kerf_bytes *out, const char *const *words) {
+    for (size_t i = 0; words[i]; i++) {
+        if (i) add(out, ", ");
+        add_code(out, words[i]);
+    }
+}
+
+/* Large powers of ten are shortened, as in 1e9. */
+static void add_number(kerf_bytes *out, double number) {
+    char text[KERF_NUMBER_BYTES];
+    size_t length = kerf_print_number(number, text);
+    if (length > 5 && text[0] == '1' && strspn(text + 1, "0") == length - 1) {
+        add(out, "1e");
+        kerf_print_integer(length - 1, text);
+    }
+    add(out, number == KERF_MAX_EXACT_INTEGER ? "2^53 − 1" : text);
+}
+
+static void add_range(kerf_bytes *out, const kerf_field *field) {
+    if (field->high == 0) return;
+    bool text = field->type == KERF_FIELD_TEXT || field->type == KERF_FIELD_JSON;
+    if (text || field->type == KERF_FIELD_VECTOR) {
+        add(out, text ? "up to " : "±");
+    } else if (field->low != field->high) {
+        add_number(out, field->low);
+        add(out, " to ");
+    }
+    add_number(out, field->high);
+    if (text) add(out, " bytes");
+    if (field->count_offset) add(out, " items");
+}
+
+static void add_default(kerf_bytes *out, const kerf_field *field) {
+    size_t count = field->type == KERF_FIELD_ROTATION ? 4 : field->type == KERF_FIELD_VECTOR ? 3 : 1;
+    if (field->presence == KERF_REQUIRED) {
+        add(out, "required");
+    } else if (field->presence != KERF_DEFAULTED || field->schema) {
+        add(out, field->otherwise ? field->otherwise : "");
+    } else if (field->type == KERF_FIELD_BOOL) {
+        add(out, field->fallback[0] != 0 ? "true" : "false");
+    } else if (field->type == KERF_FIELD_CHOICE) {
+        add_code(out, field->choices[(size_t)field->fallback[0]]);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            add(out, i ? ", " : count > 1 ? "[" : "");
+            add_number(out, field->fallback[i]);
+        }
+        if (count > 1) add(out, "]");
+    }
+}
+
+static void add_row(kerf_bytes *out, const kerf_field *field, bool output) {
+    add(out, "| ");
+    add_code(out, field->name);
+    add(out, " | ");
+    add(out, type_names[field->type]);
+    if (field->choices) add_words(out, field->choices);
+    if (field->schema) add(out, field->schema->name);
+    if (!output) {
+        add(out, " | ");
+        add_default(out, field);
+        add(out, " | ");
+        add_range(out, field);
+    }
+    add(out, " | ");
+    add(out, field->meaning);
+    add(out, " |\n");
+}
+
+void kerf_schema_describe(const kerf_schema *schema, bool output, kerf_bytes *markdown) {
+    if (schema->meaning) {
+        add(markdown, "\n**");
+        add_code(markdown, schema->name);
+        add(markdown, "**: ");
+        add(markdown, schema->meaning);
+        add(markdown, "\n");
+    }
+    if (schema->field_count)
+        add(markdown, output ? "\n| Key | Type | Meaning |\n|---|---|---|\n"
+                             : "\n| Key | Type | Default | Range | Meaning |\n|---|---|---|---|---|\n");
+    for (size_t i = 0; i < schema->field_count; i++) add_row(markdown, &schema->fields[i], output);
+    for (size_t i = 0; i < schema->variant_count; i++) kerf_schema_describe(&schema->variants[i], output, markdown);
+    if (schema->unsupported) {
+        add(markdown, schema->variants ? "\nTypes refused as unsupported: " : "\nRefused as unsupported: ");
+        add_words(markdown, schema->unsupported);
+        add(markdown, ".\n");
+    }
+}

@@ -15,6 +15,7 @@ if(NOT KERF_PHYSICS_ONLY)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(protocol)
     add_subdirectory(clients/c)
+    add_subdirectory(server)
 endif()
 
 if(KERF_TESTS)

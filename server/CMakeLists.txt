@@ -1,0 +1,29 @@
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
+
+add_library(kerf_server STATIC
+    log.c
+    network/connection.c
+    network/listener.c
+    network/server.c
+    room/audience.c
+    room/mailbox.c
+    room/pacer.c
+    room/room.c
+    room/session.c
+    simulation/playback.c
+    simulation/simulation.c
+    simulation/stage.c)
+target_include_directories(kerf_server PUBLIC .)
+target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
+
+add_executable(kerf_program
+    cli/check.c
+    cli/main.c
+    cli/options.c
+    cli/processors.c
+    cli/replay.c
+    cli/report.c
+    cli/run.c
+    cli/serve.c)
+target_link_libraries(kerf_program PRIVATE kerf_server)
+set_target_properties(kerf_program PROPERTIES OUTPUT_NAME kerf RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

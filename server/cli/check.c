@@ -1,0 +1,35 @@
+/* kerf check and kerf scenes */
+#include "cli/options.h"
+#include "scene/builtin.h"
+#include "simulation/stage.h"
+
+#include <stdio.h>
+
+int kerf_cli_check(const kerf_options *options) {
+    kerf_stage stage = {0};
+    kerf_error error;
+    kerf_status status = kerf_stage_open(&stage, options->operand, (kerf_execution){0}, &error);
+    const kerf_scene_spec *spec = &stage.simulation.scene.spec;
+    if (status == KERF_OK)
+        printf("ok: %zu %s, %zu scripted command%s\n", spec->body_count, spec->body_count == 1 ? "body" : "bodies",
+               spec->script_count, spec->script_count == 1 ? "" : "s");
+    kerf_stage_free(&stage);
+    return status == KERF_OK ? KERF_EXIT_SUCCESS : kerf_cli_refuse(options->operand, &error);
+}
+
+int kerf_cli_scenes(const kerf_options *options) {
+    if (!options->operand) {
+        for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++)
+            printf("%-10s %s\n", scene->name, scene->meaning);
+        return KERF_EXIT_SUCCESS;
+    }
+    kerf_bytes json = {0};
+    if (!kerf_builtin_write(options->operand, &json)) {
+        kerf_error error;
+        kerf_refuse_builtin(options->operand, &error);
+        return kerf_cli_refuse(NULL, &error);
+    }
+    printf("%.*s\n", (int)json.count, (const char *)json.items);
+    kerf_array_free(json);
+    return KERF_EXIT_SUCCESS;
+}

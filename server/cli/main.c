@@ -1,0 +1,30 @@
+/* The kerf program. */
+#include "cli/options.h"
+#include "log.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+int kerf_cli_refuse(const char *subject, const kerf_error *error) {
+    if (subject)
+        kerf_log_failure(KERF_LOG_ERROR, subject, error);
+    else
+        kerf_log(KERF_LOG_ERROR, "%s%s%s", error->place, error->place[0] ? ": " : "", error->message);
+    return KERF_EXIT_BAD_INPUT;
+}
+
+int main(int count, char **arguments) {
+    /* A file that reaches its size limit must fail a write, not end the process. */
+    signal(SIGXFSZ, SIG_IGN);
+    kerf_options options;
+    kerf_error error;
+    if (kerf_options_read(count - 1, arguments + 1, &options, &error) != KERF_OK) return kerf_cli_refuse(NULL, &error);
+    int status = options.subcommand(&options);
+    int problem = fflush(stdout) != 0 ? errno : 0;
+    if (!ferror(stdout)) return status;
+    kerf_log(KERF_LOG_ERROR, "can't write to standard output%s%s", problem ? ": " : "",
+             problem ? strerror(problem) : "");
+    return KERF_EXIT_BAD_INPUT;
+}

@@ -1,0 +1,247 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "schema/suggest.h"
+#include "wire/frames.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16 };
+enum { MAX_DEFAULT_THREADS = 8 };
+
+#define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
+
+typedef struct subcommand {
+    const char *name;
+    unsigned bit;
+    int (*run)(const kerf_options *options);
+    const char *operand; /* in brackets if it may be left out */
+    const char *meaning;
+} subcommand;
+
+static const subcommand subcommands[] = {
+    {"serve", SERVE, kerf_cli_serve, "[SCENE]", "Serve a scene over TCP; the default is the demo"},
+    {"run", RUN, kerf_cli_run, "SCENE", "Run a scene at full speed, and print JSON lines"},
+    {"replay", REPLAY, kerf_cli_replay, "FILE", "Run a recording again, and print what run prints"},
+    {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
+    {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
+};
+
+static const char *const unsupported_subcommands[] = {"info", "diff", "token"};
+
+typedef enum flag_kind { SWITCH, TEXT, NUMBER, UNSUPPORTED } flag_kind;
+
+typedef struct flag {
+    const char *name, *value;
+    unsigned used_by;
+    flag_kind kind;
+    size_t offset;
+    const char *variable; /* that `serve` reads */
+    uint64_t low, high;
+    const char *meaning;
+} flag;
+
+#define AT(member) offsetof(kerf_options, member)
+
+static const flag flags[] = {
+    {"--host", "ADDRESS", SERVE, TEXT, AT(host), "KERF_HOST", .meaning = "Listen here (127.0.0.1)"},
+    {"--port", "N", SERVE, NUMBER, AT(port), "KERF_PORT", 0, UINT16_MAX,
+     "Listen on this port (7777); 0 picks a free one"},
+    {"--record", "DIR", SERVE, TEXT, AT(record), "KERF_RECORD", .meaning = "Write a new recording in this folder"},
+    {"--paused", "", SERVE, SWITCH, AT(paused), "KERF_PAUSED", .meaning = "Wait for play or step"},
+    {"--assets", "DIR", SERVE, TEXT, AT(assets), "KERF_ASSETS",
+     .meaning = "Where clients' mesh files lie (the scene's folder)"},
+    {"--resume", "", SERVE, UNSUPPORTED, .variable = "KERF_RESUME"},
+    {"--ticks", "N", RUN, NUMBER, AT(ticks), NULL, 0, MAX_TICK, "Take this many steps; required"},
+    {"--record", "FILE", RUN, TEXT, AT(record), .meaning = "Write a recording"},
+    {"--verify", "", REPLAY, SWITCH, AT(verify), .meaning = "Read every checksum, and compare every tick's hash"},
+    {"--from", "TICK", REPLAY, NUMBER, AT(from), NULL, 0, MAX_TICK, "Print from this tick on"},
+    {"--to", "TICK", REPLAY, NUMBER, AT(to), NULL, 0, MAX_TICK, "Stop at this tick"},
+    {"--every", "K", RUN | REPLAY, NUMBER, AT(every), NULL, 1, MAX_TICK,
+     "Print the state each K ticks, not only at the end"},
+    {"--meshes", "", RUN | REPLAY, SWITCH, AT(meshes), .meaning = "Put each body's triangles in the states"},
+    {"--quiet", "", RUN | REPLAY, SWITCH, AT(quiet), .meaning = "Print the summary alone"},
+    {"--export", "FILE", RUN | REPLAY, .kind = UNSUPPORTED},
+    {"--threads", "N", SERVE | RUN | REPLAY, NUMBER, AT(threads), "KERF_THREADS", 1, KERF_MAX_THREADS,
+     "Step on this many threads (by the machine, up to 8)"},
+    {"--simd", "PATH", SERVE | RUN | REPLAY, TEXT, AT(simd), "KERF_SIMD",
+     .meaning = "auto, scalar, sse2, avx2, avx512 or neon (auto)"},
+};
+
+/* ---- Help ---- */
+
+static void print_flags(const subcommand *command) {
+    for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
+        if (!(each->used_by & command->bit) || each->kind == UNSUPPORTED) continue;
+        printf("    %s %-*s %s", each->name, 15 - (int)strlen(each->name), each->value, each->meaning);
+        if (command->bit == SERVE) printf(" [%s]", each->variable);
+        printf("\n");
+    }
+}
+
+static int print_help(const kerf_options *options) {
+    if (!options->topic) printf("Kerf, a deterministic physics server for games.\n\n");
+    printf("Usage:\n");
+    for (const subcommand *command = subcommands; command < subcommands + KERF_COUNT_OF(subcommands); command++) {
+        if (options->topic && strcmp(options->topic, command->name) != 0) continue;
+        printf("  kerf %s %-*s %s\n", command->name, 12 - (int)strlen(command->name), command->operand,
+               command->meaning);
+        print_flags(command);
+        printf("\n");
+    }
+    if (!options->topic) printf("  kerf --help, kerf --version\n\n");
+    printf("SCENE is a JSON file, or the name of a built-in scene. Threads and SIMD paths change no result.\n"
+           "Exit status: 0 success, 1 a verification found a difference, 2 bad usage or bad input.\n");
+    return KERF_EXIT_SUCCESS;
+}
+
+static int print_version(const kerf_options *options) {
+    (void)options;
+    printf("kerf %s (protocol %d, simulation %d)\n", KERF_VERSION, KERF_PROTOCOL_VERSION, KERF_SIMULATION_VERSION);
+    return KERF_EXIT_SUCCESS;
+}
+
+/* ---- Flags ---- */
+
+static kerf_status refuse_unsupported(const char *place, kerf_error *error) {
+    return kerf_fail(error, KERF_UNSUPPORTED, place, "is not supported by this version of Kerf");
+}
+
+static kerf_status read_switch(const char *text, const char *place, bool *on, kerf_error *error) {
+    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < KERF_COUNT_OF(words); i++) {
+        *on = i % 2;
+        if (strcasecmp(text, words[i]) == 0) return KERF_OK;
+    }
+    return kerf_fail(error, KERF_INVALID, place, "must be 1 or 0, not \"%s\"", text);
+}
+
+static kerf_status store(const flag *option, const char *text, const char *place, kerf_options *options,
+                         kerf_error *error) {
+    void *member = (char *)options + option->offset;
+    if (option->kind == SWITCH) return read_switch(text, place, member, error);
+    if (option->kind == UNSUPPORTED) {
+        bool on = true;
+        return read_switch(text, place, &on, NULL) == KERF_OK && !on ? KERF_OK : refuse_unsupported(place, error);
+    }
+    if (!text[0]) return kerf_fail(error, KERF_INVALID, place, "needs a value: %s %s", option->name, option->value);
+    if (option->kind == TEXT) {
+        *(const char **)member = text;
+        return KERF_OK;
+    }
+    uint64_t number = *(uint64_t *)member = strtoull(text, NULL, 10);
+    if (strspn(text, "0123456789") == strlen(text) && number >= option->low && number <= option->high) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, place, "must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                     option->low, option->high, text);
+}
+
+static kerf_status find_flag(const subcommand *command, const char *name, const flag **found, kerf_error *error) {
+    kerf_suggestion suggestion = {.word = name};
+    for (*found = flags; *found < flags + KERF_COUNT_OF(flags); ++*found) {
+        if (!((*found)->used_by & command->bit)) continue;
+        if (strcmp((*found)->name, name) == 0) return KERF_OK;
+        if ((*found)->kind != UNSUPPORTED) kerf_suggestion_consider(&suggestion, (*found)->name);
+    }
+    kerf_suggestion_fail(&suggestion, "flag", command->name, error);
+    return KERF_INVALID;
+}
+
+/* Reads "--flag", "--flag=value" or "--flag value", and moves `*at` to the last argument that it used. */
+static kerf_status read_flag(const subcommand *command, char *const **at, char *const *end, kerf_options *options,
+                             kerf_error *error) {
+    const char *argument = **at, *equals = strchr(argument, '=');
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    const flag *option;
+    KERF_TRY(find_flag(command, name, &option, error));
+    if (equals) return store(option, equals + 1, name, options, error);
+    if (option->kind == SWITCH || option->kind == UNSUPPORTED) return store(option, "1", name, options, error);
+    bool has_value = *at + 1 < end && strncmp((*at)[1], "--", 2) != 0;
+    return store(option, has_value ? *++*at : "", name, options, error);
+}
+
+static kerf_status read_environment(kerf_options *options, kerf_error *error) {
+    for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
+        const char *text = each->variable ? getenv(each->variable) : NULL;
+        /* Kubernetes sets KERF_PORT to a URL wherever a service is named kerf. */
+        if (text && text[0] && strncmp(text, "tcp://", 6) != 0)
+            KERF_TRY(store(each, text, each->variable, options, error));
+    }
+    return KERF_OK;
+}
+
+/* ---- The whole line ---- */
+
+static kerf_status choose_execution(const subcommand *command, kerf_options *options, kerf_error *error) {
+    uint32_t processors = kerf_usable_processors();
+    if (command->bit == SERVE && processors > 1) processors--; /* one is left for the sockets */
+    if (processors > MAX_DEFAULT_THREADS) processors = MAX_DEFAULT_THREADS;
+    options->execution.threads = options->threads == KERF_NOT_GIVEN ? processors : (uint32_t)options->threads;
+
+    kerf_suggestion known = {.word = options->simd}, available = known;
+    kerf_simd chosen = KERF_SIMD_COUNT;
+    for (kerf_simd simd = KERF_SIMD_AUTO; simd < KERF_SIMD_COUNT; simd++) {
+        if (strcasecmp(kerf_simd_name(simd), options->simd) == 0) chosen = simd;
+        kerf_suggestion_consider(&known, kerf_simd_name(simd));
+        if (simd == KERF_SIMD_AUTO || kerf_simd_available(simd))
+            kerf_suggestion_consider(&available, kerf_simd_name(simd));
+    }
+    if (chosen == KERF_SIMD_COUNT) return kerf_suggestion_fail(&known, "path", "--simd", error);
+    options->execution.simd = chosen;
+    if (chosen == KERF_SIMD_AUTO || kerf_simd_available(chosen)) return KERF_OK;
+    return kerf_fail(error, KERF_UNSUPPORTED, "--simd", "this processor can't run %s; it can run: %s", options->simd,
+                     available.known);
+}
+
+static kerf_status read_arguments(const subcommand *command, char *const *at, char *const *end, kerf_options *options,
+                                  kerf_error *error) {
+    if (command->bit == SERVE) KERF_TRY(read_environment(options, error));
+    for (bool flags_ended = false; at < end; at++) {
+        if (!flags_ended && strcmp(*at, "--") == 0)
+            flags_ended = true;
+        else if (!flags_ended && (*at)[0] == '-')
+            KERF_TRY(read_flag(command, &at, end, options, error));
+        else if (options->operand)
+            return kerf_fail(error, KERF_INVALID, command->name, "takes one %s, but \"%s\" is a second",
+                             command->operand, *at);
+        else
+            options->operand = *at;
+    }
+    if (!options->operand && command->operand[0] != '[')
+        return kerf_fail(error, KERF_INVALID, command->name, "needs a %s; see kerf %s --help", command->operand,
+                         command->name);
+    return choose_execution(command, options, error);
+}
+
+static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
+    for (size_t i = 0; i < KERF_COUNT_OF(unsupported_subcommands); i++)
+        if (strcmp(unsupported_subcommands[i], name) == 0) return refuse_unsupported(name, error);
+    if (!name[0]) return kerf_fail(error, KERF_INVALID, "", "no command given: try kerf serve, or kerf --help");
+    kerf_suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < KERF_COUNT_OF(subcommands); i++) kerf_suggestion_consider(&suggestion, subcommands[i].name);
+    return kerf_suggestion_fail(&suggestion, "command", "", error);
+}
+
+kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
+    *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto"};
+    options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;
+    const char *name = count > 0 ? arguments[0] : "";
+    const subcommand *command = NULL;
+    for (size_t i = 0; i < KERF_COUNT_OF(subcommands); i++)
+        if (strcmp(subcommands[i].name, name) == 0) command = &subcommands[i];
+
+    if (strcmp(name, "help") == 0) options->subcommand = print_help;
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) options->subcommand = print_help;
+        if (strcmp(arguments[i], "--version") == 0) options->subcommand = print_version;
+    }
+    options->topic = command ? command->name : NULL;
+    if (options->subcommand) return KERF_OK;
+    if (!command) return refuse_subcommand(name, error);
+    options->subcommand = command->run;
+    return read_arguments(command, arguments + 1, arguments + count, options, error);
+}

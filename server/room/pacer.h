@@ -1,0 +1,22 @@
+/* Says when a room's ticks are due. Each deadline is counted from one origin, so that lateness never adds up.
+ * Times are nanoseconds on any steady clock. */
+#ifndef KERF_ROOM_PACER_H
+#define KERF_ROOM_PACER_H
+
+#include <stdint.h>
+
+/* A room further behind than this gives the time up, rather than race to catch up. */
+#define KERF_MAX_LATENESS 500000000
+
+typedef struct kerf_pacer {
+    uint64_t origin, ticks;
+    uint32_t rate;
+} kerf_pacer;
+
+kerf_pacer kerf_pacer_start(uint32_t rate, uint64_t now);
+/* Of the next tick. */
+uint64_t kerf_pacer_deadline(const kerf_pacer *pacer);
+/* Counts a tick that is due, and returns the time given up. */
+uint64_t kerf_pacer_take(kerf_pacer *pacer, uint64_t now);
+
+#endif

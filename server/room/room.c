@@ -1,0 +1,234 @@
+#include "room/room.h"
+
+#include "base/error.h"
+#include "log.h"
+#include "messages/reply.h"
+#include "messages/state.h"
+
+#include <inttypes.h>
+
+typedef struct kerf_turn kerf_turn;
+
+kerf_letter *kerf_letter_create(kerf_mailbox *from, size_t size) {
+    kerf_letter *letter = KERF_NEW(kerf_letter, 1);
+    letter->from = kerf_mailbox_retain(from);
+    letter->size = size;
+    return letter;
+}
+
+void kerf_letter_free(kerf_letter *letter) {
+    if (!letter) return;
+    kerf_document_free(&letter->order.request.document);
+    kerf_mailbox_release(letter->from);
+    free(letter);
+}
+
+static uint64_t tick_of(const kerf_turn *turn) { return kerf_world_tick(turn->simulation->world); }
+static const kerf_request_spec *spec_of(const kerf_letter *letter) { return &letter->order.request.spec; }
+static bool is_command(const kerf_letter *letter) { return spec_of(letter)->type == KERF_REQUEST_COMMAND; }
+
+/* ---- Replies: each frees its letter ---- */
+
+static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet) {
+    kerf_outbox_add(&turn->outbox, letter->from, packet,
+                    is_command(letter) ? KERF_DELIVER_OUTCOME : KERF_DELIVER_ANSWER);
+    kerf_packet_release(packet);
+    kerf_letter_free(letter);
+}
+
+/* It is an error if the letter holds one. */
+static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
+    const kerf_order *order = &letter->order;
+    kerf_packet *packet = kerf_packet_create();
+    if (order->error.status == KERF_OK)
+        kerf_write_reply(&packet->bytes, letter->from->format, order->request.req, &kerf_ok_schema, &ok);
+    else
+        kerf_write_error(&packet->bytes, letter->from->format, order->request.req, ok.tick, &order->error);
+    send_reply(turn, letter, packet);
+}
+
+static void reply_now(kerf_turn *turn, kerf_letter *letter) { reply(turn, letter, (kerf_ok){.tick = tick_of(turn)}); }
+
+/* ---- Reading letters ---- */
+
+static kerf_status queue_command(kerf_turn *turn, kerf_letter *letter, kerf_error *error) {
+    const uint64_t *tick = spec_of(letter)->command.tick;
+    letter->tick = tick ? *tick : tick_of(turn);
+    if (letter->tick < tick_of(turn))
+        return kerf_fail(error, KERF_INVALID, "tick", "%" PRIu64 " has passed; the next is %" PRIu64, letter->tick,
+                         tick_of(turn));
+    if (turn->commands.count == KERF_MAX_WAITING_COMMANDS ||
+        turn->command_bytes + letter->size > KERF_MAX_WAITING_BYTES)
+        return kerf_fail(error, KERF_TOO_LARGE, "",
+                         "the commands that wait for their tick are at the limit of %d, or %zu MiB",
+                         KERF_MAX_WAITING_COMMANDS, KERF_MAX_WAITING_BYTES >> 20);
+    turn->command_bytes += letter->size;
+    kerf_array_push(turn->commands, letter);
+    return KERF_OK;
+}
+
+static kerf_status queue_step(kerf_turn *turn, kerf_letter *letter, kerf_error *error) {
+    if (!turn->paused) return kerf_fail(error, KERF_CONFLICT, "", "step needs a paused room; send pause first");
+    if (turn->goal < tick_of(turn)) turn->goal = tick_of(turn);
+    turn->goal += spec_of(letter)->ticks;
+    letter->tick = turn->goal;
+    kerf_array_push(turn->steps, letter);
+    return KERF_OK;
+}
+
+static void read_letter(kerf_turn *turn, kerf_letter *letter) {
+    kerf_request_type type = spec_of(letter)->type;
+    if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
+        turn->paused = type == KERF_REQUEST_PAUSE;
+        reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP) {
+        if ((is_command(letter) ? queue_command : queue_step)(turn, letter, &letter->order.error) != KERF_OK)
+            reply_now(turn, letter);
+    } else {
+        kerf_array_push(turn->queries, letter);
+    }
+}
+
+/* Takes out, in order, the letters whose tick has come. */
+static kerf_letters take_due(kerf_letters *letters, uint64_t tick) {
+    kerf_letters due = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < letters->count; i++) {
+        kerf_letter *letter = letters->items[i];
+        if (letter->tick <= tick)
+            kerf_array_push(due, letter);
+        else
+            letters->items[kept++] = letter;
+    }
+    letters->count = kept;
+    return due;
+}
+
+/* ---- The turn ---- */
+
+static void step(kerf_room *room) {
+    kerf_turn *turn = &room->turn;
+    kerf_simulation *simulation = turn->simulation;
+    uint64_t tick = tick_of(turn);
+    kerf_letters due = take_due(&turn->commands, tick);
+    KERF_ARRAY(kerf_order *) orders = {0};
+    for (size_t i = 0; i < due.count; i++) kerf_array_push(orders, &due.items[i]->order);
+    kerf_simulation_tick(simulation, orders.items, orders.count);
+    kerf_array_free(orders);
+
+    for (size_t i = 0; i < simulation->refusals.count; i++)
+        kerf_log_failure(KERF_LOG_WARNING, room->name, &simulation->refusals.items[i]);
+    for (size_t i = 0; i < due.count; i++) {
+        kerf_letter *letter = due.items[i];
+        turn->command_bytes -= letter->size;
+        reply(turn, letter,
+              (kerf_ok){.tick = tick, .id = letter->order.id, .unrecorded = simulation->recording_failed});
+    }
+    kerf_array_free(due);
+    kerf_audience_show_step(&turn->audience, simulation->world, &turn->outbox);
+}
+
+static void answer_steps(kerf_turn *turn) {
+    kerf_letters done = take_due(&turn->steps, tick_of(turn));
+    for (size_t i = 0; i < done.count; i++) reply_now(turn, done.items[i]);
+    kerf_array_free(done);
+}
+
+static void answer_get_state(kerf_turn *turn, kerf_letter *letter) {
+    kerf_packet *packet = kerf_packet_create();
+    if (kerf_write_state(&packet->bytes, letter->from->format, letter->order.request.req, turn->simulation->world,
+                         spec_of(letter)->meshes, KERF_MAX_STATE_BYTES, &letter->order.error) == KERF_OK) {
+        send_reply(turn, letter, packet);
+    } else {
+        kerf_packet_release(packet);
+        reply_now(turn, letter);
+    }
+}
+
+static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *letter) {
+    uint64_t interval = (uint64_t)real_max(1, round(tick_rate / spec_of(letter)->subscribe.rate));
+    kerf_mailbox *mailbox = letter->from; /* the outbox keeps it alive */
+    reply(turn, letter, (kerf_ok){.tick = tick_of(turn), .encoding = "plain", .interval = interval});
+    kerf_audience_join(&turn->audience, mailbox, interval, turn->simulation->world, &turn->outbox);
+}
+
+/* In a running room, a query waits for the commands that were sent before it, so that it shows their result. */
+static bool queries_must_wait(const kerf_turn *turn) {
+    for (size_t i = 0; i < turn->commands.count && !turn->paused; i++)
+        if (turn->commands.items[i]->tick == tick_of(turn)) return true;
+    return false;
+}
+
+static void answer_queries(kerf_room *room) {
+    kerf_turn *turn = &room->turn;
+    for (size_t i = 0; i < turn->queries.count; i++) {
+        kerf_letter *letter = turn->queries.items[i];
+        if (spec_of(letter)->type == KERF_REQUEST_SUBSCRIBE)
+            answer_subscribe(turn, room->tick_rate, letter);
+        else
+            answer_get_state(turn, letter);
+    }
+    turn->queries.count = 0;
+}
+
+void kerf_room_run_turn(kerf_room *room) {
+    kerf_turn *turn = &room->turn;
+    for (size_t i = 0; i < turn->arrived.count; i++) read_letter(turn, turn->arrived.items[i]);
+    turn->arrived.count = 0;
+
+    bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
+    if (stepping) step(room);
+    if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);
+    answer_steps(turn);
+    if (stepping || !queries_must_wait(turn)) answer_queries(room);
+}
+
+/* ---- The I/O thread's side ---- */
+
+kerf_room kerf_room_start(const char *name, kerf_simulation *simulation, kerf_mesh_source assets, bool paused) {
+    kerf_room room = {.name = name,
+                      .tick_rate = kerf_world_settings(simulation->world).tick_rate,
+                      .loader = simulation->scene.loader,
+                      .tick = kerf_world_tick(simulation->world),
+                      .paused = paused,
+                      .turn = {.simulation = simulation, .paused = paused}};
+    room.loader.meshes = assets;
+    return room;
+}
+
+void kerf_room_post(kerf_room *room, kerf_letter *letter) {
+    letter->from->unanswered++;
+    if (!is_command(letter)) letter->from->held = true;
+    kerf_array_push(room->inbox, letter);
+}
+
+bool kerf_room_has_work(const kerf_room *room) {
+    if (room->inbox.count) return true;
+    return room->paused &&
+           (room->tick < room->turn.goal || kerf_audience_has_recovered(&room->turn.audience, KERF_CLOGGED_BYTES));
+}
+
+void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
+    kerf_letters empty = room->turn.arrived;
+    room->turn.arrived = room->inbox;
+    room->inbox = empty;
+    room->turn.tick_due = tick_due;
+    kerf_audience_review(&room->turn.audience, room->paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
+}
+
+void kerf_room_end_turn(kerf_room *room) {
+    room->tick = tick_of(&room->turn);
+    room->paused = room->turn.paused;
+    kerf_outbox_deliver(&room->turn.outbox);
+}
+
+void kerf_room_free(kerf_room *room) {
+    kerf_turn *turn = &room->turn;
+    kerf_letters *lists[] = {&room->inbox, &turn->arrived, &turn->commands, &turn->steps, &turn->queries};
+    for (size_t i = 0; i < KERF_COUNT_OF(lists); i++) {
+        for (size_t k = 0; k < lists[i]->count; k++) kerf_letter_free(lists[i]->items[k]);
+        kerf_array_free(*lists[i]);
+    }
+    kerf_audience_free(&turn->audience);
+    kerf_array_free(turn->outbox);
+}

@@ -1,0 +1,51 @@
+/* One client's side of the protocol: bytes in, letters to its room, packets in its mailbox. It knows no socket, clock
+ * or thread. Its owner feeds it, calls kerf_session_advance whenever anything has happened, and sends what it queues.
+ */
+#ifndef KERF_ROOM_SESSION_H
+#define KERF_ROOM_SESSION_H
+
+#include "room/room.h"
+#include "wire/frames.h"
+
+#define KERF_MAX_HELLO_BYTES 65536
+
+typedef enum kerf_session_state {
+    KERF_SESSION_SILENT,   /* no byte has come */
+    KERF_SESSION_STRANGER, /* `hello` has not */
+    KERF_SESSION_ADMITTED,
+    KERF_SESSION_OVER /* close the connection once the mailbox is empty */
+} kerf_session_state;
+
+typedef struct kerf_session {
+    kerf_session_state state;
+    uint64_t client;
+    kerf_room *room;
+    kerf_mailbox *mailbox;
+    kerf_frames frames;
+    bool starved;     /* whether it has used up its input */
+    bool input_ended; /* whether the client has said that it will send no more */
+
+    /* A request that is too slow for the I/O thread, or NULL. Later ones wait for it. */
+    kerf_letter *slow;
+    kerf_bytes slow_message; /* if it is yet to be decoded */
+} kerf_session;
+
+kerf_session kerf_session_start(kerf_room *room, uint64_t client);
+/* Commands that the room has already are still applied. */
+void kerf_session_free(kerf_session *session);
+
+void kerf_session_receive(kerf_session *session, const void *bytes, size_t size);
+void kerf_session_end_input(kerf_session *session);
+/* Deals with the requests that it can. */
+void kerf_session_advance(kerf_session *session);
+
+/* False while unread requests pile up. */
+bool kerf_session_wants_input(const kerf_session *session);
+/* Whether the client reads too slowly to be kept. */
+bool kerf_session_overflowed(const kerf_session *session);
+
+/* While `slow` is set: call the first on any thread, then the second on the session's own. */
+void kerf_session_do_slow_work(kerf_session *session);
+void kerf_session_finish_slow_work(kerf_session *session);
+
+#endif

@@ -1,0 +1,58 @@
+#include "simulation/stage.h"
+
+#include "base/error.h"
+#include "scene/builtin.h"
+#include "scene/scene_file.h"
+#include "schema/suggest.h"
+
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+
+kerf_status kerf_refuse_builtin(const char *name, kerf_error *error) {
+    kerf_suggestion suggestion = {.word = name};
+    for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++)
+        kerf_suggestion_consider(&suggestion, scene->name);
+    return kerf_suggestion_fail(&suggestion, "built-in scene", "", error);
+}
+
+static kerf_status find_text(kerf_stage *stage, const char *scene, kerf_bytes *text, kerf_error *error) {
+    struct stat facts;
+    bool is_file = stat(scene, &facts) == 0 && !S_ISDIR(facts.st_mode);
+    if (!is_file && kerf_builtin_write(scene, text)) return KERF_OK;
+    if (!is_file && !strpbrk(scene, "./")) {
+        kerf_error cause;
+        kerf_refuse_builtin(scene, &cause);
+        return kerf_fail(error, KERF_NOT_FOUND, "", "no such file, and %s", cause.message);
+    }
+    KERF_TRY(kerf_scene_file_read(scene, text, error));
+    /* A pipe has no folder of its own. */
+    char *path = kerf_duplicate_text(is_file && S_ISREG(facts.st_mode) ? scene : ".");
+    stage->folder = kerf_duplicate_text(dirname(path));
+    free(path);
+    return KERF_OK;
+}
+
+kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error) {
+    kerf_bytes text = {0};
+    kerf_status status = find_text(stage, scene, &text, error);
+    if (status == KERF_OK) status = kerf_stage_read(stage, text.items, text.count, execution, error);
+    kerf_array_free(text);
+    return status;
+}
+
+kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,
+                            kerf_error *error) {
+    kerf_scene *scene = &stage->simulation.scene;
+    KERF_TRY(kerf_scene_file_decode(text, size, &scene->document, error));
+    KERF_TRY(kerf_mesh_folder_create(stage->folder, false, &stage->meshes, error));
+    KERF_TRY(kerf_scene_read(scene, kerf_mesh_folder_source(stage->meshes), error));
+    return kerf_scene_create_world(scene, execution, &stage->simulation.world, error);
+}
+
+void kerf_stage_free(kerf_stage *stage) {
+    kerf_simulation_free(&stage->simulation);
+    kerf_mesh_folder_destroy(stage->meshes);
+    free(stage->folder);
+    *stage = (kerf_stage){0};
+}

@@ -1,0 +1,25 @@
+/* Sets a simulation up from a scene's file or a built-in scene. */
+#ifndef KERF_SIMULATION_STAGE_H
+#define KERF_SIMULATION_STAGE_H
+
+#include "scene/mesh_folder.h"
+#include "simulation/simulation.h"
+
+/* A zeroed one is empty. Free it after a failure too. */
+typedef struct kerf_stage {
+    kerf_simulation simulation;
+    char *folder; /* of the scene's file; NULL for a built-in scene */
+    kerf_mesh_folder *meshes;
+} kerf_stage;
+
+/* `scene` is a path or, where no such file exists, a built-in scene's name. */
+kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error);
+/* The same from a scene's text, whose relative paths start from `stage->folder`. */
+kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,
+                            kerf_error *error);
+void kerf_stage_free(kerf_stage *stage);
+
+/* Fails with KERF_INVALID, and suggests the nearest built-in scene. */
+kerf_status kerf_refuse_builtin(const char *name, kerf_error *error);
+
+#endif

@@ -68,7 +68,7 @@ static void cut_solid(cutter *c, uint32_t part, kerf_solid *solid) {
         kerf_mesh mesh = kerf_solid_mesh(solid, c->scratch);
         fragments = kerf_mesh_split(&mesh, plane, solid->precision.hair, c->scratch);
     }
-    if (fragments.count) {
+    if (fragments_are_parted(fragments)) {
         kerf_solid **solids = KERF_ARENA_NEW(c->scratch, kerf_solid *, fragments.count);
         kerf_solids_of_fragments(solid, plane, fragments, solids, c->scratch);
         for (size_t i = 0; i < fragments.count; i++) add_lump(c, part, solids[i], fragments.items[i].in_front);

@@ -40,7 +40,7 @@ static void give_whole_cell(piece *p, kerf_arena *scratch) {
 static void try_one_hull(piece *p, bool parent_has_one, kerf_arena *scratch) {
     if (!parent_has_one && p->fragment->mesh.vertex_count > MAX_MERGED_VERTICES) return;
     give_whole_cell(p, scratch);
-    double excess = kerf_cell_excess(p->cells.items[0], p->fragment);
+    double excess = cell_excess(p->cells.items[0]);
     p->complete = parent_has_one || excess <= MERGING_EXCESS * p->fragment->volume;
     if (!p->complete) kerf_cell_release(p->cells.items[--p->cells.count]);
 }
@@ -78,7 +78,7 @@ static void refine(piece *pieces, size_t count, size_t splits, double hair, kerf
         for (piece *p = pieces; p < pieces + count; p++) {
             for (size_t i = 0; i < p->cells.count && p->cells.count < KERF_MAX_CELLS; i++) {
                 const kerf_cell *cell = p->cells.items[i];
-                double excess = kerf_cell_excess(cell, p->fragment), radius = cell->convex.outer_radius;
+                double excess = cell_excess(cell), radius = cell->convex.outer_radius;
                 if (i == p->stuck || excess <= SPLITTING_EXCESS * p->fragment->volume) continue;
                 /* The room in a sliver's hull is there on purpose. */
                 double gap = excess / (radius * radius);

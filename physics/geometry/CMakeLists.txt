@@ -8,6 +8,7 @@ target_sources(kerf_physics PRIVATE
     hull.c
     mend.c
     mesh.c
+    moments.c
     outline.c
     quickhull.c
     repair.c

@@ -20,15 +20,14 @@ kerf_bounds kerf_convex_bounds(const kerf_convex *convex) {
     return bounds_around(convex->center, vec3_add_scaled(along, round, convex->radius));
 }
 
-kerf_cell *kerf_cell_make(const kerf_mesh *mesh, bool whole, double tolerance, kerf_arena *scratch) {
+kerf_cell *kerf_cell_make(const kerf_fragment *region, bool whole, double tolerance, kerf_arena *scratch) {
+    const kerf_mesh *mesh = &region->mesh;
     kerf_cell *cell = KERF_NEW(kerf_cell, 1);
     atomic_init(&cell->references, 1);
-    if (!whole) {
-        cell->mesh = kerf_mesh_copy(mesh);
-        cell->volume = kerf_mesh_volume(mesh);
-    }
+    if (!whole) cell->mesh = kerf_mesh_copy(mesh);
+    cell->volume = region->volume;
     cell->hash = kerf_hash_f64(kerf_mesh_hash(0, &cell->mesh), tolerance);
-    cell->bounds = kerf_points_bounds(mesh->vertices, mesh->vertex_count);
+    cell->bounds = region->bounds;
     cell->tolerance = tolerance;
     cell->convex = kerf_hull_of_points(mesh->vertices, mesh->vertex_count, tolerance, &cell->hull_volume, scratch);
     cell->hull_bounds = kerf_convex_bounds(&cell->convex);

@@ -13,7 +13,7 @@ typedef struct kerf_cell {
     uint64_t hash;
     kerf_mesh mesh;     /* the region's closed surface; empty if the region is its whole solid */
     kerf_bounds bounds; /* of the region */
-    double volume;      /* within `mesh` */
+    double volume;      /* of the region */
     double tolerance;   /* how far the hull was allowed to fall short of the region */
     double hull_volume;
     kerf_convex convex; /* in the model's frame */
@@ -22,11 +22,14 @@ typedef struct kerf_cell {
 
 typedef KERF_ARRAY(kerf_cell *) kerf_cells;
 
-/* The cell of a closed mesh, which it copies unless that is its whole solid's. */
-kerf_cell *kerf_cell_make(const kerf_mesh *mesh, bool whole, double tolerance, kerf_arena *scratch);
+/* The cell of a region, whose mesh it copies unless that is its whole solid's. */
+kerf_cell *kerf_cell_make(const kerf_fragment *region, bool whole, double tolerance, kerf_arena *scratch);
 kerf_cell *kerf_cell_of_box(kerf_vec3 half);
 kerf_cell *kerf_cell_retain(kerf_cell *cell);
 void kerf_cell_release(kerf_cell *cell);
+
+/* The room in a cell's hull that is not solid. */
+static inline double cell_excess(const kerf_cell *cell) { return cell->hull_volume - cell->volume; }
 
 kerf_bounds kerf_convex_bounds(const kerf_convex *convex);
 

@@ -12,26 +12,18 @@
 enum { GREATEST_CELL_COUNT = 4 * KERF_MAX_CELLS, MEASURING_HULL_VERTICES = 512 };
 
 kerf_cell *kerf_cell_of_region(const kerf_fragment *region, bool whole, double size, kerf_arena *scratch) {
-    return kerf_cell_make(&region->mesh, whole, (whole ? WHOLE_SHORTFALL : CELL_SHORTFALL) * size, scratch);
+    return kerf_cell_make(region, whole, (whole ? WHOLE_SHORTFALL : CELL_SHORTFALL) * size, scratch);
 }
 
 static const kerf_mesh *region_mesh(const kerf_cell *cell, const kerf_fragment *solid) {
     return cell->mesh.triangle_count ? &cell->mesh : &solid->mesh;
 }
 
-static double region_volume(const kerf_cell *cell, const kerf_fragment *solid) {
-    return cell->mesh.triangle_count ? cell->volume : solid->volume;
-}
-
-double kerf_cell_excess(const kerf_cell *cell, const kerf_fragment *solid) {
-    return cell->hull_volume - region_volume(cell, solid);
-}
-
 static bool split_along(kerf_cells *cells, size_t index, kerf_plane plane, const kerf_fragment *solid, double hair,
                         kerf_arena *scratch) {
     kerf_cell *cell = cells->items[index];
     kerf_fragments parts = kerf_mesh_split(region_mesh(cell, solid), plane, hair, scratch);
-    if (!parts.count || cells->count + parts.count > GREATEST_CELL_COUNT) return false;
+    if (!fragments_are_parted(parts) || cells->count + parts.count > GREATEST_CELL_COUNT) return false;
     for (size_t i = 0; i < parts.count; i++) {
         kerf_cell *part = kerf_cell_of_region(&parts.items[i], false, bounds_longest(solid->bounds), scratch);
         *(i ? kerf_array_add(*cells) : &cells->items[index]) = part;
@@ -51,7 +43,7 @@ static double true_excess(const kerf_cell *cell, const kerf_fragment *solid, ker
     const kerf_mesh *mesh = region_mesh(cell, solid);
     kerf_cloud cloud = kerf_cloud_measure(mesh->vertices, mesh->vertex_count);
     if (cloud_is_flat(&cloud)) return 0;
-    return kerf_quickhull(&cloud, MEASURING_HULL_VERTICES, 5e-4, scratch).volume - region_volume(cell, solid);
+    return kerf_quickhull(&cloud, MEASURING_HULL_VERTICES, 5e-4, scratch).volume - cell->volume;
 }
 
 kerf_cells kerf_decompose(const kerf_fragment *solid, double share, double hair) {

@@ -11,9 +11,6 @@
 /* The cell of a region of a solid whose longest side is `size`; `whole` if the region is all of it. */
 kerf_cell *kerf_cell_of_region(const kerf_fragment *region, bool whole, double size, kerf_arena *scratch);
 
-/* The room in a cell's hull that is not solid. */
-double kerf_cell_excess(const kerf_cell *cell, const kerf_fragment *solid);
-
 /* Replaces one of a solid's cells by its parts, without searching for the best plane: one takes its place, and the
  * others go last. Returns false if it has left the cell as it was. */
 bool kerf_split_cell(kerf_cells *cells, size_t index, const kerf_fragment *solid, double hair, kerf_arena *scratch);

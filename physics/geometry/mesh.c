@@ -102,6 +102,11 @@ uint32_t kerf_points_furthest(const kerf_vec3 *points, size_t count, kerf_vec3 d
     return best;
 }
 
+kerf_fragment kerf_mesh_fragment(const kerf_mesh *mesh, bool in_front) {
+    return (kerf_fragment){*mesh, kerf_points_bounds(mesh->vertices, mesh->vertex_count), kerf_mesh_volume(mesh),
+                           in_front};
+}
+
 double kerf_mesh_area(const kerf_mesh *mesh) {
     double twice = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) twice += vec3_length(triangle_normal(mesh_triangle(mesh, i)));
@@ -121,41 +126,6 @@ bool kerf_mesh_is_closed(const kerf_mesh *mesh) {
 static inline kerf_triangle triangle_from(const kerf_mesh *mesh, size_t index, kerf_vec3 origin) {
     kerf_triangle t = mesh_triangle(mesh, index);
     return (kerf_triangle){vec3_sub(t.a, origin), vec3_sub(t.b, origin), vec3_sub(t.c, origin)};
-}
-
-/* Tetrahedra are summed from one of the mesh's own vertices, so that its distance from the origin costs no digits. */
-double kerf_mesh_volume(const kerf_mesh *mesh) {
-    double sixfold = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        kerf_triangle t = triangle_from(mesh, i, mesh->vertices[0]);
-        sixfold += vec3_dot(t.a, vec3_cross(t.b, t.c));
-    }
-    return sixfold / 6;
-}
-
-kerf_moments kerf_mesh_moments(const kerf_mesh *mesh) {
-    if (!mesh->triangle_count) return (kerf_moments){0};
-    kerf_vec3 origin = mesh->vertices[0], first = VEC3_ZERO, squares = VEC3_ZERO, products = VEC3_ZERO;
-    double sixfold = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        kerf_triangle t = triangle_from(mesh, i, origin);
-        kerf_vec3 a = t.a, b = t.b, c = t.c, s = vec3_add(vec3_add(a, b), c);
-        double weight = vec3_dot(a, vec3_cross(b, c));
-        sixfold += weight;
-        first = vec3_add_scaled(first, s, weight);
-        kerf_vec3 square = vec3_add(vec3_add(vec3_mul(a, a), vec3_mul(b, b)), vec3_add(vec3_mul(c, c), vec3_mul(s, s)));
-        squares = vec3_add_scaled(squares, square, weight);
-        products.x += weight * ((a.y * a.z + b.y * b.z) + (c.y * c.z + s.y * s.z));
-        products.y += weight * ((a.z * a.x + b.z * b.x) + (c.z * c.x + s.z * s.x));
-        products.z += weight * ((a.x * a.y + b.x * b.y) + (c.x * c.y + s.x * s.y));
-    }
-    if (fabs(sixfold) < 1e-100) return (kerf_moments){.center = origin};
-    double volume = sixfold / 6;
-    kerf_vec3 center = vec3_scale(first, 0.25 / sixfold);
-    mat3 second = {
-        {squares.x, products.z, products.y}, {products.z, squares.y, products.x}, {products.y, products.x, squares.z}};
-    mat3 spread = mat3_add(mat3_scale(second, 1.0 / 120), mat3_scale(mat3_outer(center, center), -volume));
-    return (kerf_moments){volume, vec3_add(origin, center), spread};
 }
 
 /* Which way an edge passes the x axis. One that meets the axis is nudged, the same way for both of its triangles. */

@@ -26,6 +26,14 @@ typedef struct kerf_moments {
     mat3 spread; /* the integral of r rᵀ over the volume, with r from the centre */
 } kerf_moments;
 
+/* A closed mesh and its measures: one connected part of a solid, with its cavities. */
+typedef struct kerf_fragment {
+    kerf_mesh mesh;
+    kerf_bounds bounds;
+    double volume;
+    bool in_front; /* of the plane that made it */
+} kerf_fragment;
+
 typedef struct kerf_triangle {
     kerf_vec3 a, b, c;
 } kerf_triangle;
@@ -96,6 +104,8 @@ int kerf_mesh_winding(const kerf_mesh *mesh, kerf_vec3 point);
 kerf_vec3 kerf_mesh_point_behind(const kerf_mesh *mesh, double volume);
 /* From the surface, whichever side the point is on. */
 double kerf_mesh_distance(const kerf_mesh *mesh, kerf_vec3 point);
+
+kerf_fragment kerf_mesh_fragment(const kerf_mesh *mesh, bool in_front);
 
 uint64_t kerf_mesh_hash(uint64_t hash, const kerf_mesh *mesh);
 

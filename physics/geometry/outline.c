@@ -95,8 +95,8 @@ static void find_loops(outline *o) {
 }
 
 static bool surrounds(const outline *o, const loop *outer, const loop *hole) {
-    if (hole->low_x < outer->low_x || hole->low_y < outer->low_y) return false;
-    if (hole->high_x > outer->high_x || hole->high_y > outer->high_y) return false;
+    if (hole->low_x < outer->low_x - KERF_RING_SLACK || hole->high_x > outer->high_x + KERF_RING_SLACK) return false;
+    if (hole->low_y < outer->low_y - KERF_RING_SLACK || hole->high_y > outer->high_y + KERF_RING_SLACK) return false;
     /* The middle of an edge, since a corner may touch the loop. */
     const kerf_ring_node *corner = &o->nodes[hole->rightmost], *after = &o->nodes[corner->next];
     kerf_ring_node point = {.x = (corner->x + after->x) / 2, .y = (corner->y + after->y) / 2};
@@ -111,14 +111,14 @@ static bool surrounds(const outline *o, const loop *outer, const loop *hole) {
     return winding != 0;
 }
 
-/* Bridges each hole, from right to left, to the smallest loop around it. */
+/* Bridges each hole, from right to left, to the smallest loop around it. A slit is a hole too. */
 static void join_holes(outline *o, kerf_arena *arena) {
     kerf_keyed *holes = KERF_ARENA_NEW(arena, kerf_keyed, o->loop_count);
     uint32_t *outers = KERF_ARENA_NEW(arena, uint32_t, o->loop_count);
     size_t hole_count = 0, outer_count = 0;
     for (uint32_t i = 0; i < o->loop_count; i++) {
         if (o->loops[i].area > 0) outers[outer_count++] = i;
-        if (o->loops[i].area < 0) holes[hole_count++] = (kerf_keyed){(uint64_t)(INT32_MAX - o->loops[i].high_x), i};
+        if (o->loops[i].area <= 0) holes[hole_count++] = (kerf_keyed){(uint64_t)(INT32_MAX - o->loops[i].high_x), i};
     }
     kerf_sort(holes, hole_count, arena);
     for (size_t i = 0; i < hole_count; i++) {

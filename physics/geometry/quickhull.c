@@ -15,8 +15,8 @@ typedef struct grid_point {
 typedef struct facet {
     int64_t x, y, z, offset; /* its plane */
     int64_t margin;          /* a point that is no higher than this is let go */
-    int64_t greatest;        /* the height of `furthest` */
-    double length;           /* of the normal */
+
+    double length; /* of the normal */
     uint32_t corners[3], neighbours[3];
     uint32_t outside, furthest; /* the head of its list of points, and the highest of them */
     bool gone;
@@ -32,14 +32,16 @@ typedef struct builder {
     facet *facets;
     double *reach; /* for each facet, how far out its furthest point is; 0 if it has none */
     uint32_t facet_count;
-    uint32_t *unused, unused_count; /* places in `facets` */
+    uint32_t *unused, unused_count;  /* places in `facets` */
+    uint32_t *orphans, orphan_count; /* points that wait for a facet */
+    uint32_t *claimed;
     horizon_edge *horizon;
     uint32_t *facet_from; /* for each point on the horizon, the new facet that starts there */
     double margin;
 } builder;
 
 /* The point furthest from a point, or from a line through it. */
-static uint32_t furthest_from(const kerf_vec3 *points, size_t count, kerf_vec3 origin, const kerf_vec3 *line) {
+static inline uint32_t furthest_from(const kerf_vec3 *points, size_t count, kerf_vec3 origin, const kerf_vec3 *line) {
     uint32_t best = 0;
     double greatest = -1;
     for (uint32_t i = 0; i < count; i++) {
@@ -94,34 +96,41 @@ static uint32_t add_facet(builder *b, uint32_t first, uint32_t second, uint32_t 
     f->offset = f->x * p->x + f->y * p->y + f->z * p->z;
     f->length = vec3_length(vec3((double)f->x, (double)f->y, (double)f->z));
     f->margin = (int64_t)(b->margin * f->length);
-    f->greatest = 0;
+
     f->corners[0] = first;
     f->corners[1] = second;
     f->corners[2] = third;
-    f->outside = KERF_NONE;
+
     f->gone = false;
     return index;
 }
 
-/* Moves the points of a list that are outside a facet to that facet. Returns the list of the others. */
-static uint32_t claim_points(builder *b, uint32_t index, uint32_t list) {
+/* Moves the orphans that are outside a facet to its list. */
+static void claim_orphans(builder *b, uint32_t index) {
     facet *f = &b->facets[index];
-    for (uint32_t *link = &list; *link != KERF_NONE;) {
-        uint32_t point = *link;
-        grid_point *p = &b->points[point];
-        int64_t above = height(f, p);
-        if (above <= f->margin) {
-            link = &p->next;
-            continue;
-        }
-        *link = p->next;
-        p->next = f->outside;
-        f->outside = point;
-        f->furthest = above > f->greatest ? point : f->furthest;
-        f->greatest = above > f->greatest ? above : f->greatest;
+    const facet plane = {.x = f->x, .y = f->y, .z = f->z, .offset = f->offset};
+    uint32_t *orphans = b->orphans, *claimed = b->claimed, left = 0, taken = 0;
+    int64_t margin = f->margin, greatest = 0;
+    /* Without a branch: whether a point is outside is a coin toss. */
+    for (uint32_t i = 0, count = b->orphan_count; i < count; i++) {
+        uint32_t point = orphans[i], outside = height(&plane, &b->points[point]) > margin;
+        orphans[left] = claimed[taken] = point;
+        taken += outside;
+        left += 1 - outside;
     }
-    b->reach[index] = f->greatest ? (double)f->greatest / f->length : 0;
-    return list;
+    b->orphan_count = left;
+    uint32_t head = KERF_NONE, furthest = 0;
+    for (uint32_t i = 0; i < taken; i++) {
+        grid_point *p = &b->points[claimed[i]];
+        int64_t above = height(&plane, p);
+        p->next = head;
+        head = claimed[i];
+        furthest = above > greatest ? head : furthest;
+        greatest = above > greatest ? above : greatest;
+    }
+    f->outside = head;
+    f->furthest = furthest;
+    b->reach[index] = (double)greatest / f->length;
 }
 
 static void round_points(builder *b, const kerf_cloud *cloud) {
@@ -132,9 +141,10 @@ static void round_points(builder *b, const kerf_cloud *cloud) {
         kerf_vec3 positive = vec3_add(vec3_mul(local, scale), vec3_splat(GRID + 0.5));
         const int32_t shift = (int32_t)GRID;
         b->points[i] =
-            (grid_point){(int32_t)positive.x - shift, (int32_t)positive.y - shift, (int32_t)positive.z - shift, i + 1};
+            (grid_point){(int32_t)positive.x - shift, (int32_t)positive.y - shift, (int32_t)positive.z - shift, 0};
+        b->orphans[i] = i;
     }
-    b->points[cloud->count - 1].next = KERF_NONE;
+    b->orphan_count = cloud->count;
 }
 
 static void start_tetrahedron(builder *b, const kerf_cloud *cloud) {
@@ -143,26 +153,26 @@ static void start_tetrahedron(builder *b, const kerf_cloud *cloud) {
     const uint32_t *c = cloud->corners;
     bool above = b->points[c[3]].z > b->points[c[0]].z;
     const uint32_t order[4] = {c[0], above ? c[1] : c[2], above ? c[2] : c[1], c[3]};
-    uint32_t list = 0;
+
     for (uint32_t i = 0; i < 4; i++) {
         add_facet(b, order[corners[i][0]], order[corners[i][1]], order[corners[i][2]]);
         for (size_t k = 0; k < 3; k++) b->facets[i].neighbours[k] = neighbours[i][k];
-        list = claim_points(b, i, list);
+        claim_orphans(b, i);
     }
 }
 
-/* Removes the facets that a point sees, starting from one. Returns the horizon's length, and their points. */
-static uint32_t remove_visible(builder *b, uint32_t start, const grid_point *eye, uint32_t *orphans) {
+/* Removes the facets that a point sees, starting from one. Their points become the orphans. Returns the horizon's
+ * length. */
+static uint32_t remove_visible(builder *b, uint32_t start, const grid_point *eye) {
+    b->orphan_count = 0;
     uint32_t edge_count = 0, at = b->unused_count;
     b->facets[start].gone = true;
     b->unused[b->unused_count++] = start;
     for (; at < b->unused_count; at++) {
         facet *f = &b->facets[b->unused[at]];
         b->reach[b->unused[at]] = 0;
-        for (uint32_t point = f->outside, next; point != KERF_NONE; point = next) {
-            next = b->points[point].next;
-            b->points[point].next = *orphans;
-            *orphans = point;
+        for (uint32_t point = f->outside; point != KERF_NONE; point = b->points[point].next) {
+            b->orphans[b->orphan_count++] = point;
         }
         for (size_t k = 0; k < 3; k++) {
             facet *other = &b->facets[f->neighbours[k]];
@@ -179,8 +189,8 @@ static uint32_t remove_visible(builder *b, uint32_t start, const grid_point *eye
 }
 
 static void add_vertex(builder *b, uint32_t start) {
-    uint32_t eye = b->facets[start].furthest, orphans = KERF_NONE;
-    uint32_t edge_count = remove_visible(b, start, &b->points[eye], &orphans);
+    uint32_t eye = b->facets[start].furthest;
+    uint32_t edge_count = remove_visible(b, start, &b->points[eye]);
     for (horizon_edge *edge = b->horizon; edge < b->horizon + edge_count; edge++) {
         edge->made = add_facet(b, edge->from, edge->to, eye);
         b->facet_from[edge->from] = edge->made;
@@ -192,7 +202,7 @@ static void add_vertex(builder *b, uint32_t start) {
         uint32_t next = b->facet_from[edge->to];
         b->facets[edge->made].neighbours[1] = next;
         b->facets[next].neighbours[2] = edge->made;
-        orphans = claim_points(b, edge->made, orphans);
+        claim_orphans(b, edge->made);
     }
 }
 
@@ -244,6 +254,8 @@ kerf_polytope kerf_quickhull(const kerf_cloud *cloud, uint32_t max_vertices, dou
     size_t vertex_room = max_vertices < cloud->count ? max_vertices : cloud->count;
     builder b = {.margin = real_max(ROUNDING_STEPS, GRID * tolerance)};
     b.points = KERF_ARENA_NEW(arena, grid_point, cloud->count);
+    b.orphans = KERF_ARENA_NEW(arena, uint32_t, cloud->count);
+    b.claimed = KERF_ARENA_NEW(arena, uint32_t, cloud->count);
     b.facet_from = KERF_ARENA_NEW(arena, uint32_t, cloud->count);
     b.facets = KERF_ARENA_NEW(arena, facet, 2 * vertex_room);
     b.reach = KERF_ARENA_NEW(arena, double, 2 * vertex_room);

@@ -97,7 +97,7 @@ static void turn_over(kerf_fragment *surface, kerf_repairs *repairs) {
         mesh_flip_triangle(&surface->mesh, i);
         repairs->turned_triangles += surface->mesh.faces[i] < KERF_FIRST_PATCH;
     }
-    surface->volume = -surface->volume;
+    surface->volume = kerf_mesh_volume(&surface->mesh);
 }
 
 static kerf_fragments gather_solids(shell *shells, uint32_t count, kerf_repairs *repairs, kerf_arena *arena) {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 enum {
-    SLACK = 512,         /* grid steps: while there is a choice, make no triangle thinner than this */
     MAX_SEARCHES = 1024, /* for the least harmful corner of a ring that has no ear */
     BLOCKERS_PER_SQUARE = 4
 };
@@ -14,6 +13,7 @@ static bool same_place(const kerf_ring_node *a, const kerf_ring_node *b) { retur
 static bool opens_towards(const kerf_ring_node *nodes, const kerf_ring_node *node, const kerf_ring_node *point) {
     const kerf_ring_node *before = &nodes[node->previous], *after = &nodes[node->next];
     bool left_of_last = ring_turn(before, node, point) >= 0, left_of_next = ring_turn(node, after, point) >= 0;
+    if (same_place(before, after)) return true; /* the end of a slit */
     return ring_turn(before, node, after) > 0 ? left_of_last && left_of_next : left_of_last || left_of_next;
 }
 
@@ -25,7 +25,7 @@ static uint32_t edge_to_the_right(const kerf_ring_node *nodes, uint32_t start, c
         const kerf_ring_node *from = &nodes[at], *to = &nodes[from->next];
         if (from->y <= point->y && point->y <= to->y && from->y < to->y) {
             double distance = (double)ring_turn(from, to, point) / (to->y - from->y);
-            if (distance >= 0 && distance < nearest) {
+            if (distance >= -KERF_RING_SLACK && distance < nearest) {
                 nearest = distance;
                 best = at;
             }
@@ -56,7 +56,17 @@ static uint32_t visible_node(const kerf_ring_node *nodes, uint32_t start, const 
     return best;
 }
 
+/* A hole may pass through its rightmost point more than once, and only one of those corners opens to the right. */
+static uint32_t outer_corner(const kerf_ring_node *nodes, uint32_t rightmost) {
+    kerf_ring_node beyond = {.x = nodes[rightmost].x + 1, .y = nodes[rightmost].y};
+    for (uint32_t at = nodes[rightmost].next; at != rightmost; at = nodes[at].next) {
+        if (same_place(&nodes[at], &nodes[rightmost]) && opens_towards(nodes, &nodes[at], &beyond)) return at;
+    }
+    return rightmost;
+}
+
 void kerf_ring_bridge(kerf_ring_node *nodes, uint32_t outer, uint32_t hole, uint32_t spare) {
+    hole = outer_corner(nodes, hole);
     uint32_t shore = visible_node(nodes, outer, &nodes[hole]), hole_again = spare, shore_again = spare + 1;
     nodes[hole_again] = nodes[hole];
     nodes[shore_again] = nodes[shore];
@@ -68,10 +78,17 @@ void kerf_ring_bridge(kerf_ring_node *nodes, uint32_t outer, uint32_t hole, uint
     nodes[shore_again].previous = hole_again;
 }
 
+/* Ears are taken in this order, each kind once none of the last is left. */
+typedef enum ear_kind {
+    STOUT_EAR, /* thicker than the slack, with no node within the slack of it */
+    CLEAR_EAR, /* of any thickness, with no node within the slack of its two old edges */
+    ANY_EAR
+} ear_kind;
+
 typedef struct clipper {
     kerf_ring_node *nodes; /* a copy; a clipped one's `next` is KERF_NONE */
     uint32_t count, left, any;
-    int64_t slack;
+    ear_kind kind;
 
     /* The nodes that don't turn left, which alone can lie inside an ear, sorted into a grid of squares. */
     uint32_t *blockers, *square_starts;
@@ -89,6 +106,11 @@ static int64_t turn_at(const clipper *c, uint32_t node) {
     return ring_turn(&c->nodes[at->previous], at, &c->nodes[at->next]);
 }
 
+/* The turn that a point makes with an edge when it is about the slack away from it. */
+static int64_t slack_turn(const kerf_ring_node *from, const kerf_ring_node *to) {
+    return (int64_t)KERF_RING_SLACK * (abs(to->x - from->x) + abs(to->y - from->y));
+}
+
 static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
 static int32_t greatest(int32_t a, int32_t b) { return a > b ? a : b; }
 
@@ -101,8 +123,7 @@ static void index_blockers(clipper *c, kerf_arena *scratch) {
     c->low_x = c->low_y = INT32_MAX;
     for (uint32_t i = 0; i < c->count; i++) {
         const kerf_ring_node *node = &c->nodes[i];
-        const kerf_ring_node *before = &c->nodes[node->previous], *after = &c->nodes[node->next];
-        if (turn_at(c, i) > (int64_t)SLACK * (abs(after->x - before->x) + abs(after->y - before->y))) continue;
+        if (turn_at(c, i) > slack_turn(&c->nodes[node->previous], &c->nodes[node->next])) continue;
         found[count++] = i;
         c->low_x = least(c->low_x, node->x);
         c->low_y = least(c->low_y, node->y);
@@ -126,19 +147,21 @@ static void index_blockers(clipper *c, kerf_arena *scratch) {
 
 static bool is_blocked(const clipper *c, const kerf_ring_node *a, const kerf_ring_node *tip, const kerf_ring_node *b,
                        int64_t margin) {
-    int32_t low_x = greatest(least(a->x, least(tip->x, b->x)) - SLACK, c->low_x);
-    int32_t low_y = greatest(least(a->y, least(tip->y, b->y)) - SLACK, c->low_y);
-    int32_t high_x = least(greatest(a->x, greatest(tip->x, b->x)) + SLACK, c->high_x);
-    int32_t high_y = least(greatest(a->y, greatest(tip->y, b->y)) + SLACK, c->high_y);
+    int32_t low_x = greatest(least(a->x, least(tip->x, b->x)) - KERF_RING_SLACK, c->low_x);
+    int32_t low_y = greatest(least(a->y, least(tip->y, b->y)) - KERF_RING_SLACK, c->low_y);
+    int32_t high_x = least(greatest(a->x, greatest(tip->x, b->x)) + KERF_RING_SLACK, c->high_x);
+    int32_t high_y = least(greatest(a->y, greatest(tip->y, b->y)) + KERF_RING_SLACK, c->high_y);
     if (low_x > high_x || low_y > high_y) return false;
+    int64_t before = c->kind == ANY_EAR ? 0 : slack_turn(a, tip), after = c->kind == ANY_EAR ? 0 : slack_turn(tip, b);
     uint32_t first = square_of(c, low_x, low_y), width = square_of(c, high_x, low_y) - first + 1;
     for (uint32_t last = square_of(c, low_x, high_y); first <= last; first += c->columns) {
         for (size_t i = c->square_starts[first]; i < c->square_starts[first + width]; i++) {
             const kerf_ring_node *p = &c->nodes[c->blockers[i]];
-            bool inside = (ring_turn(b, a, p) >= -margin) & (ring_turn(a, tip, p) >= 0) & (ring_turn(tip, b, p) >= 0);
-            if (inside && p->next != KERF_NONE && !same_place(p, a) && !same_place(p, tip) && !same_place(p, b)) {
-                return true;
-            }
+            bool inside =
+                (ring_turn(b, a, p) >= -margin) & (ring_turn(a, tip, p) >= -before) & (ring_turn(tip, b, p) >= -after);
+            if (!inside || p->next == KERF_NONE || p->x < low_x || p->x > high_x || p->y < low_y || p->y > high_y)
+                continue;
+            if (!same_place(p, a) && !same_place(p, tip) && !same_place(p, b)) return true;
         }
     }
     return false;
@@ -146,8 +169,8 @@ static bool is_blocked(const clipper *c, const kerf_ring_node *a, const kerf_rin
 
 static bool is_ear(const clipper *c, uint32_t node) {
     const kerf_ring_node *tip = &c->nodes[node], *a = &c->nodes[tip->previous], *b = &c->nodes[tip->next];
-    if (same_place(a, tip) || same_place(tip, b) || same_place(a, b)) return true;
-    int64_t margin = c->slack * (abs(b->x - a->x) + abs(b->y - a->y));
+    if (same_place(a, tip) || same_place(tip, b) || (c->kind == ANY_EAR && same_place(a, b))) return true;
+    int64_t margin = c->kind == STOUT_EAR ? slack_turn(a, b) : 0;
     return ring_turn(a, tip, b) > margin && !(c->blockers && is_blocked(c, a, tip, b, margin));
 }
 
@@ -196,7 +219,7 @@ static uint32_t smallest_corner(const clipper *c) {
 }
 
 void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, kerf_mesh *mesh, kerf_arena *scratch) {
-    clipper c = {.count = 1, .slack = SLACK};
+    clipper c = {.count = 1, .kind = STOUT_EAR};
     for (uint32_t at = nodes[start].next; at != start; at = nodes[at].next) c.count++;
     c.left = c.count;
     c.nodes = KERF_ARENA_NEW(scratch, kerf_ring_node, c.count);
@@ -214,8 +237,8 @@ void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, 
         if (c.left != tried_at && searches < MAX_SEARCHES) {
             tried_at = c.left;
             enqueue_all(&c);
-        } else if (c.slack) {
-            c.slack = 0;
+        } else if (c.kind != ANY_EAR) {
+            c.kind++;
             enqueue_all(&c);
         } else {
             c.head = c.tail = 0;

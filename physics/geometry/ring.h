@@ -9,6 +9,9 @@
 /* Coordinates run from 0 to this, so that every turn is exact in 64 bits. */
 #define KERF_RING_GRID 536870912.0
 
+/* Snapping to a plane can move a vertex about this many steps, so loops that should touch may cross by as much. */
+#define KERF_RING_SLACK 512
+
 typedef struct kerf_ring_node {
     int32_t x, y;
     uint32_t vertex;

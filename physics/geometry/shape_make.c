@@ -120,7 +120,8 @@ KERF_IN_FLOAT_MODE static kerf_status make_hull(const kerf_vec3 *points, size_t 
         mesh_add_triangle(&facets, corners[0], corners[1], corners[2], i);
     }
     const kerf_mesh *mesh = kerf_mesh_separate(&facets, NULL, 1, scratch);
-    kerf_cell *cell = kerf_cell_make(mesh, true, 0, scratch);
+    kerf_fragment whole = kerf_mesh_fragment(mesh, false);
+    kerf_cell *cell = kerf_cell_make(&whole, true, 0, scratch);
     kerf_solid *solid = kerf_solid_of_mesh(mesh, (kerf_precision){.hair = hair}, &cell, 1);
     *shape = shape_of(&solid, 1, mesh->triangle_count, scratch);
     return KERF_OK;

@@ -111,7 +111,8 @@ static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
         double tolerance = read_length(in);
         bool whole = count == 1 && !region.triangle_count;
         if (in->failed || !kerf_read_expect(in, whole || is_solid(&region))) break;
-        cells[made++] = kerf_cell_make(whole ? &mesh : &region, whole, tolerance, scratch);
+        kerf_fragment measured = kerf_mesh_fragment(whole ? &mesh : &region, false);
+        cells[made++] = kerf_cell_make(&measured, whole, tolerance, scratch);
     }
     if (!in->failed) return kerf_solid_of_mesh(&mesh, precision, cells, count);
     for (size_t i = 0; i < made; i++) kerf_cell_release(cells[i]);

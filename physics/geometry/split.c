@@ -2,6 +2,7 @@
 
 #include "base/disjoint_sets.h"
 #include "geometry/halves.h"
+#include "geometry/weld.h"
 
 #include <string.h>
 
@@ -77,11 +78,12 @@ void kerf_add_cavities(kerf_fragments solids, kerf_fragments cavities, const siz
         mesh->cut_count = outside.cut_count;
         kerf_mesh_append(mesh, &outside);
     }
-    for (size_t i = 0; i < cavities.count; i++) {
-        kerf_fragment *home = &solids.items[homes[i]];
-        kerf_mesh_append(&home->mesh, &cavities.items[i].mesh);
-        home->bounds = bounds_union(home->bounds, cavities.items[i].bounds);
-        home->volume += cavities.items[i].volume;
+    for (size_t i = 0; i < cavities.count; i++) kerf_mesh_append(&solids.items[homes[i]].mesh, &cavities.items[i].mesh);
+    for (size_t i = 0; i < solids.count; i++) {
+        if (!rooms[i].triangle_count) continue;
+        /* Where a cavity touches the outside, later caps must see one vertex, not two. */
+        kerf_mesh welded = kerf_weld_equal(solids.items[i].mesh, arena);
+        solids.items[i] = kerf_mesh_fragment(&welded, solids.items[i].in_front);
     }
 }
 
@@ -96,8 +98,7 @@ static size_t make_fragments(const kerf_mesh *shells, size_t count, bool in_fron
                              kerf_arena *arena) {
     kerf_fragments solids = {out, 0}, cavities = {KERF_ARENA_NEW(arena, kerf_fragment, count), 0};
     for (const kerf_mesh *shell = shells; shell < shells + count; shell++) {
-        kerf_fragment fragment = {*shell, kerf_points_bounds(shell->vertices, shell->vertex_count),
-                                  kerf_mesh_volume(shell), in_front};
+        kerf_fragment fragment = kerf_mesh_fragment(shell, in_front);
         if (fragment.volume > least_volume(&fragment, hair)) solids.items[solids.count++] = fragment;
         if (fragment.volume < -least_volume(&fragment, hair)) cavities.items[cavities.count++] = fragment;
     }
@@ -134,5 +135,5 @@ kerf_fragments kerf_mesh_split(const kerf_mesh *mesh, kerf_plane plane, double h
     kerf_fragment *items = KERF_ARENA_NEW(arena, kerf_fragment, (size_t)counts[0] + counts[1]);
     size_t in_front = make_fragments(shells[0], counts[0], true, hair, items, arena);
     size_t behind = make_fragments(shells[1], counts[1], false, hair, items + in_front, arena);
-    return (kerf_fragments){items, in_front && behind ? in_front + behind : 0};
+    return (kerf_fragments){items, in_front + behind};
 }

@@ -4,22 +4,19 @@
 
 #include "geometry/mesh.h"
 
-/* One connected part, with its cavities. */
-typedef struct kerf_fragment {
-    kerf_mesh mesh;
-    kerf_bounds bounds;
-    double volume;
-    bool in_front;
-} kerf_fragment;
-
 typedef struct kerf_fragments {
     kerf_fragment *items;
     size_t count;
 } kerf_fragments;
 
 /* The mesh must be one connected solid. Vertices within `hair` of the plane count as on it. The fragments live in
- * `arena`, those in front first; there are none if the plane misses the mesh or only grazes it. */
+ * `arena`, those in front first; there are none if the plane misses the mesh, and they may all be on one side
+ * if it only grazes it. */
 kerf_fragments kerf_mesh_split(const kerf_mesh *mesh, kerf_plane plane, double hair, kerf_arena *arena);
+
+static inline bool fragments_are_parted(kerf_fragments fragments) {
+    return fragments.count && fragments.items[0].in_front != fragments.items[fragments.count - 1].in_front;
+}
 
 /* Which of some fragments that don't overlap holds a closed mesh, given that one does. */
 size_t kerf_fragment_holding(const kerf_fragment *fragments, size_t count, const kerf_fragment *inner, double hair);

@@ -7,13 +7,13 @@ enum {
     SAMPLED_POINTS = 120,
     MAX_SUNKEN_FACES = 32,
     TRIED_SUNKEN_FACES = 4,
-    TRIAL_HULL_VERTICES = 32
+    TRIAL_HULL_VERTICES = 48
 };
 
-/* The hulls of a ring's halves are no smaller than its own, so a split also gains by making regions shorter. */
-#define LENGTH_WEIGHT 0.25
+/* The hulls of a ring's halves are no smaller than its own, so a split also gains by making regions smaller. */
+#define SIZE_WEIGHT 0.7
 /* Of two splits that leave the same hulls, the one along a sunken face leaves simpler regions. */
-#define SUNKEN_FACE_WEIGHT 0.1
+#define SUNKEN_FACE_WEIGHT 1.0
 
 /* A plane of the mesh that the hull stands out from. */
 typedef struct sunken_face {
@@ -137,7 +137,7 @@ static double front_cost(const survey *s, kerf_plane plane, kerf_arena *trial) {
     kerf_cloud cloud = kerf_cloud_measure(points, add_crossings(s, plane, hair, points, count));
     if (cloud_is_flat(&cloud)) return 0;
     double volume = kerf_quickhull(&cloud, TRIAL_HULL_VERTICES, 0.005, trial).volume;
-    return volume * (1 + LENGTH_WEIGHT * cloud.size.x / s->length);
+    return volume * (1 + SIZE_WEIGHT * (cloud.size.x + cloud.size.y) / s->length);
 }
 
 typedef struct choice {

@@ -4,15 +4,15 @@
 #include "geometry/key_map.h"
 
 /* For each vertex, the first that equals it. */
-static uint32_t *match_equal(const kerf_mesh_def *def, kerf_arena *arena) {
-    uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, def->vertex_count);
+static uint32_t *match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
+    uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count);
     kerf_arena scratch = {0};
-    kerf_key_map firsts = key_map_make(def->vertex_count, &scratch);
-    for (uint32_t i = 0; i < def->vertex_count; i++) {
-        kerf_vec3 vertex = vec3_add(def->vertices[i], VEC3_ZERO); /* the sum turns -0 into 0 */
+    kerf_key_map firsts = key_map_make(mesh->vertex_count, &scratch);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        kerf_vec3 vertex = vec3_add(mesh->vertices[i], VEC3_ZERO); /* the sum turns -0 into 0 */
         uint64_t key = kerf_hash_vec3(0, vertex);
         uint32_t *first = key_map_at(&firsts, key);
-        while (*first != KERF_NONE && !vec3_is_zero(vec3_sub(def->vertices[*first], vertex))) {
+        while (*first != KERF_NONE && !vec3_is_zero(vec3_sub(mesh->vertices[*first], vertex))) {
             first = key_map_at(&firsts, ++key);
         }
         if (*first == KERF_NONE) *first = i;
@@ -30,6 +30,16 @@ static void rename_corners(kerf_mesh *mesh, const uint32_t *matches) {
         uint32_t a = matches[corners[0]], b = matches[corners[1]], c = matches[corners[2]];
         if (a != b && b != c && c != a) mesh_add_triangle(mesh, a, b, c, mesh->faces[i]);
     }
+}
+
+kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena) {
+    const uint32_t *matches = match_equal(&mesh, arena);
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        if (matches[i] == i) continue;
+        rename_corners(&mesh, matches);
+        return *kerf_mesh_separate(&mesh, NULL, 1, arena);
+    }
+    return mesh;
 }
 
 /* Marks the vertices on open edges, and counts them. */
@@ -104,7 +114,7 @@ kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *re
         const uint32_t *corners = def->triangles + 3 * (size_t)i;
         mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], i);
     }
-    uint32_t *matches = match_equal(def, &scratch);
+    uint32_t *matches = match_equal(&mesh, &scratch);
     rename_corners(&mesh, matches);
     repairs->welded_vertices += weld_open_edges(&mesh, tolerance, matches, &scratch);
     repairs->dropped_triangles += def->triangle_count - mesh.triangle_count;

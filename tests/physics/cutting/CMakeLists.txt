@@ -1,0 +1,2 @@
+kerf_test(dicing)
+kerf_test(plane)

@@ -1,1 +1,4 @@
+kerf_test(outline)
+kerf_test(repair)
 kerf_test(shape)
+kerf_test(store)

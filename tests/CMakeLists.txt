@@ -19,5 +19,6 @@ add_subdirectory(physics)
 
 if(NOT KERF_PHYSICS_ONLY)
     add_subdirectory(clients/c)
+    add_subdirectory(end_to_end)
     add_subdirectory(protocol)
 endif()

@@ -1,5 +1,5 @@
 /* Connects to a Kerf server, watches a body for a second, cuts it through its centre, and prints the pieces.
- * usage: kerf_cut_example [HOST [PORT [BODY]]], with any token in KERF_TOKEN */
+ * usage: kerf_cut_example [HOST [PORT [BODY]]] */
 #include <kerf/client.h>
 
 #include <inttypes.h>
@@ -114,7 +114,6 @@ int main(int argc, char **argv) {
     }
     if (argc > 1) def.host = argv[1];
     def.port = (uint16_t)port;
-    def.token = getenv("KERF_TOKEN");
     const char *name = argc > 3 ? argv[3] : "ring";
 
     check(kerf_client_connect(&def, &client, &error));

@@ -1,0 +1,9 @@
+add_library(kerf_end_to_end STATIC program.c session.c)
+target_link_libraries(kerf_end_to_end PUBLIC kerf_client kerf_test_support)
+target_compile_definitions(kerf_end_to_end
+    PUBLIC _GNU_SOURCE KERF_PROGRAM="$<TARGET_FILE:kerf_program>" KERF_EXAMPLE="$<TARGET_FILE:kerf_cut_example>")
+add_dependencies(kerf_end_to_end kerf_program kerf_cut_example)
+
+kerf_test(bad_input kerf_end_to_end)
+kerf_test(command_line kerf_end_to_end)
+kerf_test(game kerf_end_to_end)

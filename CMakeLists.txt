@@ -22,3 +22,8 @@ if(KERF_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+if(KERF_BENCHMARKS AND NOT KERF_PHYSICS_ONLY)
+    enable_language(CXX) # for the other engines
+    add_subdirectory(tests/benchmarks)
+endif()

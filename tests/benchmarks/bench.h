@@ -1,0 +1,43 @@
+/* The benchmark's scenes, options and two kinds of measurement. */
+#ifndef KERF_BENCH_BENCH_H
+#define KERF_BENCH_BENCH_H
+
+#include "base/array.h"
+#include "engine.h"
+
+#include <string.h>
+#include <time.h>
+
+typedef KERF_ARRAY(bench_body) bench_bodies;
+
+typedef struct bench_scene {
+    const char *name;
+    void (*build)(bench_bodies *bodies);
+    unsigned ticks;
+    bool stands; /* its bodies should stay where they are, so how far the highest sinks is a measure of quality */
+} bench_scene;
+
+extern const bench_scene bench_scenes[3];
+
+/* NULL or 0 leaves a choice open. */
+typedef struct bench_options {
+    const char *scene, *engine, *simd;
+    unsigned threads, ticks, triangles, repeats;
+} bench_options;
+
+typedef struct bench_tally {
+    unsigned measured, failed;
+} bench_tally;
+
+void bench_steps(const bench_scene *scene, const bench_options *options, bench_tally *tally);
+void bench_meshes(const bench_options *options, bench_tally *tally);
+
+static inline bool bench_chosen(const char *choice, const char *name) { return !choice || strcmp(choice, name) == 0; }
+
+static inline double bench_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* A scene as plain data, and what the benchmark needs from an engine to run it. */
+#ifndef KERF_BENCH_ENGINE_H
+#define KERF_BENCH_ENGINE_H
+
+#include "kerf/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Every engine gets these, with no sleep, no damping and no restitution. */
+#define BENCH_TICK_RATE 60
+#define BENCH_GRAVITY 9.81
+#define BENCH_FRICTION 0.6
+#define BENCH_DENSITY 100.0
+#define BENCH_HULL_POINTS 14
+
+typedef struct bench_body {
+    bool fixed, hull;
+    kerf_vec3 position;
+    kerf_vec3 size;                      /* of a box */
+    kerf_vec3 points[BENCH_HULL_POINTS]; /* of a hull */
+} bench_body;
+
+typedef struct bench_engine {
+    const char *name;
+    const char *settings;
+    bool threaded, has_simd_paths;
+    /* NULL if the engine can't make the world. */
+    void *(*create)(const bench_body *bodies, size_t count, kerf_execution execution);
+    /* False if the engine left work out. */
+    bool (*step)(void *world);
+    /* Of the point that was at the body's `position`. */
+    double (*height)(const void *world, size_t body);
+    void (*destroy)(void *world);
+} bench_engine;
+
+extern const bench_engine bench_kerf, bench_jolt, bench_bullet;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,127 @@
+/* Runs a benchmark scene on Jolt Physics, with its default solver settings. */
+#include "engine.h"
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <cstdio>
+#include <memory>
+#include <vector>
+
+namespace {
+
+using namespace JPH;
+
+enum : ObjectLayer { FIXED, MOVING, LAYER_COUNT };
+
+constexpr uint PAIRS_PER_BODY = 16, CONTACTS_PER_BODY = 8;
+constexpr uint SCRATCH_BYTES = 256 << 20;
+
+struct layer_rules {
+    BroadPhaseLayerInterfaceTable trees{LAYER_COUNT, LAYER_COUNT};
+    ObjectLayerPairFilterTable pairs{LAYER_COUNT};
+
+    layer_rules() {
+        trees.MapObjectToBroadPhaseLayer(FIXED, BroadPhaseLayer(FIXED));
+        trees.MapObjectToBroadPhaseLayer(MOVING, BroadPhaseLayer(MOVING));
+        pairs.EnableCollision(MOVING, FIXED);
+        pairs.EnableCollision(MOVING, MOVING);
+    }
+};
+
+struct jolt_world {
+    layer_rules layers;
+    ObjectVsBroadPhaseLayerFilterTable tree_filter{layers.trees, LAYER_COUNT, layers.pairs, LAYER_COUNT};
+    TempAllocatorImpl scratch{SCRATCH_BYTES};
+    JobSystemThreadPool jobs;
+    PhysicsSystem system;
+    std::vector<BodyID> bodies;
+
+    /* The calling thread works too. */
+    explicit jolt_world(uint32_t threads) : jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, int(threads) - 1) {}
+};
+
+bool start_library() {
+    if (!VerifyJoltVersionID()) {
+        std::fprintf(stderr, "jolt: the library was built with other definitions than this program\n");
+        return false;
+    }
+    RegisterDefaultAllocator();
+    Factory::sInstance = new Factory;
+    RegisterTypes();
+    return true;
+}
+
+Vec3 narrow(kerf_vec3 v) { return Vec3(float(v.x), float(v.y), float(v.z)); }
+
+Shape::ShapeResult make_shape(const bench_body &body) {
+    auto finish = [](ConvexShapeSettings &&settings) {
+        settings.mDensity = float(BENCH_DENSITY);
+        return settings.Create();
+    };
+    if (!body.hull) return finish(BoxShapeSettings(0.5F * narrow(body.size)));
+    Array<Vec3> points;
+    for (kerf_vec3 point : body.points) points.push_back(narrow(point));
+    return finish(ConvexHullShapeSettings(points));
+}
+
+void *create(const bench_body *bodies, size_t count, kerf_execution execution) {
+    static const bool started = start_library();
+    if (!started) return nullptr;
+    auto world = std::make_unique<jolt_world>(execution.threads);
+    world->system.Init(uint(count), 0, PAIRS_PER_BODY * uint(count), CONTACTS_PER_BODY * uint(count),
+                       world->layers.trees, world->tree_filter, world->layers.pairs);
+    world->system.SetGravity(Vec3(0, -float(BENCH_GRAVITY), 0));
+    for (size_t i = 0; i < count; i++) {
+        Shape::ShapeResult shape = make_shape(bodies[i]);
+        if (shape.HasError()) return nullptr;
+        bool fixed = bodies[i].fixed;
+        BodyCreationSettings body(shape.Get(), RVec3(narrow(bodies[i].position)), Quat::sIdentity(),
+                                  fixed ? EMotionType::Static : EMotionType::Dynamic, fixed ? FIXED : MOVING);
+        body.mFriction = float(BENCH_FRICTION);
+        body.mLinearDamping = body.mAngularDamping = 0;
+        body.mAllowSleeping = false;
+        world->bodies.push_back(world->system.GetBodyInterfaceNoLock().CreateAndAddBody(body, EActivation::Activate));
+    }
+    world->system.OptimizeBroadPhase();
+    return world.release();
+}
+
+bool step(void *handle) {
+    auto *world = static_cast<jolt_world *>(handle);
+    return world->system.Update(1.0F / BENCH_TICK_RATE, 1, &world->scratch, &world->jobs) == EPhysicsUpdateError::None;
+}
+
+double height(const void *handle, size_t body) {
+    const auto *world = static_cast<const jolt_world *>(handle);
+    return double(world->system.GetBodyInterfaceNoLock().GetPosition(world->bodies[body]).GetY());
+}
+
+void destroy(void *handle) { delete static_cast<jolt_world *>(handle); }
+
+} // namespace
+
+#define TEXT(number) #number
+#define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+
+const bench_engine bench_jolt = {
+    "jolt",
+    VERSION(JPH_VERSION_MAJOR, JPH_VERSION_MINOR,
+            JPH_VERSION_PATCH) ", its default 10 velocity and 2 position iterations, no continuous collision",
+    true,
+    false,
+    create,
+    step,
+    height,
+    destroy};

@@ -1,0 +1,51 @@
+/* Runs a benchmark scene on Kerf, through its public interface. */
+#include "engine.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static kerf_status add_body(kerf_world *world, const bench_body *body, kerf_error *error) {
+    kerf_shape *shape = NULL;
+    kerf_status status = body->hull ? kerf_shape_hull(body->points, BENCH_HULL_POINTS, &shape, error)
+                                    : kerf_shape_box(body->size, &shape, error);
+    if (status != KERF_OK) return status;
+    kerf_body_def def = kerf_body_def_default();
+    def.shape = shape;
+    def.motion = body->fixed ? KERF_STATIC : KERF_DYNAMIC;
+    def.position = body->position;
+    def.material.density = BENCH_DENSITY;
+    def.material.friction = BENCH_FRICTION;
+    status = kerf_body_spawn(world, &def, NULL, error);
+    kerf_shape_release(shape);
+    return status;
+}
+
+static void *create(const bench_body *bodies, size_t count, kerf_execution execution) {
+    kerf_world_def def = kerf_world_def_default();
+    def.tick_rate = BENCH_TICK_RATE;
+    def.substeps = 4;
+    def.gravity = (kerf_vec3){0, -BENCH_GRAVITY, 0};
+    def.sleep = false;
+    kerf_world *world = NULL;
+    kerf_error error;
+    kerf_status status = kerf_world_create(&def, execution, &world, &error);
+    for (size_t i = 0; i < count && status == KERF_OK; i++) status = add_body(world, &bodies[i], &error);
+    if (status == KERF_OK) return world;
+    fprintf(stderr, "kerf: %s: %s\n", error.place, error.message);
+    kerf_world_destroy(world);
+    return NULL;
+}
+
+static bool step(void *world) {
+    kerf_world_step(world);
+    return true;
+}
+
+static double height(const void *world, size_t body) {
+    kerf_body_state state;
+    return kerf_body_get(world, body + 1, &state) ? state.position.y : NAN;
+}
+
+static void destroy(void *world) { kerf_world_destroy(world); }
+
+const bench_engine bench_kerf = {"kerf", "4 substeps", true, true, create, step, height, destroy};

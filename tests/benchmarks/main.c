@@ -1,0 +1,55 @@
+/* The benchmark's command line. */
+#include "base/memory.h"
+#include "bench.h"
+
+#include <stdio.h>
+
+static const char usage[] =
+    "usage: kerf_bench [OPTION VALUE]...\n"
+    "  --scene NAME    large_pyramid, many_pyramids, rubble or meshes; all by default\n"
+    "  --engine NAME   kerf, or jolt or bullet where they were found; all by default\n"
+    "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
+    "  --threads N     1 and 2 by default\n"
+    "  --ticks N       in place of the scene's own number\n"
+    "  --triangles N   of the mesh; 1000, 10000 and 100000 by default\n"
+    "  --repeats N     of each run, of which the fastest counts; 1 by default\n";
+
+static bool read_count(const char *text, unsigned long low, unsigned long high, unsigned *count) {
+    char *end = NULL;
+    unsigned long number = strtoul(text, &end, 10);
+    *count = (unsigned)number;
+    return !*end && number >= low && number <= high;
+}
+
+static bool read_name(const char *text, const char **name) {
+    *name = text;
+    return true;
+}
+
+static bool read_option(const char *name, const char *value, bench_options *options) {
+    if (strcmp(name, "--scene") == 0) return read_name(value, &options->scene);
+    if (strcmp(name, "--engine") == 0) return read_name(value, &options->engine);
+    if (strcmp(name, "--simd") == 0) return read_name(value, &options->simd);
+    if (strcmp(name, "--threads") == 0) return read_count(value, 1, KERF_MAX_THREADS, &options->threads);
+    if (strcmp(name, "--ticks") == 0) return read_count(value, 1, 1000000, &options->ticks);
+    if (strcmp(name, "--triangles") == 0) return read_count(value, 100, KERF_MAX_TRIANGLES, &options->triangles);
+    return strcmp(name, "--repeats") == 0 && read_count(value, 1, 1000, &options->repeats);
+}
+
+int main(int argc, char **argv) {
+    bench_options options = {.repeats = 1};
+    for (int i = 1; i < argc; i += 2) {
+        if (strcmp(argv[i], "--help") == 0) return fputs(usage, stdout) < 0;
+        if (i + 1 < argc && read_option(argv[i], argv[i + 1], &options)) continue;
+        fprintf(stderr, "kerf_bench: %s is unknown, or its value is missing or out of range\n%s", argv[i], usage);
+        return 2;
+    }
+    bench_tally tally = {0};
+    for (size_t i = 0; i < KERF_COUNT_OF(bench_scenes); i++)
+        if (bench_chosen(options.scene, bench_scenes[i].name)) bench_steps(&bench_scenes[i], &options, &tally);
+    if (bench_chosen(options.scene, "meshes") && bench_chosen(options.engine, bench_kerf.name))
+        bench_meshes(&options, &tally);
+    if (tally.measured || tally.failed) return tally.failed > 0;
+    fprintf(stderr, "kerf_bench: no scene, engine and path of this build match\n%s", usage);
+    return 2;
+}

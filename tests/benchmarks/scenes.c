@@ -1,0 +1,49 @@
+/* The scenes that every engine steps. */
+#include "bench.h"
+#include "support/random.h"
+
+static void add_fixed_box(bench_bodies *bodies, kerf_vec3 size, kerf_vec3 position) {
+    kerf_array_push(*bodies, (bench_body){.fixed = true, .size = size, .position = position});
+}
+
+static void add_floor(bench_bodies *bodies, double width) {
+    add_fixed_box(bodies, vec3(width, 2, width), vec3(0, -1, 0));
+}
+
+/* A triangular wall of unit boxes, one box thick. */
+static void add_pyramid(bench_bodies *bodies, int base, double x, double z) {
+    for (int row = 0; row < base; row++)
+        for (int i = 0; i < base - row; i++)
+            kerf_array_push(*bodies, (bench_body){.size = {1, 1, 1}, .position = {x + i + row / 2.0, row + 0.5, z}});
+}
+
+static void build_large_pyramid(bench_bodies *bodies) {
+    add_floor(bodies, 800);
+    add_pyramid(bodies, 100, -50, 0);
+}
+
+static void build_many_pyramids(bench_bodies *bodies) {
+    add_floor(bodies, 200);
+    for (int i = 0; i < 14; i++)
+        for (int k = 0; k < 14; k++) add_pyramid(bodies, 10, 11 * i - 77, 11 * k - 77);
+}
+
+/* Irregular hulls, as cutting leaves them, poured into a bin. */
+static void build_rubble(bench_bodies *bodies) {
+    add_floor(bodies, 200);
+    for (int side = -9; side <= 9; side += 18) {
+        add_fixed_box(bodies, vec3(1, 40, 20), vec3(side, 20, 0));
+        add_fixed_box(bodies, vec3(20, 40, 1), vec3(0, 20, side));
+    }
+    random_stream random = {.seed = 1};
+    for (int i = 0; i < 3000; i++) {
+        int column = i / 200, layer = i / 10 % 20, row = i % 10;
+        bench_body rock = {.hull = true, .position = {1.1 * column - 7.7, 1 + 1.1 * layer, 1.1 * row - 5}};
+        for (int k = 0; k < BENCH_HULL_POINTS; k++) rock.points[k] = vec3_scale(random_direction(&random), 0.5);
+        kerf_array_push(*bodies, rock);
+    }
+}
+
+const bench_scene bench_scenes[3] = {{"large_pyramid", build_large_pyramid, 200, true},
+                                     {"many_pyramids", build_many_pyramids, 100, true},
+                                     {"rubble", build_rubble, 300, false}};

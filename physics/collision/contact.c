@@ -2,6 +2,8 @@
 
 #include "collision/seams.h"
 
+enum { MAX_LOOKS = 4 };
+
 #define ONE_PLANE 0.999 /* cosine: patches with normals this near are merged */
 #define APART 5e-4      /* metres: a patch with a wider gap bears no load yet */
 
@@ -14,6 +16,35 @@ void kerf_collision_scratch_free(kerf_collision_scratch *scratch) {
 
 static double margin_along(const kerf_contact_query *query, kerf_vec3 normal) {
     return real_min(query->margin + real_max(-vec3_dot(query->path, normal), 0), query->reach);
+}
+
+/* The normal of something round turns as it passes. If the path would bring the two together, this moves b on to where
+ * they meet, or pass, and returns how far. */
+static kerf_vec3 look_ahead(const kerf_contact_query *query, const kerf_collider *a, kerf_collider *b,
+                            kerf_separation *separation) {
+    const kerf_vec3 start = b->center;
+    double share = 0, rounding = a->rounding + b->rounding;
+    for (int round = 0; round < MAX_LOOKS && separation->distance > 0.01 * rounding; round++) {
+        double closing = -vec3_dot(query->path, separation->normal);
+        bool glancing = vec3_length(vec3_reject(query->path, separation->normal)) > 0.01 * rounding;
+        if (!glancing || separation->distance >= closing * (1 - share)) break;
+        share += separation->distance / closing;
+        b->center = vec3_add_scaled(start, query->path, share);
+        *separation = kerf_separate(a, b, separation->normal, HUGE_VAL);
+    }
+    return vec3_scale(query->path, share);
+}
+
+static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
+                        kerf_separation separation, double margin, kerf_patch *patch) {
+    kerf_collider later = *b;
+    kerf_vec3 lead = look_ahead(query, a, &later, &separation);
+    kerf_patch_around(a, &later, &separation, margin, patch);
+    patch->lead = lead;
+    for (kerf_patch_point *point = patch->points; point < patch->points + patch->count; point++) {
+        point->position = vec3_sub(point->position, lead);
+        point->gap -= vec3_dot(lead, patch->normal);
+    }
 }
 
 /* Leaves the patch empty, or fills it in. */
@@ -30,11 +61,14 @@ static kerf_separation touch(const kerf_contact_query *query, const kerf_collide
     } else if (query->smooth_rims) {
         face = kerf_skimmed_face(a, b, &separation, query->path);
     }
-    if (vec3_is_zero(face)) {
-        kerf_patch_around(a, b, &separation, margin, patch);
-    } else {
+    if (!vec3_is_zero(face)) {
         kerf_patch_over_face(a, b, face, margin_along(query, face), patch);
         separation.normal = face;
+    } else if (a->convex && a->rounding + b->rounding > 0 &&
+               separation.distance + vec3_dot(query->path, separation.normal) < 0 && query->reach > query->margin) {
+        patch_ahead(query, a, b, separation, margin, patch);
+    } else {
+        kerf_patch_around(a, b, &separation, margin, patch);
     }
     return separation;
 }

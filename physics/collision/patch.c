@@ -9,7 +9,7 @@
 #define GRAZING 0.2          /* cosine: a face further than this from the normal can't bear a segment */
 #define PARALLEL 0.99        /* cosine between two segments that meet along a line */
 #define SLACK 1e-5           /* metres that a point may lie beside a face */
-#define LIFTED 0.002         /* metres above the deepest point at which another counts a quarter */
+#define LIFTED 0.002         /* metres above the deepest point within which another is level with it */
 
 typedef struct candidates {
     size_t count;
@@ -109,6 +109,7 @@ static kerf_vec3 clip_features(const kerf_collider *a, const kerf_collider *b, k
 
 static void start_patch(const kerf_collider *a, const kerf_collider *b, kerf_vec3 normal, kerf_patch *patch) {
     patch->normal = normal;
+    patch->lead = VEC3_ZERO;
     patch->part_a = kerf_collider_part(a);
     patch->part_b = kerf_collider_part(b);
 }
@@ -164,20 +165,22 @@ void kerf_patch_choose(kerf_patch *patch, const kerf_patch_point *points, size_t
     patch->points[0] = points[0];
     if (count == 1) return;
 
-    /* Among points that are level but for noise, a slight slope always favours the same one at the rim. */
-    kerf_vec3 u = vec3_perpendicular(patch->normal);
-    kerf_vec3 slope = vec3_add_scaled(vec3_scale(u, 3e-4), vec3_cross(patch->normal, u), 1e-4);
-    for (size_t i = 1; i < count; i++)
-        if (points[i].gap - patch->points[0].gap <
-            vec3_dot(slope, vec3_sub(points[i].position, patch->points[0].position)))
-            patch->points[0] = points[i];
+    /* Points that are nearly level count alike, and the choice among them goes by their places alone. Otherwise it
+     * would flicker as a stack sways, and each change would jolt the stack. */
+    double level = least_gap(points, count) + LIFTED, furthest = -HUGE_VAL, worthwhile = 4 * SLACK * 4 * SLACK;
+    kerf_vec3 u = vec3_perpendicular(patch->normal), outwards = vec3_add_scaled(u, vec3_cross(patch->normal, u), 0.37);
+    for (size_t i = 0; i < count; i++) {
+        double reach = vec3_dot(outwards, points[i].position);
+        if (points[i].gap > level || reach <= furthest) continue;
+        furthest = reach;
+        patch->points[0] = points[i];
+    }
 
-    double deepest = least_gap(points, count), worthwhile = 4 * SLACK * 4 * SLACK;
     while (patch->count < KERF_PATCH_POINTS && patch->count < count) {
         const kerf_patch_point *best = NULL;
         double best_worth = 0;
         for (const kerf_patch_point *point = points; point < points + count; point++) {
-            double gain = widening(patch, point->position), lift = 1 + (point->gap - deepest) / LIFTED;
+            double gain = widening(patch, point->position), lift = 1 + real_max(point->gap - level, 0) / LIFTED;
             if (gain <= worthwhile || gain <= best_worth * lift * lift) continue;
             best_worth = gain / (lift * lift);
             best = point;

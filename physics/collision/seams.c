@@ -38,7 +38,7 @@ bool kerf_meets_seam(const kerf_collider *triangle, kerf_vec3 side, const kerf_s
 kerf_vec3 kerf_skimmed_face(const kerf_collider *a, const kerf_collider *b, const kerf_separation *separation,
                             kerf_vec3 path) {
     double depth = real_min(SKIM_DEPTH, 0.1 * real_min(a->inner_radius, b->inner_radius));
-    bool runs_in = separation->distance > 0 && separation->distance + vec3_dot(path, separation->normal) < 0;
+    bool runs_in = vec3_dot(path, separation->normal) < -0.1 * depth;
     for (uint32_t face = 0, count = kerf_face_count(a); face < count; face++) {
         kerf_plane plane = kerf_face_plane(a, face);
         double facing = vec3_dot(plane.normal, separation->normal);

@@ -74,7 +74,7 @@ static vec3f within_limit(kerf_vec3 v, double limit) {
 
 void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin) {
     body->velocity = within_limit(velocity, KERF_MAX_SPEED);
-    body->spin = within_limit(spin, KERF_MAX_ANGULAR_SPEED);
+    body->spin = within_limit(spin, real_min(KERF_MAX_ANGULAR_SPEED, KERF_MAX_SPEED / body->radius));
 }
 
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {

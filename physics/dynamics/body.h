@@ -44,7 +44,8 @@ typedef struct kerf_body {
     uint64_t colors[2]; /* taken by its contacts with dynamic bodies, and with others */
 
     uint32_t calm_ticks;
-    float burden; /* m/s²: the greatest recent force on a contact of its island, over the mass that bore it */
+    float burden;     /* m/s²: the greatest recent force on a contact of its island, over the mass that bore it */
+    uint8_t multiple; /* of the substeps, that its island took for that */
     uint64_t moved_tick;
 } kerf_body;
 

@@ -7,7 +7,6 @@ enum {
     /* Small islands are packed until their bodies and contacts number this many: enough to fill the lanes, and few
      * enough to stay in a core's cache through all the substeps. */
     BATCH_WEIGHT = 1024,
-    MAX_MULTIPLE = 16,
     /* An island takes no more extra substeps than this many contacts would cost. */
     EXTRA_CONTACTS = 4096,
     /* A contact's sort key: its batch, whether it has a fixed body, its stage, and its points, fewest last. */
@@ -16,7 +15,7 @@ enum {
     BATCH_SHIFT = 32
 };
 
-#define TOLERATED_SAG 0.005 /* metres by which a contact may give under its load */
+#define TOLERATED_SAG 0.003 /* metres by which a contact may give under its load */
 #define BURDEN_RISE 4.0F    /* in a tick, so that a single blow counts for nothing */
 #define BURDEN_DECAY 0.97F
 
@@ -117,7 +116,9 @@ static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey
         kerf_island *island = &plan->islands[root];
         plan->seats[i] = (kerf_seat){root, KERF_NONE};
         island->body_count++;
-        island->burden = float_max(island->burden, awake_body(dynamics, i)->burden);
+        const kerf_body *body = awake_body(dynamics, i);
+        island->burden = float_max(island->burden, body->burden);
+        if (body->multiple > island->multiple) island->multiple = body->multiple;
         if (root == i) continue;
         island->contact_count += plan->islands[i].contact_count;
         island->grounded |= plan->islands[i].grounded;
@@ -128,27 +129,30 @@ static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey
 
 /* A contact's stiffness is bounded by the lighter body's mass over the substep squared, so a heavy load would sink into
  * a light support. An island under such a load takes a multiple of the substeps, and stiffens by its square. */
-static uint32_t substep_multiple(const kerf_dynamics *dynamics, kerf_island *island, float load) {
+static void choose_multiple(const kerf_dynamics *dynamics, kerf_island *island, float load) {
     double substep = dynamics->tick_time / dynamics->settings.substeps;
     float bearable = (float)(TOLERATED_SAG * KERF_CONTACT_STIFFNESS / (substep * substep));
+    float rising = float_min(load, float_max(BURDEN_RISE * island->burden, bearable));
     float burden =
-        float_max(BURDEN_DECAY * island->burden, float_min(load, float_max(BURDEN_RISE * island->burden, bearable)));
-    island->burden = burden < 0.5F * bearable ? 0 : float_min(burden, bearable * MAX_MULTIPLE * MAX_MULTIPLE);
+        float_min(float_max(BURDEN_DECAY * island->burden, rising), bearable * KERF_MAX_MULTIPLE * KERF_MAX_MULTIPLE);
+    island->burden = burden < 0.25F * bearable ? 0 : burden;
+
+    /* Each change jolts the island, so it gives substeps back only once it could do with far fewer. */
     uint32_t multiple = 1;
-    while (island->burden > bearable * (float)(multiple * multiple) && multiple < MAX_MULTIPLE &&
-           multiple * island->contact_count <= EXTRA_CONTACTS)
-        multiple++;
-    return multiple;
+    for (; multiple < KERF_MAX_MULTIPLE && multiple * island->contact_count <= EXTRA_CONTACTS; multiple++)
+        if (burden <= bearable * (float)(multiple * multiple) * (multiple < island->multiple ? 0.4F : 1)) break;
+    island->multiple = (uint8_t)multiple;
 }
 
 static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey *found) {
-    size_t most = 2 * (dynamics->awake.count + found->count) / BATCH_WEIGHT + MAX_MULTIPLE + 1;
+    size_t most = 2 * (dynamics->awake.count + found->count) / BATCH_WEIGHT + KERF_MAX_MULTIPLE + 1;
     plan->batches = KERF_ARENA_NEW(&dynamics->arena, kerf_batch, most);
-    kerf_batch *filling[MAX_MULTIPLE + 1] = {0};
+    kerf_batch *filling[KERF_MAX_MULTIPLE + 1] = {0};
     for (uint32_t i = 0; i < dynamics->awake.count; i++) {
         kerf_island *island = &plan->islands[i];
         if (plan->seats[i].island != i || awake_body(dynamics, i)->motion != KERF_DYNAMIC) continue;
-        uint32_t multiple = substep_multiple(dynamics, island, found->loads[i]);
+        choose_multiple(dynamics, island, found->loads[i]);
+        uint32_t multiple = island->multiple;
         bool alone = island->body_count + island->contact_count >= BATCH_WEIGHT;
         kerf_batch *batch = filling[multiple];
         if (alone || !batch || batch->member_count + batch->contact_count >= BATCH_WEIGHT) {

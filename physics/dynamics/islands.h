@@ -9,6 +9,7 @@ typedef struct kerf_island {
     uint32_t body_count, contact_count;
     uint32_t batch;
     float burden;
+    uint8_t multiple;
     bool grounded; /* it touches a body that isn't dynamic */
     bool driven;   /* it touches a kinematic body that moves */
 } kerf_island;

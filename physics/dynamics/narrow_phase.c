@@ -16,7 +16,7 @@ static kerf_manifold make_manifold(const kerf_patch *patch, const kerf_body *a, 
     const kerf_material *of_a = kerf_body_material(a, patch->part_a), *of_b = kerf_body_material(b, patch->part_b);
     kerf_manifold manifold = {.normal = vec3_narrow(patch->normal),
                               .friction = (float)kerf_mix_friction(of_a, of_b),
-                              .offset = pair->offset,
+                              .offset = vec3_narrow(vec3_add(vec3_sub(b->center, a->center), patch->lead)),
                               .restitution = (float)kerf_mix_restitution(of_a, of_b),
                               .count = patch->count};
     for (uint32_t k = 0; k < patch->count; k++) {

@@ -24,6 +24,8 @@ static inline kerf_vec3 kerf_manifold_point(const kerf_manifold *manifold, uint3
     return vec3(manifold->x[k], manifold->y[k], manifold->z[k]);
 }
 
+#define KERF_MAX_FORCE 1e28F /* N */
+
 #define KERF_COLOR_COUNT 64
 #define KERF_NO_COLOR UINT8_MAX
 

@@ -10,7 +10,7 @@
 enum { HASH_BYTES = 8, LEAST_BODY_BYTES = 200, LEAST_PAIR_BYTES = 73 };
 
 #define MAX_DISTANCE (10 * KERF_MAX_COORDINATE)
-#define MAX_FORCE 1e30
+#define MAX_FORCE (100 * KERF_MAX_FORCE)
 
 typedef struct restorer {
     kerf_reader in;
@@ -124,6 +124,7 @@ static void read_body_caches(restorer *r) {
         body->box.high = read_within(&r->in, MAX_DISTANCE);
         body->calm_ticks = kerf_read_u32(&r->in);
         body->burden = read_between(&r->in, 0, MAX_FORCE);
+        body->multiple = kerf_read_u8(&r->in);
         kerf_array_push(dynamics->workers->moves, (kerf_box_move){(uint32_t)slot, body->box});
     }
     if (!r->in.failed) kerf_move_boxes(dynamics);
@@ -131,6 +132,7 @@ static void read_body_caches(restorer *r) {
 
 static void read_manifold(kerf_reader *in, kerf_manifold *manifold) {
     manifold->normal = kerf_read_vec3f(in);
+    manifold->offset = read_within(in, MAX_DISTANCE);
     manifold->friction = read_between(in, 0, KERF_MAX_FRICTION);
     manifold->restitution = read_between(in, 0, 1);
     manifold->friction_force = read_within(in, MAX_FORCE);
@@ -178,7 +180,7 @@ static void read_pair(restorer *r) {
     kerf_pair_reserve(pair, count);
     for (; pair->count < count && !in->failed; pair->count++) {
         kerf_manifold *manifold = &kerf_pair_manifolds(pair)[pair->count];
-        *manifold = (kerf_manifold){.offset = pair->offset};
+        *manifold = (kerf_manifold){0};
         kerf_read_expect(in, kerf_colors_claim(dynamics, pair, kerf_read_u8(in)));
         read_manifold(in, manifold);
     }

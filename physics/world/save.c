@@ -79,10 +79,12 @@ static void write_body_cache(kerf_bytes *out, const kerf_body *body) {
     kerf_write_vec3f(out, body->box.high);
     kerf_write_u32(out, body->calm_ticks);
     kerf_write_f32(out, body->burden);
+    kerf_write_u8(out, body->multiple);
 }
 
 static void write_manifold(kerf_bytes *out, const kerf_manifold *manifold) {
     kerf_write_vec3f(out, manifold->normal);
+    kerf_write_vec3f(out, manifold->offset);
     kerf_write_f32(out, manifold->friction);
     kerf_write_f32(out, manifold->restitution);
     kerf_write_vec3f(out, manifold->friction_force);

@@ -2,3 +2,6 @@ kerf_test(base)
 
 add_subdirectory(geometry)
 add_subdirectory(cutting)
+add_subdirectory(dynamics)
+add_subdirectory(collision)
+add_subdirectory(world)

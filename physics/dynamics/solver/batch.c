@@ -73,7 +73,7 @@ static void allocate(kerf_batch *batch) {
         stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
         stage->blocks = kerf_arena_allocate(arena, stage->block_count, kernels->block_size);
         stage->first_rest = batch->row_count;
-        batch->row_count += stage->block_count;
+        batch->row_count += 1 + (stage->fixed ? stage->count : 0);
     }
     _Static_assert(sizeof(kerf_twist) == sizeof(kerf_inertia), "the three arrays share one stride");
     batch->velocities = KERF_ARENA_ZEROED(arena, kerf_twist, 3 * batch->row_count);
@@ -86,6 +86,8 @@ static void allocate(kerf_batch *batch) {
 
 void kerf_batch_load(kerf_batch *batch) {
     batch->substep = (float)(batch->dynamics->tick_time / batch->substeps);
+    batch->bounce_threshold =
+        (float)real_max(3 * vec3_length(batch->dynamics->settings.gravity) * batch->dynamics->tick_time, 0.05);
     allocate(batch);
     kerf_pool_run(batch->pool, batch->member_count, MEMBERS_PER_TASK, load_members, batch);
     batch->moving_count = batch->member_count;

@@ -8,8 +8,11 @@
 /* Bodies are padded to a multiple of the widest lanes. */
 #define KERF_BODY_GROUP 16
 
+/* An island under a heavy load takes up to this many times the substeps. */
+#define KERF_MAX_MULTIPLE 16
+
 /* A contact's natural frequency, times the substep, squared. */
-#define KERF_CONTACT_STIFFNESS 0.7
+#define KERF_CONTACT_STIFFNESS 0.9
 
 /* A velocity or a small movement. */
 typedef struct kerf_twist {
@@ -66,7 +69,9 @@ typedef struct kerf_stage {
     bool fixed;   /* each has a body that isn't dynamic */
     void *blocks; /* the kernels' own form of the contacts, a vector's worth in each */
     size_t block_count;
-    size_t first_rest; /* each block has a body of its own that stands for all at rest */
+    /* Each contact of a fixed stage has a row of its own for a body at rest. One more, the first, is for empty lanes.
+     */
+    size_t first_rest;
 } kerf_stage;
 
 typedef struct kerf_batch {
@@ -75,7 +80,8 @@ typedef struct kerf_batch {
     kerf_pool *pool; /* NULL when it runs on one thread */
     uint32_t worker; /* that thread */
     uint32_t substeps;
-    float substep; /* seconds */
+    float substep;          /* seconds */
+    float bounce_threshold; /* m/s: a slower blow doesn't bounce, or nothing with restitution would come to rest */
 
     kerf_member *members; /* the dynamic bodies */
     size_t member_count;
@@ -85,7 +91,7 @@ typedef struct kerf_batch {
     size_t stage_count;
 
     /* These hold the members, then a copy of a kinematic body for each contact with one, up to `moving_count`. The
-     * first three go on with the blocks' resting bodies, and lie one after another in memory. */
+     * first three go on with the stages' resting bodies, and lie one after another in memory. */
     kerf_twist *velocities;
     kerf_twist *steps; /* the movement in this substep */
     kerf_inertia *inertias;

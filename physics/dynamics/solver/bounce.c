@@ -39,13 +39,14 @@ static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_
                 : (kerf_course){.velocity = vec3_widen(velocity->linear), .spin = vec3_widen(velocity->angular)};
 }
 
-static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact, double threshold) {
+static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact) {
     const kerf_manifold *manifold = contact->manifold;
     double speeds[KERF_PATCH_POINTS], time = batch->substep;
     for (uint32_t k = 0; k < manifold->count; k++) {
         speeds[k] = opening(manifold, kerf_manifold_point(manifold, k), unconstrained(batch, contact->a),
                             unconstrained(batch, contact->b));
-        if (speeds[k] < -threshold) time = real_min(time, real_max(gap_now(batch, contact, k), 0) / -speeds[k]);
+        if (speeds[k] < -batch->bounce_threshold)
+            time = real_min(time, real_max(gap_now(batch, contact, k), 0) / -speeds[k]);
     }
     if (time >= batch->substep) return false;
 
@@ -63,10 +64,9 @@ static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact,
 }
 
 void kerf_bounce(kerf_batch *batch) {
-    double threshold = kerf_bounce_threshold(batch->dynamics);
     bool bounced = true;
     for (int round = 0; bounced && round < MAX_ROUNDS; round++) {
         bounced = false;
-        for (size_t i = 0; i < batch->bouncy_count; i++) bounced |= bounce_contact(batch, &batch->bouncy[i], threshold);
+        for (size_t i = 0; i < batch->bouncy_count; i++) bounced |= bounce_contact(batch, &batch->bouncy[i]);
     }
 }

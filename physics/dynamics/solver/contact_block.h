@@ -19,8 +19,7 @@ typedef struct block_point {
     lanes3 lever; /* the point, from b's centre, crossed with the normal */
     lanes mass;   /* 0 in a lane that lacks the point */
     lanes gap, impulse;
-    lanes arm;                             /* its distance from the centre of friction */
-    lanes coupling[KERF_PATCH_POINTS - 1]; /* its speed for each unit of impulse at an earlier point */
+    lanes arm; /* its distance from the centre of friction */
 } block_point;
 
 /* One sliding and one twisting constraint for all the points. */
@@ -33,11 +32,16 @@ typedef struct block_friction {
     lanes impulse_u, impulse_v, twist_impulse;
 } block_friction;
 
+#define COUPLING(j, k) ((j) < (k) ? (k) * ((k) + 1) / 2 + (j) : (j) * ((j) + 1) / 2 + (k))
+
 typedef struct contact_block {
     float *a[LANE_COUNT], *b[LANE_COUNT]; /* the bodies' velocities */
     lanes3 normal, offset;
     lanes_inertia inertia_a, inertia_b;
+    lanes bounce_speed; /* a gap that closes faster than this is left for the bounce */
     size_t point_count; /* the most in any lane */
+    /* The speed of point k for each unit of impulse at point j, at COUPLING(j, k). */
+    lanes coupling[KERF_PATCH_POINTS * (KERF_PATCH_POINTS + 1) / 2];
     block_point points[KERF_PATCH_POINTS];
     block_friction friction;
 } contact_block;

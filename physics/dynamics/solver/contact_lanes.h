@@ -5,47 +5,71 @@
 
 #include "dynamics/solver/contact_start.h"
 
+#define UNROLLED _Pragma("GCC unroll 4")
+
 #define MAX_PUSH_SPEED 2.0F /* m/s at which overlapping bodies are moved apart */
 
 /* A spring in the solver's terms. With stiffness k = (ωh)² and damping c = 2ζωh, a substep closes k / (k + c) of an
- * overlap, and forgets 1 / (1 + k + c) of its impulse. */
+ * overlap, and forgets 1 / (1 + k + c) of its impulse. Under a heavy load that is stable only while k is below 2. */
 typedef struct softness {
     float push, leak;
 } softness;
 
 /* Nothing can be pushed out through a fixed body, so it is harder, and is solved last. */
 LANES_INLINE softness softness_of(const kerf_stage *stage) {
-    const float damping = 16, stiffness = (float)KERF_CONTACT_STIFFNESS * (stage->fixed ? 4.0F : 1.0F);
+    const float damping = 20, stiffness = (float)KERF_CONTACT_STIFFNESS * (stage->fixed ? 1.5F : 1);
     return (softness){stiffness / (stiffness + damping) / stage->batch->substep, 1 / (1 + stiffness + damping)};
 }
 
-/* One Gauss-Seidel pass over the points. An open gap may close within the substep, but no further. */
-LANES_INLINE void solve_points(contact_block *block, block_bodies *bodies, float rate, const softness *soft) {
+/* Gauss-Seidel passes over a fixed number of points, so that all of it unrolls. An open gap may close within the
+ * substep, but no further. */
+LANES_INLINE void solve_counted_points(contact_block *block, block_bodies *bodies, size_t count, float rate,
+                                       const softness *soft) {
     const lanes zero = lanes_splat(0);
     lanes_twist twist = relative_twist(block, bodies);
-    lanes common = lanes3_dot(block->normal, twist.linear), total = zero, changes[KERF_PATCH_POINTS];
-    lanes3 moment = lanes3_splat(0, 0, 0);
-#pragma GCC unroll 4
-    for (size_t k = 0; k < KERF_PATCH_POINTS; k++) {
-        if (k == block->point_count) break;
-        block_point *point = &block->points[k];
-        lanes speed = common + lanes3_dot(point->lever, twist.angular);
-        lanes bias = lanes_max(point->gap, zero) * rate, mass = point->mass, kept = point->impulse;
+    lanes common = lanes3_dot(block->normal, twist.linear);
+    lanes speeds[KERF_PATCH_POINTS], keeps[KERF_PATCH_POINTS], impulses[KERF_PATCH_POINTS];
+    UNROLLED for (size_t k = 0; k < count; k++) {
+        const block_point *point = &block->points[k];
+        lanes speed = common + lanes3_dot(point->lever, twist.angular), bias = lanes_max(point->gap, zero) * rate;
         if (soft) {
-            lanes keep = lanes_select(lanes_less(zero, point->gap), lanes_splat(1), lanes_splat(1 - soft->leak));
+            keeps[k] = lanes_select(lanes_less(zero, point->gap), lanes_splat(1), lanes_splat(1 - soft->leak));
             bias += lanes_max(lanes_min(point->gap, zero) * soft->push, lanes_splat(-MAX_PUSH_SPEED));
-            mass *= keep;
-            kept *= keep;
+        } else {
+            /* Relaxing looks into the next substep, and would take the speed that its bounce needs. */
+            bias = lanes_select(lanes_less(block->bounce_speed, lanes_min(bias * 1e6F, -speed)), -speed, bias);
         }
-        speed += bias;
-        for (size_t j = 0; j < k; j++) speed += point->coupling[j] * changes[j];
-        lanes impulse = lanes_max(kept - mass * speed, zero);
-        changes[k] = impulse - point->impulse;
-        point->impulse = impulse;
-        total += changes[k];
-        moment = lanes3_add_scaled(moment, point->lever, changes[k]);
+        speeds[k] = speed + bias;
+        impulses[k] = point->impulse;
+    }
+    /* After one pass, a box that lands flat would skid and turn. */
+    UNROLLED for (int pass = 0; pass < 2; pass++) {
+        UNROLLED for (size_t k = 0; k < count; k++) {
+            lanes impulse = impulses[k] - block->points[k].mass * speeds[k];
+            impulse = lanes_max(soft ? impulse * keeps[k] : impulse, zero);
+            UNROLLED for (size_t j = 0; j < count; j++) speeds[j] +=
+                block->coupling[COUPLING(j, k)] * (impulse - impulses[k]);
+            impulses[k] = impulse;
+        }
+    }
+    lanes total = zero;
+    lanes3 moment = lanes3_splat(0, 0, 0);
+    UNROLLED for (size_t k = 0; k < count; k++) {
+        lanes change = impulses[k] - block->points[k].impulse;
+        block->points[k].impulse = impulses[k];
+        total += change;
+        moment = lanes3_add_scaled(moment, block->points[k].lever, change);
     }
     apply_wrench(block, bodies, lanes3_scale(block->normal, total), moment);
+}
+
+LANES_INLINE void solve_points(contact_block *block, block_bodies *bodies, float rate, const softness *soft) {
+    switch (block->point_count) {
+    case 1: solve_counted_points(block, bodies, 1, rate, soft); break;
+    case 2: solve_counted_points(block, bodies, 2, rate, soft); break;
+    case 3: solve_counted_points(block, bodies, 3, rate, soft); break;
+    default: solve_counted_points(block, bodies, KERF_PATCH_POINTS, rate, soft); break;
+    }
 }
 
 LANES_INLINE void solve_friction(contact_block *block, block_bodies *bodies) {

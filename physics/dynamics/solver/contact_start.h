@@ -61,7 +61,9 @@ LANES_INLINE void start_points(contact_block *block, float *const *manifolds, la
         point->mass = inverse_or_zero(lanes_select(present, own, lanes_splat(0)));
         point->gap = lanes_select(present, gaps.of[k], lanes_splat(1e9F));
         point->impulse = lanes_select(present, forces.of[k] * substep, lanes_splat(0));
-        for (size_t j = 0; j < k; j++) point->coupling[j] = masses + coupling_of(&responses[k], &responses[j]);
+        block->coupling[COUPLING(k, k)] = own;
+        for (size_t j = 0; j < k; j++)
+            block->coupling[COUPLING(j, k)] = masses + coupling_of(&responses[k], &responses[j]);
     }
 }
 
@@ -140,15 +142,17 @@ LANES_INLINE void warm_start(const contact_block *block) {
 LANES_INLINE lanes bind_block(const kerf_stage *stage, size_t index, contact_block *block, float **manifolds) {
     kerf_twist *velocities = stage->batch->velocities;
     const kerf_contact_entry *contacts = &stage->contacts[index * LANE_COUNT];
-    size_t rest = stage->first_rest + index, left = stage->count - index * LANE_COUNT;
+    size_t rest = stage->first_rest + 1 + index * LANE_COUNT, left = stage->count - index * LANE_COUNT;
     union {
         float each[LANE_COUNT];
         lanes all;
     } counts;
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         const kerf_contact_entry *contact = &contacts[lane < left ? lane : 0];
-        block->a[lane] = (float *)&velocities[lane < left && contact->a != KERF_NONE ? contact->a : rest];
-        block->b[lane] = (float *)&velocities[lane < left && contact->b != KERF_NONE ? contact->b : rest];
+        size_t a = contact->a != KERF_NONE ? contact->a : rest + lane,
+               b = contact->b != KERF_NONE ? contact->b : rest + lane;
+        block->a[lane] = (float *)&velocities[lane < left ? a : stage->first_rest];
+        block->b[lane] = (float *)&velocities[lane < left ? b : stage->first_rest];
         manifolds[lane] = (float *)contact->manifold;
         counts.each[lane] = (float)contact->point_count;
     }
@@ -177,7 +181,10 @@ static void start_contacts(void *context, size_t first, size_t end, uint32_t wor
         lanes counts = bind_block(stage, i, block, manifolds);
         lanes4 normal = lanes_gather(manifolds, MANIFOLD(normal));
         block->normal = normal.v;
-        block->offset = lanes_gather(manifolds, MANIFOLD(offset)).v;
+        lanes4 offset = lanes_gather(manifolds, MANIFOLD(offset));
+        block->offset = offset.v;
+        block->bounce_speed = lanes_select(lanes_less(lanes_splat(0), offset.w), lanes_splat(batch->bounce_threshold),
+                                           lanes_splat(HUGE_VALF));
         block->inertia_a = gather_inertia(block->a, to_inertias(batch));
         block->inertia_b = gather_inertia(block->b, to_inertias(batch));
         lanes3 places[KERF_PATCH_POINTS];
@@ -189,6 +196,11 @@ static void start_contacts(void *context, size_t first, size_t end, uint32_t wor
     }
 }
 
+/* A value that has overflowed is dropped, and -0, whose sign could depend on other lanes' points, becomes 0. */
+LANES_INLINE lanes storable(lanes x, float limit) {
+    return lanes_select(lanes_less(x * (1 / limit) * (x * (1 / limit)), lanes_splat(1)), x + 0.0F, lanes_splat(0));
+}
+
 LANES_INLINE void store_block(const kerf_stage *stage, size_t index) {
     const contact_block *block = (const contact_block *)stage->blocks + index;
     kerf_manifold unused;
@@ -198,13 +210,14 @@ LANES_INLINE void store_block(const kerf_stage *stage, size_t index) {
 
     lanes rate = lanes_splat(1 / stage->batch->substep), gaps[KERF_PATCH_POINTS], forces[KERF_PATCH_POINTS];
     for (size_t k = 0; k < KERF_PATCH_POINTS; k++) {
-        gaps[k] = k < block->point_count ? block->points[k].gap : lanes_splat(0);
-        forces[k] = k < block->point_count ? block->points[k].impulse * rate : lanes_splat(0);
+        gaps[k] = k < block->point_count ? storable(block->points[k].gap, KERF_MAX_COORDINATE) : lanes_splat(0);
+        forces[k] = k < block->point_count ? storable(block->points[k].impulse * rate, KERF_MAX_FORCE) : lanes_splat(0);
     }
     const block_friction *friction = &block->friction;
     lanes3 sliding = friction_impulse(block, friction->impulse_u * rate, friction->impulse_v * rate);
-    /* The zero that is added leaves no -0, whose sign could depend on the neighbouring lanes' points. */
-    lanes4 friction_row = {lanes3_add(sliding, lanes3_splat(0, 0, 0)), friction->twist_impulse * rate + 0.0F};
+    lanes4 friction_row = {
+        {storable(sliding.x, KERF_MAX_FORCE), storable(sliding.y, KERF_MAX_FORCE), storable(sliding.z, KERF_MAX_FORCE)},
+        storable(friction->twist_impulse * rate, KERF_MAX_FORCE)};
     lanes_scatter(manifolds, MANIFOLD(gaps), (lanes4){{gaps[0], gaps[1], gaps[2]}, gaps[3]});
     lanes_scatter(manifolds, MANIFOLD(forces), (lanes4){{forces[0], forces[1], forces[2]}, forces[3]});
     lanes_scatter(manifolds, MANIFOLD(friction_force), friction_row);

@@ -120,7 +120,7 @@ bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact) {
 
     point_impulse impulses[KERF_PATCH_POINTS] = {0};
     compress(&state, impact, impulses);
-    if (impact->restitution > 0 && closing > kerf_bounce_threshold(batch->dynamics)) rebound(&state, impact, impulses);
+    if (impact->restitution > 0 && closing > batch->bounce_threshold) rebound(&state, impact, impulses);
     const side *sides[2] = {&state.a, &state.b};
     for (size_t k = 0; k < 2; k++)
         if (impact->members[k] != KERF_NONE)

@@ -16,9 +16,4 @@ typedef struct kerf_impact {
 /* Redirects the members. False if the two are not closing at any point. */
 bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact);
 
-/* m/s: a slower blow doesn't bounce, or nothing with restitution would ever come to rest. */
-static inline double kerf_bounce_threshold(const kerf_dynamics *dynamics) {
-    return real_max(3 * vec3_length(dynamics->settings.gravity) * dynamics->tick_time, 0.05);
-}
-
 #endif

@@ -76,7 +76,16 @@ static void move_body(kerf_body *body, kerf_vec3 shift, kerf_quat turn, uint64_t
 static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const kerf_outcome *outcome) {
     kerf_vec3 shift = vec3_widen(outcome->shift), velocity = vec3_widen(outcome->velocity),
               spin = vec3_widen(outcome->spin);
-    move_body(body, shift, quat_widen(outcome->turn), dynamics->tick);
+    kerf_quat turn = quat_widen(outcome->turn);
+    /* Floats can overflow where sizes and masses at both ends of their ranges meet. Such a body stands still instead.
+     */
+    double squares = vec3_length_squared(velocity) + vec3_length_squared(spin);
+    if (vec3_length(shift) < 100 * KERF_MAX_SPEED * dynamics->tick_time && fabs(quat_dot(turn, turn) - 1) < 0.5 &&
+        squares < 1e60) {
+        move_body(body, shift, turn, dynamics->tick);
+    } else {
+        shift = velocity = spin = VEC3_ZERO;
+    }
     kerf_body_set_velocity(body, velocity, spin);
     /* A body that is being pushed out of an overlap moves without having any velocity. */
     double speed = real_max(vec3_length(velocity) + vec3_length(spin) * body->radius,
@@ -94,6 +103,7 @@ static void finish_bodies(void *context, size_t first, size_t end, uint32_t work
         if (body->motion == KERF_DYNAMIC) {
             finish_dynamic(dynamics, body, &plan->outcomes[i]);
             body->burden = plan->islands[plan->seats[i].island].burden;
+            body->multiple = plan->islands[plan->seats[i].island].multiple;
         } else {
             kerf_quat turn = quat_from_turn(vec3_scale(vec3_widen(body->spin), dynamics->tick_time));
             move_body(body, vec3_scale(vec3_widen(body->velocity), dynamics->tick_time), turn, dynamics->tick);

@@ -1,0 +1,3 @@
+kerf_test(continuous)
+kerf_test(motion)
+kerf_test(rest)

@@ -1,0 +1,4 @@
+kerf_test(bodies)
+kerf_test(cut)
+kerf_test(determinism)
+kerf_test(restore)

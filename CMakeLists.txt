@@ -8,6 +8,7 @@ option(KERF_WERROR "Treat warnings as errors" OFF)
 set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/compiler.cmake)
+include(cmake/find_library.cmake)
 
 add_subdirectory(physics)
 

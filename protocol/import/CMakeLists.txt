@@ -1,6 +1,5 @@
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+kerf_find_library(assimp assimp/cimport.h assimp)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 
 add_library(kerf_mesh_import STATIC
@@ -18,4 +17,4 @@ add_library(kerf_mesh_import STATIC
     stl.c)
 target_include_directories(kerf_mesh_import PUBLIC ..)
 target_compile_definitions(kerf_mesh_import PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(kerf_mesh_import PUBLIC kerf_physics_inner PRIVATE PkgConfig::assimp PkgConfig::cjson Threads::Threads)
+target_link_libraries(kerf_mesh_import PUBLIC kerf_physics_inner PRIVATE Found::assimp PkgConfig::cjson Threads::Threads)

@@ -1,7 +1,7 @@
 # Values, JSON, MessagePack and framing: all that a client needs.
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
-# The package was renamed in version 6.
-pkg_search_module(msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+# The library was renamed in version 6.
+kerf_find_library(msgpack msgpack.h msgpack-c msgpackc)
 
 add_library(kerf_wire STATIC
     frames.c
@@ -13,4 +13,4 @@ add_library(kerf_wire STATIC
     value.c
     writer.c)
 target_include_directories(kerf_wire PUBLIC ..)
-target_link_libraries(kerf_wire PUBLIC kerf_physics_inner PRIVATE PkgConfig::cjson PkgConfig::msgpack)
+target_link_libraries(kerf_wire PUBLIC kerf_physics_inner PRIVATE PkgConfig::cjson Found::msgpack)

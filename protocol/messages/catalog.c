@@ -53,6 +53,11 @@ static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf
     if (listed->material->material.density == 0) listed->material->material = kerf_material_copy(&body->material);
 }
 
+static bool has_pose(const kerf_body_state *body, kerf_pose pose) {
+    return vec3_is_zero(vec3_sub(body->position, pose.position)) && body->rotation.w == pose.rotation.w &&
+           vec3_is_zero(vec3_sub(quat_vector(body->rotation), quat_vector(pose.rotation)));
+}
+
 static void let_go(const kerf_listed_body *listed) {
     listed->shape->users--;
     listed->material->users--;
@@ -83,6 +88,10 @@ void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
         if (!known || listed.shape->shape != body.shape || listed.motion != body.motion) {
             if (known) let_go(&listed);
             describe(catalog, &listed, &body, tick);
+        }
+        if (!known || !has_pose(&body, listed.pose)) {
+            listed.pose = (kerf_pose){.position = body.position, .rotation = body.rotation};
+            listed.pose_tick = tick;
         }
         kerf_array_push(now, listed);
     }

@@ -1,5 +1,5 @@
-/* What subscribers must be told of a world besides poses: its shapes, materials and bodies, each with the tick at
- * which it appeared. All that a client has been told then follows from one number: the tick of its last snapshot. */
+/* What subscribers must be told of a world: its shapes, materials, bodies and poses, each with the tick at which it
+ * appeared. All that a client has been told then follows from one number: the tick of its last snapshot. */
 #ifndef KERF_MESSAGES_CATALOG_H
 #define KERF_MESSAGES_CATALOG_H
 
@@ -27,6 +27,8 @@ typedef struct kerf_listed_body {
     uint64_t first_tick, tick; /* when it appeared; when its description last changed, or it went */
     kerf_asset *shape, *material;
     kerf_motion motion;
+    kerf_pose pose;
+    uint64_t pose_tick; /* when that last changed */
 } kerf_listed_body;
 
 typedef KERF_ARRAY(kerf_listed_body) kerf_listed_bodies;

@@ -21,9 +21,9 @@ static const kerf_field description_fields[] = {
 const kerf_schema kerf_description_schema = {.name = "description", KERF_FIELDS(description_fields)};
 
 static const kerf_field pose_fields[] = {
-    KERF_ROW("id", U64, kerf_body_state, id, "The body"),
-    KERF_ROW("position", VECTOR, kerf_body_state, position, "Of its origin"),
-    KERF_ROW("rotation", ROTATION, kerf_body_state, rotation, "A unit quaternion"),
+    KERF_ROW("id", U64, kerf_listed_body, id, "The body"),
+    KERF_ROW("position", VECTOR, kerf_listed_body, pose.position, "Of its origin"),
+    KERF_ROW("rotation", ROTATION, kerf_listed_body, pose.rotation, "A unit quaternion"),
 };
 
 static const kerf_schema pose_schema = {.name = "pose", KERF_FIELDS(pose_fields)};
@@ -67,9 +67,10 @@ static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_ca
     kerf_put_integer(kerf_key(&writer, "tick"), kerf_world_tick(world));
     kerf_put_bool(kerf_key(&writer, "full"), viewpoint.full);
     kerf_open_list(kerf_key(&writer, "bodies"));
-    kerf_body_state body;
-    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);)
-        if (viewpoint.full || body.moved_tick >= viewpoint.since) kerf_put_object(&writer, &pose_schema, &body);
+    for (size_t i = 0; i < catalog->bodies.count; i++) {
+        const kerf_listed_body *listed = &catalog->bodies.items[i];
+        if (viewpoint.full || listed->pose_tick >= viewpoint.since) kerf_put_object(&writer, &pose_schema, listed);
+    }
     kerf_close(&writer);
     kerf_put_other_entities(&writer);
     kerf_open_list(kerf_key(&writer, "removed"));

@@ -1,0 +1,58 @@
+/* Keeps the docs' tables equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
+#include "messages/reply.h"
+#include "messages/request.h"
+#include "messages/snapshot.h"
+#include "messages/state.h"
+#include "scene/scene.h"
+#include "support/scratch.h"
+
+static const struct {
+    const char *page, *marker;
+    const kerf_schema *schema;
+    bool output;
+} tables[] = {
+    {"scenes.md", "scene", &kerf_scene_schema, false},
+    {"scenes.md", "debris", &kerf_debris_schema, false},
+    {"scenes.md", "material", &kerf_material_schema, false},
+    {"scenes.md", "body", &kerf_body_schema, false},
+    {"scenes.md", "shape", &kerf_shape_schema, false},
+    {"scenes.md", "part", &kerf_part_schema, false},
+    {"scenes.md", "command", &kerf_command_schema, false},
+    {"protocol.md", "request", &kerf_request_schema, false},
+    {"protocol.md", "welcome", &kerf_welcome_schema, true},
+    {"protocol.md", "ok", &kerf_ok_schema, true},
+    {"protocol.md", "error", &kerf_error_schema, true},
+    {"protocol.md", "body", &kerf_body_state_schema, true},
+    {"protocol.md", "mesh", &kerf_mesh_schema, true},
+    {"protocol.md", "description", &kerf_description_schema, true},
+    {"protocol.md", "event", &kerf_event_schema, true},
+    {"command-line.md", "summary", &kerf_summary_schema, true},
+};
+
+TEST(the_docs_tables_are_current) {
+    for (size_t i = 0; i < KERF_COUNT_OF(tables); i++) {
+        const char *path = scratch_text("%s/%s", DOCS_FOLDER, tables[i].page), *page = scratch_read(path, NULL);
+        const char *opening = scratch_text("<!-- generated: %s -->\n", tables[i].marker);
+        const char *start = strstr(page, opening), *end = start ? strstr(start, "<!-- end -->") : NULL;
+        assert_non_null(end);
+        kerf_bytes table = {0};
+        kerf_schema_describe(tables[i].schema, tables[i].output, &table);
+        const char *current = scratch_text("%.*s%s%.*s\n%s", (int)(start - page), page, opening, (int)table.count,
+                                           (const char *)table.items, end);
+        kerf_array_free(table);
+        if (strcmp(current, page) == 0) continue;
+        if (!getenv("KERF_UPDATE_DOCS"))
+            fail_msg("the %s table of %s is stale: run this test with KERF_UPDATE_DOCS=1", tables[i].marker, path);
+        FILE *file = fopen(path, "wb");
+        assert_non_null(file);
+        fputs(current, file);
+        assert_int_equal(fclose(file), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_docs_tables_are_current),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,3 +1,8 @@
+add_subdirectory(physics/golden)
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 

@@ -12,6 +12,7 @@ enum { MAX_AXES = 32, MAX_STRETCHES = 32, MAX_ROOT_STEPS = 12 };
 typedef struct sweep {
     const kerf_course *course_a, *course_b;
     double from, to;
+    kerf_vec3 hint;
     double bend; /* bounds the acceleration of b's outline, as a sees it */
     kerf_placed placed_a, placed_b;
     kerf_collider a, b;
@@ -85,7 +86,7 @@ static void report(const sweep *s, const kerf_separation *separation, double mar
 static kerf_separation start(sweep *s) {
     s->b_is_heart = false;
     move_b(s, s->from);
-    kerf_vec3 hint = s->a.convex ? VEC3_ZERO : kerf_triangle_side(&s->a, &s->b);
+    kerf_vec3 hint = s->a.convex ? s->hint : kerf_triangle_side(&s->a, &s->b);
     kerf_separation separation = kerf_separate(&s->a, &s->b, hint, 0);
     if (separation.distance > -0.5 * s->b.inner_radius) return separation;
     s->b_is_heart = true;
@@ -133,8 +134,8 @@ static bool sweep_elements(sweep *s, kerf_hit *hit) {
     return true;
 }
 
-bool kerf_sweep(const kerf_course *a, const kerf_course *b, double from, double to, kerf_collision_scratch *scratch,
-                kerf_hit *hit) {
+bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, double from, double to,
+                kerf_collision_scratch *scratch, kerf_hit *hit) {
     if (from >= to) return false;
     sweep s = {.course_a = a, .course_b = b, .from = from, .to = to, .placed_b.shape = b->shape};
     s.placed_a = kerf_place(a->shape, POSE_IDENTITY);
@@ -147,6 +148,11 @@ bool kerf_sweep(const kerf_course *a, const kerf_course *b, double from, double 
     double stray = real_min(spin * time, 2) * b->spin_radius + swerve * time * time / 8;
     s.bend = swerve + spin * spin * b->spin_radius;
 
+    if (a->shape->convex_count == 1 && b->shape->convex_count == 1) {
+        s.hint = quat_unrotate(a->rotation, hint);
+        kerf_collider_make(&s.a, &s.placed_a, 0);
+        return sweep_elements(&s, hit);
+    }
     place_b(&s, from);
     const kerf_placed at_start = s.placed_b;
     kerf_convexes_near(&s.placed_a, &at_start, vec3_length(path) + stray, scratch);

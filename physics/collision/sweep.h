@@ -37,8 +37,9 @@ typedef struct kerf_hit {
 } kerf_hit;
 
 /* Looks between two times for the first at which b sinks a few millimetres into a, or that much deeper than it was:
- * what merely slides or rolls along a is no hit. Only a may be a level. */
-bool kerf_sweep(const kerf_course *a, const kerf_course *b, double from, double to, kerf_collision_scratch *scratch,
-                kerf_hit *hit);
+ * what merely slides or rolls along a is no hit. Only a may be a level. `hint` is a recent normal between two convex
+ * shapes, or zero. */
+bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, double from, double to,
+                kerf_collision_scratch *scratch, kerf_hit *hit);
 
 #endif

@@ -2,11 +2,7 @@
 #include "base/sort.h"
 #include "dynamics/dynamics.h"
 
-enum {
-    PAIRS_PER_TASK = 64,
-    /* Even a still pair is examined this often, so that rounding in its gaps can't add up. */
-    REFRESH_TICKS = 256
-};
+enum { PAIRS_PER_TASK = 64 };
 
 #define SAME_SIDE 0.9 /* cosine between an old manifold's normal and the new one's that takes over its forces */
 #define NEAR_GAP 2.0  /* a point's gap counts this much against its nearness to an old point */
@@ -124,9 +120,7 @@ static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_wor
     pair->linked = pair->fast || a->fast || b->fast;
     pair->cover = (float)real_max(real_max(give, margin), travel);
 
-    bool due = (dynamics->tick + a->id + b->id) % REFRESH_TICKS == 0;
-    if (due || kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack)
-        examine(pair, a, b, path, travel, worker);
+    if (kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack) examine(pair, a, b, path, travel, worker);
 
     const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
     if (kerf_body_is_awake(resting) || resting->motion != KERF_DYNAMIC) return;

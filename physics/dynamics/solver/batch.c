@@ -40,6 +40,8 @@ static void load_member(kerf_batch *batch, size_t index) {
     progress->fall = vec3_narrow(vec3_scale(batch->dynamics->settings.gravity, batch->substep));
     batch->members[index].calm_speed = (float)(kerf_calm_reach(body) / batch->dynamics->tick_time);
     batch->members[index].spin_radius = body->spin_radius;
+    batch->members[index].velocity = body->velocity;
+    batch->members[index].spin = body->spin;
 }
 
 static void load_members(void *context, size_t first, size_t end, uint32_t worker) {
@@ -128,6 +130,7 @@ void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course 
         quat_multiply(quat_from_turn(vec3_scale(spin, -time)), quat_from_turn(vec3_scale(old->spin, time)));
     quat_narrow(progress->turn, quat_multiply(detour, quat_widen(progress->turn)));
     batch->members[member].version++;
+    batch->members[member].off_course = true;
     if (batch->velocities[member].moving == 0) return; /* It is being stopped, and keeps its velocity for later. */
 
     add_to(&batch->velocities[member].linear, linear, 1);

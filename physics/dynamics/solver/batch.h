@@ -44,11 +44,12 @@ typedef struct kerf_progress {
 
 typedef struct kerf_member {
     uint32_t slot, awake_index, island;
+    vec3f velocity, spin; /* at the start of the tick */
     float calm_speed, spin_radius;
     uint32_t version; /* counts the changes of its course within substeps */
     uint32_t hits;    /* in this substep */
-    bool watched;     /* it is swept whatever its own speed */
-    bool swept;       /* from the start of this substep */
+    bool watched;     /* it is in a fast pair */
+    bool off_course;  /* its velocity has changed so much in this tick that any of its pairs may be fast */
     bool strays;      /* out of its box, in this substep */
 } kerf_member;
 

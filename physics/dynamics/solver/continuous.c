@@ -58,7 +58,7 @@ typedef struct search {
     const kerf_body *body;
     kerf_course course;
     double from;
-    bool opening; /* the substep's first round, in which every fast member searches */
+    bool opening; /* the substep's first round, in which both members of a fast pair search */
     encounter *best;
 } search;
 
@@ -66,7 +66,7 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
     const kerf_batch *batch = q->sweeper->batch;
     const kerf_body *other = &batch->dynamics->bodies.items[other_slot];
     uint32_t fellow = fellow_member(batch, q->member, other);
-    if (q->opening && pair && fellow != KERF_NONE && batch->members[fellow].swept && other->id < q->body->id) return;
+    if (q->opening && pair && pair->fast && fellow != KERF_NONE && other->id < q->body->id) return;
 
     kerf_course course = course_of(q->sweeper, other, fellow);
     if (!kerf_courses_approach(&q->course, &course, (double)q->body->radius + other->radius, q->from, batch->substep))
@@ -77,7 +77,9 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
 
     /* Each search covers the whole time, so that the order in which bodies are tried changes nothing. */
     kerf_hit hit;
-    if (!kerf_sweep(a, b, q->from, batch->substep, &q->worker->collision, &hit)) return;
+    if (!kerf_sweep(a, b, pair ? vec3_widen(pair->axis) : VEC3_ZERO, q->from, batch->substep, &q->worker->collision,
+                    &hit))
+        return;
     encounter *best = q->best;
     if (best->other_slot != KERF_NONE &&
         (hit.time != best->hit.time ? hit.time > best->hit.time : other->id > best->other_id))
@@ -120,8 +122,10 @@ static void find_encounter(const sweeper *s, uint32_t member, double from, bool 
                 &s->next[member]};
     q.best->other_slot = KERF_NONE;
     if (batch->velocities[member].moving == 0) return;
-    for (size_t i = 0; i < body->links.count; i++)
-        try_body(&q, body->links.items[i].other, &batch->dynamics->pairs.items[body->links.items[i].pair]);
+    for (const kerf_link *link = body->links.items; link < body->links.items + body->links.count; link++) {
+        const kerf_pair *pair = &batch->dynamics->pairs.items[link->pair];
+        if (pair->fast || batch->members[member].off_course) try_body(&q, link->other, pair);
+    }
     if (batch->members[member].strays) try_strangers(&q);
 }
 
@@ -200,22 +204,26 @@ static void meet(sweeper *s, uint32_t member) {
     search_again(s, member, time);
 }
 
-/* Whatever has changed course in this tick may be anywhere, so it is swept to the tick's end. */
-static bool needs_sweep(const kerf_member *member, const kerf_twist *velocity) {
-    vec3f v = velocity->linear, w = velocity->angular;
-    float speed =
-        sqrtf(v.x * v.x + v.y * v.y + v.z * v.z) + sqrtf(w.x * w.x + w.y * w.y + w.z * w.z) * member->spin_radius;
-    return member->watched || member->version || speed > member->calm_speed;
+static float distance_between(vec3f a, vec3f b) {
+    float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
+    return sqrtf(x * x + y * y + z * z);
+}
+
+/* Pairs were judged by the velocities at the start of the tick. That holds for a body that keeps near to its own. */
+static bool is_off_course(const kerf_member *member, const kerf_twist *velocity) {
+    return member->off_course || distance_between(velocity->linear, member->velocity) +
+                                         distance_between(velocity->angular, member->spin) * member->spin_radius >
+                                     member->calm_speed;
 }
 
 void kerf_sweep_fast_bodies(kerf_batch *batch, double elapsed) {
     sweeper s = {.batch = batch, .elapsed = elapsed, .swept = batch->swept};
     for (uint32_t i = 0; i < batch->member_count; i++) {
         kerf_member *member = &batch->members[i];
-        member->swept = needs_sweep(member, &batch->velocities[i]);
+        member->off_course = is_off_course(member, &batch->velocities[i]);
         member->strays = false;
         member->hits = 0;
-        if (member->swept) s.swept[s.swept_count++] = i;
+        if (member->watched || member->off_course) s.swept[s.swept_count++] = i;
     }
     if (!s.swept_count) return;
 

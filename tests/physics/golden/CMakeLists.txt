@@ -1,0 +1,5 @@
+# It needs no cmocka, so that it also builds for other processors.
+add_executable(physics.golden golden.c)
+target_include_directories(physics.golden PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(physics.golden PRIVATE kerf_physics_inner)
+add_test(NAME physics.golden COMMAND physics.golden)

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_scene_spec, __VA_ARGS__)
 #define COUNTED(key, kind, ...) KERF_COUNTED_ROW(key, kind, kerf_scene_spec, __VA_ARGS__, .presence = KERF_OPTIONAL)
 
@@ -83,6 +85,31 @@ kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution,
     }
     kerf_world_forget_events(*world);
     return KERF_OK;
+}
+
+static void add_name(kerf_lookup *names, kerf_body_spec *body) {
+    if (!body->def.name) return;
+    kerf_digest key = kerf_digest_of(body->def.name, strlen(body->def.name));
+    if (!kerf_lookup_find(names, key)) kerf_lookup_add(names, key, body);
+}
+
+void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
+                            const void *context) {
+    const kerf_scene_spec *spec = &scene->spec;
+    kerf_lookup names = {0};
+    for (size_t i = 0; i < spec->body_count; i++) add_name(&names, &spec->bodies[i]);
+    for (size_t i = 0; i < spec->script_count; i++) {
+        uint32_t index = scene->script_order[i].index;
+        const kerf_command *command = &spec->script[index];
+        const char *name = command->target.name;
+        if (command->type == KERF_COMMAND_SPAWN) add_name(&names, command->body);
+        if (!name || kerf_lookup_find(&names, kerf_digest_of(name, strlen(name)))) continue;
+        kerf_error warning;
+        kerf_error_set(&warning, KERF_NOT_FOUND, "target", "the scene has no body named \"%s\" by then", name);
+        kerf_error_within(&warning, "script[%u]", index);
+        warn(context, &warning);
+    }
+    kerf_lookup_free(&names);
 }
 
 void kerf_scene_free(kerf_scene *scene) {

@@ -34,6 +34,9 @@ extern const kerf_schema kerf_scene_schema, kerf_debris_schema;
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error);
 /* Makes the world of tick 0. */
 kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world, kerf_error *error);
+/* Calls `warn` for each command of the script whose target is a name that neither the scene nor its script gives. */
+void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
+                            const void *context);
 /* Call it after a failure too. */
 void kerf_scene_free(kerf_scene *scene);
 

@@ -45,9 +45,9 @@ typedef enum kerf_presence {
 typedef struct kerf_field {
     const char *name;
     kerf_field_type type;
+    kerf_presence presence;
     size_t offset, count_offset;
     const char *meaning;
-    kerf_presence presence;
     double fallback[4];
     const char *otherwise; /* for the docs: what stands in for an optional or boxed value */
     double low, high;

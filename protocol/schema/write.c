@@ -46,7 +46,7 @@ static void put_member(kerf_writer *writer, const kerf_field *field, const void 
     case KERF_FIELD_TRIANGLES:
         put_items(writer, field->type, *(const void *const *)member, *(const size_t *)count);
         break;
-    default: assert(!"a type that is only ever read");
+    default: assert(false); /* the other types are only ever read */
     }
 }
 

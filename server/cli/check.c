@@ -1,18 +1,23 @@
 /* kerf check and kerf scenes */
 #include "cli/options.h"
+#include "log.h"
 #include "scene/builtin.h"
 #include "simulation/stage.h"
 
 #include <stdio.h>
+
+static void warn(const void *scene, const kerf_error *warning) { kerf_log_failure(KERF_LOG_WARNING, scene, warning); }
 
 int kerf_cli_check(const kerf_options *options) {
     kerf_stage stage = {0};
     kerf_error error;
     kerf_status status = kerf_stage_open(&stage, options->operand, (kerf_execution){0}, &error);
     const kerf_scene_spec *spec = &stage.simulation.scene.spec;
-    if (status == KERF_OK)
+    if (status == KERF_OK) {
+        kerf_scene_find_strays(&stage.simulation.scene, warn, options->operand);
         printf("ok: %zu %s, %zu scripted command%s\n", spec->body_count, spec->body_count == 1 ? "body" : "bodies",
                spec->script_count, spec->script_count == 1 ? "" : "s");
+    }
     kerf_stage_free(&stage);
     return status == KERF_OK ? KERF_EXIT_SUCCESS : kerf_cli_refuse(options->operand, &error);
 }

@@ -10,7 +10,7 @@ enum { MAX_SLOW_JOBS = 2 };
 enum { MILLISECOND = 1000000, SWEEP_MS = 1000, WARNING_PAUSE_MS = 10000 };
 
 static void schedule(kerf_server *server);
-static void start_slow_jobs(kerf_server *server);
+static void pump_all(kerf_server *server);
 
 static bool may_warn(kerf_server *server) {
     if (uv_now(&server->loop) < server->quiet_until) return false;
@@ -26,10 +26,8 @@ static void end_turn(uv_work_t *work, int status) {
     (void)status;
     kerf_server *server = work->data;
     kerf_room_end_turn(server->room);
-    for (size_t i = 0; i < server->connections.count; i++) kerf_connection_pump(server->connections.items[i]);
     server->in_turn = false;
-    start_slow_jobs(server);
-    schedule(server);
+    pump_all(server);
 }
 
 static void on_tick_timer(uv_timer_t *timer) { schedule(timer->data); }
@@ -83,6 +81,23 @@ static void start_slow_jobs(kerf_server *server) {
     }
 }
 
+static void on_backlog(uv_idle_t *idle) { pump_all(idle->data); }
+
+static void note_backlog(kerf_server *server, const kerf_connection *connection) {
+    if (!connection->closing && kerf_session_has_more(&connection->session))
+        uv_idle_start(&server->backlog, on_backlog);
+}
+
+static void pump_all(kerf_server *server) {
+    uv_idle_stop(&server->backlog);
+    for (size_t i = 0; i < server->connections.count; i++) {
+        kerf_connection_pump(server->connections.items[i]);
+        note_backlog(server, server->connections.items[i]);
+    }
+    start_slow_jobs(server);
+    schedule(server);
+}
+
 static void on_connection_news(void *context, kerf_connection *connection, kerf_connection_news news) {
     kerf_server *server = context;
     if (news == KERF_CONNECTION_GONE) {
@@ -93,6 +108,7 @@ static void on_connection_news(void *context, kerf_connection *connection, kerf_
     }
     if (news == KERF_CONNECTION_SLOW_WORK_DONE) server->slow_jobs--;
     if (news == KERF_CONNECTION_SLOW_WORK_DONE || kerf_connection_has_slow_work(connection)) start_slow_jobs(server);
+    note_backlog(server, connection);
     if (!server->stopping) schedule(server);
 }
 
@@ -129,7 +145,8 @@ kerf_status kerf_server_open(kerf_server *server, kerf_room *room, const char *h
     server->room = room;
     server->owner.tell = on_connection_news;
     server->owner.context = server->turn.data = server->tick_timer.data = server->sweep_timer.data = server;
-    server->listener.socket.data = server;
+    server->listener.socket.data = server->backlog.data = server;
+    uv_idle_init(&server->loop, &server->backlog);
     uv_timer_init(&server->loop, &server->tick_timer);
     uv_timer_init(&server->loop, &server->sweep_timer);
     signal(SIGPIPE, SIG_IGN);

@@ -24,6 +24,7 @@ typedef struct kerf_server {
     kerf_connection_owner owner;
     KERF_ARRAY(kerf_connection *) connections;
     uv_timer_t sweep_timer;
+    uv_idle_t backlog; /* runs while a session has requests left over */
     uint64_t last_client;
     size_t slow_jobs;
 } kerf_server;

@@ -163,9 +163,11 @@ static bool can_read(const kerf_session *session) {
            session->mailbox->unsent <= KERF_CLOGGED_BYTES;
 }
 
+bool kerf_session_has_more(const kerf_session *session) { return can_read(session) && !session->starved; }
+
 void kerf_session_advance(kerf_session *session) {
     session->starved = false;
-    while (can_read(session) && !session->starved) {
+    for (int taken = 0; taken < KERF_REQUESTS_AT_A_TIME && kerf_session_has_more(session); taken++) {
         kerf_frame frame;
         kerf_error error;
         if (kerf_frames_next(&session->frames, &frame, &error) != KERF_OK) {

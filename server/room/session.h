@@ -8,6 +8,8 @@
 #include "wire/frames.h"
 
 #define KERF_MAX_HELLO_BYTES 65536
+/* In one advance, so that a flood of them delays neither the tick nor other clients. */
+#define KERF_REQUESTS_AT_A_TIME 256
 
 typedef enum kerf_session_state {
     KERF_SESSION_SILENT,   /* no byte has come */
@@ -39,6 +41,8 @@ void kerf_session_end_input(kerf_session *session);
 /* Deals with the requests that it can. */
 void kerf_session_advance(kerf_session *session);
 
+/* Whether another advance would get further straight away. */
+bool kerf_session_has_more(const kerf_session *session);
 /* False while unread requests pile up. */
 bool kerf_session_wants_input(const kerf_session *session);
 /* Whether the client reads too slowly to be kept. */

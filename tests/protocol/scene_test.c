@@ -170,6 +170,22 @@ TEST(a_script_runs_by_tick_then_as_written_and_survives_a_refusal) {
     kerf_stage_free(&stage);
 }
 
+static void expect_stray(const void *context, const kerf_error *warning) {
+    (void)context;
+    const char *place = warning->place;
+    check_expected_ptr(place);
+}
+
+TEST(a_scripts_target_that_no_body_is_named_is_found_without_running_it) {
+    kerf_stage stage;
+    open_stage(&stage, "{'bodies':[{'name':'a'," BALL "}],'script':[{'type':'remove','target':'a'},"
+                       "{'tick':2,'type':'remove','target':'b'},{'tick':1,'type':'spawn','body':{'name':'b'," BALL "}},"
+                       "{'type':'remove','target':'b'}]}");
+    expect_string(expect_stray, place, "script[3].target");
+    kerf_scene_find_strays(&stage.simulation.scene, expect_stray, NULL);
+    kerf_stage_free(&stage);
+}
+
 TEST(a_confined_folder_opens_nothing_outside_itself) {
     assert_int_equal(mkdir(scratch_path("assets"), 0700) | mkdir(scratch_path("assets2"), 0700), 0);
     scratch_write("assets/in.obj", WEDGE_OBJ);
@@ -224,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_static_mesh_is_level_geometry_and_stays_open),
         cmocka_unit_test(looks_and_data_pass_to_the_pieces),
         cmocka_unit_test(a_script_runs_by_tick_then_as_written_and_survives_a_refusal),
+        cmocka_unit_test(a_scripts_target_that_no_body_is_named_is_found_without_running_it),
         cmocka_unit_test(a_confined_folder_opens_nothing_outside_itself),
         cmocka_unit_test(every_built_in_scene_loads),
         cmocka_unit_test(the_demos_ring_is_a_torus_that_a_cut_halves),

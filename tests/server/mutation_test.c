@@ -16,7 +16,7 @@ static const char scene[] =
     "'script':[{'type':'cut','target':1,'point':[0,0,0],'normal':[1,2,3]},{'tick':1,'type':'remove','target':2}]}";
 
 static const char *const requests[] = {
-    "{'type':'spawn','req':1,'body':{'name':'b','mass':2,'velocity':[1,2,3],'data':{'x':'y'}," WEDGE "}}",
+    ("{'type':'spawn','req':1,'body':{'name':'b','mass':2,'velocity':[1,2,3],'data':{'x':'y'}," WEDGE "}}"),
     "{'type':'cut','req':'r','target':'a','point':[0,0,0],'normal':[1,0,0],'power':2,'push':0.5}",
     "{'type':'set','target':1,'position':[1,2,3],'rotation':[0,0,0,1],'tick':1}",
     "{'type':'impulse','target':'a','impulse':[1,0,0],'point':[0,1,0]}",

@@ -36,6 +36,12 @@ static inline const char *record_session(uint64_t ticks, uint64_t *hashes) {
     return path;
 }
 
+/* Some file systems wait for the disk when a file is written over, so the old one is removed first. */
+static inline const char *write_afresh(const char *name, const void *bytes, size_t size) {
+    unlink(scratch_path(name));
+    return scratch_write_bytes(name, bytes, size);
+}
+
 typedef struct played {
     kerf_status status;
     bool finished;
@@ -83,7 +89,7 @@ static inline const char *rewrite(const char *path, void (*edit)(kerf_chunk *, k
         edit(&chunk, &payload, context);
         assert_ok(kerf_chunk_write(&out, 0, chunk.tag, chunk.key, payload.items, payload.count, NULL));
     }
-    const char *copy = scratch_write_bytes("rewritten.kerf", out.items, out.count);
+    const char *copy = write_afresh("rewritten.kerf", out.items, out.count);
     kerf_array_free(out);
     kerf_array_free(payload);
     return copy;

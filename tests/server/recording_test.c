@@ -23,7 +23,7 @@ TEST(a_file_cut_anywhere_plays_up_to_the_cut) {
     uint64_t reached = 0;
     bool playable = false;
     for (size_t kept = 0; kept < size; kept += 7) {
-        played result = verify(scratch_write_bytes("cut.kerf", bytes, kept), 0);
+        played result = verify(write_afresh("cut.kerf", bytes, kept), 0);
         assert_true(result.status == KERF_OK || !playable);
         playable = result.status == KERF_OK;
         if (!playable) continue;
@@ -39,11 +39,11 @@ TEST(a_flipped_bit_anywhere_is_found) {
     for (size_t at = 0; at < size; at++) {
         char sound = bytes[at];
         bytes[at] = (char)(sound ^ 1 << at % 8);
-        assert_int_equal(verify(scratch_write_bytes("damaged.kerf", bytes, size), 0).status,
+        assert_int_equal(verify(write_afresh("damaged.kerf", bytes, size), 0).status,
                          at < 8 ? KERF_INVALID : KERF_CORRUPT);
         bytes[at] = sound;
     }
-    assert_int_equal(verify(scratch_write_bytes("longer.kerf", bytes, size + 1), 0).status, KERF_CORRUPT);
+    assert_int_equal(verify(write_afresh("longer.kerf", bytes, size + 1), 0).status, KERF_CORRUPT);
 }
 
 static void retag_commands(kerf_chunk *chunk, kerf_bytes *payload, void *tag) {

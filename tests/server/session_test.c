@@ -176,8 +176,20 @@ TEST(requests_wait_while_their_replies_go_unread) {
     }
     assert_between((double)g->session.mailbox->unsent, KERF_CLOGGED_BYTES, KERF_CLOGGED_BYTES + 1000);
     assert_heard(g, "'type':'ok'");
-    kerf_session_advance(&g->session);
+    table_settle(&t);
     assert_true(kerf_session_wants_input(&g->session));
+    table_close(&t);
+}
+
+TEST(a_flood_is_read_a_little_at_a_time) {
+    table t;
+    table_open(&t, STILL, true);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON);
+    for (int i = 0; i < KERF_REQUESTS_AT_A_TIME + 5; i++) kerf_session_receive(&g->session, "x\n", 2);
+    kerf_session_advance(&g->session);
+    assert_true(g->session.mailbox->queue.count == KERF_REQUESTS_AT_A_TIME && kerf_session_has_more(&g->session));
+    kerf_session_advance(&g->session);
+    assert_true(g->session.mailbox->queue.count == KERF_REQUESTS_AT_A_TIME + 5 && !kerf_session_has_more(&g->session));
     table_close(&t);
 }
 
@@ -203,6 +215,7 @@ int main(void) {
         cmocka_unit_test(the_command_of_a_client_that_vanishes_is_still_applied),
         cmocka_unit_test(waiting_commands_have_a_limit),
         cmocka_unit_test(requests_wait_while_their_replies_go_unread),
+        cmocka_unit_test(a_flood_is_read_a_little_at_a_time),
         cmocka_unit_test(late_ticks_do_not_add_up_to_drift),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

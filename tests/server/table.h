@@ -41,6 +41,7 @@ static inline void table_advance(table *t) {
     for (guest *g = t->guests; g < t->guests + MAX_GUESTS; g++) {
         while (g->present) {
             kerf_session_advance(&g->session);
+            if (kerf_session_has_more(&g->session)) continue;
             if (!g->session.slow) break;
             kerf_session_do_slow_work(&g->session);
             kerf_session_finish_slow_work(&g->session);

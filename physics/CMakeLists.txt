@@ -29,6 +29,7 @@ add_library(kerf_physics STATIC
     dynamics/solver/batch.c
     dynamics/solver/bounce.c
     dynamics/solver/continuous.c
+    dynamics/solver/drivers.c
     dynamics/solver/impact.c
     dynamics/solver/simd.c
     dynamics/solver/substeps.c
@@ -37,9 +38,11 @@ add_library(kerf_physics STATIC
     world/debris.c
     world/directory.c
     world/events.c
+    world/extensions.c
     world/restore.c
     world/save.c
     world/world.c
+    math/angles.c
     math/float_mode.c
     math/matrix.c)
 add_library(kerf::physics ALIAS kerf_physics)

@@ -12,6 +12,7 @@ kerf_status kerf_material_check(const kerf_material *material, kerf_error *error
     KERF_TRY(kerf_check_range(material->friction, 0, KERF_MAX_FRICTION, "material.friction", error));
     KERF_TRY(kerf_check_range(material->restitution, 0, 1, "material.restitution", error));
     KERF_TRY(kerf_check_range(material->hardness, 0, DBL_MAX, "material.hardness", error));
+    KERF_TRY(kerf_check_range(material->rolling_resistance, 0, 1, "material.rolling_resistance", error));
     return kerf_check_text(material->appearance, KERF_MAX_TEXT_BYTES, "material.appearance", error);
 }
 
@@ -31,6 +32,7 @@ void kerf_material_write(kerf_bytes *out, const kerf_material *material) {
     kerf_write_f64(out, material->friction);
     kerf_write_f64(out, material->restitution);
     kerf_write_f64(out, material->hardness);
+    kerf_write_f64(out, material->rolling_resistance);
     kerf_write_text(out, material->appearance);
 }
 
@@ -40,6 +42,7 @@ kerf_material kerf_material_read(kerf_reader *in) {
     material.friction = kerf_read_f64(in);
     material.restitution = kerf_read_f64(in);
     material.hardness = kerf_read_f64(in);
+    material.rolling_resistance = kerf_read_f64(in);
     material.appearance = kerf_read_text(in);
     kerf_read_expect(in, kerf_material_check(&material, NULL) == KERF_OK);
     return material;

@@ -96,8 +96,8 @@ kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, d
 }
 
 bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b) {
-    return (a->motion == KERF_DYNAMIC || b->motion == KERF_DYNAMIC) && (a->layers & b->collides_with) &&
-           (b->layers & a->collides_with);
+    return (a->motion == KERF_DYNAMIC || b->motion == KERF_DYNAMIC) && !a->sensor && !b->sensor &&
+           (a->layers & b->collides_with) && (b->layers & a->collides_with);
 }
 
 bool kerf_body_leads(const kerf_body *a, const kerf_body *b) {

@@ -35,8 +35,11 @@ typedef struct kerf_body {
     kerf_material material;
     float linear_damping, angular_damping;
     uint32_t layers, collides_with;
-    kerf_id family; /* the uncut body that it descends from */
-    bool newly_cut; /* a piece that has not been stepped yet */
+    uint8_t lock;
+    bool sensor;
+    uint32_t glide_ticks; /* until a kinematic body that is being posed stops; otherwise 0 */
+    kerf_id family;       /* the uncut body that it descends from */
+    bool newly_cut;       /* a piece that has not been stepped yet */
 
     kerf_box box; /* with room to move: two bodies are a pair while theirs overlap */
     uint32_t leaf;
@@ -64,6 +67,16 @@ void kerf_body_put(kerf_body *body, kerf_pose pose);
 
 /* Sets the velocities, within their limits. */
 void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin);
+
+#define KERF_ALL_LOCKS 63
+
+/* 1 for each of three axes that is free, and 0 for each whose bit is set. */
+static inline kerf_vec3 kerf_free_axes(unsigned bits) { return vec3(!(bits & 1), !(bits & 2), !(bits & 4)); }
+
+/* The inverse mass along each of the world's axes. */
+static inline kerf_vec3 kerf_body_mobility(const kerf_body *body) {
+    return vec3_scale(kerf_free_axes(body->lock), body->inverse_mass);
+}
 
 /* In the world's axes, for the body turned so. Zero unless it is dynamic. */
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation);

@@ -35,5 +35,6 @@ void kerf_dynamics_stop(kerf_dynamics *dynamics) {
     kerf_array_free(dynamics->awake);
     kerf_array_free(dynamics->placed);
     kerf_array_free(dynamics->moved);
+    kerf_array_free(dynamics->drivers);
     kerf_arena_free(&dynamics->arena);
 }

@@ -7,6 +7,7 @@
 
 #include "base/pool.h"
 #include "collision/box_tree.h"
+#include "dynamics/driver.h"
 #include "dynamics/pair.h"
 
 /* What one thread works with. */
@@ -36,6 +37,8 @@ typedef struct kerf_dynamics {
     KERF_ARRAY(kerf_pair) pairs;
     size_t active_count; /* the pairs with an awake body come first */
     size_t manifold_count;
+
+    KERF_ARRAY(kerf_driver) drivers; /* for the coming substeps */
 
     kerf_pool *pool;
     kerf_worker *workers;

@@ -211,6 +211,29 @@ static void deal_contacts(kerf_dynamics *dynamics, kerf_plan *plan, survey *foun
     }
 }
 
+static kerf_batch *batch_of(const kerf_plan *plan, uint32_t slot) {
+    const kerf_body *body = &plan->dynamics->bodies.items[slot];
+    if (body->motion != KERF_DYNAMIC || !kerf_body_is_awake(body)) return NULL;
+    return &plan->batches[plan->islands[plan->seats[body->awake_index].island].batch];
+}
+
+static void deal_drivers(kerf_dynamics *dynamics, kerf_plan *plan) {
+    const kerf_driver *drivers = dynamics->drivers.items;
+    for (size_t i = 0; i < dynamics->drivers.count; i++) {
+        kerf_batch *batch = batch_of(plan, drivers[i].slot);
+        if (batch) batch->driver_count++;
+    }
+    for (kerf_batch *batch = plan->batches; batch < plan->batches + plan->batch_count; batch++) {
+        batch->drivers = KERF_ARENA_NEW(&dynamics->arena, kerf_driver, batch->driver_count);
+        batch->driver_count = 0;
+    }
+    for (size_t i = 0; i < dynamics->drivers.count; i++) {
+        kerf_batch *batch = batch_of(plan, drivers[i].slot);
+        if (batch) batch->drivers[batch->driver_count++] = drivers[i];
+    }
+    dynamics->drivers.count = 0;
+}
+
 kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     kerf_plan *plan = KERF_ARENA_ZEROED(&dynamics->arena, kerf_plan, 1);
     plan->dynamics = dynamics;
@@ -222,5 +245,6 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     pack_islands(dynamics, plan, &found);
     seat_members(dynamics, plan, &found);
     deal_contacts(dynamics, plan, &found);
+    deal_drivers(dynamics, plan);
     return plan;
 }

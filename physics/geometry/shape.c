@@ -18,7 +18,7 @@ static uint64_t hash_part(uint64_t hash, const kerf_part *part) {
     if (part->material) {
         const kerf_material *m = part->material;
         hash = kerf_hash_f64(kerf_hash_vec3(hash, vec3(m->density, m->friction, m->restitution)), m->hardness);
-        hash = hash_text(hash, m->appearance);
+        hash = hash_text(kerf_hash_f64(hash, m->rolling_resistance), m->appearance);
     }
     hash = kerf_hash_quat(kerf_hash_vec3(hash, part->pose.position), part->pose.rotation);
     hash = kerf_hash_u64(kerf_hash_u64(hash, part->first_source), part->solid_count);

@@ -31,19 +31,21 @@ uint32_t kerf_world_adopt(kerf_world *world, const kerf_body *body, const kerf_i
     return slot;
 }
 
-kerf_id kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity *identity, kerf_vec3 velocity,
-                              kerf_vec3 spin) {
+uint32_t kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity *identity, kerf_vec3 velocity,
+                               kerf_vec3 spin) {
     body->id = ++world->last_id;
     if (!body->family) body->family = body->id;
     body->placed = true;
     body->moved_tick = identity->born_tick = world->dynamics.tick + 1;
     kerf_course course = kerf_body_course(body);
     body->box = box_from_bounds(kerf_body_bounds(body, &course, 0));
-    kerf_roster_launch(&world->dynamics, kerf_world_adopt(world, body, identity), velocity, spin);
-    return body->id;
+    uint32_t slot = kerf_world_adopt(world, body, identity);
+    kerf_roster_launch(&world->dynamics, slot, velocity, spin);
+    return slot;
 }
 
 void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason) {
+    KERF_EACH_EXTENSION (each, forget) (*each)->forget(world, slot);
     kerf_id id = world->dynamics.bodies.items[slot].id;
     kerf_identity *identity = &world->identities.items[slot];
     kerf_directory_remove(&world->directory, id, identity->name);
@@ -120,12 +122,14 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_body_d
         return kerf_fail(error, KERF_TOO_LARGE, "", "a world holds at most %d bodies", KERF_MAX_BODIES);
     kerf_pose pose = POSE_IDENTITY;
     KERF_TRY(check_kind(def, error));
-    KERF_TRY(check_change(def->motion,
-                          &(kerf_body_change){&def->position, &def->rotation, &def->velocity, &def->angular_velocity},
-                          &pose, error));
+    KERF_TRY(check_change(
+        def->motion, &(kerf_body_change){&def->position, &def->rotation, &def->velocity, &def->angular_velocity, NULL},
+        &pose, error));
     KERF_TRY(kerf_check_range(def->linear_damping, 0, KERF_MAX_DAMPING, "linear_damping", error));
     KERF_TRY(kerf_check_range(def->angular_damping, 0, KERF_MAX_DAMPING, "angular_damping", error));
     KERF_TRY(check_identity(world, def, error));
+    KERF_TRY(kerf_check_range(def->lock, 0, KERF_ALL_LOCKS, "lock", error));
+    KERF_EACH_EXTENSION (each, check) KERF_TRY((*each)->check(world, def, error));
 
     kerf_body body = {.motion = def->motion,
                       .shape = kerf_shape_retain(def->shape),
@@ -133,6 +137,8 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_body_d
                       .material = kerf_material_copy(&def->material),
                       .linear_damping = (float)def->linear_damping,
                       .angular_damping = (float)def->angular_damping,
+                      .lock = (uint8_t)def->lock,
+                      .sensor = def->sensor,
                       .layers = def->layers,
                       .collides_with = def->collides_with};
     kerf_body_measure(&body);
@@ -142,11 +148,12 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_body_d
         .data = kerf_duplicate_text(def->data),
         .anchors = def->anchor_count ? kerf_duplicate(def->anchors, def->anchor_count, sizeof *def->anchors) : NULL,
         .anchor_count = def->anchor_count,
-        .cuttable = def->cuttable == KERF_CUTTABLE_IF_DYNAMIC ? def->motion == KERF_DYNAMIC
+        .cuttable = def->cuttable == KERF_CUTTABLE_IF_DYNAMIC ? def->motion == KERF_DYNAMIC && !def->sensor
                                                               : def->cuttable == KERF_CUTTABLE_ALWAYS};
-    kerf_id made = kerf_world_give_birth(world, &body, &identity, def->velocity, def->angular_velocity);
-    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_SPAWNED, .body = made});
-    if (id) *id = made;
+    uint32_t slot = kerf_world_give_birth(world, &body, &identity, def->velocity, def->angular_velocity);
+    KERF_EACH_EXTENSION (each, attach) (*each)->attach(world, slot, def);
+    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_SPAWNED, .body = body.id});
+    if (id) *id = body.id;
     return KERF_OK;
 }
 
@@ -191,7 +198,8 @@ KERF_IN_FLOAT_MODE static kerf_status push(kerf_world *world, kerf_id id, kerf_v
 
     kerf_vec3 moment = point ? vec3_cross(vec3_sub(*point, body->center), impulse) : VEC3_ZERO;
     mat3 inverse_inertia = kerf_body_inverse_inertia(body, body->rotation);
-    kerf_roster_launch(&world->dynamics, slot, vec3_add_scaled(vec3_widen(body->velocity), impulse, body->inverse_mass),
+    kerf_roster_launch(&world->dynamics, slot,
+                       vec3_add(vec3_widen(body->velocity), vec3_mul(kerf_body_mobility(body), impulse)),
                        vec3_add(vec3_widen(body->spin), mat3_apply(&inverse_inertia, moment)));
     return KERF_OK;
 }
@@ -219,6 +227,7 @@ static bool read_slot(const kerf_world *world, uint32_t slot, kerf_body_state *s
                                .mass = body->mass,
                                .volume = body->shape->volume,
                                .awake = kerf_body_is_awake(body),
+                               .sensor = body->sensor,
                                .moved_tick = body->moved_tick};
     return true;
 }

@@ -15,8 +15,8 @@ kerf_cut_def kerf_cut_def_default(void) { return (kerf_cut_def){.normal = {0, 1,
 /* One body on its way to pieces. */
 typedef struct parting {
     kerf_world *world;
-    kerf_body parent; /* a copy, since new bodies move the list */
-    const kerf_identity *identity;
+    kerf_body parent; /* these two are shallow copies, since new bodies move the lists */
+    kerf_identity identity;
     kerf_cut_result result;
     double *masses;
     double front_share; /* of the mass */
@@ -47,8 +47,8 @@ static double distance_to_piece(const kerf_piece *piece, kerf_vec3 point) {
 static void find_anchors(parting *p) {
     kerf_arena *scratch = &p->world->scratch;
     if (p->parent.motion == KERF_DYNAMIC) return;
-    p->anchors = p->identity->anchors;
-    p->anchor_count = p->identity->anchor_count;
+    p->anchors = p->identity.anchors;
+    p->anchor_count = p->identity.anchor_count;
     if (!p->anchor_count) {
         kerf_vec3 down = vec3_normalize(p->world->dynamics.settings.gravity),
                   *lowest = KERF_ARENA_NEW(scratch, kerf_vec3, 1);
@@ -75,11 +75,11 @@ static void inherit_anchors(const parting *p, const kerf_piece *piece, kerf_iden
 }
 
 /* Takes over the piece's shape. */
-static kerf_id make_piece(const parting *p, size_t index, bool heir) {
+static uint32_t make_piece(const parting *p, size_t index, bool heir) {
     const kerf_piece *piece = &p->result.pieces[index];
     const kerf_body *parent = &p->parent;
-    kerf_identity identity = {.name = heir ? kerf_duplicate_text(p->identity->name) : NULL,
-                              .data = kerf_duplicate_text(p->identity->data),
+    kerf_identity identity = {.name = heir ? kerf_duplicate_text(p->identity.name) : NULL,
+                              .data = kerf_duplicate_text(p->identity.data),
                               .cuttable = true};
     inherit_anchors(p, piece, &identity);
     /* What stays fixed in place is part of the level, and no debris. */
@@ -92,6 +92,8 @@ static kerf_id make_piece(const parting *p, size_t index, bool heir) {
                       .angular_damping = parent->angular_damping,
                       .layers = parent->layers,
                       .collides_with = parent->collides_with,
+                      .lock = parent->lock,
+                      .sensor = parent->sensor,
                       .family = parent->family,
                       .newly_cut = true};
     kerf_body_measure(&body);
@@ -116,28 +118,25 @@ static void replace_by_pieces(parting *p, uint32_t slot) {
     for (size_t i = 1; i < p->result.piece_count; i++)
         if (pieces[i].shape->volume > pieces[largest].shape->volume) largest = i;
 
-    /* The parent goes first, to free its name. What the pieces inherit is held back until they are made. */
-    kerf_identity identity = {.name = kerf_duplicate_text(p->identity->name),
-                              .data = kerf_duplicate_text(p->identity->data)};
-    kerf_vec3 *anchors = p->anchors ? kerf_duplicate(p->anchors, p->anchor_count, sizeof *anchors) : NULL;
-    p->anchors = identity.anchors = anchors;
-    p->identity = &identity;
-    p->parent.material = kerf_material_copy(&p->parent.material);
-    kerf_world_drop(world, slot, NULL);
+    kerf_directory_unname(&world->directory, p->identity.name);
+    world->identities.items[slot].name = NULL;
 
     kerf_id *ids = KERF_ARENA_NEW(&world->scratch, kerf_id, p->result.piece_count);
+    uint32_t *slots = KERF_ARENA_NEW(&world->scratch, uint32_t, p->result.piece_count);
     size_t count = 0;
     for (size_t i = 0; i < p->result.piece_count; i++) {
-        if (pieces[i].shape->volume < world->dynamics.settings.debris.min_volume)
+        if (pieces[i].shape->volume < world->dynamics.settings.debris.min_volume) {
             kerf_shape_release(pieces[i].shape);
-        else
-            ids[count++] = make_piece(p, i, i == largest);
+            continue;
+        }
+        slots[count] = make_piece(p, i, i == largest);
+        ids[count++] = world->last_id;
     }
+    free(p->identity.name);
     kerf_world_raise(world,
                      (kerf_event){.type = KERF_EVENT_CUT, .body = p->parent.id, .pieces = ids, .piece_count = count});
-    kerf_material_free(&p->parent.material);
-    kerf_identity_free(&identity);
-    p->identity = NULL;
+    KERF_EACH_EXTENSION (each, inherit) (*each)->inherit(world, &(kerf_succession){slot, slots, count});
+    kerf_world_drop(world, slot, NULL);
 }
 
 static void block(kerf_world *world, kerf_id id, const char *reason) {
@@ -151,7 +150,7 @@ static void cut_body(kerf_world *world, uint32_t slot, const kerf_cut_def *cut) 
         vec3_dot(cut->normal, vec3_sub(cut->point, body->center)) + vec3_dot(plane.normal, body->local_center);
     parting p = {.world = world,
                  .parent = *body,
-                 .identity = &world->identities.items[slot],
+                 .identity = world->identities.items[slot],
                  .result = kerf_shape_cut(body->shape, plane, &body->material, cut->power, &world->scratch),
                  .push = vec3_scale(cut->normal, cut->push)};
     if (p.result.outcome == KERF_CUT_PARTED && world->directory.count + p.result.piece_count - 1 > KERF_MAX_BODIES) {

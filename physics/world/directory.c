@@ -29,7 +29,8 @@ static void add_name(kerf_directory *directory, const char *name, kerf_id id) {
 }
 
 /* The entries after the gap may have been displaced by it, so each is put in again. */
-static void remove_name(kerf_directory *directory, const char *name) {
+void kerf_directory_unname(kerf_directory *directory, const char *name) {
+    if (!name) return;
     size_t mask = directory->name_capacity - 1;
     size_t at = (size_t)(find_name(directory, name, hash_name(name)) - directory->names);
     directory->names[at].name = NULL;
@@ -65,7 +66,7 @@ void kerf_directory_remove(kerf_directory *directory, kerf_id id, const char *na
     kerf_listing *listing = find_listing(directory, id);
     if (!listing) return;
     listing->slot = KERF_NONE;
-    if (name) remove_name(directory, name);
+    kerf_directory_unname(directory, name);
     if (2 * --directory->count >= directory->listings.count) return;
 
     size_t kept = 0;

@@ -27,6 +27,8 @@ typedef struct kerf_directory {
 /* The id is higher than all before it. The name may be NULL; else it is not taken, and lasts while it is listed. */
 void kerf_directory_add(kerf_directory *directory, kerf_id id, const char *name, uint32_t slot);
 void kerf_directory_remove(kerf_directory *directory, kerf_id id, const char *name);
+/* Frees a name for another. NULL is allowed. */
+void kerf_directory_unname(kerf_directory *directory, const char *name);
 /* KERF_NONE if there is no such body. */
 uint32_t kerf_directory_slot(const kerf_directory *directory, kerf_id id);
 /* 0 if there is no such body. */

@@ -43,6 +43,10 @@ static kerf_world_def read_settings(kerf_reader *in) {
     settings.debris.min_volume = kerf_read_f64(in);
     settings.debris.lifetime = kerf_read_f64(in);
     settings.debris.max_count = kerf_read_u32(in);
+    settings.air.density = kerf_read_f64(in);
+    settings.air.speed_of_sound = kerf_read_f64(in);
+    settings.air.wind = kerf_read_vec3(in);
+    settings.contact_threshold = kerf_read_f64(in);
     kerf_read_expect(in, kerf_world_check_settings(&settings, NULL) == KERF_OK);
     return settings;
 }
@@ -81,6 +85,8 @@ static void read_motion(kerf_reader *in, kerf_body *body) {
     body->angular_damping = read_between(in, 0, KERF_MAX_DAMPING);
     body->layers = kerf_read_u32(in);
     body->collides_with = kerf_read_u32(in);
+    body->lock = kerf_read_u8(in) & KERF_ALL_LOCKS;
+    body->glide_ticks = kerf_read_u32(in);
     kerf_read_expect(in, body->mass >= 0 && is_within(body->position, MAX_DISTANCE) &&
                              is_within(body->center, MAX_DISTANCE) &&
                              is_unit(quat_dot(body->rotation, body->rotation)));
@@ -109,6 +115,7 @@ static void read_body(restorer *r, kerf_id *previous) {
     body.shape = kerf_shape_retain(r->shapes[shape]);
     body.material = kerf_material_copy(&material);
     body.placed = flags & KERF_SAVED_PLACED;
+    body.sensor = flags & KERF_SAVED_SENSOR;
     body.newly_cut = flags & KERF_SAVED_NEWLY_CUT;
     body.box = box_from_bounds(bounds_around(body.center, VEC3_ZERO));
     kerf_body_measure(&body);
@@ -194,6 +201,8 @@ static void read_contents(restorer *r) {
     uint32_t bodies = kerf_read_count(&r->in, LEAST_BODY_BYTES);
     kerf_read_expect(&r->in, bodies <= KERF_MAX_BODIES);
     for (uint32_t i = 0; i < bodies && !r->in.failed; i++) read_body(r, &previous);
+    KERF_EACH_EXTENSION (each, read)
+        if (!r->in.failed) (*each)->read(r->world, &r->in);
     read_body_caches(r);
     for (uint32_t pairs = kerf_read_count(&r->in, LEAST_PAIR_BYTES); pairs && !r->in.failed; pairs--) read_pair(r);
     kerf_read_expect(&r->in, r->in.at == r->in.size);

@@ -22,6 +22,10 @@ static void write_settings(kerf_bytes *out, const kerf_world_def *settings) {
     kerf_write_f64(out, settings->debris.min_volume);
     kerf_write_f64(out, settings->debris.lifetime);
     kerf_write_u32(out, settings->debris.max_count);
+    kerf_write_f64(out, settings->air.density);
+    kerf_write_f64(out, settings->air.speed_of_sound);
+    kerf_write_vec3(out, settings->air.wind);
+    kerf_write_f64(out, settings->contact_threshold);
 }
 
 /* Each different shape once, in the order of their hashes. */
@@ -59,7 +63,7 @@ static void write_body(saver *s, uint32_t slot) {
     kerf_write_u8(out, (uint8_t)body->motion);
     kerf_write_u8(out, (uint8_t)(identity->cuttable * KERF_SAVED_CUTTABLE | identity->is_piece * KERF_SAVED_PIECE |
                                  kerf_body_is_awake(body) * KERF_SAVED_AWAKE | body->placed * KERF_SAVED_PLACED |
-                                 body->newly_cut * KERF_SAVED_NEWLY_CUT));
+                                 body->newly_cut * KERF_SAVED_NEWLY_CUT | body->sensor * KERF_SAVED_SENSOR));
     kerf_material_write(out, &body->material);
     kerf_write_f64(out, body->mass);
     kerf_write_vec3(out, body->position);
@@ -71,6 +75,8 @@ static void write_body(saver *s, uint32_t slot) {
     kerf_write_f32(out, body->angular_damping);
     kerf_write_u32(out, body->layers);
     kerf_write_u32(out, body->collides_with);
+    kerf_write_u8(out, body->lock);
+    kerf_write_u32(out, body->glide_ticks);
     write_identity(out, identity);
 }
 
@@ -145,6 +151,7 @@ void *kerf_world_save(const kerf_world *world, size_t *size) {
     write_shapes(&s);
     kerf_write_u32(&s.out, (uint32_t)s.count);
     for (size_t i = 0; i < s.count; i++) write_body(&s, s.slots[i]);
+    KERF_EACH_EXTENSION (each, write) (*each)->write(world, &s.out);
     for (size_t i = 0; i < s.count; i++) write_body_cache(&s.out, &dynamics->bodies.items[s.slots[i]]);
     write_pairs(&s);
     kerf_write_u64(&s.out, kerf_hash_bytes(0, s.out.items, s.out.count));

@@ -15,7 +15,8 @@ kerf_world_def kerf_world_def_default(void) {
                             .seed = 1,
                             .gravity = {0, -9.81, 0},
                             .sleep = true,
-                            .debris = {.min_volume = 1e-6, .max_count = 4096}};
+                            .debris = {.min_volume = 1e-6, .max_count = 4096},
+                            .air = {.density = 1.225, .speed_of_sound = 340.294}};
 }
 
 kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *error) {
@@ -24,6 +25,10 @@ kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *err
     KERF_TRY(kerf_check_vector(def->gravity, KERF_MAX_GRAVITY, "gravity", error));
     KERF_TRY(kerf_check_range(def->debris.min_volume, 0, DBL_MAX, "debris.min_volume", error));
     KERF_TRY(kerf_check_range(def->debris.lifetime, 0, DBL_MAX, "debris.lifetime", error));
+    KERF_TRY(kerf_check_range(def->air.density, 0, KERF_MAX_AIR_DENSITY, "air.density", error));
+    KERF_TRY(kerf_check_range(def->air.speed_of_sound, 1, KERF_MAX_SPEED, "air.speed_of_sound", error));
+    KERF_TRY(kerf_check_vector(def->air.wind, KERF_MAX_SPEED, "air.wind", error));
+    KERF_TRY(kerf_check_range(def->contact_threshold, 0, DBL_MAX, "contact_threshold", error));
     return kerf_check_range(def->debris.max_count, 0, KERF_MAX_BODIES, "debris.max_count", error);
 }
 
@@ -35,6 +40,7 @@ KERF_IN_FLOAT_MODE static kerf_status create(const kerf_world_def *def, kerf_exe
         return kerf_fail(error, KERF_UNSUPPORTED, "simd", "this processor has no %s", kerf_simd_name(execution.simd));
     *world = KERF_NEW(kerf_world, 1);
     kerf_dynamics_start(&(*world)->dynamics, def, execution);
+    KERF_EACH_EXTENSION (each, start) (*each)->start(*world);
     return KERF_OK;
 }
 
@@ -45,6 +51,7 @@ kerf_status kerf_world_create(const kerf_world_def *def, kerf_execution executio
 
 void kerf_world_destroy(kerf_world *world) {
     if (!world) return;
+    KERF_EACH_EXTENSION (each, stop) (*each)->stop(world);
     for (size_t i = 0; i < world->identities.count; i++) kerf_identity_free(&world->identities.items[i]);
     kerf_dynamics_stop(&world->dynamics);
     kerf_directory_free(&world->directory);
@@ -88,5 +95,6 @@ uint64_t kerf_world_hash(const kerf_world *world) {
     uint64_t sum = dynamics->resting_hash;
     for (size_t i = 0; i < dynamics->awake.count; i++)
         sum += kerf_body_hash(&dynamics->bodies.items[dynamics->awake.items[i]]);
+    KERF_EACH_EXTENSION (each, hash) sum += (*each)->hash(world);
     return kerf_hash_u64(0, sum);
 }

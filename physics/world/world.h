@@ -4,6 +4,7 @@
 
 #include "dynamics/dynamics.h"
 #include "world/directory.h"
+#include "world/extensions.h"
 #include "world/identity.h"
 
 typedef struct kerf_stored_event {
@@ -23,6 +24,13 @@ struct kerf_world {
     KERF_ARRAY(kerf_stored_event) events;
     KERF_ARRAY(kerf_id) event_pieces;
     kerf_arena scratch; /* for one command */
+
+    /* The extensions' own. */
+    struct kerf_joints *joints;
+    struct kerf_sensors *sensors;
+    struct kerf_characters *characters;
+    struct kerf_vehicles *vehicles;
+    struct kerf_airframes *airframes;
 };
 
 /* ---- world.c ---- */
@@ -34,8 +42,8 @@ kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *err
 /* Takes over a measured and placed body, with all that it and its identity own. Returns its slot. */
 uint32_t kerf_world_adopt(kerf_world *world, const kerf_body *body, const kerf_identity *identity);
 /* The same for a new body, which gets the next id and starts to move. */
-kerf_id kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity *identity, kerf_vec3 velocity,
-                              kerf_vec3 spin);
+uint32_t kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity *identity, kerf_vec3 velocity,
+                               kerf_vec3 spin);
 /* Raises KERF_EVENT_REMOVED, unless the reason is NULL. */
 void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason);
 kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id id, uint32_t *slot, kerf_error *error);

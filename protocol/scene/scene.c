@@ -54,6 +54,7 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
     kerf_scene_spec *spec = &scene->spec;
     kerf_arena *arena = &scene->document.arena;
     KERF_TRY(kerf_schema_read(&kerf_scene_schema, &scene->document.value, arena, spec, error));
+    spec->world.air = kerf_world_def_default().air;
     kerf_materials_prepare(spec->materials, arena);
     scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials};
 

@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/sort.h"
+#include "math/angles.h"
 #include "math/bounds.h"
 #include "support/check.h"
 #include "support/random.h"
@@ -66,6 +67,16 @@ TEST(principal_axes_rebuild_the_tensor) {
     }
 }
 
+TEST(angles_match_the_c_library) {
+    random_stream random = {.seed = 4};
+    for (int i = 0; i < 2000; i++) {
+        kerf_vec3 v = random_vector(&random, -10, 10);
+        assert_near(kerf_sin(v.z), sin(v.z), 4e-15);
+        assert_near(kerf_cos(v.z), cos(v.z), 4e-15);
+        assert_near(kerf_atan2(v.y, v.x), atan2(v.y, v.x), 4e-15);
+    }
+}
+
 TEST(a_float_box_holds_its_bounds_far_from_the_origin) {
     random_stream random = {.seed = 3};
     for (int i = 0; i < 200; i++) {
@@ -82,6 +93,7 @@ int main(void) {
         cmocka_unit_test(fields_are_little_endian_and_a_failure_sticks),
         cmocka_unit_test(places_nest_from_the_inside_out),
         cmocka_unit_test(principal_axes_rebuild_the_tensor),
+        cmocka_unit_test(angles_match_the_c_library),
         cmocka_unit_test(a_float_box_holds_its_bounds_far_from_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

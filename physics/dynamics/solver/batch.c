@@ -120,6 +120,13 @@ static void add_to(vec3f *sum, kerf_vec3 change, double k) {
     *sum = (vec3f){changed.x + 0.0F, changed.y + 0.0F, changed.z + 0.0F};
 }
 
+void kerf_member_accelerate(kerf_batch *batch, uint32_t member, kerf_vec3 linear, kerf_vec3 angular) {
+    add_to(&batch->velocities[member].linear, linear, 1);
+    add_to(&batch->velocities[member].angular, angular, 1);
+    add_to(&batch->progress[member].unconstrained.linear, linear, 1);
+    add_to(&batch->progress[member].unconstrained.angular, angular, 1);
+}
+
 void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
                           kerf_vec3 spin, double time) {
     kerf_progress *progress = &batch->progress[member];
@@ -131,10 +138,6 @@ void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course 
     quat_narrow(progress->turn, quat_multiply(detour, quat_widen(progress->turn)));
     batch->members[member].version++;
     batch->members[member].off_course = true;
-    if (batch->velocities[member].moving == 0) return; /* It is being stopped, and keeps its velocity for later. */
-
-    add_to(&batch->velocities[member].linear, linear, 1);
-    add_to(&batch->velocities[member].angular, angular, 1);
-    add_to(&progress->unconstrained.linear, linear, 1);
-    add_to(&progress->unconstrained.angular, angular, 1);
+    /* One that is being stopped keeps its velocity for later. */
+    if (batch->velocities[member].moving != 0) kerf_member_accelerate(batch, member, linear, angular);
 }

@@ -90,6 +90,8 @@ typedef struct kerf_batch {
     size_t contact_count;
     kerf_stage *stages;
     size_t stage_count;
+    kerf_driver *drivers;
+    size_t driver_count;
 
     /* These hold the members, then a copy of a kinematic body for each contact with one, up to `moving_count`. The
      * first three go on with the stages' resting bodies, and lie one after another in memory. */
@@ -119,10 +121,16 @@ void kerf_batch_load(kerf_batch *batch);
 /* A member's course from the start of this substep, if its velocity is this. */
 kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity);
 
+/* Adds to a member's velocity what no contact or joint gave it. */
+void kerf_member_accelerate(kerf_batch *batch, uint32_t member, kerf_vec3 linear, kerf_vec3 angular);
+
 /* Changes a member's velocity at a time within the substep. Its start is moved to where the new course would have
  * begun, so that it takes the old course up to that time and the new one after. */
 void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
                           kerf_vec3 spin, double time);
+
+/* `elapsed` is the time from the start of the tick. */
+void kerf_run_drivers(kerf_batch *batch, double elapsed);
 
 /* Reflects contacts with restitution that close within this substep, before the solver would stop them. */
 void kerf_bounce(kerf_batch *batch);

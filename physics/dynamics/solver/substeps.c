@@ -45,6 +45,7 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
     for (uint32_t substep = 0; substep < batch->substeps; substep++) {
         run_bodies(batch, kernels->integrate_velocities);
         if (substep == 0) run_stages(batch, kernels->start_contacts);
+        kerf_run_drivers(batch, substep * (double)batch->substep);
         kerf_bounce(batch);
         run_stages(batch, kernels->solve_contacts);
         kerf_sweep_fast_bodies(batch, substep * (double)batch->substep);

@@ -2,6 +2,7 @@
 #ifndef KERF_PHYSICS_H
 #define KERF_PHYSICS_H
 
+#include "kerf/joint.h"
 #include "kerf/shape.h"
 #include "kerf/types.h"
 #include "kerf/world.h"

@@ -60,11 +60,12 @@ typedef struct kerf_error {
 const char *kerf_status_name(kerf_status status);
 
 typedef struct kerf_material {
-    double density;         /* kg/m³ */
-    double friction;        /* two combine as their geometric mean */
-    double restitution;     /* 0 to 1; two combine as the larger */
-    double hardness;        /* a cut needs at least this much power */
-    const char *appearance; /* the caller's own text, copied and passed on to pieces; or NULL */
+    double density;            /* kg/m³ */
+    double friction;           /* two combine as their geometric mean */
+    double restitution;        /* 0 to 1; two combine as the larger */
+    double hardness;           /* a cut needs at least this much power */
+    const char *appearance;    /* the caller's own text, copied and passed on to pieces; or NULL */
+    double rolling_resistance; /* 0 to 1: the drag on what rolls, as a share of its load; two combine as the larger */
 } kerf_material;
 
 kerf_material kerf_material_default(void);

@@ -22,6 +22,7 @@ extern "C" {
 #define KERF_MIN_MASS 1e-9   /* kg */
 #define KERF_MAX_MASS 1e15
 #define KERF_MAX_ANCHORS 1024
+#define KERF_MAX_AIR_DENSITY 1e5 /* kg/m³ */
 
 typedef struct kerf_world kerf_world;
 
@@ -59,6 +60,12 @@ typedef struct kerf_debris {
     uint32_t max_count; /* past it, the smallest go */
 } kerf_debris;
 
+typedef struct kerf_air {
+    double density;        /* kg/m³; 0 is a vacuum */
+    double speed_of_sound; /* m/s */
+    kerf_vec3 wind;        /* m/s */
+} kerf_air;
+
 typedef struct kerf_world_def {
     uint32_t tick_rate; /* steps a second */
     uint32_t substeps;
@@ -66,6 +73,8 @@ typedef struct kerf_world_def {
     kerf_vec3 gravity;
     bool sleep;
     kerf_debris debris;
+    kerf_air air;
+    double contact_threshold; /* N·s that a blow must pass to raise KERF_EVENT_CONTACT; 0 raises none */
 } kerf_world_def;
 
 kerf_world_def kerf_world_def_default(void);
@@ -105,6 +114,9 @@ typedef enum kerf_motion {
 
 typedef enum kerf_cuttable { KERF_CUTTABLE_IF_DYNAMIC, KERF_CUTTABLE_NEVER, KERF_CUTTABLE_ALWAYS } kerf_cuttable;
 
+/* The world's axes that a body can't move along, or turn about. */
+enum { KERF_LOCK_X = 1, KERF_LOCK_Y = 2, KERF_LOCK_Z = 4, KERF_LOCK_RX = 8, KERF_LOCK_RY = 16, KERF_LOCK_RZ = 32 };
+
 typedef struct kerf_body_def {
     const kerf_shape *shape; /* the body takes a reference of its own */
     const char *name;        /* unique in the world, or NULL */
@@ -121,6 +133,12 @@ typedef struct kerf_body_def {
     const kerf_vec3 *anchors; /* in its own frame: the pieces of a static body that hold one stay static */
     size_t anchor_count;      /* with none, its lowest point is the anchor */
     const char *data;         /* the caller's own text, copied and passed on to pieces; or NULL */
+    uint32_t lock;            /* KERF_LOCK_ bits */
+    bool sensor;              /* it collides with nothing, and raises events as bodies enter and leave it */
+    /* Each of these is copied, or NULL. */
+    const struct kerf_character_def *character;
+    const struct kerf_vehicle_def *vehicle;
+    const struct kerf_aero_def *aero;
 } kerf_body_def;
 
 kerf_body_def kerf_body_def_default(void);
@@ -141,6 +159,7 @@ typedef struct kerf_body_state {
     double mass;      /* of static and kinematic bodies too */
     double volume;
     bool awake;
+    bool sensor;
     uint64_t moved_tick; /* the last tick whose state shows a new pose, or the body for the first time */
 } kerf_body_state;
 
@@ -155,6 +174,7 @@ typedef struct kerf_body_change {
     const kerf_quat *rotation;
     const kerf_vec3 *velocity;
     const kerf_vec3 *angular_velocity;
+    const kerf_motion *motion; /* from dynamic to kinematic, or back */
 } kerf_body_change;
 
 /* Places a body, or sets it moving. A static body takes no velocity. */
@@ -190,9 +210,13 @@ kerf_status kerf_world_cut(kerf_world *world, const kerf_cut_def *cut, kerf_erro
 
 typedef enum kerf_event_type {
     KERF_EVENT_SPAWNED,
-    KERF_EVENT_REMOVED,    /* reason: "command", "expired", "too_many" or "out_of_bounds" */
-    KERF_EVENT_CUT,        /* the body is gone, and `pieces` stand in its place */
-    KERF_EVENT_CUT_BLOCKED /* reason: "too_hard", "not_cuttable" or "too_large" */
+    KERF_EVENT_REMOVED,      /* reason: "command", "expired", "too_many", "out_of_bounds" or "body_gone" */
+    KERF_EVENT_CUT,          /* the body is gone, and `pieces` stand in its place */
+    KERF_EVENT_CUT_BLOCKED,  /* reason: "too_hard", "not_cuttable" or "too_large" */
+    KERF_EVENT_CONTACT,      /* `body` and `other` struck each other */
+    KERF_EVENT_SENSOR_ENTER, /* `body` is the sensor */
+    KERF_EVENT_SENSOR_EXIT,
+    KERF_EVENT_JOINT_BROKEN /* `body` is the joint, which is gone */
 } kerf_event_type;
 
 typedef struct kerf_event {
@@ -202,6 +226,9 @@ typedef struct kerf_event {
     const char *reason; /* or NULL */
     const kerf_id *pieces;
     size_t piece_count;
+    kerf_id other;
+    kerf_vec3 point, normal; /* of a contact, in the world; the normal runs from `body` to `other` */
+    double impulse;          /* N·s */
 } kerf_event;
 
 /* The events of the last step and of the calls that led up to it, in order. Bodies made before the first step raise

@@ -1,0 +1,42 @@
+/* What rides on bodies (joints, sensors, characters, cars, wings) is built as extensions of the world. Each keeps its
+ * own state, and the world calls these hooks, in the order of the list in extensions.c. Any hook may be NULL. */
+#ifndef KERF_WORLD_EXTENSIONS_H
+#define KERF_WORLD_EXTENSIONS_H
+
+#include "base/bytes.h"
+#include "kerf/world.h"
+
+/* A body and the pieces that replace it, while all of them still exist. The pieces have the parent's axes. */
+typedef struct kerf_succession {
+    uint32_t parent;        /* slot */
+    const uint32_t *pieces; /* slots; there may be none, if all were crumbs */
+    size_t piece_count;
+} kerf_succession;
+
+typedef struct kerf_extension {
+    void (*start)(kerf_world *world);
+    void (*stop)(kerf_world *world);
+    /* A body is spawned only once every check has passed, so `attach` can't fail. */
+    kerf_status (*check)(const kerf_world *world, const kerf_body_def *def, kerf_error *error);
+    void (*attach)(kerf_world *world, uint32_t slot, const kerf_body_def *def);
+    void (*inherit)(kerf_world *world, const kerf_succession *succession);
+    /* Just before any body goes, a cut one included. */
+    void (*forget)(kerf_world *world, uint32_t slot);
+    /* Equal worlds write equal bytes. Reading comes after the bodies; slots are not the writer's, ids are. */
+    void (*write)(const kerf_world *world, kerf_bytes *out);
+    void (*read)(kerf_world *world, kerf_reader *in);
+    /* A sum over its entities, for the tick's hash. */
+    uint64_t (*hash)(const kerf_world *world);
+} kerf_extension;
+
+/* Ends with NULL. */
+extern const kerf_extension *const kerf_extensions[];
+
+#define KERF_EACH_EXTENSION(each, hook)                                                                                \
+    for (const kerf_extension *const *each = kerf_extensions; *each; each++)                                           \
+        if ((*each)->hook)
+
+/* The slot of the piece that holds a point of the world, or that is nearest to it. KERF_NONE if there are none. */
+uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point);
+
+#endif

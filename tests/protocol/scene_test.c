@@ -209,6 +209,17 @@ TEST(a_confined_folder_opens_nothing_outside_itself) {
     kerf_mesh_folder_destroy(folder);
 }
 
+TEST(a_scenes_paths_start_from_its_own_folder) {
+    assert_int_equal(mkdir(scratch_path("level"), 0700), 0);
+    scratch_write("level/near.obj", WEDGE_OBJ);
+    const char *path =
+        scratch_write("level/scene.json", scratch_json("{'bodies':[{'shape':{'type':'mesh','file':'near.obj'}}]}"));
+    kerf_stage stage = {0};
+    assert_ok(kerf_stage_open(&stage, path, (kerf_execution){0}, NULL));
+    assert_near(body_with_id(stage.simulation.world, 1).volume, 1.0 / 6, 1e-6);
+    kerf_stage_free(&stage);
+}
+
 TEST(every_built_in_scene_loads) {
     for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++) {
         kerf_stage stage = {0};
@@ -242,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_script_runs_by_tick_then_as_written_and_survives_a_refusal),
         cmocka_unit_test(a_scripts_target_that_no_body_is_named_is_found_without_running_it),
         cmocka_unit_test(a_confined_folder_opens_nothing_outside_itself),
+        cmocka_unit_test(a_scenes_paths_start_from_its_own_folder),
         cmocka_unit_test(every_built_in_scene_loads),
         cmocka_unit_test(the_demos_ring_is_a_torus_that_a_cut_halves),
     };

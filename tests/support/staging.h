@@ -14,10 +14,10 @@
     "'shape':{'type':'mesh','vertices':[[0,0,0],[1,0,0],[0,1,0],[0,0,1]],'triangles':[[0,2,1],[0,1,3],[0,3,2],[1,2,3]" \
     "]}"
 
-/* The scene lies in the scratch folder. Free the stage either way. */
+/* Its paths start from the scratch folder. Free the stage either way. */
 static inline kerf_status try_stage(kerf_stage *stage, const char *scene, kerf_error *error) {
-    *stage = (kerf_stage){0};
-    return kerf_stage_open(stage, scratch_write("scene.json", scratch_json(scene)), (kerf_execution){0}, error);
+    *stage = (kerf_stage){.folder = kerf_duplicate_text(scratch_path("."))};
+    return kerf_stage_read(stage, scratch_json(scene), strlen(scene), (kerf_execution){0}, error);
 }
 
 static inline kerf_world *open_stage(kerf_stage *stage, const char *scene) {

@@ -2,9 +2,11 @@
 #ifndef KERF_PHYSICS_H
 #define KERF_PHYSICS_H
 
+#include "kerf/aero.h"
 #include "kerf/joint.h"
 #include "kerf/shape.h"
 #include "kerf/types.h"
+#include "kerf/vehicle.h"
 #include "kerf/world.h"
 
 #endif

@@ -5,6 +5,10 @@
 #include "cutting/solid_cut.h"
 #include "cutting/touch.h"
 
+/* In a heap of shells that all overlap, the search for those that touch is quadratic. It ends after this much work,
+ * counted in pairs looked at, and the rest then count as touching. */
+enum { SEARCH_WORK = 1 << 20, SEARCH_WORK_PER_LUMP = 512, WORK_OF_A_TEST = 16 };
+
 /* A solid on one side of the plane: one of the shape's own, or a part of one. It holds a reference. */
 typedef struct lump {
     kerf_placed_solid placed;
@@ -83,6 +87,7 @@ typedef struct neighbours {
     kerf_bvh tree;
     kerf_indices near;
     kerf_arena scratch;
+    int64_t work_left;
 } neighbours;
 
 static neighbours index_lumps(cutter *c) {
@@ -92,15 +97,18 @@ static neighbours index_lumps(cutter *c) {
         bounds[i] = kerf_placed_bounds(&c->shape->parts[c->lumps.items[i].part], placed->solid);
         placed->bounds = bounds[i] = bounds_grown(bounds[i], kerf_touch_margin(placed->solid));
     }
-    return (neighbours){.tree = kerf_bvh_build(bounds, c->lumps.count, c->scratch)};
+    return (neighbours){.tree = kerf_bvh_build(bounds, c->lumps.count, c->scratch),
+                        .work_left = SEARCH_WORK + SEARCH_WORK_PER_LUMP * (int64_t)c->lumps.count};
 }
 
 static void find_near(neighbours *n, const lump *l) {
     n->near.count = 0;
     kerf_bvh_query(&n->tree, l->placed.bounds, &n->near);
+    n->work_left -= (int64_t)n->near.count;
 }
 
 static bool touch(neighbours *n, const lump *a, const lump *b) {
+    n->work_left -= WORK_OF_A_TEST;
     kerf_arena_reset(&n->scratch);
     return kerf_solids_touch(&a->placed, &b->placed, &n->scratch);
 }
@@ -109,7 +117,7 @@ static bool touch(neighbours *n, const lump *a, const lump *b) {
 static kerf_cut_outcome judge_seam(const cutter *c, neighbours *n) {
     kerf_cut_outcome outcome = KERF_CUT_MISSED;
     for (const lump *a = c->lumps.items; a < c->lumps.items + c->lumps.count; a++) {
-        if (!a->in_front) continue;
+        if (!a->in_front || n->work_left < 0) continue;
         find_near(n, a);
         for (size_t i = 0; i < n->near.count; i++) {
             const lump *b = &c->lumps.items[n->near.items[i]];
@@ -123,8 +131,14 @@ static kerf_cut_outcome judge_seam(const cutter *c, neighbours *n) {
 }
 
 static void join_touching(const cutter *c, neighbours *n, uint32_t *sets) {
+    uint32_t rest[2] = {KERF_NONE, KERF_NONE}; /* a lump of each side, once the work has run out */
     for (uint32_t i = 0; i < c->lumps.count; i++) {
         const lump *a = &c->lumps.items[i];
+        if (n->work_left < 0) {
+            if (rest[a->in_front] == KERF_NONE) rest[a->in_front] = i;
+            kerf_sets_join(sets, i, rest[a->in_front]);
+            continue;
+        }
         find_near(n, a);
         for (size_t k = 0; k < n->near.count; k++) {
             uint32_t other = n->near.items[k];

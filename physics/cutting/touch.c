@@ -3,7 +3,7 @@
 /* Models are placed by hand, and saved with few digits. */
 #define MARGIN_IN_HAIRS 50
 
-enum { FEW_PAIRS = 64, MAX_DEPTH = 24 };
+enum { FEW_PAIRS = 64, MAX_DEPTH = 24, SMALL_MESH_VERTICES = 64, APPROACH_STEPS = 24 };
 
 /* Those of a surface's triangles that may be in some region. */
 typedef struct patch {
@@ -111,11 +111,40 @@ static bool is_inside(const kerf_placed_solid *outer, const kerf_mesh *outer_mes
            kerf_mesh_winding(outer_mesh, pose_unapply(outer->pose, point)) != 0;
 }
 
+static kerf_vec3 furthest_of(const kerf_placed_solid *placed, kerf_vec3 direction) {
+    return pose_apply(placed->pose,
+                      kerf_solid_furthest(placed->solid, quat_unrotate(placed->pose.rotation, direction)));
+}
+
+typedef enum verdict { HULLS_APART, HULLS_TOUCH, UNDECIDED } verdict;
+
+/* A few steps towards the shortest way between two solids' convex hulls (Gilbert, 1966). */
+static verdict compare_hulls(const kerf_placed_solid *a, const kerf_placed_solid *b, double gap) {
+    kerf_vec3 way =
+        vec3_sub(pose_apply(b->pose, b->solid->moments.center), pose_apply(a->pose, a->solid->moments.center));
+    for (int step = 0; step < APPROACH_STEPS; step++) {
+        double length = vec3_length(way);
+        if (length <= gap) return HULLS_TOUCH;
+        kerf_vec3 nearest = vec3_sub(furthest_of(b, vec3_negate(way)), furthest_of(a, way));
+        if (vec3_dot(nearest, way) > gap * length) return HULLS_APART;
+        kerf_vec3 change = vec3_sub(nearest, way);
+        if (vec3_length_squared(change) == 0) break;
+        way = vec3_add_scaled(way, change, real_clamp(-vec3_dot(way, change) / vec3_length_squared(change), 0, 1));
+    }
+    return UNDECIDED;
+}
+
 bool kerf_solids_touch(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch) {
     if (!bounds_overlap(a->bounds, b->bounds)) return false;
     double gap = kerf_touch_margin(a->solid) + kerf_touch_margin(b->solid);
     if (a->solid->kind == KERF_SOLID_SPHERE) return distance_to(b, a->pose.position) <= a->solid->half.x + gap;
     if (b->solid->kind == KERF_SOLID_SPHERE) return distance_to(a, b->pose.position) <= b->solid->half.x + gap;
+
+    if (a->solid->mesh.vertex_count <= SMALL_MESH_VERTICES && b->solid->mesh.vertex_count <= SMALL_MESH_VERTICES) {
+        verdict hulls = compare_hulls(a, b, gap);
+        if (hulls == HULLS_APART) return false;
+        if (hulls == HULLS_TOUCH && a->solid->kind != KERF_SOLID_MESH && b->solid->kind != KERF_SOLID_MESH) return true;
+    }
 
     kerf_mesh mesh_a = kerf_solid_mesh(a->solid, scratch), mesh_b = kerf_solid_mesh(b->solid, scratch);
     if (is_inside(a, &mesh_a, pose_apply(b->pose, mesh_b.vertices[0]))) return true;

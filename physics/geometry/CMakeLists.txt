@@ -12,7 +12,8 @@ target_sources(kerf_physics PRIVATE
     outline.c
     quickhull.c
     repair.c
-    ring.c
+    ring_bridge.c
+    ring_clip.c
     shape.c
     shape_make.c
     shape_query.c

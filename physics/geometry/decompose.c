@@ -4,11 +4,13 @@
 #include "geometry/split_choice.h"
 
 /* A cell is split while the empty room in its hull is more than this part of the solid's volume. */
-#define ALLOWED_EXCESS 0.006
+#define ALLOWED_EXCESS 0.007
 /* How far hulls may fall short, as parts of the solid's longest side. One hull alone can afford more vertices. */
-#define CELL_SHORTFALL 0.005
+#define CELL_SHORTFALL 0.007
 #define WHOLE_SHORTFALL 0.002
 
+/* Splitting also stops when the cells have this many times their solid's triangles, beyond an allowance. */
+enum { GREATEST_GROWTH = 4, SPARE_TRIANGLES = 8192 };
 enum { GREATEST_CELL_COUNT = 4 * KERF_MAX_CELLS, MEASURING_HULL_VERTICES = 512 };
 
 kerf_cell *kerf_cell_of_region(const kerf_fragment *region, bool whole, double size, kerf_arena *scratch) {
@@ -46,15 +48,21 @@ static double true_excess(const kerf_cell *cell, const kerf_fragment *solid, ker
     return kerf_quickhull(&cloud, MEASURING_HULL_VERTICES, 5e-4, scratch).volume - cell->volume;
 }
 
+static bool has_room(const kerf_cells *cells, const kerf_fragment *solid, double share) {
+    size_t triangle_count = 0;
+    for (size_t i = 0; i < cells->count; i++) triangle_count += cells->items[i]->mesh.triangle_count;
+    return (double)cells->count < KERF_MAX_CELLS * sqrt(share) &&
+           triangle_count < GREATEST_GROWTH * (size_t)solid->mesh.triangle_count + SPARE_TRIANGLES;
+}
+
 kerf_cells kerf_decompose(const kerf_fragment *solid, double share, double hair) {
     kerf_arena scratch = {0};
     kerf_cells cells = {0};
     kerf_cell *whole = kerf_cell_of_region(solid, true, bounds_longest(solid->bounds), &scratch);
     kerf_array_push(cells, whole);
-    double excesses[GREATEST_CELL_COUNT];
-    excesses[0] = true_excess(whole, solid, &scratch);
+    double excesses[GREATEST_CELL_COUNT] = {true_excess(whole, solid, &scratch)};
     double allowed = ALLOWED_EXCESS * solid->volume / sqrt(share);
-    while ((double)cells.count < KERF_MAX_CELLS * sqrt(share)) {
+    while (has_room(&cells, solid, share)) {
         size_t worst = 0, old_count = cells.count;
         for (size_t i = 1; i < cells.count; i++) worst = excesses[i] > excesses[worst] ? i : worst;
         if (excesses[worst] <= allowed) break;

@@ -38,3 +38,10 @@ kerf_edges kerf_mesh_edges(const kerf_mesh *mesh, kerf_arena *arena) {
     }
     return edges;
 }
+
+bool kerf_edges_are_closed(const kerf_edges *edges) {
+    for (size_t i = 0; i < edges->count; i++) {
+        if (edges->items[i].surplus) return false;
+    }
+    return true;
+}

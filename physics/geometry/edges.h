@@ -18,6 +18,8 @@ typedef struct kerf_edges {
 
 kerf_edges kerf_mesh_edges(const kerf_mesh *mesh, kerf_arena *arena);
 
+bool kerf_edges_are_closed(const kerf_edges *edges);
+
 /* What the edge from a corner adds to its surplus. */
 static inline int32_t corner_direction(const kerf_mesh *mesh, uint32_t corner) {
     return mesh->triangles[corner] < mesh->triangles[next_corner(corner)] ? 1 : -1;

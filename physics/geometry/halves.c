@@ -162,7 +162,8 @@ static void fill_chain(halver *h, kerf_half *half, uint32_t length, uint32_t fac
     uint32_t depth = 0;
     for (uint32_t i = 0; i < length; i++) {
         while (depth >= 2 && (!normal || i == length - 1 || is_convex(h, h->stack + depth - 2, chain[i], *normal))) {
-            add_if_distinct(half, h->stack + --depth - 1, chain[i], face, chain[1]);
+            add_if_distinct(half, h->stack + depth - 2, chain[i], face, chain[1]);
+            depth--;
         }
         h->stack[depth++] = chain[i];
     }

@@ -1,8 +1,9 @@
 #include "geometry/hull.h"
 
 #include "base/memory.h"
-#include "base/sort.h"
 #include "geometry/quickhull.h"
+
+#include <string.h>
 
 /* Facets within this part of a hull's length of one plane are one face. */
 #define FLATNESS 5e-6
@@ -85,12 +86,10 @@ static size_t grow_region(merger *m, uint32_t seed, uint32_t *members) {
     for (size_t at = 0; at < count; at++) {
         for (size_t k = 0; k < 3; k++) {
             uint32_t other = facets[members[at]].neighbours[k];
-            if (m->owners[other] != KERF_NONE) continue;
-            bool flat = true;
-            for (size_t c = 0; c < 3; c++) {
-                flat &= fabs(vec3_dot(normal, vec3_sub(m->vertices[facets[other].corners[c]], point))) <= slack;
-            }
-            if (!flat || vec3_dot(normal, facets[other].normal) <= 0) continue;
+            const uint32_t *own = facets[members[at]].corners, *others = facets[other].corners;
+            uint32_t far = others[0] + others[1] + others[2] - own[k] - own[(k + 1) % 3];
+            if (fabs(vec3_dot(normal, vec3_sub(m->vertices[far], point))) > slack) continue;
+            if (m->owners[other] != KERF_NONE || vec3_dot(normal, facets[other].normal) <= 0) continue;
             m->owners[other] = m->polygon_count;
             members[count++] = other;
         }
@@ -125,9 +124,9 @@ static bool add_polygon(merger *m, const uint32_t *members, size_t count) {
             edge_count++;
         }
     }
-    for (uint8_t i = 0, at = start; i < edge_count; i++, at = next[at]) {
-        if (i && at == start) return false;
-        corners[i] = at;
+    for (size_t i = 0; i < edge_count; i++) {
+        corners[i] = i ? next[corners[i - 1]] : start;
+        if (i && corners[i] == start) return false;
     }
     if (count > 1 && !is_convex(m, corners, edge_count, normal)) return false;
     for (size_t i = 0; i < edge_count; i++) m->degrees[corners[i]]++;
@@ -136,22 +135,33 @@ static bool add_polygon(merger *m, const uint32_t *members, size_t count) {
     return true;
 }
 
-/* Large facets go first, so that a sliver joins a neighbour's plane rather than lends its own. */
-static void merge_facets(merger *m, kerf_arena *scratch) {
-    kerf_keyed order[MAX_FACETS];
-    uint32_t count = m->polytope.facet_count, members[MAX_FACETS];
+/* Large facets go first, in a few classes, so that a sliver joins a neighbour's plane rather than lends its own. */
+static void merge_facets(merger *m) {
+    static const double classes[] = {0.05, 1e-3, 1e-6, 0}; /* parts of the largest area, squared */
+    double squares[MAX_FACETS], largest = 0;
+    uint32_t count = m->polytope.facet_count, members[MAX_FACETS], waiting[MAX_FACETS] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t exponent = kerf_double_bits(vec3_length_squared(m->polytope.facets[i].normal)) >> 52;
-        order[i] = (kerf_keyed){~exponent, i};
+        squares[i] = vec3_length_squared(m->polytope.facets[i].normal);
+        largest = real_max(largest, squares[i]);
         m->owners[i] = KERF_NONE;
+        waiting[i] = i;
     }
-    kerf_sort(order, count, scratch);
-    for (size_t i = 0; i < count; i++) {
-        if (m->owners[order[i].index] != KERF_NONE) continue;
-        size_t size = grow_region(m, order[i].index, members);
-        if (add_polygon(m, members, size)) continue;
-        for (size_t k = 1; k < size; k++) m->owners[members[k]] = KERF_NONE;
-        add_polygon(m, members, 1);
+    for (size_t rank = 0; rank < KERF_COUNT_OF(classes); rank++) {
+        uint32_t seeds[MAX_FACETS] = {0}, seed_count = 0, left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t facet = waiting[i], large = squares[facet] >= classes[rank] * largest;
+            seeds[seed_count] = waiting[left] = facet;
+            seed_count += large;
+            left += 1 - large;
+        }
+        count = left;
+        for (size_t i = 0; i < seed_count; i++) {
+            if (m->owners[seeds[i]] != KERF_NONE) continue;
+            size_t size = grow_region(m, seeds[i], members);
+            if (add_polygon(m, members, size)) continue;
+            for (size_t k = 1; k < size; k++) m->owners[members[k]] = KERF_NONE;
+            add_polygon(m, members, 1);
+        }
     }
 }
 
@@ -171,11 +181,11 @@ static bool drop_edge_vertices(merger *m) {
     return kept >= 4;
 }
 
-static void find_polygons(merger *m, double flatness, kerf_arena *scratch) {
+static void find_polygons(merger *m, double flatness) {
     m->flatness = flatness;
     m->polygon_count = m->corner_count = 0;
     memset(m->degrees, 0, sizeof m->degrees);
-    merge_facets(m, scratch);
+    merge_facets(m);
 }
 
 /* The plane of the true corners, unless they are so near a line that only the rounded ones give a sound one. */
@@ -250,9 +260,9 @@ kerf_convex kerf_hull_of_points(const kerf_vec3 *points, size_t count, double to
     m.polytope = kerf_quickhull(&cloud, KERF_MAX_HULL_VERTICES, shortfall, scratch);
     *volume = m.polytope.volume;
     kerf_vec3 center = vec3_add(origin, gather_vertices(&m, &cloud, scratch));
-    find_polygons(&m, FLATNESS * cloud.size.x, scratch);
+    find_polygons(&m, FLATNESS * cloud.size.x);
     /* If merging has folded it up, the bare facets are still a polyhedron. */
-    if (!drop_edge_vertices(&m)) find_polygons(&m, -1, scratch);
+    if (!drop_edge_vertices(&m)) find_polygons(&m, -1);
     return finish(&m, center);
 }
 

@@ -134,12 +134,13 @@ static kerf_mesh one_side(const kerf_mesh *shell, kerf_arena *arena) {
 bool kerf_mend_shell(kerf_mesh *shell, double thickness, double hair, kerf_repairs *repairs, kerf_arena *arena) {
     double area = kerf_mesh_area(shell);
     if (area <= hair * (hair + bounds_longest(kerf_points_bounds(shell->vertices, shell->vertex_count)))) return false;
-    if (kerf_mesh_is_closed(shell)) {
+    border b = find_border(shell, arena);
+    if (!b.count) {
         if (fabs(kerf_mesh_volume(shell)) > hair * area) return true;
         *shell = one_side(shell, arena);
+        b = find_border(shell, arena);
+        if (!b.count) return false;
     }
-    border b = find_border(shell, arena);
-    if (!b.count) return false;
     uint32_t hole_count;
     kerf_mesh solid = patched(shell, b, &hole_count, arena);
     if (kerf_mesh_area(&solid) <= (1 + GREATEST_HOLE_SHARE) * area && fabs(kerf_mesh_volume(&solid)) > hair * area) {

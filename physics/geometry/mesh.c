@@ -20,24 +20,55 @@ void kerf_mesh_append(kerf_mesh *mesh, const kerf_mesh *other) {
     }
 }
 
-/* Gives a mesh its own list of the vertices that it uses. `renamed` is all KERF_NONE before and after. */
-static void take_vertices(kerf_mesh *mesh, const kerf_vec3 *all, uint32_t *renamed, uint32_t *used, kerf_arena *arena) {
-    uint32_t count = 0;
-    uint32_t *corners = mesh->triangles;
-    for (size_t i = 0, end = 3 * (size_t)mesh->triangle_count; i < end; i++) {
-        /* Without a branch, which would be mispredicted for one corner in six. */
-        uint32_t vertex = corners[i], name = renamed[vertex];
-        uint32_t fresh = name == KERF_NONE;
-        name += fresh * (count + 1);
-        used[count] = vertex;
-        count += fresh;
-        corners[i] = renamed[vertex] = name;
+/* Room for giving parts of a mesh their own vertices. Between parts, `names` is all zero. */
+typedef struct renamer {
+    const kerf_mesh *whole;
+    uint32_t *names; /* for each vertex of the whole, its number in the part, from 1 */
+    uint32_t *used;  /* the other way round, from 0 */
+} renamer;
+
+/* A part with many corners is quickest named by a pass over all the vertices, and one with few by its corners. */
+static uint32_t name_vertices(const renamer *r, const uint32_t *corners, size_t corner_count) {
+    uint32_t count = 0, *names = r->names, *used = r->used, vertex_count = r->whole->vertex_count;
+    if (corner_count < vertex_count / 4) {
+        for (size_t i = 0; i < corner_count; i++) {
+            if (names[corners[i]]) continue;
+            used[count] = corners[i];
+            names[corners[i]] = ++count;
+        }
+        return count;
     }
-    mesh->vertices = KERF_ARENA_NEW(arena, kerf_vec3, count);
-    mesh->vertex_count = count;
+    for (size_t i = 0; i < corner_count; i++) names[corners[i]] = 1;
+    for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
+        used[count] = vertex;
+        count += names[vertex];
+    }
+    for (uint32_t i = 0; i < count; i++) names[used[i]] = i + 1;
+    return count;
+}
+
+static void take_vertices(const renamer *r, kerf_mesh *part, const uint32_t *corners, kerf_arena *arena) {
+    size_t corner_count = 3 * (size_t)part->triangle_count;
+    uint32_t count = name_vertices(r, corners, corner_count), *names = r->names;
+    for (size_t i = 0; i < corner_count; i++) part->triangles[i] = names[corners[i]] - 1;
+    part->vertices = KERF_ARENA_NEW(arena, kerf_vec3, count);
+    part->vertex_count = count;
     for (size_t i = 0; i < count; i++) {
-        mesh->vertices[i] = all[used[i]];
-        renamed[used[i]] = KERF_NONE;
+        part->vertices[i] = r->whole->vertices[r->used[i]];
+        names[r->used[i]] = 0;
+    }
+}
+
+/* Copies each run of triangles in one group to that group's part. */
+static void deal_triangles(const kerf_mesh *mesh, const uint32_t *groups, kerf_mesh *parts) {
+    for (size_t first = 0, end = 0; first < mesh->triangle_count; first = end) {
+        while (end < mesh->triangle_count && groups[end] == groups[first]) end++;
+        if (groups[first] == KERF_NONE) continue;
+        kerf_mesh *part = &parts[groups[first]];
+        size_t bytes = (end - first) * sizeof(uint32_t);
+        memcpy(part->triangles + 3 * (size_t)part->triangle_count, mesh->triangles + 3 * first, 3 * bytes);
+        memcpy(part->faces + part->triangle_count, mesh->faces + first, bytes);
+        part->triangle_count += (uint32_t)(end - first);
     }
 }
 
@@ -47,26 +78,23 @@ kerf_mesh *kerf_mesh_separate(const kerf_mesh *mesh, const uint32_t *groups, uin
     for (size_t i = 0; groups && i < mesh->triangle_count; i++) {
         if (groups[i] != KERF_NONE) counts[groups[i]]++;
     }
-    kerf_mesh *meshes = KERF_ARENA_NEW(arena, kerf_mesh, group_count);
+    kerf_mesh *parts = KERF_ARENA_NEW(arena, kerf_mesh, group_count);
     for (size_t i = 0; i < group_count; i++) {
-        meshes[i] = kerf_mesh_reserve(0, counts[i], arena);
-        meshes[i].cut_count = mesh->cut_count;
+        parts[i] = kerf_mesh_reserve(0, counts[i], arena);
+        parts[i].cut_count = mesh->cut_count;
     }
-    if (!groups) {
-        memcpy(meshes->triangles, mesh->triangles, 3 * sizeof(uint32_t) * mesh->triangle_count);
-        memcpy(meshes->faces, mesh->faces, sizeof(uint32_t) * mesh->triangle_count);
-        meshes->triangle_count = mesh->triangle_count;
+    if (groups) {
+        deal_triangles(mesh, groups, parts);
+    } else {
+        memcpy(parts->faces, mesh->faces, sizeof(uint32_t) * mesh->triangle_count);
+        parts->triangle_count = mesh->triangle_count;
     }
-    for (size_t i = 0; groups && i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->triangles + 3 * i;
-        if (groups[i] == KERF_NONE) continue;
-        mesh_add_triangle(&meshes[groups[i]], corners[0], corners[1], corners[2], mesh->faces[i]);
+    renamer r = {mesh, KERF_ARENA_ZEROED(arena, uint32_t, mesh->vertex_count), NULL};
+    r.used = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count + 1);
+    for (size_t i = 0; i < group_count; i++) {
+        take_vertices(&r, &parts[i], groups ? parts[i].triangles : mesh->triangles, arena);
     }
-    uint32_t *renamed = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count);
-    uint32_t *used = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count + 1);
-    memset(renamed, 0xff, mesh->vertex_count * sizeof *renamed);
-    for (size_t i = 0; i < group_count; i++) take_vertices(&meshes[i], mesh->vertices, renamed, used, arena);
-    return meshes;
+    return parts;
 }
 
 kerf_mesh kerf_mesh_copy(const kerf_mesh *mesh) {
@@ -111,16 +139,6 @@ double kerf_mesh_area(const kerf_mesh *mesh) {
     double twice = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) twice += vec3_length(triangle_normal(mesh_triangle(mesh, i)));
     return twice / 2;
-}
-
-/* Each edge adds its hash one way and takes it away the other, so an open mesh passes once in 2^64. */
-bool kerf_mesh_is_closed(const kerf_mesh *mesh) {
-    uint64_t sum = 0;
-    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        uint64_t from = mesh->triangles[corner], to = mesh->triangles[next_corner(corner)];
-        sum += kerf_hash_u64(0, from << 32 | to) - kerf_hash_u64(0, to << 32 | from);
-    }
-    return sum == 0;
 }
 
 static inline kerf_triangle triangle_from(const kerf_mesh *mesh, size_t index, kerf_vec3 origin) {

@@ -94,7 +94,7 @@ kerf_bounds kerf_points_bounds(const kerf_vec3 *points, size_t count);
 uint32_t kerf_points_furthest(const kerf_vec3 *points, size_t count, kerf_vec3 direction);
 
 double kerf_mesh_area(const kerf_mesh *mesh);
-bool kerf_mesh_is_closed(const kerf_mesh *mesh);
+
 /* Negative for a mesh that faces inwards. These three need a closed mesh. */
 double kerf_mesh_volume(const kerf_mesh *mesh);
 kerf_moments kerf_mesh_moments(const kerf_mesh *mesh);

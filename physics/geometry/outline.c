@@ -28,7 +28,7 @@ static void project(outline *o, const kerf_vec3 *vertices, const kerf_link *link
     int u = (axis + (vec3_at(normal, axis) > 0 ? 1 : 2)) % 3, v = 3 - axis - u;
     kerf_bounds bounds = BOUNDS_EMPTY;
     for (size_t i = 0; i < o->node_count; i++) bounds = bounds_with(bounds, vertices[links[i].from]);
-    double scale = KERF_RING_GRID / real_max(bounds_longest(bounds), 1e-100);
+    double scale = (1 << KERF_RING_BITS) / real_max(bounds_longest(bounds), 1e-100);
     for (size_t i = 0; i < o->node_count; i++) {
         kerf_vec3 point = vec3_scale(vec3_sub(vertices[links[i].from], bounds.low), scale);
         o->nodes[i] = (kerf_ring_node){(int32_t)vec3_at(point, u), (int32_t)vec3_at(point, v), links[i].from, 0, 0};
@@ -111,31 +111,38 @@ static bool surrounds(const outline *o, const loop *outer, const loop *hole) {
     return winding != 0;
 }
 
-/* Bridges each hole, from right to left, to the smallest loop around it. A slit is a hole too. */
+static uint32_t smallest_around(const outline *o, const uint32_t *outers, size_t count, uint32_t hole) {
+    uint32_t best = hole;
+    double smallest = 1e300;
+    for (size_t i = 0; i < count; i++) {
+        const loop *outer = &o->loops[outers[i]];
+        if (outer->area < -o->loops[hole].area || outer->area >= smallest) continue;
+        if (!surrounds(o, outer, &o->loops[hole])) continue;
+        smallest = outer->area;
+        best = outers[i];
+    }
+    return best;
+}
+
+/* Bridges each hole to the smallest loop around it. A slit is a hole too. */
 static void join_holes(outline *o, kerf_arena *arena) {
     kerf_keyed *holes = KERF_ARENA_NEW(arena, kerf_keyed, o->loop_count);
     uint32_t *outers = KERF_ARENA_NEW(arena, uint32_t, o->loop_count);
     size_t hole_count = 0, outer_count = 0;
     for (uint32_t i = 0; i < o->loop_count; i++) {
         if (o->loops[i].area > 0) outers[outer_count++] = i;
-        if (o->loops[i].area <= 0) holes[hole_count++] = (kerf_keyed){(uint64_t)(INT32_MAX - o->loops[i].high_x), i};
+    }
+    for (uint32_t i = 0; i < o->loop_count; i++) {
+        loop *l = &o->loops[i];
+        if (l->area <= 0) l->outer = smallest_around(o, outers, outer_count, i);
+        if (l->outer != i) holes[hole_count++] = (kerf_keyed){pair_key(l->outer, ~(uint32_t)l->high_x), l->rightmost};
     }
     kerf_sort(holes, hole_count, arena);
-    for (size_t i = 0; i < hole_count; i++) {
-        loop *hole = &o->loops[holes[i].index];
-        double smallest = 1e300;
-        for (size_t k = 0; k < outer_count; k++) {
-            const loop *outer = &o->loops[outers[k]];
-            if (outer->area < -hole->area || outer->area >= smallest || !surrounds(o, outer, hole)) continue;
-            smallest = outer->area;
-            hole->outer = outers[k];
-        }
-    }
-    for (size_t i = 0; i < hole_count; i++) {
-        const loop *hole = &o->loops[holes[i].index];
-        if (hole->outer == holes[i].index) continue;
-        kerf_ring_bridge(o->nodes, o->loops[hole->outer].rightmost, hole->rightmost, o->node_count);
-        o->node_count += 2;
+    for (size_t first = 0, end = 0; first < hole_count; first = end) {
+        uint64_t outer = holes[first].key >> 32;
+        while (end < hole_count && holes[end].key >> 32 == outer) end++;
+        kerf_ring_join_holes(o->nodes, o->loops[outer].rightmost, holes + first, end - first, o->node_count, arena);
+        o->node_count += 2 * (uint32_t)(end - first);
     }
 }
 

@@ -102,12 +102,15 @@ static uint32_t add_facet(builder *b, uint32_t first, uint32_t second, uint32_t 
     f->corners[2] = third;
 
     f->gone = false;
+    b->reach[index] = 0;
     return index;
 }
 
 /* Moves the orphans that are outside a facet to its list. */
 static void claim_orphans(builder *b, uint32_t index) {
     facet *f = &b->facets[index];
+    f->outside = KERF_NONE;
+    if (!b->orphan_count) return;
     const facet plane = {.x = f->x, .y = f->y, .z = f->z, .offset = f->offset};
     uint32_t *orphans = b->orphans, *claimed = b->claimed, left = 0, taken = 0;
     int64_t margin = f->margin, greatest = 0;

@@ -4,10 +4,11 @@
 #ifndef KERF_GEOMETRY_RING_H
 #define KERF_GEOMETRY_RING_H
 
+#include "base/sort.h"
 #include "geometry/mesh.h"
 
-/* Coordinates run from 0 to this, so that every turn is exact in 64 bits. */
-#define KERF_RING_GRID 536870912.0
+/* Coordinates run from 0 to 2 to this power, so that every turn is exact in 64 bits. */
+#define KERF_RING_BITS 29
 
 /* Snapping to a plane can move a vertex about this many steps, so loops that should touch may cross by as much. */
 #define KERF_RING_SLACK 512
@@ -18,14 +19,19 @@ typedef struct kerf_ring_node {
     uint32_t previous, next;
 } kerf_ring_node;
 
+static inline bool ring_same_place(const kerf_ring_node *a, const kerf_ring_node *b) {
+    return (a->x == b->x) & (a->y == b->y);
+}
+
 /* Positive for a turn to the left. */
 static inline int64_t ring_turn(const kerf_ring_node *a, const kerf_ring_node *b, const kerf_ring_node *c) {
     return (int64_t)(b->x - a->x) * (c->y - a->y) - (int64_t)(b->y - a->y) * (c->x - a->x);
 }
 
-/* Joins a hole to the ring around it, from the hole's rightmost node, and uses the nodes `spare` and `spare + 1`.
- * Holes must be joined from right to left. */
-void kerf_ring_bridge(kerf_ring_node *nodes, uint32_t outer, uint32_t hole, uint32_t spare);
+/* Joins holes to the ring around them. Each hole's index is its rightmost node, and they must be in order from right to
+ * left. Each takes two more nodes, from `spare` on. */
+void kerf_ring_join_holes(kerf_ring_node *nodes, uint32_t outer, const kerf_keyed *holes, size_t count, uint32_t spare,
+                          kerf_arena *scratch);
 
 /* Takes a counter-clockwise ring apart into triangles of its vertices, and adds them to `mesh`. */
 void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, kerf_mesh *mesh, kerf_arena *scratch);

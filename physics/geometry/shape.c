@@ -114,7 +114,7 @@ kerf_mesh kerf_level_mesh(const kerf_level *level) {
                        .triangle_count = (uint32_t)level->triangle_count};
 }
 
-static uint32_t *find_across(const kerf_mesh *mesh) {
+static uint32_t *find_across(const kerf_mesh *mesh, bool *closed) {
     kerf_arena scratch = {0};
     kerf_edges edges = kerf_mesh_edges(mesh, &scratch);
     uint32_t *across = KERF_NEW(uint32_t, 3 * mesh->triangle_count);
@@ -122,6 +122,7 @@ static uint32_t *find_across(const kerf_mesh *mesh) {
         uint32_t other = opposite_corner(&edges, corner);
         across[corner] = other == KERF_NONE ? KERF_NONE : mesh->triangles[next_corner(next_corner(other))];
     }
+    *closed = kerf_edges_are_closed(&edges);
     kerf_arena_free(&scratch);
     return across;
 }
@@ -129,14 +130,15 @@ static uint32_t *find_across(const kerf_mesh *mesh) {
 kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch) {
     kerf_shape *shape = new_shape(&(kerf_part){.pose = POSE_IDENTITY}, 1, 0);
     kerf_mesh copy = kerf_mesh_copy(mesh);
+    bool closed;
     kerf_level *level = shape->level = KERF_NEW(kerf_level, 1);
     *level = (kerf_level){.vertices = copy.vertices,
                           .triangles = copy.triangles,
-                          .across = find_across(mesh),
+                          .across = find_across(mesh, &closed),
                           .vertex_count = copy.vertex_count,
                           .triangle_count = copy.triangle_count,
                           .sources = copy.faces};
-    kerf_moments moments = kerf_mesh_is_closed(mesh) ? kerf_mesh_moments(mesh) : (kerf_moments){0};
+    kerf_moments moments = closed ? kerf_mesh_moments(mesh) : (kerf_moments){0};
     /* One that faces inwards is a room, and has no inside. */
     if (moments.volume > 0) level->moments = moments;
     shape->volume = level->moments.volume;

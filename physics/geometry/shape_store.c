@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/material.h"
+#include "geometry/edges.h"
 
 /* A piece's model may lie as far to one side of it as it could lie from the origin. */
 #define GREATEST_COORDINATE (8 * KERF_MAX_COORDINATE)
@@ -95,8 +96,9 @@ static kerf_mesh read_mesh(kerf_reader *in, kerf_arena *arena) {
     return mesh;
 }
 
-static bool is_solid(const kerf_mesh *mesh) {
-    return mesh->triangle_count && kerf_mesh_is_closed(mesh) && kerf_mesh_volume(mesh) > 1e-90;
+static bool is_solid(const kerf_mesh *mesh, kerf_arena *scratch) {
+    kerf_edges edges = kerf_mesh_edges(mesh, scratch);
+    return kerf_edges_are_closed(&edges) && kerf_mesh_volume(mesh) > 1e-90;
 }
 
 static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
@@ -104,13 +106,13 @@ static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
     kerf_precision precision = {.hair = read_length(in)};
     precision.facet_error = read_length(in);
     uint32_t count = kerf_read_count(in, CELL_BYTES), made = 0;
-    if (in->failed || !kerf_read_expect(in, count && precision.hair > 0 && is_solid(&mesh))) return NULL;
+    if (in->failed || !kerf_read_expect(in, count && precision.hair > 0 && is_solid(&mesh, scratch))) return NULL;
     kerf_cell **cells = KERF_ARENA_NEW(scratch, kerf_cell *, count);
     while (made < count) {
         kerf_mesh region = read_mesh(in, scratch);
         double tolerance = read_length(in);
-        bool whole = count == 1 && !region.triangle_count;
-        if (in->failed || !kerf_read_expect(in, whole || is_solid(&region))) break;
+        bool whole = count == 1 && !region.triangle_count && !region.cut_count;
+        if (in->failed || !kerf_read_expect(in, whole || is_solid(&region, scratch))) break;
         kerf_fragment measured = kerf_mesh_fragment(whole ? &mesh : &region, false);
         cells[made++] = kerf_cell_make(&measured, whole, tolerance, scratch);
     }

@@ -157,9 +157,12 @@ TEST(whittling_leaves_no_needless_vertices) {
         double radius = 0.9 - 0.0028 * i;
         test_cut cut = cut_and_check(core.shape, (kerf_plane){normal, radius - vec3_dot(normal, core.origin)}, 2);
         assert_int_equal(cut.pieces.count, 2);
-        kerf_shape_release(core.shape);
-        core.shape = kerf_shape_retain(cut.pieces.items[1].shape);
-        core.origin = vec3_add(core.origin, cut.pieces.items[1].origin);
+        for (size_t k = 0; k < cut.pieces.count; k++) {
+            if (cut.pieces.items[k].in_front) continue;
+            kerf_shape_release(core.shape);
+            core.shape = kerf_shape_retain(cut.pieces.items[k].shape);
+            core.origin = vec3_add(core.origin, cut.pieces.items[k].origin);
+        }
         test_cut_free(&cut);
 
         const kerf_mesh *mesh = &core.shape->parts[0].solids[0]->mesh;

@@ -101,6 +101,13 @@ TEST(shells_that_overlap_or_touch_stay_together) {
     EXPECT_VOLUMES(test_mesh_shape(test_mesh_joined(test_mesh_extruded("#"), core)), at_y(0.1), 0.1, 1.025);
 }
 
+TEST(a_heap_of_shells_that_all_overlap_parts_in_two) {
+    test_mesh heap = {0};
+    for (int i = 0; i < 1024; i++)
+        heap = test_mesh_joined(heap, test_mesh_box(vec3(i / 2048.0, 0, 0), vec3(1 + i / 2048.0, 1, 1)));
+    EXPECT_VOLUMES(test_mesh_shape(heap), at_y(0.25), 256, 768);
+}
+
 TEST(round_primitives_are_halved_exactly) {
     kerf_shape *shapes[3];
     assert_ok(kerf_shape_sphere(0.5, &shapes[0], NULL));
@@ -231,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_sliver_is_closed_and_has_a_hull_with_some_thickness),
         cmocka_unit_test(a_cavity_stays_with_the_piece_around_it),
         cmocka_unit_test(shells_that_overlap_or_touch_stay_together),
+        cmocka_unit_test(a_heap_of_shells_that_all_overlap_parts_in_two),
         cmocka_unit_test(round_primitives_are_halved_exactly),
         cmocka_unit_test(the_parts_that_a_plane_misses_pass_whole),
         cmocka_unit_test(a_cut_needs_the_power_of_the_hardest_part_that_it_crosses),

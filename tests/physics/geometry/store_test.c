@@ -86,8 +86,9 @@ TEST(damaged_or_short_bytes_are_refused) {
         kerf_bytes bytes = {0};
         kerf_shape_write(&bytes, shape);
         kerf_shape_release(shape);
-        for (size_t trial = 0; trial < 1500; trial++) {
-            size_t at = trial < 200 ? trial : random_below(&random, bytes.count);
+        /* Every byte of the small records at both ends, and some of the meshes between. */
+        for (size_t at = 0; at < bytes.count;
+             at += at < 200 || at + 400 > bytes.count ? 1 : 1 + random_below(&random, 16)) {
             uint8_t flipped = (uint8_t)(1 + random_below(&random, 255));
             bytes.items[at] ^= flipped;
             assert_null(read_back(&bytes, bytes.count));

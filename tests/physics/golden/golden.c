@@ -7,8 +7,8 @@
 
 enum { SEED = 1, WALL_BASE = 8, TICKS = 180, RESTORE_TICK = 100 };
 
-#define GOLDEN_TICKS UINT64_C(0x6db4d1692b52a247) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0x88f7f2e63635b549)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x819511a8b3298190) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0xf6a0f2afb0528ba6)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

@@ -5,6 +5,7 @@ target_sources(kerf_physics PRIVATE
     edges.c
     facets.c
     halves.c
+    heightfield.c
     hull.c
     mend.c
     mesh.c

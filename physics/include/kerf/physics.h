@@ -3,7 +3,9 @@
 #define KERF_PHYSICS_H
 
 #include "kerf/aero.h"
+#include "kerf/character.h"
 #include "kerf/joint.h"
+#include "kerf/query.h"
 #include "kerf/shape.h"
 #include "kerf/types.h"
 #include "kerf/vehicle.h"

@@ -38,6 +38,15 @@ typedef struct kerf_mesh_def {
     kerf_repairs *repairs; /* filled in on success; or NULL */
 } kerf_mesh_def;
 
+/* Level geometry over a grid that is centred on its origin in x and z. Each cell is two triangles. */
+typedef struct kerf_heightfield_def {
+    uint32_t rows, columns; /* of heights, at least 2 each: rows follow each other along +z, and columns along +x */
+    const double *heights;  /* metres along y: rows × columns of them, row by row */
+    double size_x, size_z;  /* metres from the first column to the last, and from the first row to the last */
+    const uint32_t *holes;  /* cells to leave out, each as row × (columns - 1) + column; or NULL */
+    size_t hole_count;
+} kerf_heightfield_def;
+
 typedef struct kerf_part_def {
     const kerf_shape *shape;
     kerf_vec3 position;
@@ -53,6 +62,7 @@ kerf_status kerf_shape_capsule(double radius, double height, kerf_shape **shape,
 kerf_status kerf_shape_cylinder(double radius, double height, kerf_shape **shape, kerf_error *error);
 kerf_status kerf_shape_hull(const kerf_vec3 *points, size_t count, kerf_shape **shape, kerf_error *error);
 kerf_status kerf_shape_mesh(const kerf_mesh_def *def, kerf_shape **shape, kerf_error *error);
+kerf_status kerf_shape_heightfield(const kerf_heightfield_def *def, kerf_shape **shape, kerf_error *error);
 kerf_status kerf_shape_compound(const kerf_part_def *parts, size_t count, kerf_shape **shape, kerf_error *error);
 
 /* Takes one more reference, and returns the shape. */

@@ -21,6 +21,9 @@ add_library(kerf_physics STATIC
     dynamics/colors.c
     dynamics/dynamics.c
     dynamics/islands.c
+    dynamics/joints/joint_list.c
+    dynamics/joints/joint_solver.c
+    dynamics/joints/rows.c
     dynamics/narrow_phase.c
     dynamics/pair.c
     dynamics/pair_list.c
@@ -33,6 +36,7 @@ add_library(kerf_physics STATIC
     dynamics/solver/impact.c
     dynamics/solver/simd.c
     dynamics/solver/substeps.c
+    world/blows.c
     world/bodies.c
     world/cut.c
     world/debris.c
@@ -76,6 +80,7 @@ endif()
 
 add_subdirectory(geometry)
 add_subdirectory(cutting)
+add_subdirectory(joints)
 
 # The library with its inner headers, for the rest of the project: base/ and math/ serve every layer.
 add_library(kerf_physics_inner INTERFACE)

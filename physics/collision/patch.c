@@ -110,6 +110,7 @@ static kerf_vec3 clip_features(const kerf_collider *a, const kerf_collider *b, k
 static void start_patch(const kerf_collider *a, const kerf_collider *b, kerf_vec3 normal, kerf_patch *patch) {
     patch->normal = normal;
     patch->lead = VEC3_ZERO;
+    patch->roundness = b->convex->radius > 0 || !a->convex ? b->convex->radius : a->convex->radius;
     patch->part_a = kerf_collider_part(a);
     patch->part_b = kerf_collider_part(b);
 }

@@ -14,6 +14,7 @@ typedef struct kerf_patch_point {
 typedef struct kerf_patch {
     kerf_vec3 normal; /* from a to b */
     kerf_vec3 lead;   /* how far b moves before the two meet with this normal */
+    double roundness; /* the radius of what rolls; 0 if neither is round */
     uint32_t part_a, part_b;
     uint32_t count;
     kerf_patch_point points[KERF_PATCH_POINTS];

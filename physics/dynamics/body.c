@@ -56,6 +56,7 @@ void kerf_body_free(kerf_body *body) {
     kerf_shape_release(body->shape);
     kerf_material_free(&body->material);
     kerf_array_free(body->links);
+    kerf_array_free(body->joints);
     *body = (kerf_body){0};
 }
 
@@ -73,8 +74,18 @@ static vec3f within_limit(kerf_vec3 v, double limit) {
 }
 
 void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin) {
+    velocity = vec3_mul(velocity, kerf_free_axes(body->lock));
+    spin = vec3_mul(spin, kerf_free_axes(body->lock >> 3U));
     body->velocity = within_limit(velocity, KERF_MAX_SPEED);
     body->spin = within_limit(spin, real_min(KERF_MAX_ANGULAR_SPEED, KERF_MAX_SPEED / body->radius));
+}
+
+/* Takes out one of the world's axes, as a constraint that holds it would. */
+static mat3 without_axis(mat3 inverse, int axis) {
+    kerf_vec3 column = axis == 0 ? inverse.x : axis == 1 ? inverse.y : inverse.z, free = kerf_free_axes(1U << axis);
+    if (vec3_at(column, axis) > 0)
+        inverse = mat3_add(inverse, mat3_outer(column, vec3_scale(column, -1 / vec3_at(column, axis))));
+    return mat3_multiply(mat3_diagonal(free), mat3_multiply(inverse, mat3_diagonal(free)));
 }
 
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {
@@ -82,7 +93,10 @@ mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {
     mat3 axes = mat3_from_quat(quat_multiply(rotation, body->axes));
     mat3 scaled = {vec3_scale(axes.x, k / body->moments.x), vec3_scale(axes.y, k / body->moments.y),
                    vec3_scale(axes.z, k / body->moments.z)};
-    return mat3_multiply(scaled, mat3_transpose(axes));
+    mat3 inverse = mat3_multiply(scaled, mat3_transpose(axes));
+    for (int axis = 0; axis < 3; axis++)
+        if (body->lock & KERF_LOCK_RX << axis) inverse = without_axis(inverse, axis);
+    return inverse;
 }
 
 kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, double time) {

@@ -44,6 +44,7 @@ typedef struct kerf_body {
     kerf_box box; /* with room to move: two bodies are a pair while theirs overlap */
     uint32_t leaf;
     KERF_ARRAY(kerf_link) links;
+    kerf_indices joints;
     uint64_t colors[2]; /* taken by its contacts with dynamic bodies, and with others */
 
     uint32_t calm_ticks;
@@ -53,6 +54,11 @@ typedef struct kerf_body {
 } kerf_body;
 
 static inline bool kerf_body_is_awake(const kerf_body *body) { return body->awake_index != KERF_NONE; }
+
+/* Two dynamic bodies that a manifold or a joint links are awake or asleep together. */
+static inline bool kerf_bodies_may_link(const kerf_body *a, const kerf_body *b) {
+    return a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC || kerf_body_is_awake(a) == kerf_body_is_awake(b);
+}
 
 static inline kerf_pose kerf_body_pose(const kerf_body *body) { return (kerf_pose){body->position, body->rotation}; }
 

@@ -71,8 +71,8 @@ static void query_moved_boxes(void *context, size_t first, size_t end, uint32_t 
             uint32_t other_slot = worker->near.items[k];
             const kerf_body *other = &dynamics->bodies.items[other_slot];
             bool finds_it_too = other->box_moved && other_slot <= slot;
-            if (finds_it_too || !kerf_bodies_collide(body, other) ||
-                kerf_pair_find(dynamics, slot, other_slot) != KERF_NONE)
+            if (finds_it_too || kerf_pair_find(dynamics, slot, other_slot) != KERF_NONE ||
+                !kerf_may_pair(dynamics, slot, other_slot))
                 continue;
             kerf_array_push(worker->new_pairs, (uint64_t)slot << 32 | other_slot);
         }

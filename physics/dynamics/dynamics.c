@@ -20,6 +20,7 @@ static void free_worker(kerf_worker *worker) {
     kerf_array_free(worker->recolored);
     kerf_array_free(worker->parted);
     kerf_array_free(worker->disturbed);
+    kerf_array_free(worker->blows);
 }
 
 void kerf_dynamics_stop(kerf_dynamics *dynamics) {
@@ -36,5 +37,8 @@ void kerf_dynamics_stop(kerf_dynamics *dynamics) {
     kerf_array_free(dynamics->placed);
     kerf_array_free(dynamics->moved);
     kerf_array_free(dynamics->drivers);
+    kerf_array_free(dynamics->joints);
+    kerf_array_free(dynamics->free_joints);
+    kerf_array_free(dynamics->brittle);
     kerf_arena_free(&dynamics->arena);
 }

@@ -8,7 +8,17 @@
 #include "base/pool.h"
 #include "collision/box_tree.h"
 #include "dynamics/driver.h"
+#include "dynamics/joints/joint.h"
 #include "dynamics/pair.h"
+
+/* An impulse between two bodies, for a contact event. */
+typedef struct kerf_blow {
+    kerf_id a, b; /* a leads */
+    kerf_vec3 point, normal;
+    double impulse;
+} kerf_blow;
+
+typedef KERF_ARRAY(kerf_blow) kerf_blows;
 
 /* What one thread works with. */
 typedef struct kerf_worker {
@@ -19,6 +29,7 @@ typedef struct kerf_worker {
     KERF_ARRAY(uint64_t) new_pairs;  /* two slots each */
     kerf_indices recolored, parted;  /* pairs */
     kerf_indices disturbed;          /* slots of sleepers */
+    kerf_blows blows;                /* of bounces and sweeps, if the world reports them */
     char apart[64];                  /* from the next worker's cache lines */
 } kerf_worker;
 
@@ -37,6 +48,10 @@ typedef struct kerf_dynamics {
     KERF_ARRAY(kerf_pair) pairs;
     size_t active_count; /* the pairs with an awake body come first */
     size_t manifold_count;
+
+    KERF_ARRAY(kerf_joint) joints;
+    kerf_indices free_joints;
+    kerf_indices brittle; /* the joints in this step that can break */
 
     KERF_ARRAY(kerf_driver) drivers; /* for the coming substeps */
 
@@ -60,6 +75,11 @@ void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot);
 void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose);
 void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 velocity, kerf_vec3 spin);
 
+/* Between dynamic and kinematic. */
+void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_motion motion);
+/* Has the next step look for the body's pairs, even if it stays in its box. */
+void kerf_roster_look_again(kerf_dynamics *dynamics, uint32_t slot);
+
 static inline kerf_box_tree *kerf_tree_of(kerf_dynamics *dynamics, const kerf_body *body) {
     return &dynamics->trees[body->motion == KERF_STATIC];
 }
@@ -76,6 +96,20 @@ void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t pair);
 uint32_t kerf_pair_refile(kerf_dynamics *dynamics, uint32_t pair);
 /* Puts pairs in the order of their bodies' ids. */
 void kerf_pairs_sort(const kerf_dynamics *dynamics, uint32_t *pairs, size_t count, kerf_arena *scratch);
+
+/* ---- Joints (joints/joint_list.c) ---- */
+
+uint32_t kerf_joint_free_stage(const kerf_dynamics *dynamics, const kerf_joint *joint);
+bool kerf_joint_stage_is_free(const kerf_dynamics *dynamics, const kerf_joint *joint);
+/* These two only file it. The last index freed is the first taken. */
+uint32_t kerf_joint_list_add(kerf_dynamics *dynamics, const kerf_joint *joint);
+void kerf_joint_list_remove(kerf_dynamics *dynamics, uint32_t index);
+/* Wakes its dynamic bodies. */
+void kerf_joint_disturb(kerf_dynamics *dynamics, const kerf_joint *joint);
+/* Lets two bodies pair, or parts them, as their joints now say. `a` may be KERF_NONE. */
+void kerf_joint_review_pair(kerf_dynamics *dynamics, uint32_t a, uint32_t b);
+/* Whether two bodies collide, by their layers and their joints. */
+bool kerf_may_pair(const kerf_dynamics *dynamics, uint32_t slot, uint32_t other);
 
 /* ---- Colours (colors.c): no two manifolds of one colour share a dynamic body ---- */
 
@@ -94,7 +128,7 @@ bool kerf_colors_claim(kerf_dynamics *dynamics, kerf_pair *pair, uint8_t color);
 
 /* ---- Sleep (sleep.c) ---- */
 
-/* Wakes a body that can move, and every dynamic body that is connected to it by manifolds. */
+/* Wakes a body that can move, and every dynamic body that is connected to it by manifolds and joints. */
 void kerf_wake(kerf_dynamics *dynamics, uint32_t slot);
 void kerf_wake_touching(kerf_dynamics *dynamics, uint32_t slot);
 /* Wakes those that the workers have listed. */

@@ -16,6 +16,7 @@ enum {
 };
 
 #define TOLERATED_SAG 0.003 /* metres by which a contact may give under its load */
+#define JOINT_STRICTNESS 2  /* joints come in chains, whose sags add up */
 #define BURDEN_RISE 4.0F    /* in a tick, so that a single blow counts for nothing */
 #define BURDEN_DECAY 0.97F
 
@@ -27,15 +28,17 @@ typedef struct survey {
     uint32_t *uncolored; /* pairs */
     size_t uncolored_count;
     uint32_t *parents;
-    float *loads;  /* by awake index */
-    bool *watched; /* by awake index: it is in a fast pair */
+    float *loads;       /* by awake index */
+    bool *watched;      /* by awake index: it is in a fast pair */
+    kerf_keyed *joints; /* each keyed by the awake index of a dynamic one of its bodies */
+    size_t joint_count;
 } survey;
 
 static const kerf_body *awake_body(const kerf_dynamics *dynamics, size_t index) {
     return &dynamics->bodies.items[dynamics->awake.items[index]];
 }
 
-static void add_contact(survey *found, kerf_manifold *manifold, const kerf_body *a, const kerf_body *b,
+static void add_contact(survey *found, uint32_t pair, kerf_manifold *manifold, const kerf_body *a, const kerf_body *b,
                         uint32_t stage) {
     bool fixed = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC;
     uint64_t key =
@@ -46,7 +49,9 @@ static void add_contact(survey *found, kerf_manifold *manifold, const kerf_body 
                                                            .b = b->awake_index,
                                                            .owner = (b->motion == KERF_DYNAMIC ? b : a)->awake_index,
                                                            .point_count = (uint8_t)manifold->count,
-                                                           .bouncy = manifold->restitution > 0};
+                                                           .pair = pair,
+                                                           .bouncy = manifold->restitution > 0,
+                                                           .rolls = manifold->rolling_arm > 0};
 }
 
 static void survey_pair(kerf_dynamics *dynamics, uint32_t index, survey *found, kerf_island *islands) {
@@ -68,7 +73,7 @@ static void survey_pair(kerf_dynamics *dynamics, uint32_t index, survey *found, 
         kerf_manifold *manifold = &kerf_pair_manifolds(pair)[i];
         for (uint32_t k = 0; k < manifold->count; k++) force += manifold->forces[k];
         uncolored |= pair->colors[i] == KERF_NO_COLOR;
-        if (pair->colors[i] != KERF_NO_COLOR) add_contact(found, manifold, a, b, pair->colors[i]);
+        if (pair->colors[i] != KERF_NO_COLOR) add_contact(found, index, manifold, a, b, pair->colors[i]);
     }
     found->loads[owner] = float_max(found->loads[owner], force * float_max(a->inverse_mass, b->inverse_mass));
     if (uncolored) found->uncolored[found->uncolored_count++] = index;
@@ -88,8 +93,38 @@ static void stage_uncolored(kerf_dynamics *dynamics, survey *found) {
             if (pair->colors[k] != KERF_NO_COLOR) continue;
             uint32_t stage = used[one] > used[other] ? used[one] : used[other];
             used[one] = used[other] = stage + 1;
-            add_contact(found, &kerf_pair_manifolds(pair)[k], a, b, KERF_COLOR_COUNT + stage);
+            add_contact(found, found->uncolored[i], &kerf_pair_manifolds(pair)[k], a, b, KERF_COLOR_COUNT + stage);
         }
+    }
+}
+
+/* Each joint is found from its b or, if that isn't dynamic, from its a. */
+static void survey_joint(kerf_dynamics *dynamics, uint32_t index, uint32_t owner, survey *found, kerf_island *islands) {
+    const kerf_joint *joint = &dynamics->joints.items[index];
+    uint32_t slot = dynamics->awake.items[owner], other_slot = kerf_joint_other(joint, slot);
+    const kerf_body *body = &dynamics->bodies.items[slot],
+                    *other = other_slot == KERF_NONE ? NULL : &dynamics->bodies.items[other_slot];
+    bool fixed = !other || other->motion != KERF_DYNAMIC;
+    if (!fixed && joint->b.slot != slot) return;
+    if (!fixed) kerf_sets_join(found->parents, owner, other->awake_index);
+    islands[owner].joint_count++;
+    islands[owner].grounded |= fixed;
+    islands[owner].driven |=
+        (fixed && other && kerf_body_is_awake(other)) || (joint->motor.max_force > 0 && joint->motor.speed != 0);
+    double load = vec3_length(joint->force) + vec3_length(joint->torque) / body->radius;
+    load *= JOINT_STRICTNESS * float_max(body->inverse_mass, other ? other->inverse_mass : 0);
+    if (joint->type != KERF_JOINT_GRAB)
+        found->loads[owner] = float_max(found->loads[owner], (float)real_min(load, KERF_MAX_FORCE));
+    found->joints[found->joint_count++] = (kerf_keyed){owner, index};
+    if (joint->break_force > 0 || joint->break_torque > 0) kerf_array_push(dynamics->brittle, index);
+}
+
+static void survey_joints(kerf_dynamics *dynamics, survey *found, kerf_island *islands) {
+    found->joints = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, dynamics->joints.count);
+    for (uint32_t owner = 0; dynamics->joints.count && owner < dynamics->awake.count; owner++) {
+        const kerf_body *body = awake_body(dynamics, owner);
+        for (size_t i = 0; i < body->joints.count && body->motion == KERF_DYNAMIC; i++)
+            survey_joint(dynamics, body->joints.items[i], owner, found, islands);
     }
 }
 
@@ -121,6 +156,7 @@ static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey
         if (body->multiple > island->multiple) island->multiple = body->multiple;
         if (root == i) continue;
         island->contact_count += plan->islands[i].contact_count;
+        island->joint_count += plan->islands[i].joint_count;
         island->grounded |= plan->islands[i].grounded;
         island->driven |= plan->islands[i].driven;
         found->loads[root] = float_max(found->loads[root], found->loads[i]);
@@ -139,13 +175,16 @@ static void choose_multiple(const kerf_dynamics *dynamics, kerf_island *island, 
 
     /* Each change jolts the island, so it gives substeps back only once it could do with far fewer. */
     uint32_t multiple = 1;
-    for (; multiple < KERF_MAX_MULTIPLE && multiple * island->contact_count <= EXTRA_CONTACTS; multiple++)
+    for (; multiple < KERF_MAX_MULTIPLE &&
+           multiple * kerf_work_of(0, island->contact_count, island->joint_count) <= EXTRA_CONTACTS;
+         multiple++)
         if (burden <= bearable * (float)(multiple * multiple) * (multiple < island->multiple ? 0.4F : 1)) break;
     island->multiple = (uint8_t)multiple;
 }
 
 static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey *found) {
-    size_t most = 2 * (dynamics->awake.count + found->count) / BATCH_WEIGHT + KERF_MAX_MULTIPLE + 1;
+    size_t most = 2 * kerf_work_of(dynamics->awake.count, found->count, found->joint_count) / BATCH_WEIGHT +
+                  KERF_MAX_MULTIPLE + 1;
     plan->batches = KERF_ARENA_NEW(&dynamics->arena, kerf_batch, most);
     kerf_batch *filling[KERF_MAX_MULTIPLE + 1] = {0};
     for (uint32_t i = 0; i < dynamics->awake.count; i++) {
@@ -153,9 +192,9 @@ static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey 
         if (plan->seats[i].island != i || awake_body(dynamics, i)->motion != KERF_DYNAMIC) continue;
         choose_multiple(dynamics, island, found->loads[i]);
         uint32_t multiple = island->multiple;
-        bool alone = island->body_count + island->contact_count >= BATCH_WEIGHT;
+        bool alone = kerf_work_of(island->body_count, island->contact_count, island->joint_count) >= BATCH_WEIGHT;
         kerf_batch *batch = filling[multiple];
-        if (alone || !batch || batch->member_count + batch->contact_count >= BATCH_WEIGHT) {
+        if (alone || !batch || kerf_batch_work(batch) >= BATCH_WEIGHT) {
             batch = &plan->batches[plan->batch_count++];
             *batch =
                 (kerf_batch){.dynamics = dynamics, .plan = plan, .substeps = multiple * dynamics->settings.substeps};
@@ -164,6 +203,7 @@ static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey 
         island->batch = (uint32_t)(batch - plan->batches);
         batch->member_count += island->body_count;
         batch->contact_count += island->contact_count;
+        batch->joint_count += island->joint_count;
     }
 }
 
@@ -211,6 +251,16 @@ static void deal_contacts(kerf_dynamics *dynamics, kerf_plan *plan, survey *foun
     }
 }
 
+static void deal_joints(kerf_dynamics *dynamics, kerf_plan *plan, survey *found) {
+    for (kerf_keyed *joint = found->joints; joint < found->joints + found->joint_count; joint++)
+        joint->key = (uint64_t)plan->islands[plan->seats[joint->key].island].batch << BATCH_SHIFT |
+                     dynamics->joints.items[joint->index].stage;
+    kerf_sort(found->joints, found->joint_count, &dynamics->arena);
+    const kerf_keyed *next = found->joints;
+    for (kerf_batch *batch = plan->batches; batch < plan->batches + plan->batch_count; next += batch++->joint_count)
+        batch->joints = next;
+}
+
 static kerf_batch *batch_of(const kerf_plan *plan, uint32_t slot) {
     const kerf_body *body = &plan->dynamics->bodies.items[slot];
     if (body->motion != KERF_DYNAMIC || !kerf_body_is_awake(body)) return NULL;
@@ -241,10 +291,12 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     plan->seats = KERF_ARENA_NEW(&dynamics->arena, kerf_seat, dynamics->awake.count);
     plan->islands = KERF_ARENA_ZEROED(&dynamics->arena, kerf_island, dynamics->awake.count);
     survey found = survey_pairs(dynamics, plan->islands);
+    survey_joints(dynamics, &found, plan->islands);
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
     seat_members(dynamics, plan, &found);
     deal_contacts(dynamics, plan, &found);
+    deal_joints(dynamics, plan, &found);
     deal_drivers(dynamics, plan);
     return plan;
 }

@@ -6,12 +6,12 @@
 #include "dynamics/solver/batch.h"
 
 typedef struct kerf_island {
-    uint32_t body_count, contact_count;
+    uint32_t body_count, contact_count, joint_count;
     uint32_t batch;
     float burden;
     uint8_t multiple;
     bool grounded; /* it touches a body that isn't dynamic */
-    bool driven;   /* it touches a kinematic body that moves */
+    bool driven;   /* it touches a kinematic body that moves, or has a motor that runs */
 } kerf_island;
 
 /* Where an awake body is in this step. */

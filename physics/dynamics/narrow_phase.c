@@ -10,11 +10,13 @@ enum { PAIRS_PER_TASK = 64 };
 static kerf_manifold make_manifold(const kerf_patch *patch, const kerf_body *a, const kerf_body *b,
                                    const kerf_pair *pair) {
     const kerf_material *of_a = kerf_body_material(a, patch->part_a), *of_b = kerf_body_material(b, patch->part_b);
-    kerf_manifold manifold = {.normal = vec3_narrow(patch->normal),
-                              .friction = (float)kerf_mix_friction(of_a, of_b),
-                              .offset = vec3_narrow(vec3_add(vec3_sub(b->center, a->center), patch->lead)),
-                              .restitution = (float)kerf_mix_restitution(of_a, of_b),
-                              .count = patch->count};
+    kerf_manifold manifold = {
+        .normal = vec3_narrow(patch->normal),
+        .friction = (float)kerf_mix_friction(of_a, of_b),
+        .offset = vec3_narrow(vec3_add(vec3_sub(b->center, a->center), patch->lead)),
+        .restitution = (float)kerf_mix_restitution(of_a, of_b),
+        .rolling_arm = (float)(patch->roundness * real_max(of_a->rolling_resistance, of_b->rolling_resistance)),
+        .count = patch->count};
     for (uint32_t k = 0; k < patch->count; k++) {
         const kerf_patch_point *point = &patch->points[k];
         manifold.x[k] = (float)point->position.x;
@@ -52,6 +54,7 @@ static void inherit_forces(const kerf_manifold *old, kerf_manifold *heirs, uint3
         if (old->forces[k] > 0) heir->forces[nearest_point(heir, kerf_manifold_point(old, k))] += old->forces[k];
     heir->friction_force = vec3_narrow(vec3_add(vec3_widen(heir->friction_force), vec3_widen(old->friction_force)));
     heir->twist_torque += old->twist_torque;
+    if (heir->rolling_arm > 0) heir->rolling_torque = old->rolling_torque;
 }
 
 /* Convexes are looser than the surface, so those of two pieces may start inside each other. That depth is forgiven,

@@ -17,6 +17,9 @@ typedef struct kerf_manifold {
     float forces[KERF_PATCH_POINTS];
     vec3f friction_force;
     float twist_torque;
+    vec3f rolling_torque;
+    float rolling_arm; /* the greatest such torque for each newton of load */
+    float impulse;     /* along the normal, in the last tick */
     uint32_t count;
 } kerf_manifold;
 
@@ -47,6 +50,7 @@ typedef struct kerf_pair {
     kerf_manifold first;
 
     vec3f axis;      /* the last normal between two convex shapes */
+    float impulse;   /* of its manifolds in the last tick, if the world reports contacts */
     float allowance; /* the depth to which two pieces' convexes may overlap, because they did when they were cut */
     uint32_t link_a, link_b;
 } kerf_pair;

@@ -30,6 +30,7 @@ void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot) {
 void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
     kerf_body *body = &dynamics->bodies.items[slot];
     if (body->motion != KERF_STATIC) kerf_wake(dynamics, slot);
+    kerf_wake_touching(dynamics, slot);
     for (size_t i = 0; i < body->links.count; i++) {
         uint32_t other = body->links.items[i].other;
         if (dynamics->bodies.items[other].motion == KERF_DYNAMIC) kerf_wake(dynamics, other);
@@ -42,8 +43,26 @@ void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
     if (!kerf_body_is_awake(body)) dynamics->resting_hash += kerf_body_hash(body);
     body->moved_tick = dynamics->tick + 1;
     body->calm_ticks = 0;
+    kerf_roster_look_again(dynamics, slot);
+}
+
+void kerf_roster_look_again(kerf_dynamics *dynamics, uint32_t slot) {
+    kerf_body *body = &dynamics->bodies.items[slot];
     if (!body->placed) kerf_array_push(dynamics->placed, slot);
     body->placed = true;
+}
+
+/* Its pairs are found anew, since which of them count, and their colours, depend on its motion. */
+void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_motion motion) {
+    kerf_body *body = &dynamics->bodies.items[slot];
+    kerf_wake(dynamics, slot);
+    kerf_wake_touching(dynamics, slot);
+    while (body->links.count) kerf_pair_remove(dynamics, body->links.items[body->links.count - 1].pair);
+    body->motion = motion;
+    body->calm_ticks = body->glide_ticks = 0;
+    body->burden = body->multiple = 0;
+    kerf_body_measure(body);
+    kerf_roster_look_again(dynamics, slot);
 }
 
 void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 velocity, kerf_vec3 spin) {
@@ -51,5 +70,5 @@ void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 veloci
     if (body->motion == KERF_STATIC) return;
     kerf_wake(dynamics, slot);
     kerf_body_set_velocity(body, velocity, spin);
-    body->calm_ticks = 0;
+    body->calm_ticks = body->glide_ticks = 0;
 }

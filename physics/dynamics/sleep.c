@@ -24,25 +24,29 @@ void kerf_mark_asleep(kerf_dynamics *dynamics, uint32_t slot) {
     body->awake_index = KERF_NONE;
     body->velocity = body->spin = (vec3f){0};
     body->fast = false;
-    body->calm_ticks = 0;
+    body->calm_ticks = body->glide_ticks = 0;
     dynamics->resting_hash += kerf_body_hash(body);
     refile_pairs(dynamics, body);
 }
 
-static void mark_touching(kerf_dynamics *dynamics, const kerf_body *body) {
-    for (size_t i = 0; i < body->links.count; i++) {
-        kerf_link link = body->links.items[i];
-        const kerf_body *other = &dynamics->bodies.items[link.other];
-        if (other->motion == KERF_DYNAMIC && !kerf_body_is_awake(other) && dynamics->pairs.items[link.pair].count)
-            kerf_mark_awake(dynamics, link.other);
-    }
+static void rouse(kerf_dynamics *dynamics, uint32_t slot) {
+    if (slot == KERF_NONE) return;
+    const kerf_body *body = &dynamics->bodies.items[slot];
+    if (body->motion == KERF_DYNAMIC && !kerf_body_is_awake(body)) kerf_mark_awake(dynamics, slot);
+}
+
+static void mark_touching(kerf_dynamics *dynamics, uint32_t slot) {
+    const kerf_body *body = &dynamics->bodies.items[slot];
+    for (size_t i = 0; i < body->links.count; i++)
+        if (dynamics->pairs.items[body->links.items[i].pair].count) rouse(dynamics, body->links.items[i].other);
+    for (size_t i = 0; i < body->joints.count; i++)
+        rouse(dynamics, kerf_joint_other(&dynamics->joints.items[body->joints.items[i]], slot));
 }
 
 void kerf_wake_touching(kerf_dynamics *dynamics, uint32_t slot) {
     size_t next = dynamics->awake.count;
-    mark_touching(dynamics, &dynamics->bodies.items[slot]);
-    while (next < dynamics->awake.count)
-        mark_touching(dynamics, &dynamics->bodies.items[dynamics->awake.items[next++]]);
+    mark_touching(dynamics, slot);
+    while (next < dynamics->awake.count) mark_touching(dynamics, dynamics->awake.items[next++]);
 }
 
 void kerf_wake(kerf_dynamics *dynamics, uint32_t slot) {

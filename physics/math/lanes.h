@@ -111,6 +111,11 @@ LANES_INLINE lanes lanes_min(lanes a, lanes b) { return lanes_select(lanes_less(
 LANES_INLINE lanes lanes_max(lanes a, lanes b) { return lanes_select(lanes_less(b, a), a, b); }
 #endif
 
+typedef union lanes_each {
+    lanes all;
+    float each[LANE_COUNT];
+} lanes_each;
+
 typedef struct lanes3 {
     lanes x, y, z;
 } lanes3;

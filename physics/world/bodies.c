@@ -55,10 +55,10 @@ void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason) {
     if (reason) kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_REMOVED, .body = id, .reason = reason});
 }
 
-kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id id, uint32_t *slot, kerf_error *error) {
+kerf_status kerf_world_find_body(const kerf_world *world, kerf_id id, const char *place, uint32_t *slot,
+                                 kerf_error *error) {
     *slot = kerf_directory_slot(&world->directory, id);
-    if (*slot == KERF_NONE)
-        return kerf_fail(error, KERF_NOT_FOUND, "target", "there is no body with the id %" PRIu64, id);
+    if (*slot == KERF_NONE) return kerf_fail(error, KERF_NOT_FOUND, place, "there is no body with the id %" PRIu64, id);
     return KERF_OK;
 }
 
@@ -168,6 +168,14 @@ kerf_status kerf_body_remove(kerf_world *world, kerf_id id, kerf_error *error) {
     return KERF_OK;
 }
 
+static kerf_status check_new_motion(const kerf_body *body, kerf_motion motion, kerf_error *error) {
+    if (motion == body->motion) return KERF_OK;
+    if (body->motion == KERF_STATIC || (motion != KERF_DYNAMIC && motion != KERF_KINEMATIC))
+        return kerf_fail(error, KERF_INVALID, "motion", "can change only between dynamic and kinematic");
+    if (!body->shape->convex_count) return kerf_fail(error, KERF_INVALID, "motion", "level geometry can't be dynamic");
+    return KERF_OK;
+}
+
 KERF_IN_FLOAT_MODE static kerf_status set(kerf_world *world, kerf_id id, const kerf_body_change *change,
                                           kerf_error *error) {
     uint32_t slot;
@@ -175,6 +183,9 @@ KERF_IN_FLOAT_MODE static kerf_status set(kerf_world *world, kerf_id id, const k
     const kerf_body *body = &world->dynamics.bodies.items[slot];
     kerf_pose pose = kerf_body_pose(body);
     KERF_TRY(check_change(body->motion, change, &pose, error));
+    if (change->motion) KERF_TRY(check_new_motion(body, *change->motion, error));
+    if (change->motion && *change->motion != body->motion)
+        kerf_roster_change_motion(&world->dynamics, slot, *change->motion);
     if (change->position || change->rotation) kerf_roster_place(&world->dynamics, slot, pose);
     if (change->velocity || change->angular_velocity)
         kerf_roster_launch(&world->dynamics, slot, change->velocity ? *change->velocity : vec3_widen(body->velocity),

@@ -1,8 +1,10 @@
 #include "world/extensions.h"
 
+#include "joints/joints.h"
 #include "world/world.h"
 
 const kerf_extension *const kerf_extensions[] = {
+    &kerf_joint_extension,
     NULL,
 };
 

@@ -144,6 +144,8 @@ static void read_manifold(kerf_reader *in, kerf_manifold *manifold) {
     manifold->restitution = read_between(in, 0, 1);
     manifold->friction_force = read_within(in, MAX_FORCE);
     manifold->twist_torque = kerf_read_f32(in);
+    manifold->rolling_torque = read_within(in, MAX_FORCE);
+    manifold->rolling_arm = read_between(in, 0, KERF_MAX_SIZE);
     manifold->count = kerf_read_u8(in);
     kerf_read_expect(in, manifold->count >= 1 && manifold->count <= KERF_PATCH_POINTS &&
                              is_unit(vec3_length_squared(vec3_widen(manifold->normal))));
@@ -157,24 +159,19 @@ static void read_manifold(kerf_reader *in, kerf_manifold *manifold) {
     }
 }
 
-/* A manifold joins bodies that are both awake or both asleep, unless one isn't dynamic. */
-static bool may_touch(const kerf_body *a, const kerf_body *b) {
-    return a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC || kerf_body_is_awake(a) == kerf_body_is_awake(b);
-}
-
 static void read_pair(restorer *r) {
     kerf_reader *in = &r->in;
     kerf_dynamics *dynamics = &r->world->dynamics;
     const kerf_body *bodies = dynamics->bodies.items;
     uint32_t a = kerf_read_u32(in), b = kerf_read_u32(in);
     if (!kerf_read_expect(in, a != b && a < dynamics->bodies.count && b < dynamics->bodies.count &&
-                                  kerf_bodies_collide(&bodies[a], &bodies[b]) &&
-                                  kerf_body_leads(&bodies[a], &bodies[b]) &&
+                                  kerf_may_pair(dynamics, a, b) && kerf_body_leads(&bodies[a], &bodies[b]) &&
                                   kerf_pair_find(dynamics, a, b) == KERF_NONE))
         return;
     uint32_t index = kerf_pair_add(dynamics, a, b);
     kerf_pair *pair = &dynamics->pairs.items[index];
     pair->slack = kerf_read_f32(in);
+    pair->impulse = kerf_read_f32(in);
     pair->allowance = read_between(in, 0, MAX_DISTANCE);
     pair->axis = read_within(in, 2);
     pair->offset = read_within(in, MAX_DISTANCE);
@@ -183,7 +180,8 @@ static void read_pair(restorer *r) {
         pair->rotation_b[k] = read_between(in, -2, 2);
     }
     uint8_t count = kerf_read_u8(in);
-    if (!kerf_read_expect(in, count <= KERF_MAX_PATCHES && (!count || may_touch(&bodies[a], &bodies[b])))) return;
+    if (!kerf_read_expect(in, count <= KERF_MAX_PATCHES && (!count || kerf_bodies_may_link(&bodies[a], &bodies[b]))))
+        return;
     kerf_pair_reserve(pair, count);
     for (; pair->count < count && !in->failed; pair->count++) {
         kerf_manifold *manifold = &kerf_pair_manifolds(pair)[pair->count];

@@ -95,6 +95,8 @@ static void write_manifold(kerf_bytes *out, const kerf_manifold *manifold) {
     kerf_write_f32(out, manifold->restitution);
     kerf_write_vec3f(out, manifold->friction_force);
     kerf_write_f32(out, manifold->twist_torque);
+    kerf_write_vec3f(out, manifold->rolling_torque);
+    kerf_write_f32(out, manifold->rolling_arm);
     kerf_write_u8(out, (uint8_t)manifold->count);
     for (uint32_t k = 0; k < manifold->count; k++) {
         kerf_write_vec3f(out, (vec3f){manifold->x[k], manifold->y[k], manifold->z[k]});
@@ -108,6 +110,7 @@ static void write_pair(saver *s, kerf_pair *pair) {
     kerf_write_u32(out, s->rank[pair->a]);
     kerf_write_u32(out, s->rank[pair->b]);
     kerf_write_f32(out, pair->slack);
+    kerf_write_f32(out, pair->impulse);
     kerf_write_f32(out, pair->allowance);
     kerf_write_vec3f(out, pair->axis);
     kerf_write_vec3f(out, pair->offset);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "dynamics/solver/kernels.h"
+#include "joints/joints.h"
 #include "math/float_mode.h"
 
 #include <float.h>
@@ -71,7 +72,9 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_update_contacts(dynamics);
     kerf_plan *plan = kerf_plan_islands(dynamics);
     kerf_run_substeps(dynamics, plan);
+    kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
+    kerf_break_joints(world);
     kerf_arena_reset(&dynamics->arena);
     dynamics->tick++;
 }

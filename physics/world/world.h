@@ -46,7 +46,14 @@ uint32_t kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity
                                kerf_vec3 spin);
 /* Raises KERF_EVENT_REMOVED, unless the reason is NULL. */
 void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason);
-kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id id, uint32_t *slot, kerf_error *error);
+kerf_status kerf_world_find_body(const kerf_world *world, kerf_id id, const char *place, uint32_t *slot,
+                                 kerf_error *error);
+
+/* For a command's target. */
+static inline kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id id, uint32_t *slot, kerf_error *error) {
+    return kerf_world_find_body(world, id, "target", slot, error);
+}
+
 void kerf_identity_free(kerf_identity *identity);
 
 /* ---- events.c ---- */
@@ -55,6 +62,10 @@ void kerf_identity_free(kerf_identity *identity);
 void kerf_world_raise(kerf_world *world, kerf_event event);
 /* Drops the events that the present state has already shown. */
 void kerf_world_age_events(kerf_world *world);
+
+/* ---- blows.c ---- */
+
+void kerf_report_blows(kerf_world *world);
 
 /* ---- debris.c ---- */
 

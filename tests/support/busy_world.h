@@ -3,8 +3,8 @@
 #ifndef KERF_TESTS_BUSY_WORLD_H
 #define KERF_TESTS_BUSY_WORLD_H
 
+#include "support/figures.h"
 #include "support/meshes.h"
-#include "support/worlds.h"
 
 static inline double busy_bowl(double x, double z) { return (x * x + z * z) / 40; }
 
@@ -16,6 +16,8 @@ static inline void add_busy_pile(kerf_world *world, random_stream *random) {
         def.rotation = random_rotation(random);
         def.material.restitution = i % 5 ? 0 : 0.6;
         def.material.density = i % 7 ? 1000 : 60000;
+        def.material.rolling_resistance = i % 4 ? 0 : 0.05;
+        def.lock = i % 11 ? 0 : KERF_LOCK_Z | KERF_LOCK_RX | KERF_LOCK_RY;
         def.angular_damping = i % 3;
         add(world, def);
     }
@@ -37,15 +39,48 @@ static inline void add_busy_stacks(kerf_world *world, int wall_base) {
     kerf_shape_release(cube);
 }
 
+/* A ragdoll, and a chain with every kind of joint in it that hangs from a hit box. */
+static inline void add_busy_joints(kerf_world *world) {
+    add_ragdoll(world, vec3(0.3, 5, 1));
+    kerf_body_def hook = body_at(ball_shape(0.1), 0, 6, -3);
+    hook.motion = KERF_KINEMATIC;
+    hook.name = "hook";
+    kerf_id above = add(world, hook);
+    for (int i = 0; i < 12; i++) {
+        kerf_id link = add(world, body_at(box_shape(0.3, 0.1, 0.1), 0.4 * (i + 1), 6, -3));
+        kerf_joint_def def =
+            joint_at((kerf_joint_type)(i % 6), above, link, vec3(0.4 * i + 0.2, 6, -3), vec3(0.2, 0.1, 1));
+        def.anchor_b = vec3(0.4 * i + 0.3, 6, -3);
+        def.break_force = i == 8 ? 150 : 0;
+        if (def.type != KERF_JOINT_FIXED && i < 6) def.spring = (kerf_spring){.frequency = 3, .damping_ratio = 0.5};
+        if (def.type == KERF_JOINT_HINGE) def.motor = (kerf_motor){1, 5};
+        join(world, def.type == KERF_JOINT_SLIDER ? limited(def, -0.1, 0.1) : def);
+        above = link;
+    }
+}
+
+static inline void handle_busy_joints(kerf_world *world, uint64_t tick, kerf_id target, kerf_vec3 point) {
+    kerf_posed_part hook = {kerf_body_find(world, "hook"), vec3_add(point, vec3(0, 6, -3)), {0.1 * point.x, 0.2, 0, 1}};
+    kerf_pose_def pose = kerf_pose_def_default();
+    pose.parts = &hook;
+    pose.part_count = 1;
+    pose.ticks = 15;
+    if (tick % 20 == 5) kerf_world_pose(world, &pose, NULL);
+    if (tick == 130) kerf_body_set(world, hook.body, &(kerf_body_change){.motion = &(kerf_motion){KERF_DYNAMIC}}, NULL);
+    if (tick % 29 == 2) kerf_body_grab(world, &(kerf_grab_def){.body = target, .goal = {point.x, 2, point.z}}, NULL);
+}
+
 static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_execution execution) {
     random_stream random = {.seed = seed};
     kerf_world_def def = kerf_world_def_default();
     def.debris = (kerf_debris){.min_volume = 1e-4, .lifetime = 1.5, .max_count = 40};
+    def.contact_threshold = 50;
     kerf_world *world = NULL;
     must(kerf_world_create(&def, execution, &world, NULL));
     add(world, floor_def());
     add_busy_pile(world, &random);
     add_busy_stacks(world, wall_base);
+    add_busy_joints(world);
 
     kerf_body_def paddle = body_at(box_shape(5, 0.6, 0.2), 0, 0.6, 0),
                   pillar = fixed_at(cylinder_shape(0.4, 4), 0, 2, -12);
@@ -54,6 +89,7 @@ static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_executio
     pillar.cuttable = KERF_CUTTABLE_ALWAYS;
     add(world, paddle);
     add(world, pillar);
+    kerf_world_forget_events(world);
     return world;
 }
 
@@ -84,7 +120,19 @@ static inline void busy_step(kerf_world *world, uint64_t seed) {
         shot.material.restitution = 0.3;
         add(world, shot);
     }
+    handle_busy_joints(world, tick, target, point);
     kerf_world_step(world);
+}
+
+/* The tick's hash, with its events. */
+static inline uint64_t busy_hash(const kerf_world *world) {
+    uint64_t hash = kerf_world_hash(world);
+    for (size_t i = 0; i < kerf_event_count(world); i++) {
+        kerf_event event = kerf_event_at(world, i);
+        hash = kerf_hash_u64(kerf_hash_u64(kerf_hash_u64(hash, event.type), event.body), event.other);
+        hash = kerf_hash_f64(kerf_hash_vec3(hash, event.point), event.impulse);
+    }
+    return hash;
 }
 
 #endif

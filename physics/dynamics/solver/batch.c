@@ -18,26 +18,32 @@ static kerf_progress start_progress(const kerf_body *body) {
 static void load_steady(kerf_batch *batch, size_t index, const kerf_body *body) {
     batch->progress[index] = start_progress(body);
     batch->velocities[index] = batch->progress[index].unconstrained;
-    batch->inertias[index] = (kerf_inertia){0};
 }
 
 static void load_member(kerf_batch *batch, size_t index) {
     const kerf_body *body = kerf_member_body(batch, index);
     load_steady(batch, index, body);
     mat3 inverse = kerf_body_inverse_inertia(body, body->rotation);
-    batch->inertias[index] =
-        (kerf_inertia){body->inverse_mass, (float)inverse.x.x, (float)inverse.y.y, (float)inverse.z.z,
-                       (float)inverse.x.y, (float)inverse.x.z, (float)inverse.y.z, 0};
+    batch->mobilities[index].linear = vec3_narrow(kerf_body_mobility(body));
+    batch->inertias[index] = (kerf_inertia){.xx = (float)inverse.x.x,
+                                            .yy = (float)inverse.y.y,
+                                            .zz = (float)inverse.z.z,
+                                            .xy = (float)inverse.x.y,
+                                            .xz = (float)inverse.x.z,
+                                            .yz = (float)inverse.y.z};
     kerf_progress *progress = &batch->progress[index];
     kerf_quat axes = quat_multiply(body->rotation, body->axes);
     vec3f moments = body->moments;
     quat_narrow(progress->axes, axes);
     progress->moments = moments;
-    progress->coupling = (vec3f){(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
-                                 (moments.x - moments.y) / moments.z};
+    /* What a locked axis bears includes the torque that would make the body precess. */
+    if (body->lock < KERF_LOCK_RX)
+        progress->coupling = (vec3f){(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
+                                     (moments.x - moments.y) / moments.z};
     progress->linear_keep = 1 / (1 + batch->substep * body->linear_damping);
     progress->angular_keep = 1 / (1 + batch->substep * body->angular_damping);
-    progress->fall = vec3_narrow(vec3_scale(batch->dynamics->settings.gravity, batch->substep));
+    progress->fall = vec3_narrow(
+        vec3_scale(vec3_mul(batch->dynamics->settings.gravity, kerf_free_axes(body->lock)), batch->substep));
     batch->members[index].calm_speed = (float)(kerf_calm_reach(body) / batch->dynamics->tick_time);
     batch->members[index].spin_radius = body->spin_radius;
     batch->members[index].velocity = body->velocity;
@@ -77,10 +83,11 @@ static void allocate(kerf_batch *batch) {
         stage->first_rest = batch->row_count;
         batch->row_count += 1 + (stage->fixed ? stage->count : 0);
     }
-    _Static_assert(sizeof(kerf_twist) == sizeof(kerf_inertia), "the three arrays share one stride");
-    batch->velocities = KERF_ARENA_ZEROED(arena, kerf_twist, 3 * batch->row_count);
+    _Static_assert(sizeof(kerf_twist) == sizeof(kerf_inertia), "the four arrays share one stride");
+    batch->velocities = KERF_ARENA_ZEROED(arena, kerf_twist, 4 * batch->row_count);
     batch->steps = batch->velocities + batch->row_count;
-    batch->inertias = (kerf_inertia *)(batch->steps + batch->row_count);
+    batch->mobilities = batch->steps + batch->row_count;
+    batch->inertias = (kerf_inertia *)(batch->mobilities + batch->row_count);
     batch->progress = KERF_ARENA_NEW(arena, kerf_progress, batch->padded_count);
     batch->bouncy = KERF_ARENA_NEW(arena, kerf_contact_entry, batch->contact_count);
     batch->swept = KERF_ARENA_NEW(arena, uint32_t, batch->member_count);

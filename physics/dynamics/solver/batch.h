@@ -3,6 +3,7 @@
 #ifndef KERF_DYNAMICS_SOLVER_BATCH_H
 #define KERF_DYNAMICS_SOLVER_BATCH_H
 
+#include "base/sort.h"
 #include "dynamics/dynamics.h"
 
 /* Bodies are padded to a multiple of the widest lanes. */
@@ -22,10 +23,10 @@ typedef struct kerf_twist {
     float unused;
 } kerf_twist;
 
-/* Inverses, in the world's axes. */
+/* Its inverse, in the world's axes. */
 typedef struct kerf_inertia {
-    float mass, xx, yy, zz;
-    float xy, xz, yz, unused;
+    float xx, yy, zz, xy;
+    float xz, yz, unused[2];
 } kerf_inertia;
 
 /* What only the integration of bodies reads. */
@@ -58,8 +59,9 @@ typedef struct kerf_contact_entry {
     /* The plan leaves awake indices here, and the batch turns them into its own. KERF_NONE is a body at rest. */
     uint32_t a, b;
     uint32_t owner; /* the awake index of a dynamic one of the two */
+    uint32_t pair;
     uint8_t point_count;
-    bool bouncy;
+    bool bouncy, rolls;
 } kerf_contact_entry;
 
 /* Contacts that share no dynamic body, so that they can be solved in any order, or all at once. */
@@ -75,6 +77,13 @@ typedef struct kerf_stage {
     size_t first_rest;
 } kerf_stage;
 
+/* Joints that share no body that can move. */
+typedef struct kerf_joint_stage {
+    struct kerf_batch *batch;
+    struct kerf_joint_work *joints;
+    size_t count;
+} kerf_joint_stage;
+
 typedef struct kerf_batch {
     kerf_dynamics *dynamics;
     const kerf_plan *plan;
@@ -82,6 +91,7 @@ typedef struct kerf_batch {
     uint32_t worker; /* that thread */
     uint32_t substeps;
     float substep;          /* seconds */
+    double elapsed;         /* from the start of the tick to where the bodies now stand */
     float bounce_threshold; /* m/s: a slower blow doesn't bounce, or nothing with restitution would come to rest */
 
     kerf_member *members; /* the dynamic bodies */
@@ -90,13 +100,18 @@ typedef struct kerf_batch {
     size_t contact_count;
     kerf_stage *stages;
     size_t stage_count;
+    const kerf_keyed *joints; /* in the order of their stages */
+    size_t joint_count;
+    kerf_joint_stage *joint_stages;
+    size_t joint_stage_count;
     kerf_driver *drivers;
     size_t driver_count;
 
     /* These hold the members, then a copy of a kinematic body for each contact with one, up to `moving_count`. The
-     * first three go on with the stages' resting bodies, and lie one after another in memory. */
+     * first four go on with the stages' resting bodies, and lie one after another in memory. */
     kerf_twist *velocities;
-    kerf_twist *steps; /* the movement in this substep */
+    kerf_twist *steps;      /* the movement in this substep */
+    kerf_twist *mobilities; /* `linear` is the inverse mass along each axis */
     kerf_inertia *inertias;
     kerf_progress *progress;
     size_t moving_count, padded_count, row_count;
@@ -106,6 +121,15 @@ typedef struct kerf_batch {
     uint32_t *swept; /* room for the sweeps' work */
     void *encounters;
 } kerf_batch;
+
+/* A rough measure of the time that it takes to solve them, in contacts. */
+static inline size_t kerf_work_of(size_t bodies, size_t contacts, size_t joints) {
+    return bodies + contacts + 4 * joints;
+}
+
+static inline size_t kerf_batch_work(const kerf_batch *batch) {
+    return kerf_work_of(batch->member_count, batch->contact_count, batch->joint_count);
+}
 
 static inline kerf_arena *kerf_batch_arena(const kerf_batch *batch) {
     return &batch->dynamics->workers[batch->worker].arena;
@@ -129,13 +153,12 @@ void kerf_member_accelerate(kerf_batch *batch, uint32_t member, kerf_vec3 linear
 void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
                           kerf_vec3 spin, double time);
 
-/* `elapsed` is the time from the start of the tick. */
-void kerf_run_drivers(kerf_batch *batch, double elapsed);
+void kerf_run_drivers(kerf_batch *batch);
 
 /* Reflects contacts with restitution that close within this substep, before the solver would stop them. */
 void kerf_bounce(kerf_batch *batch);
 
-/* Sweeps fast bodies through this substep, which starts `elapsed` into the tick, and resolves their hits in order. */
-void kerf_sweep_fast_bodies(kerf_batch *batch, double elapsed);
+/* Sweeps fast bodies through this substep, and resolves their hits in order. */
+void kerf_sweep_fast_bodies(kerf_batch *batch);
 
 #endif

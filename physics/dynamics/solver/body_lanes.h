@@ -7,11 +7,12 @@
 
 enum { LINEAR = LANES_ROW(kerf_twist, linear), ANGULAR = LANES_ROW(kerf_twist, angular) };
 
-/* From a body's velocity to its rows in the other two arrays. */
+/* From a body's velocity to its rows in the other three arrays. */
 static inline size_t to_steps(const kerf_batch *batch) {
     return batch->row_count * (sizeof(kerf_twist) / sizeof(float));
 }
-static inline size_t to_inertias(const kerf_batch *batch) { return 2 * to_steps(batch); }
+static inline size_t to_mobilities(const kerf_batch *batch) { return 2 * to_steps(batch); }
+static inline size_t to_inertias(const kerf_batch *batch) { return 3 * to_steps(batch); }
 
 typedef struct body_rows {
     float *velocity[LANE_COUNT], *progress[LANE_COUNT];

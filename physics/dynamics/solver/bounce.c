@@ -50,7 +50,10 @@ static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact)
     }
     if (time >= batch->substep) return false;
 
-    kerf_impact impact = {.time = time,
+    const kerf_pair *pair = &batch->dynamics->pairs.items[contact->pair];
+    const kerf_body *bodies = batch->dynamics->bodies.items;
+    kerf_impact impact = {.ids = {bodies[pair->a].id, bodies[pair->b].id},
+                          .time = time,
                           .offset = vec3_widen(manifold->offset),
                           .patch.normal = vec3_normalize(vec3_widen(manifold->normal)),
                           .friction = manifold->friction,

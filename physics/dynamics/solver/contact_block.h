@@ -8,7 +8,8 @@
 #include "dynamics/solver/body_lanes.h"
 
 typedef struct lanes_inertia {
-    lanes mass, xx, yy, zz, xy, xz, yz;
+    lanes3 mobility;
+    lanes xx, yy, zz, xy, xz, yz;
 } lanes_inertia;
 
 typedef struct lanes_twist {
@@ -32,6 +33,12 @@ typedef struct block_friction {
     lanes impulse_u, impulse_v, twist_impulse;
 } block_friction;
 
+/* Resists all turning, up to a torque that grows with the load. */
+typedef struct block_rolling {
+    lanes3 impulse;
+    lanes arm, mass;
+} block_rolling;
+
 #define COUPLING(j, k) ((j) < (k) ? (k) * ((k) + 1) / 2 + (j) : (j) * ((j) + 1) / 2 + (k))
 
 typedef struct contact_block {
@@ -44,6 +51,9 @@ typedef struct contact_block {
     lanes coupling[KERF_PATCH_POINTS * (KERF_PATCH_POINTS + 1) / 2];
     block_point points[KERF_PATCH_POINTS];
     block_friction friction;
+    lanes borne; /* the sum of the impulses along the normal in this tick */
+    bool rolls;  /* in some lane; otherwise `rolling` is left out */
+    block_rolling rolling;
 } contact_block;
 
 LANES_INLINE lanes3 inertia_apply(const lanes_inertia *m, lanes3 v) {
@@ -74,11 +84,16 @@ LANES_INLINE lanes_twist relative_twist(const contact_block *block, const block_
                          lanes3_sub(bodies->angular_b.v, bodies->angular_a.v)};
 }
 
+LANES_INLINE void apply_moment(const contact_block *block, block_bodies *bodies, lanes3 moment) {
+    bodies->angular_a.v = lanes3_sub(bodies->angular_a.v, inertia_apply(&block->inertia_a, moment));
+    bodies->angular_b.v = lanes3_add(bodies->angular_b.v, inertia_apply(&block->inertia_b, moment));
+}
+
 LANES_INLINE void apply_wrench(const contact_block *block, block_bodies *bodies, lanes3 impulse, lanes3 moment) {
     lanes3 moment_a = lanes3_add(moment, lanes3_cross(block->offset, impulse));
-    bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_scale(impulse, block->inertia_a.mass));
+    bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_mul(impulse, block->inertia_a.mobility));
     bodies->angular_a.v = lanes3_sub(bodies->angular_a.v, inertia_apply(&block->inertia_a, moment_a));
-    bodies->linear_b.v = lanes3_add_scaled(bodies->linear_b.v, impulse, block->inertia_b.mass);
+    bodies->linear_b.v = lanes3_add(bodies->linear_b.v, lanes3_mul(impulse, block->inertia_b.mobility));
     bodies->angular_b.v = lanes3_add(bodies->angular_b.v, inertia_apply(&block->inertia_b, moment));
 }
 

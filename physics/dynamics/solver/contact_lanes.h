@@ -72,12 +72,26 @@ LANES_INLINE void solve_points(contact_block *block, block_bodies *bodies, float
     }
 }
 
+/* Returns the change of its impulse: exactly 0 in a lane with no resistance. */
+LANES_INLINE lanes3 solve_rolling(block_rolling *rolling, lanes3 spin, lanes load) {
+    lanes3 wanted = lanes3_sub(rolling->impulse, lanes3_scale(spin, rolling->mass)), before = rolling->impulse;
+    lanes most = rolling->arm * load, length = lanes_sqrt(lanes3_dot(wanted, wanted));
+    wanted = lanes3_scale(wanted, most / lanes_max(lanes_max(length, most), lanes_splat(1e-30F)));
+    rolling->impulse = lanes3_select(lanes_less(lanes_splat(0), rolling->arm), wanted, lanes3_splat(0, 0, 0));
+    return lanes3_sub(rolling->impulse, before);
+}
+
 LANES_INLINE void solve_friction(contact_block *block, block_bodies *bodies) {
     block_friction *friction = &block->friction;
     lanes grip = lanes_splat(0), twist_grip = grip;
     for (size_t k = 0; k < block->point_count; k++) {
         grip += block->points[k].impulse;
         twist_grip += block->points[k].impulse * block->points[k].arm;
+    }
+    block->borne += grip;
+    if (block->rolls) {
+        lanes3 spin = lanes3_sub(bodies->angular_b.v, bodies->angular_a.v);
+        apply_moment(block, bodies, solve_rolling(&block->rolling, spin, grip));
     }
     grip *= friction->coefficient;
     twist_grip *= friction->coefficient;

@@ -18,9 +18,22 @@ LANES_INLINE point_row gather_points(float *const *manifolds, size_t at) {
     return (point_row){{row.v.x, row.v.y, row.v.z, row.w}};
 }
 
-LANES_INLINE lanes_inertia gather_inertia(float *const *rows, size_t at) {
-    lanes4 first = lanes_gather(rows, at), second = lanes_gather(rows, at + LANES_ROW(kerf_inertia, xy));
-    return (lanes_inertia){first.v.x, first.v.y, first.v.z, first.w, second.v.x, second.v.y, second.v.z};
+LANES_INLINE lanes_inertia gather_inertia(float *const *rows, const kerf_batch *batch) {
+    lanes4 first = lanes_gather(rows, to_inertias(batch)),
+           second = lanes_gather(rows, to_inertias(batch) + LANES_ROW(kerf_inertia, xz));
+    return (lanes_inertia){
+        lanes_gather(rows, to_mobilities(batch)).v, first.v.x, first.v.y, first.v.z, first.w, second.v.x, second.v.y};
+}
+
+/* The speed along one direction for each unit of impulse along another, through the centres. */
+LANES_INLINE lanes mobility_between(const contact_block *block, lanes3 one, lanes3 other) {
+    return lanes3_dot(one, lanes3_mul(lanes3_add(block->inertia_a.mobility, block->inertia_b.mobility), other));
+}
+
+/* Locks can leave a direction with no response at all. It counts as having this much, so that nothing divides by it. */
+LANES_INLINE lanes least_response(const contact_block *block) {
+    lanes3 sum = lanes3_add(block->inertia_a.mobility, block->inertia_b.mobility);
+    return (sum.x + sum.y + sum.z) * 1e-5F;
 }
 
 LANES_INLINE lanes inverse_or_zero(lanes x) {
@@ -48,7 +61,7 @@ LANES_INLINE void start_points(contact_block *block, float *const *manifolds, la
     point_row x = gather_points(manifolds, MANIFOLD(x)), y = gather_points(manifolds, MANIFOLD(y)),
               z = gather_points(manifolds, MANIFOLD(z));
     point_row gaps = gather_points(manifolds, MANIFOLD(gaps)), forces = gather_points(manifolds, MANIFOLD(forces));
-    lanes masses = block->inertia_a.mass + block->inertia_b.mass;
+    lanes masses = mobility_between(block, block->normal, block->normal);
     lanes3 offset_lever = lanes3_cross(block->offset, block->normal);
     response responses[KERF_PATCH_POINTS];
     for (size_t k = 0; k < block->point_count; k++) {
@@ -57,7 +70,7 @@ LANES_INLINE void start_points(contact_block *block, float *const *manifolds, la
         places[k] = (lanes3){x.of[k], y.of[k], z.of[k]};
         point->lever = lanes3_cross(places[k], block->normal);
         responses[k] = respond(block, lanes3_add(point->lever, offset_lever), point->lever);
-        lanes own = masses + lanes_max(coupling_of(&responses[k], &responses[k]), lanes_splat(0));
+        lanes own = masses + lanes_max(coupling_of(&responses[k], &responses[k]), least_response(block));
         point->mass = inverse_or_zero(lanes_select(present, own, lanes_splat(0)));
         point->gap = lanes_select(present, gaps.of[k], lanes_splat(1e9F));
         point->impulse = lanes_select(present, forces.of[k] * substep, lanes_splat(0));
@@ -99,23 +112,30 @@ LANES_INLINE void start_friction(contact_block *block, lanes4 forces, float subs
     response along_v = respond(block, lanes3_cross(from_a, v), lanes3_cross(friction->center, v));
     response twist = respond(block, block->normal, block->normal);
 
-    const lanes zero = lanes_splat(0);
-    lanes masses = block->inertia_a.mass + block->inertia_b.mass;
-    lanes turn_u = lanes_max(coupling_of(&along_u, &along_u), zero),
-          turn_v = lanes_max(coupling_of(&along_v, &along_v), zero);
-    lanes uv = coupling_of(&along_u, &along_v);
-    /* Written so that rounding can't take the determinant below what the masses alone give. */
-    lanes inverse = inverse_or_zero(masses * (masses + turn_u + turn_v) + lanes_max(turn_u * turn_v - uv * uv, zero));
-    friction->mass_uu = (masses + turn_v) * inverse;
+    lanes uu = mobility_between(block, u, u) + lanes_max(coupling_of(&along_u, &along_u), lanes_splat(0));
+    lanes vv = mobility_between(block, v, v) + lanes_max(coupling_of(&along_v, &along_v), lanes_splat(0));
+    lanes uv = mobility_between(block, u, v) + coupling_of(&along_u, &along_v);
+    /* The margin keeps the determinant clear of zero and of rounding. */
+    lanes margin = (uu + vv) * 1e-5F + least_response(block);
+    uu += margin;
+    vv += margin;
+    lanes inverse = inverse_or_zero(uu * vv - uv * uv);
+    friction->mass_uu = vv * inverse;
     friction->mass_uv = -uv * inverse;
-    friction->mass_vv = (masses + turn_u) * inverse;
-    friction->sliding_mass = inverse_or_zero(masses + lanes_max(turn_u, turn_v) + lanes_max(uv, -uv));
+    friction->mass_vv = uu * inverse;
+    friction->sliding_mass = inverse_or_zero(lanes_max(uu, vv) + lanes_max(uv, -uv));
     friction->twist_mass = inverse_or_zero(coupling_of(&twist, &twist));
     friction->twist_on_u = coupling_of(&along_u, &twist);
     friction->twist_on_v = coupling_of(&along_v, &twist);
     friction->impulse_u = lanes3_dot(forces.v, u) * substep;
     friction->impulse_v = lanes3_dot(forces.v, v) * substep;
     friction->twist_impulse = forces.w * substep;
+}
+
+LANES_INLINE void start_rolling(contact_block *block, lanes4 row, float substep) {
+    const lanes_inertia *a = &block->inertia_a, *b = &block->inertia_b;
+    block->rolling = (block_rolling){lanes3_scale(row.v, lanes_splat(substep)), row.w,
+                                     inverse_or_zero(a->xx + a->yy + a->zz + b->xx + b->yy + b->zz)};
 }
 
 LANES_INLINE lanes3 friction_impulse(const contact_block *block, lanes u, lanes v) {
@@ -127,6 +147,7 @@ LANES_INLINE void warm_start(const contact_block *block) {
     const block_friction *friction = &block->friction;
     lanes3 sliding = friction_impulse(block, friction->impulse_u, friction->impulse_v);
     lanes3 moment = lanes3_add_scaled(lanes3_cross(friction->center, sliding), block->normal, friction->twist_impulse);
+    if (block->rolls) moment = lanes3_add(moment, block->rolling.impulse);
     lanes total = lanes_splat(0);
     for (size_t k = 0; k < block->point_count; k++) {
         total += block->points[k].impulse;
@@ -143,10 +164,8 @@ LANES_INLINE lanes bind_block(const kerf_stage *stage, size_t index, contact_blo
     kerf_twist *velocities = stage->batch->velocities;
     const kerf_contact_entry *contacts = &stage->contacts[index * LANE_COUNT];
     size_t rest = stage->first_rest + 1 + index * LANE_COUNT, left = stage->count - index * LANE_COUNT;
-    union {
-        float each[LANE_COUNT];
-        lanes all;
-    } counts;
+    lanes_each counts;
+    block->rolls = false;
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {
         const kerf_contact_entry *contact = &contacts[lane < left ? lane : 0];
         size_t a = contact->a != KERF_NONE ? contact->a : rest + lane,
@@ -154,6 +173,7 @@ LANES_INLINE lanes bind_block(const kerf_stage *stage, size_t index, contact_blo
         block->a[lane] = (float *)&velocities[lane < left ? a : stage->first_rest];
         block->b[lane] = (float *)&velocities[lane < left ? b : stage->first_rest];
         manifolds[lane] = (float *)contact->manifold;
+        block->rolls |= contact->rolls;
         counts.each[lane] = (float)contact->point_count;
     }
     block->point_count = contacts[0].point_count;
@@ -185,13 +205,15 @@ static void start_contacts(void *context, size_t first, size_t end, uint32_t wor
         block->offset = offset.v;
         block->bounce_speed = lanes_select(lanes_less(lanes_splat(0), offset.w), lanes_splat(batch->bounce_threshold),
                                            lanes_splat(HUGE_VALF));
-        block->inertia_a = gather_inertia(block->a, to_inertias(batch));
-        block->inertia_b = gather_inertia(block->b, to_inertias(batch));
+        block->inertia_a = gather_inertia(block->a, batch);
+        block->inertia_b = gather_inertia(block->b, batch);
         lanes3 places[KERF_PATCH_POINTS];
         start_points(block, manifolds, counts, batch->substep, places);
         block->friction.coefficient = normal.w;
         block->friction.center = find_friction_center(block, places);
         start_friction(block, lanes_gather(manifolds, MANIFOLD(friction_force)), batch->substep);
+        if (block->rolls) start_rolling(block, lanes_gather(manifolds, MANIFOLD(rolling_torque)), batch->substep);
+        block->borne = lanes_splat(0);
         warm_start(block);
     }
 }
@@ -199,6 +221,10 @@ static void start_contacts(void *context, size_t first, size_t end, uint32_t wor
 /* A value that has overflowed is dropped, and -0, whose sign could depend on other lanes' points, becomes 0. */
 LANES_INLINE lanes storable(lanes x, float limit) {
     return lanes_select(lanes_less(x * (1 / limit) * (x * (1 / limit)), lanes_splat(1)), x + 0.0F, lanes_splat(0));
+}
+
+LANES_INLINE lanes3 storable_force(lanes3 v) {
+    return (lanes3){storable(v.x, KERF_MAX_FORCE), storable(v.y, KERF_MAX_FORCE), storable(v.z, KERF_MAX_FORCE)};
 }
 
 LANES_INLINE void store_block(const kerf_stage *stage, size_t index) {
@@ -215,12 +241,15 @@ LANES_INLINE void store_block(const kerf_stage *stage, size_t index) {
     }
     const block_friction *friction = &block->friction;
     lanes3 sliding = friction_impulse(block, friction->impulse_u * rate, friction->impulse_v * rate);
-    lanes4 friction_row = {
-        {storable(sliding.x, KERF_MAX_FORCE), storable(sliding.y, KERF_MAX_FORCE), storable(sliding.z, KERF_MAX_FORCE)},
-        storable(friction->twist_impulse * rate, KERF_MAX_FORCE)};
+    lanes4 friction_row = {storable_force(sliding), storable(friction->twist_impulse * rate, KERF_MAX_FORCE)};
     lanes_scatter(manifolds, MANIFOLD(gaps), (lanes4){{gaps[0], gaps[1], gaps[2]}, gaps[3]});
     lanes_scatter(manifolds, MANIFOLD(forces), (lanes4){{forces[0], forces[1], forces[2]}, forces[3]});
     lanes_scatter(manifolds, MANIFOLD(friction_force), friction_row);
+    if (block->rolls)
+        lanes_scatter(manifolds, MANIFOLD(rolling_torque),
+                      (lanes4){storable_force(lanes3_scale(block->rolling.impulse, rate)), block->rolling.arm});
+    lanes_each borne = {.all = storable(block->borne, KERF_MAX_FORCE)};
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) manifolds[lane][MANIFOLD(impulse)] = borne.each[lane];
 }
 
 #endif

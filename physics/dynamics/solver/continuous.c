@@ -20,7 +20,6 @@ typedef struct encounter {
 
 typedef struct sweeper {
     kerf_batch *batch;
-    double elapsed;
     uint32_t *swept; /* members */
     size_t swept_count;
     uint32_t *strays; /* the members whose paths leave their boxes */
@@ -40,7 +39,7 @@ static uint32_t fellow_member(const kerf_batch *batch, uint32_t member, const ke
 static kerf_course course_of(const sweeper *s, const kerf_body *body, uint32_t member) {
     if (member != KERF_NONE) return kerf_member_course(s->batch, member, &s->batch->velocities[member]);
     kerf_course course = kerf_body_course(body);
-    return kerf_course_after(&course, s->elapsed);
+    return kerf_course_after(&course, s->batch->elapsed);
 }
 
 /* Whether the pair's manifolds, or its known clearance, already make a sweep needless. */
@@ -103,7 +102,7 @@ static void try_strangers(const search *q) {
             kerf_array_push(*near, members[*stray].slot);
     for (size_t i = 0; i < near->count; i++) {
         uint32_t slot = near->items[i];
-        if (slot != member->slot && kerf_bodies_collide(q->body, &dynamics->bodies.items[slot]) &&
+        if (slot != member->slot && kerf_may_pair(dynamics, member->slot, slot) &&
             kerf_pair_find(dynamics, member->slot, slot) == KERF_NONE)
             try_body(q, slot, NULL);
     }
@@ -171,6 +170,7 @@ static void strike(sweeper *s, uint32_t member, const kerf_body *other, uint32_t
     const kerf_material *of_a = kerf_body_material(a, hit->patch.part_a),
                         *of_b = kerf_body_material(b, hit->patch.part_b);
     kerf_impact impact = {.members = {leads ? member : fellow, leads ? fellow : member},
+                          .ids = {a->id, b->id},
                           .time = hit->time,
                           .patch = hit->patch,
                           .friction = kerf_mix_friction(of_a, of_b),
@@ -216,8 +216,8 @@ static bool is_off_course(const kerf_member *member, const kerf_twist *velocity)
                                      member->calm_speed;
 }
 
-void kerf_sweep_fast_bodies(kerf_batch *batch, double elapsed) {
-    sweeper s = {.batch = batch, .elapsed = elapsed, .swept = batch->swept};
+void kerf_sweep_fast_bodies(kerf_batch *batch) {
+    sweeper s = {.batch = batch, .swept = batch->swept};
     for (uint32_t i = 0; i < batch->member_count; i++) {
         kerf_member *member = &batch->members[i];
         member->off_course = is_off_course(member, &batch->velocities[i]);

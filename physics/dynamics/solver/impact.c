@@ -3,7 +3,7 @@
 enum { COMPRESSION_ROUNDS = 12 };
 
 typedef struct side {
-    double inverse_mass;
+    kerf_vec3 mobility;
     mat3 inverse_inertia;
     kerf_vec3 velocity, spin;
 } side;
@@ -11,7 +11,9 @@ typedef struct side {
 typedef struct blow {
     side a, b;
     kerf_vec3 offset;
-    double work; /* the kinetic energy that its impulses have added */
+    double least_response;
+    double pressed; /* the sum of its impulses along the normal */
+    double work;    /* the kinetic energy that its impulses have added */
 } blow;
 
 static kerf_vec3 velocity_at(const blow *state, kerf_vec3 point) {
@@ -21,17 +23,20 @@ static kerf_vec3 velocity_at(const blow *state, kerf_vec3 point) {
 
 static double side_response(const side *body, kerf_vec3 point, kerf_vec3 direction) {
     kerf_vec3 lever = vec3_cross(point, direction);
-    return body->inverse_mass + vec3_dot(lever, mat3_apply(&body->inverse_inertia, lever));
+    return vec3_dot(direction, vec3_mul(body->mobility, direction)) +
+           vec3_dot(lever, mat3_apply(&body->inverse_inertia, lever));
 }
 
 /* The speed that a unit impulse gives a point, along its own unit direction. */
 static double response(const blow *state, kerf_vec3 point, kerf_vec3 direction) {
-    return side_response(&state->a, vec3_add(point, state->offset), direction) +
-           side_response(&state->b, point, direction);
+    double sum = side_response(&state->a, vec3_add(point, state->offset), direction) +
+                 side_response(&state->b, point, direction);
+    /* Locks may leave none. */
+    return real_max(sum, state->least_response);
 }
 
 static void push_side(side *body, kerf_vec3 point, kerf_vec3 impulse) {
-    body->velocity = vec3_add_scaled(body->velocity, impulse, body->inverse_mass);
+    body->velocity = vec3_add(body->velocity, vec3_mul(body->mobility, impulse));
     body->spin = vec3_add(body->spin, mat3_apply(&body->inverse_inertia, vec3_cross(point, impulse)));
 }
 
@@ -67,6 +72,7 @@ static void compress(blow *state, const kerf_impact *impact, point_impulse *impu
                 -vec3_dot(velocity_at(state, point), patch->normal) / response(state, point, patch->normal);
             double change = real_max(stopping, -impulses[k].normal);
             impulses[k].normal += change;
+            state->pressed += change;
             push(state, point, vec3_scale(patch->normal, change));
         }
         /* Friction waits for the points to share the blow out, or it would lock in their first, uneven guess. */
@@ -95,6 +101,7 @@ static void rebound(blow *state, const kerf_impact *impact, point_impulse *impul
     double stored = -state->work * impact->restitution * impact->restitution;
     double returned = real_min(impact->restitution * total, (sqrt(speed * speed + 2 * k * stored) - speed) / k);
     push(state, center, vec3_scale(patch->normal, returned));
+    state->pressed += returned;
     kerf_vec3 friction = VEC3_ZERO;
     rub(state, center, patch->normal, impact->friction * returned, &friction);
 }
@@ -103,15 +110,28 @@ static side make_side(const kerf_batch *batch, uint32_t member, const kerf_cours
     side made = {.velocity = course->velocity, .spin = course->spin};
     if (member == KERF_NONE) return made;
     const kerf_body *body = kerf_member_body(batch, member);
-    made.inverse_mass = body->inverse_mass;
+    made.mobility = kerf_body_mobility(body);
     made.inverse_inertia = kerf_body_inverse_inertia(body, kerf_course_rotation(course, time));
     return made;
+}
+
+static void record(kerf_batch *batch, const kerf_impact *impact, double impulse) {
+    kerf_vec3 point = impact->members[1] != KERF_NONE
+                          ? kerf_course_center(&impact->courses[1], impact->time)
+                          : vec3_add(kerf_course_center(&impact->courses[0], impact->time), impact->offset);
+    for (uint32_t k = 0; k < impact->patch.count; k++)
+        point = vec3_add_scaled(point, impact->patch.points[k].position, 1.0 / impact->patch.count);
+    kerf_array_push(batch->dynamics->workers[batch->worker].blows,
+                    (kerf_blow){impact->ids[0], impact->ids[1], point, impact->patch.normal, impulse});
 }
 
 bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact) {
     blow state = {.a = make_side(batch, impact->members[0], &impact->courses[0], impact->time),
                   .b = make_side(batch, impact->members[1], &impact->courses[1], impact->time),
                   .offset = impact->offset};
+    for (size_t k = 0; k < 2; k++)
+        if (impact->members[k] != KERF_NONE)
+            state.least_response += 1e-6 * kerf_member_body(batch, impact->members[k])->inverse_mass;
     double closing = 0;
     for (uint32_t k = 0; k < impact->patch.count; k++)
         closing =
@@ -121,6 +141,7 @@ bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact) {
     point_impulse impulses[KERF_PATCH_POINTS] = {0};
     compress(&state, impact, impulses);
     if (impact->restitution > 0 && closing > batch->bounce_threshold) rebound(&state, impact, impulses);
+    if (batch->dynamics->settings.contact_threshold > 0) record(batch, impact, state.pressed);
     const side *sides[2] = {&state.a, &state.b};
     for (size_t k = 0; k < 2; k++)
         if (impact->members[k] != KERF_NONE)

@@ -5,6 +5,7 @@
 #include "dynamics/solver/batch.h"
 
 typedef struct kerf_impact {
+    kerf_id ids[2];
     uint32_t members[2];    /* a's and b's; KERF_NONE for one that nothing moves */
     kerf_course courses[2]; /* for such a one, only the velocities count */
     double time;            /* into the substep */

@@ -1,5 +1,6 @@
 /* Runs each batch through its substeps, and writes the outcome back to the bodies. */
 #include "dynamics/islands.h"
+#include "dynamics/joints/joint_solver.h"
 #include "dynamics/solver/kernels.h"
 
 enum {
@@ -7,13 +8,17 @@ enum {
      * is given to one thread. */
     SHARED_WEIGHT = 2560,
     CONTACTS_PER_TASK = 64,
+    JOINTS_PER_TASK = 16,
     GROUPS_PER_TASK = 16,
     BODIES_PER_TASK = 256
 };
 
 #define CALM_SPEED 0.03 /* m/s, of a body's fastest point; less for a small body */
 
-static void run_stages(kerf_batch *batch, kerf_task *kernel) {
+/* Joints go first, so that contacts have the last word. */
+static void run_stages(kerf_batch *batch, kerf_task *for_joints, kerf_task *kernel) {
+    for (kerf_joint_stage *stage = batch->joint_stages; stage < batch->joint_stages + batch->joint_stage_count; stage++)
+        kerf_pool_run(batch->pool, stage->count, JOINTS_PER_TASK, for_joints, stage);
     size_t grain = CONTACTS_PER_TASK / batch->dynamics->kernels->width;
     for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++)
         kerf_pool_run(batch->pool, stage->block_count, grain, kernel, stage);
@@ -42,21 +47,24 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
     batch->pool = pool;
     batch->worker = worker;
     kerf_batch_load(batch);
-    for (uint32_t substep = 0; substep < batch->substeps; substep++) {
+    kerf_joints_load(batch);
+    for (uint32_t substep = 1; substep <= batch->substeps; substep++) {
         run_bodies(batch, kernels->integrate_velocities);
-        if (substep == 0) run_stages(batch, kernels->start_contacts);
-        kerf_run_drivers(batch, substep * (double)batch->substep);
+        if (substep == 1) run_stages(batch, kerf_joints_start, kernels->start_contacts);
+        kerf_run_drivers(batch);
         kerf_bounce(batch);
-        run_stages(batch, kernels->solve_contacts);
-        kerf_sweep_fast_bodies(batch, substep * (double)batch->substep);
+        run_stages(batch, kerf_joints_solve, kernels->solve_contacts);
+        kerf_sweep_fast_bodies(batch);
         run_bodies(batch, kernels->integrate_positions);
-        run_stages(batch, substep + 1 < batch->substeps ? kernels->relax_contacts : kernels->finish_contacts);
+        batch->elapsed = batch->dynamics->tick_time * substep / batch->substeps;
+        run_stages(batch, kerf_joints_relax,
+                   substep < batch->substeps ? kernels->relax_contacts : kernels->finish_contacts);
     }
     kerf_pool_run(pool, batch->member_count, BODIES_PER_TASK, keep_outcomes, batch);
     kerf_arena_reset(kerf_batch_arena(batch));
 }
 
-static bool is_shared(const kerf_batch *batch) { return batch->member_count + batch->contact_count > SHARED_WEIGHT; }
+static bool is_shared(const kerf_batch *batch) { return kerf_batch_work(batch) > SHARED_WEIGHT; }
 
 static void run_small_batches(void *context, size_t first, size_t end, uint32_t worker) {
     const kerf_plan *plan = context;
@@ -108,6 +116,7 @@ static void finish_bodies(void *context, size_t first, size_t end, uint32_t work
         } else {
             kerf_quat turn = quat_from_turn(vec3_scale(vec3_widen(body->spin), dynamics->tick_time));
             move_body(body, vec3_scale(vec3_widen(body->velocity), dynamics->tick_time), turn, dynamics->tick);
+            if (body->glide_ticks && !--body->glide_ticks) body->velocity = body->spin = (vec3f){0};
         }
     }
 }

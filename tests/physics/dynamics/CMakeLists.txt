@@ -1,3 +1,4 @@
 kerf_test(continuous)
+kerf_test(joints)
 kerf_test(motion)
 kerf_test(rest)

@@ -7,15 +7,15 @@
 
 enum { SEED = 1, WALL_BASE = 8, TICKS = 180, RESTORE_TICK = 100 };
 
-#define GOLDEN_TICKS UINT64_C(0x819511a8b3298190) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0xf6a0f2afb0528ba6)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x99ad104c6992e363) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0x8a09cda0c52d7f09)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);
     uint64_t ticks = 0, saved = 0;
     for (int tick = 1; tick <= TICKS; tick++) {
         busy_step(world, SEED);
-        ticks = kerf_hash_u64(ticks, kerf_world_hash(world));
+        ticks = kerf_hash_u64(ticks, busy_hash(world));
         if (tick != RESTORE_TICK && tick != TICKS) continue;
         size_t size;
         void *save = kerf_world_save(world, &size);

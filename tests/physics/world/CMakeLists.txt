@@ -1,4 +1,5 @@
 kerf_test(bodies)
 kerf_test(cut)
 kerf_test(determinism)
+kerf_test(handling)
 kerf_test(restore)

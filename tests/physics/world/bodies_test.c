@@ -1,6 +1,6 @@
 /* Making, naming and removing bodies, their events, and what is refused. */
 #include "support/check.h"
-#include "support/worlds.h"
+#include "support/figures.h"
 
 static void expect_refusal(kerf_world *world, kerf_body_def def, kerf_status status, const char *place) {
     uint64_t hash = kerf_world_hash(world);
@@ -127,6 +127,7 @@ TEST(extreme_bodies_make_no_nan) {
             def.material.restitution = i % 3 / 2.0;
             add(world, def);
         }
+        if (seed % 2) join(world, joint_at((kerf_joint_type)(seed / 2 % 6), 2, 3, VEC3_ZERO, vec3(1, 0, 0)));
         run(world, 20);
         size_t size;
         void *save = kerf_world_save(world, &size);

@@ -35,7 +35,7 @@ TEST(threads_and_simd_paths_change_no_bit) {
     for (int tick = 0; tick < 70; tick++) {
         for (size_t i = 0; i < count; i++) {
             busy_step(worlds[i], 1);
-            assert_int_equal(kerf_world_hash(worlds[i]), kerf_world_hash(worlds[0]));
+            assert_int_equal(busy_hash(worlds[i]), busy_hash(worlds[0]));
         }
     }
     for (size_t i = count; i--;) {
@@ -50,7 +50,7 @@ TEST(a_world_restored_at_any_tick_goes_on_the_same) {
         for (int tick = 0; tick < 200; tick++) {
             busy_step(world, seed);
             busy_step(copy, seed);
-            assert_int_equal(kerf_world_hash(copy), kerf_world_hash(world));
+            assert_int_equal(busy_hash(copy), busy_hash(world));
             expect_same_save(copy, world);
             kerf_world_destroy(copy);
             copy = restored(world);

@@ -1,7 +1,7 @@
 /* Saves that are damaged, cut short or from another version. */
 #include "base/bytes.h"
 #include "support/check.h"
-#include "support/worlds.h"
+#include "support/figures.h"
 
 static kerf_bytes small_save(void) {
     random_stream random = {.seed = 1};
@@ -12,6 +12,7 @@ static kerf_bytes small_save(void) {
         def.name = i ? NULL : "first";
         add(world, def);
     }
+    join(world, limited(joint_at(KERF_JOINT_HINGE, 6, 7, vec3(0.5, 4, 0), vec3(0, 0, 1)), -1, 1));
     run(world, 50);
     kerf_bytes save = {0};
     save.items = kerf_world_save(world, &save.count);

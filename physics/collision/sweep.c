@@ -9,6 +9,8 @@ enum { MAX_AXES = 32, MAX_STRETCHES = 32, MAX_ROOT_STEPS = 12 };
 
 #define HIT_DEPTH 0.005 /* metres; less for small things */
 
+#define SAME_WAY 0.8 /* cosine */
+
 typedef struct sweep {
     const kerf_course *course_a, *course_b;
     double from, to;
@@ -70,15 +72,34 @@ static bool advance(sweep *s, kerf_vec3 axis, double target, double close, doubl
     return true;
 }
 
-static void report(const sweep *s, const kerf_separation *separation, double margin, double time, kerf_hit *hit) {
-    kerf_quat rotation_a = kerf_course_rotation(s->course_a, time);
-    kerf_vec3 center = center_in_a(s, rotation_a, time);
+/* A hit names one element of each shape. This adds the points of the others that face the same way. */
+static void widen_patch(sweep *s, kerf_collision_scratch *scratch, kerf_hit *hit) {
+    double reach = real_min(s->course_b->spin_radius,
+                            vec3_distance(s->course_a->velocity, s->course_b->velocity) * KERF_HIT_FORESIGHT);
+    place_b(s, hit->time);
+    kerf_contact contact;
+    kerf_contact_find(&(kerf_contact_query){.a = s->placed_a, .b = s->placed_b, .margin = reach, .reach = reach},
+                      scratch, &contact);
+    kerf_patch_point points[(KERF_MAX_PATCHES + 1) * KERF_PATCH_POINTS];
+    size_t count = 0;
+    double deepest = kerf_patch_gap(&hit->patch);
+    for (uint32_t i = 0; i <= contact.count; i++) {
+        const kerf_patch *patch = i ? &contact.patches[i - 1] : &hit->patch;
+        for (uint32_t k = 0; k < patch->count && vec3_dot(patch->normal, hit->patch.normal) > SAME_WAY; k++)
+            if (!i || patch->points[k].gap > deepest + HIT_DEPTH) points[count++] = patch->points[k];
+    }
+    kerf_patch_choose(&hit->patch, points, count);
+}
+
+/* From a's frame to the form that kerf_hit has. */
+static bool report(const sweep *s, kerf_hit *hit) {
+    kerf_quat rotation_a = kerf_course_rotation(s->course_a, hit->time);
+    kerf_vec3 center = center_in_a(s, rotation_a, hit->time);
     kerf_patch *patch = &hit->patch;
-    kerf_patch_around(&s->a, &s->b, separation, margin, patch);
     patch->normal = quat_rotate(rotation_a, patch->normal);
     for (uint32_t k = 0; k < patch->count; k++)
         patch->points[k].position = quat_rotate(rotation_a, vec3_sub(patch->points[k].position, center));
-    hit->time = time;
+    return true;
 }
 
 /* The separation at the start. Each hit lets b sink a little further, so once it is in deep its heart takes over:
@@ -129,8 +150,8 @@ static bool sweep_elements(sweep *s, kerf_hit *hit) {
         now.gap = height;
         target = real_min(target, height - depth);
     }
-    report(s, &separation, separation.distance + 2 * depth, now.time, hit);
-    s->to = now.time;
+    kerf_patch_around(&s->a, &s->b, &separation, HUGE_VAL, &hit->patch);
+    hit->time = s->to = now.time;
     return true;
 }
 
@@ -151,7 +172,7 @@ bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, doub
     if (a->shape->convex_count == 1 && b->shape->convex_count == 1) {
         s.hint = quat_unrotate(a->rotation, hint);
         kerf_collider_make(&s.a, &s.placed_a, 0);
-        return sweep_elements(&s, hit);
+        return sweep_elements(&s, hit) && report(&s, hit);
     }
     place_b(&s, from);
     const kerf_placed at_start = s.placed_b;
@@ -167,5 +188,6 @@ bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, doub
             found |= sweep_elements(&s, hit);
         }
     }
-    return found;
+    if (found && b->spin_radius > 0) widen_patch(&s, scratch, hit);
+    return found && report(&s, hit);
 }

@@ -31,9 +31,12 @@ static inline kerf_course kerf_course_after(const kerf_course *course, double ti
     return later;
 }
 
+/* Seconds: a hit's patch holds the points that may land this soon after it, too. */
+#define KERF_HIT_FORESIGHT 0.02
+
 typedef struct kerf_hit {
     double time;
-    kerf_patch patch; /* in the world's axes, with points from b's centre */
+    kerf_patch patch; /* in the world's axes, with points from b's centre*/
 } kerf_hit;
 
 /* Looks between two times for the first at which b sinks a few millimetres into a, or that much deeper than it was:

@@ -106,6 +106,11 @@ static inline const kerf_material *kerf_body_material(const kerf_body *body, uin
     return body->shape->parts[part].material ? body->shape->parts[part].material : &body->material;
 }
 
+static inline double kerf_give_between(const kerf_body *a, const kerf_body *b) {
+    if (a->motion != KERF_DYNAMIC) return b->give;
+    return b->motion != KERF_DYNAMIC ? a->give : real_min(a->give, b->give);
+}
+
 bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b);
 
 /* Whether `a` takes the first place in a pair with `b`: the level, or else the larger. */

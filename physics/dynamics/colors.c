@@ -21,6 +21,7 @@ void kerf_colors_release(kerf_dynamics *dynamics, kerf_pair *pair) {
 }
 
 bool kerf_colors_claim(kerf_dynamics *dynamics, kerf_pair *pair, uint8_t color) {
+    if (pair->colored >= KERF_MAX_PATCHES) return false;
     if (color != KERF_NO_COLOR && (color >= KERF_COLOR_COUNT || taken_colors(dynamics, pair) >> color & 1))
         return false;
     toggle(dynamics, pair, color);

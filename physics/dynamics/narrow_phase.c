@@ -89,17 +89,12 @@ static kerf_placed place_around(const kerf_body *body, const kerf_body *b) {
     return placed;
 }
 
-static double give_of(const kerf_body *a, const kerf_body *b) {
-    if (a->motion != KERF_DYNAMIC) return b->give;
-    return b->motion != KERF_DYNAMIC ? a->give : real_min(a->give, b->give);
-}
-
 /* Manifolds reach as far as the pair is about to move, so the solver stops it at the surface. For a fast pair they
  * would stop what is going to miss, so it gets only the margin, and is swept. */
 static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, kerf_vec3 path, double travel,
                     kerf_worker *worker) {
     double margin = kerf_contact_margin(b), ahead = pair->fast ? 0 : travel;
-    double turning = ahead - vec3_length(path), unguarded = ahead - give_of(a, b);
+    double turning = ahead - vec3_length(path), unguarded = ahead - kerf_give_between(a, b);
     kerf_contact_query query = {.a = place_around(a, b),
                                 .b = place_around(b, b),
                                 .hint = vec3_widen(pair->axis),
@@ -116,7 +111,7 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
 static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
-    double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b), give = give_of(a, b);
+    double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b), give = kerf_give_between(a, b);
     kerf_vec3 path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
     double travel = speed * time;
     pair->fast = travel > real_max(give, 2 * margin);

@@ -15,6 +15,9 @@
 /* A contact's natural frequency, times the substep, squared. */
 #define KERF_CONTACT_STIFFNESS 0.9
 
+/* Metres. The solver never stops a blow with restitution across a wider gap: a bounce or a sweep takes it. */
+#define KERF_BOUNCE_GAP 0.01F
+
 /* A velocity or a small movement. */
 typedef struct kerf_twist {
     vec3f linear;

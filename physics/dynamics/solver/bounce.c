@@ -41,19 +41,27 @@ static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_
 
 static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact) {
     const kerf_manifold *manifold = contact->manifold;
-    double speeds[KERF_PATCH_POINTS], time = batch->substep;
+    double speeds[KERF_PATCH_POINTS], time = batch->substep, travel = 0;
     for (uint32_t k = 0; k < manifold->count; k++) {
         speeds[k] = opening(manifold, kerf_manifold_point(manifold, k), unconstrained(batch, contact->a),
                             unconstrained(batch, contact->b));
-        if (speeds[k] < -batch->bounce_threshold)
-            time = real_min(time, real_max(gap_now(batch, contact, k), 0) / -speeds[k]);
+        if (speeds[k] >= -batch->bounce_threshold) continue;
+        double gap = real_max(gap_now(batch, contact, k), 0);
+        if (gap / -speeds[k] >= time) continue;
+        time = gap / -speeds[k];
+        travel = gap;
     }
     if (time >= batch->substep) return false;
 
     const kerf_pair *pair = &batch->dynamics->pairs.items[contact->pair];
     const kerf_body *bodies = batch->dynamics->bodies.items;
+    /* A blow within the substep moves the start of the new course back, by about this travel. Further than its give,
+     * that could put a body behind a wall. So a near blow falls at once instead, and a far one is left to the sweeps.
+     */
+    bool timed = travel <= 0.5 * kerf_give_between(&bodies[pair->a], &bodies[pair->b]);
+    if (!timed && travel > KERF_BOUNCE_GAP) return false;
     kerf_impact impact = {.ids = {bodies[pair->a].id, bodies[pair->b].id},
-                          .time = time,
+                          .time = timed ? time : 0,
                           .offset = vec3_widen(manifold->offset),
                           .patch.normal = vec3_normalize(vec3_widen(manifold->normal)),
                           .friction = manifold->friction,

@@ -35,10 +35,10 @@ LANES_INLINE void solve_counted_points(contact_block *block, block_bodies *bodie
         if (soft) {
             keeps[k] = lanes_select(lanes_less(zero, point->gap), lanes_splat(1), lanes_splat(1 - soft->leak));
             bias += lanes_max(lanes_min(point->gap, zero) * soft->push, lanes_splat(-MAX_PUSH_SPEED));
-        } else {
-            /* Relaxing looks into the next substep, and would take the speed that its bounce needs. */
-            bias = lanes_select(lanes_less(block->bounce_speed, lanes_min(bias * 1e6F, -speed)), -speed, bias);
         }
+        /* Relaxing looks into the next substep, so at any gap it would take the speed that a bounce there needs. */
+        lanes_mask apart = lanes_less(lanes_splat(soft ? KERF_BOUNCE_GAP : 0), point->gap);
+        bias = lanes_select(lanes_less(block->bounce_speed, lanes_select(apart, -speed, zero)), -speed, bias);
         speeds[k] = speed + bias;
         impulses[k] = point->impulse;
     }

@@ -9,6 +9,8 @@
 
 enum { MAX_HITS = 16 /* for one body in one substep */, SWEEPS_PER_TASK = 16 };
 
+#define TOUCHING_BAND 0.005 /* metres above the deepest point */
+
 /* The first thing that a member will run into, as far as was known when it was swept. */
 typedef struct encounter {
     uint32_t other_slot; /* KERF_NONE for nothing */
@@ -121,7 +123,8 @@ static void find_encounter(const sweeper *s, uint32_t member, double from, bool 
                 &s->next[member]};
     q.best->other_slot = KERF_NONE;
     if (batch->velocities[member].moving == 0) return;
-    for (const kerf_link *link = body->links.items; link < body->links.items + body->links.count; link++) {
+    for (size_t i = 0; i < body->links.count; i++) {
+        const kerf_link *link = &body->links.items[i];
         const kerf_pair *pair = &batch->dynamics->pairs.items[link->pair];
         if (pair->fast || batch->members[member].off_course) try_body(&q, link->other, pair);
     }
@@ -163,6 +166,17 @@ static void stop(sweeper *s, uint32_t member, double time) {
     kerf_member_redirect(s->batch, member, &course, VEC3_ZERO, VEC3_ZERO, time);
 }
 
+/* Measures the gaps from the points that touch. A blow that bounces is over before the others land. */
+static void keep_struck_points(kerf_patch *patch, bool bounces) {
+    double touching = kerf_patch_gap(patch) + TOUCHING_BAND;
+    uint32_t count = 0;
+    for (uint32_t k = 0; k < patch->count; k++) {
+        patch->points[k].gap = real_max(patch->points[k].gap - touching, 0);
+        if (patch->points[k].gap == 0 || !bounces) patch->points[count++] = patch->points[k];
+    }
+    patch->count = count;
+}
+
 static void strike(sweeper *s, uint32_t member, const kerf_body *other, uint32_t fellow, const kerf_hit *hit) {
     const kerf_body *body = kerf_member_body(s->batch, member);
     bool leads = kerf_body_leads(body, other);
@@ -179,6 +193,7 @@ static void strike(sweeper *s, uint32_t member, const kerf_body *other, uint32_t
     impact.courses[1] = course_of(s, b, impact.members[1]);
     impact.offset =
         vec3_sub(kerf_course_center(&impact.courses[1], hit->time), kerf_course_center(&impact.courses[0], hit->time));
+    keep_struck_points(&impact.patch, impact.restitution > 0);
     kerf_impact_resolve(s->batch, &impact);
 }
 

@@ -2,6 +2,8 @@
 
 enum { COMPRESSION_ROUNDS = 12 };
 
+#define MAX_TURN 4.0 /* radians in a substep */
+
 typedef struct side {
     kerf_vec3 mobility;
     mat3 inverse_inertia;
@@ -68,8 +70,8 @@ static void compress(blow *state, const kerf_impact *impact, point_impulse *impu
         double work = state->work;
         for (uint32_t k = 0; k < patch->count; k++) {
             kerf_vec3 point = patch->points[k].position;
-            double stopping =
-                -vec3_dot(velocity_at(state, point), patch->normal) / response(state, point, patch->normal);
+            double speed = vec3_dot(velocity_at(state, point), patch->normal) + patch->points[k].gap / KERF_CRUSH_TIME;
+            double stopping = -speed / response(state, point, patch->normal);
             double change = real_max(stopping, -impulses[k].normal);
             impulses[k].normal += change;
             state->pressed += change;
@@ -119,10 +121,27 @@ static void record(kerf_batch *batch, const kerf_impact *impact, double impulse)
     kerf_vec3 point = impact->members[1] != KERF_NONE
                           ? kerf_course_center(&impact->courses[1], impact->time)
                           : vec3_add(kerf_course_center(&impact->courses[0], impact->time), impact->offset);
-    for (uint32_t k = 0; k < impact->patch.count; k++)
-        point = vec3_add_scaled(point, impact->patch.points[k].position, 1.0 / impact->patch.count);
+    kerf_vec3 sum = VEC3_ZERO;
+    double count = 0;
+    for (uint32_t k = 0; k < impact->patch.count; k++) {
+        if (impact->patch.points[k].gap > 0) continue;
+        sum = vec3_add(sum, impact->patch.points[k].position);
+        count++;
+    }
+    point = vec3_add_scaled(point, sum, 1 / count);
     kerf_array_push(batch->dynamics->workers[batch->worker].blows,
                     (kerf_blow){impact->ids[0], impact->ids[1], point, impact->patch.normal, impulse});
+}
+
+/* A sweep can't follow an outline that whirls round several times in a substep, so no blow spins one up that far. */
+static void leave(kerf_batch *batch, const kerf_impact *impact, size_t k, const side *body) {
+    const kerf_course *course = &impact->courses[k];
+    if (impact->members[k] == KERF_NONE) return;
+    double most =
+        real_max(MAX_TURN / batch->dynamics->tick_time * batch->dynamics->settings.substeps, vec3_length(course->spin));
+    double rate = vec3_length(body->spin);
+    kerf_vec3 spin = rate > most && course->spin_radius > 0 ? vec3_scale(body->spin, most / rate) : body->spin;
+    kerf_member_redirect(batch, impact->members[k], course, body->velocity, spin, impact->time);
 }
 
 bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact) {
@@ -134,18 +153,16 @@ bool kerf_impact_resolve(kerf_batch *batch, const kerf_impact *impact) {
             state.least_response += 1e-6 * kerf_member_body(batch, impact->members[k])->inverse_mass;
     double closing = 0;
     for (uint32_t k = 0; k < impact->patch.count; k++)
-        closing =
-            real_max(closing, -vec3_dot(velocity_at(&state, impact->patch.points[k].position), impact->patch.normal));
+        if (impact->patch.points[k].gap == 0)
+            closing = real_max(closing,
+                               -vec3_dot(velocity_at(&state, impact->patch.points[k].position), impact->patch.normal));
     if (closing == 0) return false;
 
     point_impulse impulses[KERF_PATCH_POINTS] = {0};
     compress(&state, impact, impulses);
     if (impact->restitution > 0 && closing > batch->bounce_threshold) rebound(&state, impact, impulses);
     if (batch->dynamics->settings.contact_threshold > 0) record(batch, impact, state.pressed);
-    const side *sides[2] = {&state.a, &state.b};
-    for (size_t k = 0; k < 2; k++)
-        if (impact->members[k] != KERF_NONE)
-            kerf_member_redirect(batch, impact->members[k], &impact->courses[k], sides[k]->velocity, sides[k]->spin,
-                                 impact->time);
+    leave(batch, impact, 0, &state.a);
+    leave(batch, impact, 1, &state.b);
     return true;
 }

@@ -4,6 +4,11 @@
 
 #include "dynamics/solver/batch.h"
 
+/* Seconds. A blow without restitution is no instant: things crush. So a point that has a gap takes its share if it
+ * would land within this time, and a crate that is slammed down thuds flat instead of cartwheeling off its first
+ * corner. */
+#define KERF_CRUSH_TIME KERF_HIT_FORESIGHT
+
 typedef struct kerf_impact {
     kerf_id ids[2];
     uint32_t members[2];    /* a's and b's; KERF_NONE for one that nothing moves */

@@ -86,6 +86,31 @@ TEST(a_struck_body_does_not_pass_the_wall_behind_it) {
     kerf_world_destroy(world);
 }
 
+static double hills(double x, double z) { return 0.5 * sin(x) * sin(z); }
+
+TEST(crates_slammed_onto_hills_stay_above_them_and_lose_their_speed) {
+    random_stream random = {.seed = 1};
+    kerf_world *world = world_on_earth();
+    add(world, fixed_at(ground_shape(40, 80, hills), 0, 0, 0));
+    for (int i = 0; i < 49; i++) {
+        int row = i / 7;
+        kerf_body_def def = body_at(cube_shape(0.3), 1.3 * (i % 7) - 4, 3, 1.3 * row - 4);
+        def.rotation = random_rotation(&random);
+        def.velocity.y = -80;
+        add(world, def);
+    }
+    double energy = totals_of(world).energy;
+    for (int tick = 0; tick < 25; tick++) {
+        kerf_world_step(world);
+        for (kerf_id id = 2; id <= 50; id++) {
+            kerf_vec3 center = state_of(world, id).center;
+            assert_above(center.y - hills(center.x, center.z), 0.1);
+        }
+    }
+    assert_below(totals_of(world).energy, 0.03 * energy);
+    kerf_world_destroy(world);
+}
+
 static void add_walls(kerf_world *world, bool as_level) {
     kerf_shape *cube = cube_shape(6);
     kerf_surface *surface = kerf_shape_surface(cube);
@@ -109,7 +134,7 @@ static void add_walls(kerf_world *world, bool as_level) {
 }
 
 TEST(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows) {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
         random_stream random = {.seed = seed};
         kerf_world *world = seed % 4 < 2 ? world_in_space() : world_on_earth();
         add_walls(world, seed % 2);
@@ -117,7 +142,7 @@ TEST(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows) {
             kerf_body_def def =
                 body_at(any_shape(&random, 0.08 * (i + 1)), i & 1 ? 1.5 : -1.5, i & 2 ? 1.5 : -1.5, i & 4 ? 1.5 : -1.5);
             def.rotation = random_rotation(&random);
-            def.velocity = random_vector(&random, -288, 288);
+            def.velocity = vec3_scale(random_direction(&random), random_between(&random, 100, 500));
             def.angular_velocity = random_vector(&random, -30, 30);
             def.material.restitution = (double)(seed % 3) * 0.45;
             add(world, def);
@@ -125,7 +150,7 @@ TEST(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows) {
         double start = totals_of(world).energy, energy = start;
         for (int tick = 0; tick < 40; tick++) {
             kerf_world_step(world);
-            assert_below(totals_of(world).energy, energy + 1e-3 * fabs(energy) + 1e-6 * start);
+            assert_below(totals_of(world).energy, real_min(energy + 1e-3 * start, 1.0001 * start));
             energy = totals_of(world).energy;
             kerf_body_state body;
             for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);)
@@ -143,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_spinning_plank_hits_a_thin_post),
         cmocka_unit_test(a_fast_kinematic_bat_hits_a_sleeping_ball),
         cmocka_unit_test(a_struck_body_does_not_pass_the_wall_behind_it),
+        cmocka_unit_test(crates_slammed_onto_hills_stay_above_them_and_lose_their_speed),
         cmocka_unit_test(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

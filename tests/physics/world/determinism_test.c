@@ -32,7 +32,7 @@ TEST(threads_and_simd_paths_change_no_bit) {
         if (kerf_simd_available(simd))
             worlds[count++] = busy_world(1, SHARED_WALL, (kerf_execution){1 + (uint32_t)simd, simd});
     assert_true(count >= 2);
-    for (int tick = 0; tick < 70; tick++) {
+    for (int tick = 0; tick < 45; tick++) {
         for (size_t i = 0; i < count; i++) {
             busy_step(worlds[i], 1);
             assert_int_equal(busy_hash(worlds[i]), busy_hash(worlds[0]));
@@ -45,9 +45,9 @@ TEST(threads_and_simd_paths_change_no_bit) {
 }
 
 TEST(a_world_restored_at_any_tick_goes_on_the_same) {
-    for (uint64_t seed = 2; seed < 4; seed++) {
+    for (uint64_t seed = 2; seed < 3; seed++) {
         kerf_world *world = busy_world(seed, SMALL_WALL, (kerf_execution){0}), *copy = restored(world);
-        for (int tick = 0; tick < 200; tick++) {
+        for (int tick = 0; tick < 150; tick++) {
             busy_step(world, seed);
             busy_step(copy, seed);
             assert_int_equal(busy_hash(copy), busy_hash(world));

@@ -118,8 +118,8 @@ static kerf_separation start(sweep *s) {
 /* Sweeps one element of each. A hit also shortens the search. */
 static bool sweep_elements(sweep *s, kerf_hit *hit) {
     kerf_separation separation = start(s);
-    double depth =
-        real_min(HIT_DEPTH, 0.2 * real_min(s->a.inner_radius + s->b.inner_radius, s->b.convex->outer_radius));
+    double depth = real_min(HIT_DEPTH, 0.2 * real_min(s->a.inner_radius + s->b.inner_radius,
+                                                      s->course_b->shape->convexes[s->b.element].outer_radius));
     if (s->b_is_heart) {
         double room = separation.distance + s->b.rounding;
         if (room <= 1e-9) return false; /* It began inside, and must be free to leave. */

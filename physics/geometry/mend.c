@@ -21,7 +21,8 @@ static border find_border(const kerf_mesh *mesh, kerf_arena *arena) {
     size_t room = 0;
     for (size_t i = 0; i < edges.count; i++) room += (size_t)abs(edges.items[i].surplus);
     border b = {KERF_ARENA_NEW(arena, kerf_link, room), 0};
-    for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
+    for (size_t e = 0; e < edges.count; e++) {
+        const kerf_edge *edge = &edges.items[e];
         uint32_t from = mesh->triangles[edge->corners[0]], to = mesh->triangles[next_corner(edge->corners[0])];
         kerf_link link = (from < to) == (edge->surplus > 0) ? (kerf_link){to, from} : (kerf_link){from, to};
         for (int i = 0; i < abs(edge->surplus); i++) b.links[b.count++] = link;

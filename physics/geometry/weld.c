@@ -47,7 +47,8 @@ static size_t mark_open(const kerf_mesh *mesh, bool *open) {
     kerf_arena scratch = {0};
     kerf_edges edges = kerf_mesh_edges(mesh, &scratch);
     size_t count = 0;
-    for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
+    for (size_t e = 0; e < edges.count; e++) {
+        const kerf_edge *edge = &edges.items[e];
         if (edge->uses % 2 == 0) continue;
         const uint32_t ends[2] = {mesh->triangles[edge->corners[0]], mesh->triangles[next_corner(edge->corners[0])]};
         for (size_t k = 0; k < 2; k++) {

@@ -20,7 +20,7 @@ kerf_pose kerf_joint_end_place(const kerf_world *world, const kerf_joint_end *en
 }
 
 /* Both bodies wake before the link is there, so that each wakes its own island. */
-static uint32_t connect(kerf_dynamics *dynamics, kerf_joint *joint) {
+static uint32_t attach_joint(kerf_dynamics *dynamics, kerf_joint *joint) {
     joint->stage = kerf_joint_free_stage(dynamics, joint);
     kerf_joint_disturb(dynamics, joint);
     uint32_t index = kerf_joint_list_add(dynamics, joint);
@@ -28,7 +28,7 @@ static uint32_t connect(kerf_dynamics *dynamics, kerf_joint *joint) {
     return index;
 }
 
-static kerf_joint disconnect(kerf_dynamics *dynamics, uint32_t index) {
+static kerf_joint detach_joint(kerf_dynamics *dynamics, uint32_t index) {
     kerf_joint joint = dynamics->joints.items[index];
     kerf_joint_disturb(dynamics, &joint);
     kerf_joint_list_remove(dynamics, index);
@@ -37,11 +37,11 @@ static kerf_joint disconnect(kerf_dynamics *dynamics, uint32_t index) {
 }
 
 void kerf_joint_install(kerf_world *world, kerf_joint *joint) {
-    kerf_directory_add(&world->joints->directory, joint->id, joint->name, connect(&world->dynamics, joint));
+    kerf_directory_add(&world->joints->directory, joint->id, joint->name, attach_joint(&world->dynamics, joint));
 }
 
 void kerf_joint_drop(kerf_world *world, uint32_t index, const char *reason) {
-    kerf_joint joint = disconnect(&world->dynamics, index);
+    kerf_joint joint = detach_joint(&world->dynamics, index);
     kerf_directory_remove(&world->joints->directory, joint.id, joint.name);
     free(joint.name);
     if (reason) kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_REMOVED, .body = joint.id, .reason = reason});
@@ -63,14 +63,14 @@ static void forget(kerf_world *world, uint32_t slot) {
 }
 
 static void pass_on(kerf_world *world, uint32_t index, const kerf_succession *succession) {
-    kerf_joint joint = disconnect(&world->dynamics, index);
+    kerf_joint joint = detach_joint(&world->dynamics, index);
     kerf_joint_end *end = joint.a.slot == succession->parent ? &joint.a : &joint.b;
     kerf_pose place = kerf_joint_end_place(world, end);
     *end = kerf_joint_end_at(world, kerf_succession_heir(world, succession, place.position), place);
     /* The piece weighs less than the whole did. */
     memset(joint.forces, 0, sizeof joint.forces);
     /* It takes back the slot that it has just freed, so the directory holds. */
-    connect(&world->dynamics, &joint);
+    attach_joint(&world->dynamics, &joint);
 }
 
 static void inherit(kerf_world *world, const kerf_succession *succession) {

@@ -214,10 +214,7 @@ static void solve_control(pass *p, uint32_t i) {
 }
 
 static void solve(kerf_joint_work *work, double substep, bool soft, end_state *a, end_state *b) {
-    pass p;
-    p.work = work;
-    p.substep = substep;
-    p.soft = soft;
+    pass p = {.work = work, .substep = substep, .soft = soft};
     measure(&p, a, b);
     const double *k = work->matrix;
     const uint32_t count = work->set.count, equalities = work->equalities;
@@ -226,7 +223,7 @@ static void solve(kerf_joint_work *work, double substep, bool soft, end_state *a
     for (int round = 0; round < (count > equalities + 1 ? 2 : 1); round++)
         for (uint32_t i = equalities; i < count; i++) solve_control(&p, i);
 
-    double changes[KERF_MAX_JOINT_ROWS];
+    double changes[KERF_MAX_JOINT_ROWS] = {0};
     kerf_wrench wrench = {0};
     for (uint32_t i = count; i--;) {
         const kerf_row *row = &work->set.rows[i];

@@ -39,7 +39,8 @@ typedef struct block_rolling {
     lanes arm, mass;
 } block_rolling;
 
-#define COUPLING(j, k) ((j) < (k) ? (k) * ((k) + 1) / 2 + (j) : (j) * ((j) + 1) / 2 + (k))
+/* Where a pair of points stands in a triangular table. */
+LANES_INLINE size_t coupling_at(size_t j, size_t k) { return j < k ? k * (k + 1) / 2 + j : j * (j + 1) / 2 + k; }
 
 typedef struct contact_block {
     float *a[LANE_COUNT], *b[LANE_COUNT]; /* the bodies' velocities */
@@ -47,12 +48,12 @@ typedef struct contact_block {
     lanes_inertia inertia_a, inertia_b;
     lanes bounce_speed; /* a gap that closes faster than this is left for the bounce */
     size_t point_count; /* the most in any lane */
-    /* The speed of point k for each unit of impulse at point j, at COUPLING(j, k). */
+    bool rolls;         /* in some lane; otherwise `rolling` is left out */
+    /* The speed of point k for each unit of impulse at point j, at coupling_at(j, k). */
     lanes coupling[KERF_PATCH_POINTS * (KERF_PATCH_POINTS + 1) / 2];
     block_point points[KERF_PATCH_POINTS];
     block_friction friction;
     lanes borne; /* the sum of the impulses along the normal in this tick */
-    bool rolls;  /* in some lane; otherwise `rolling` is left out */
     block_rolling rolling;
 } contact_block;
 

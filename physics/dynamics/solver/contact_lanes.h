@@ -48,7 +48,7 @@ LANES_INLINE void solve_counted_points(contact_block *block, block_bodies *bodie
             lanes impulse = impulses[k] - block->points[k].mass * speeds[k];
             impulse = lanes_max(soft ? impulse * keeps[k] : impulse, zero);
             UNROLLED for (size_t j = 0; j < count; j++) speeds[j] +=
-                block->coupling[COUPLING(j, k)] * (impulse - impulses[k]);
+                block->coupling[coupling_at(j, k)] * (impulse - impulses[k]);
             impulses[k] = impulse;
         }
     }

@@ -74,9 +74,9 @@ LANES_INLINE void start_points(contact_block *block, float *const *manifolds, la
         point->mass = inverse_or_zero(lanes_select(present, own, lanes_splat(0)));
         point->gap = lanes_select(present, gaps.of[k], lanes_splat(1e9F));
         point->impulse = lanes_select(present, forces.of[k] * substep, lanes_splat(0));
-        block->coupling[COUPLING(k, k)] = own;
+        block->coupling[coupling_at(k, k)] = own;
         for (size_t j = 0; j < k; j++)
-            block->coupling[COUPLING(j, k)] = masses + coupling_of(&responses[k], &responses[j]);
+            block->coupling[coupling_at(j, k)] = masses + coupling_of(&responses[k], &responses[j]);
     }
 }
 

@@ -45,19 +45,31 @@ static inline vec3f hull_direction(const kerf_collider *collider, kerf_vec3 dire
     return vec3_narrow(mat3_unapply(&collider->placed->rotation, direction));
 }
 
+typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t four_integers __attribute__((vector_size(16)));
+
+/* The centre is inside, so the greatest reach is positive, and positive floats compare as their bits do. */
 static inline uint32_t furthest_vertex(const kerf_hull *hull, vec3f direction) {
-    uint32_t best = 0;
-    float furthest = dot_floats(hull->vertices[0], direction);
-    for (uint32_t i = 1; i < hull->vertex_count; i++) {
-        float reach = dot_floats(hull->vertices[i], direction);
-        best = reach > furthest ? i : best;
-        furthest = float_max(reach, furthest);
+    four_integers furthest = {0}, best = {0}, indices = {0, 1, 2, 3};
+    for (uint32_t i = 0; 4 * i < hull->vertex_count; i++, indices += 4) {
+        const four_floats *quad = (const four_floats *)&hull->quads[i];
+        four_integers reach = (four_integers)(quad[0] * direction.x + quad[1] * direction.y + quad[2] * direction.z);
+        four_integers better = reach > furthest;
+        furthest = (reach & better) | (furthest & ~better);
+        best = (indices & better) | (best & ~better);
     }
-    return best;
+    uint64_t most = 0;
+    for (int k = 0; k < 4; k++) {
+        uint64_t key = (uint64_t)furthest[k] << 32 | ~(uint32_t)best[k];
+        most = key > most ? key : most;
+    }
+    uint32_t vertex = ~(uint32_t)most;
+    return most >> 32 < 0x7f800000 ? vertex : 0; /* the sign of a NaN differs between processors */
 }
 
 static inline kerf_vec3 hull_vertex(const kerf_collider *collider, uint32_t vertex) {
-    kerf_vec3 local = vec3_widen(collider->convex->hull->vertices[vertex]);
+    const kerf_hull_quad *quad = &collider->convex->hull->quads[vertex / 4];
+    kerf_vec3 local = {quad->x[vertex % 4], quad->y[vertex % 4], quad->z[vertex % 4]};
     return vec3_add(collider->center, mat3_apply(&collider->placed->rotation, local));
 }
 
@@ -116,20 +128,32 @@ static bool face_has(const kerf_hull *hull, const kerf_hull_face *face, uint32_t
     return false;
 }
 
+static const kerf_hull_face *squarest_around(const kerf_hull *hull, uint32_t vertex, vec3f direction,
+                                             const kerf_hull_face *squarest_of_all) {
+    const kerf_hull_face *best = squarest_of_all;
+    if (face_has(hull, best, vertex)) return best;
+    float squarest = -2;
+    for (const kerf_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        float cosine = dot_floats(face->normal, direction);
+        if (cosine <= squarest || !face_has(hull, face, vertex)) continue;
+        squarest = cosine;
+        best = face;
+    }
+    return best;
+}
+
 /* Of the faces around the furthest vertex, the one that is most square to the direction. */
 static void find_hull_face(const kerf_collider *collider, kerf_vec3 direction, kerf_feature *feature) {
     const kerf_hull *hull = collider->convex->hull;
     vec3f local = hull_direction(collider, direction);
-    uint32_t vertex = furthest_vertex(hull, local);
     const kerf_hull_face *best = hull->faces;
     float squarest = -2;
     for (const kerf_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         float cosine = dot_floats(face->normal, local);
-        if (cosine > squarest && (cosine > 0.9999F || face_has(hull, face, vertex))) {
-            squarest = cosine;
-            best = face;
-        }
+        best = cosine > squarest ? face : best;
+        squarest = float_max(cosine, squarest);
     }
+    if (squarest < 0.9999F) best = squarest_around(hull, furthest_vertex(hull, local), local, best);
     feature->normal = mat3_apply(&collider->placed->rotation, vec3_widen(best->normal));
     feature->count = best->corner_count;
     for (uint32_t k = 0; k < feature->count; k++)

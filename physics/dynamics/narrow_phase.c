@@ -116,15 +116,19 @@ static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_wor
     double travel = speed * time;
     pair->fast = travel > real_max(give, 2 * margin);
     pair->linked = pair->fast || a->fast || b->fast;
+    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) {
+        /* Nothing is known of them but that their present courses miss. */
+        pair->fast = false;
+        pair->cover = 0;
+        return;
+    }
     pair->cover = (float)real_max(real_max(give, margin), travel);
 
     if (kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack) examine(pair, a, b, path, travel, worker);
 
     const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
     if (kerf_body_is_awake(resting) || resting->motion != KERF_DYNAMIC) return;
-    if (pair->count ||
-        (pair->fast && kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)))
-        kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
+    if (pair->count || pair->fast) kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
 }
 
 static void update_pairs(void *context, size_t first, size_t end, uint32_t worker_index) {

@@ -110,14 +110,10 @@ void kerf_batch_load(kerf_batch *batch) {
 }
 
 kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity) {
-    const kerf_progress *progress = &batch->progress[member];
     kerf_course course = kerf_body_course(kerf_member_body(batch, member));
-    kerf_vec3 moved = vec3_add(vec3_widen(progress->total.linear), vec3_widen(batch->steps[member].linear));
-    double moving = batch->velocities[member].moving;
-    course.center = vec3_add(course.center, moved);
-    course.rotation = quat_normalize(quat_multiply(quat_widen(progress->turn), course.rotation));
-    course.velocity = vec3_scale(vec3_widen(velocity->linear), moving);
-    course.spin = vec3_scale(vec3_widen(velocity->angular), moving);
+    kerf_member_line(batch, member, velocity, &course);
+    course.rotation = quat_normalize(quat_multiply(quat_widen(batch->progress[member].turn), course.rotation));
+    course.spin = vec3_scale(vec3_widen(velocity->angular), batch->velocities[member].moving);
     return course;
 }
 

@@ -145,6 +145,15 @@ static inline kerf_body *kerf_member_body(const kerf_batch *batch, size_t member
 /* Lays out the bodies and the blocks, in the arena of the batch's worker. */
 void kerf_batch_load(kerf_batch *batch);
 
+/* Only the centre and the velocity of kerf_member_course. */
+static inline void kerf_member_line(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity,
+                                    kerf_course *course) {
+    kerf_vec3 moved =
+        vec3_add(vec3_widen(batch->progress[member].total.linear), vec3_widen(batch->steps[member].linear));
+    course->center = vec3_add(kerf_member_body(batch, member)->center, moved);
+    course->velocity = vec3_scale(vec3_widen(velocity->linear), batch->velocities[member].moving);
+}
+
 /* A member's course from the start of this substep, if its velocity is this. */
 kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity);
 

@@ -69,9 +69,13 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
     uint32_t fellow = fellow_member(batch, q->member, other);
     if (q->opening && pair && pair->fast && fellow != KERF_NONE && other->id < q->body->id) return;
 
-    kerf_course course = course_of(q->sweeper, other, fellow);
+    /* Most are ruled out by where their centres go, which costs far less than how they turn. */
+    kerf_course course = {.velocity = vec3_widen(other->velocity)};
+    course.center = vec3_add_scaled(other->center, course.velocity, batch->elapsed);
+    if (fellow != KERF_NONE) kerf_member_line(batch, fellow, &batch->velocities[fellow], &course);
     if (!kerf_courses_approach(&q->course, &course, (double)q->body->radius + other->radius, q->from, batch->substep))
         return;
+    course = course_of(q->sweeper, other, fellow);
     bool leads = kerf_body_leads(q->body, other);
     const kerf_course *a = leads ? &q->course : &course, *b = leads ? &course : &q->course;
     if (pair && is_guarded(q->sweeper, pair, a, b)) return;

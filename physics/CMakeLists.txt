@@ -81,6 +81,8 @@ endif()
 add_subdirectory(geometry)
 add_subdirectory(cutting)
 add_subdirectory(joints)
+add_subdirectory(queries)
+add_subdirectory(character)
 
 # The library with its inner headers, for the rest of the project: base/ and math/ serve every layer.
 add_library(kerf_physics_inner INTERFACE)

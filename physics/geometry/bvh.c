@@ -85,3 +85,24 @@ void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found
         }
     }
 }
+
+static double entry_of(const kerf_bvh *bvh, const kerf_beam *beam, uint32_t node) {
+    kerf_bounds box = box_bounds(bvh->nodes[node].box);
+    return beam_entry(beam, (kerf_bounds){vec3_add(box.low, bvh->origin), vec3_add(box.high, bvh->origin)});
+}
+
+static void trace(const kerf_bvh *bvh, uint32_t node, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
+    if (bvh->nodes[node].link & LEAF) {
+        visit(context, bvh->nodes[node].link & ~LEAF);
+        return;
+    }
+    uint32_t link = bvh->nodes[node + 1].link, children[2] = {node + 1, link & LEAF ? node + 2 : link};
+    double entries[2] = {entry_of(bvh, beam, children[0]), entry_of(bvh, beam, children[1])};
+    size_t nearer = entries[1] < entries[0];
+    if (entries[nearer] <= beam->length) trace(bvh, children[nearer], beam, visit, context);
+    if (entries[1 - nearer] <= beam->length) trace(bvh, children[1 - nearer], beam, visit, context);
+}
+
+void kerf_bvh_trace(const kerf_bvh *bvh, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
+    if (bvh->node_count && entry_of(bvh, beam, 0) <= beam->length) trace(bvh, 0, beam, visit, context);
+}

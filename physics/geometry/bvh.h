@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "math/bounds.h"
+#include "geometry/beam.h"
 
 typedef KERF_ARRAY(uint32_t) kerf_indices;
 
@@ -20,5 +20,7 @@ void kerf_bvh_free(kerf_bvh *bvh);
 
 /* Appends the items whose bounds may overlap `bounds`, in an order that depends on the tree alone. */
 void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found);
+/* Visits the items whose bounds the beam meets, the nearer branch first. */
+void kerf_bvh_trace(const kerf_bvh *bvh, const kerf_beam *beam, kerf_beam_visit *visit, void *context);
 
 #endif

@@ -1,11 +1,13 @@
 #include "world/extensions.h"
 
+#include "character/characters.h"
 #include "joints/joints.h"
+#include "queries/nearby.h"
+#include "queries/sensors.h"
 #include "world/world.h"
 
 const kerf_extension *const kerf_extensions[] = {
-    &kerf_joint_extension,
-    NULL,
+    &kerf_joint_extension, &kerf_nearby_extension, &kerf_sensor_extension, &kerf_character_extension, NULL,
 };
 
 uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point) {

@@ -4,9 +4,11 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "character/characters.h"
 #include "dynamics/solver/kernels.h"
 #include "joints/joints.h"
 #include "math/float_mode.h"
+#include "queries/sensors.h"
 
 #include <float.h>
 
@@ -68,13 +70,18 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_dynamics *dynamics = &world->dynamics;
     kerf_world_age_events(world);
     kerf_clear_debris(world);
+    kerf_note_placed_sensors(world);
     kerf_find_pairs(dynamics);
+    kerf_plan_characters(world);
     kerf_update_contacts(dynamics);
+    kerf_note_sensor_visitors(world);
     kerf_plan *plan = kerf_plan_islands(dynamics);
     kerf_run_substeps(dynamics, plan);
     kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
     kerf_break_joints(world);
+    kerf_finish_characters(world);
+    kerf_update_sensors(world);
     kerf_arena_reset(&dynamics->arena);
     dynamics->tick++;
 }

@@ -27,6 +27,7 @@ struct kerf_world {
 
     /* The extensions' own. */
     struct kerf_joints *joints;
+    struct kerf_strays *strays;
     struct kerf_sensors *sensors;
     struct kerf_characters *characters;
     struct kerf_vehicles *vehicles;

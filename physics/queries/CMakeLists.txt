@@ -1,0 +1,6 @@
+target_sources(kerf_physics PRIVATE
+    cast.c
+    nearby.c
+    query.c
+    ray.c
+    sensors.c)

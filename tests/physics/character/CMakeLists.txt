@@ -1,0 +1,3 @@
+kerf_test(company)
+kerf_test(prediction)
+kerf_test(walking)

@@ -1,0 +1,3 @@
+kerf_test(heightfield)
+kerf_test(query)
+kerf_test(sensor)

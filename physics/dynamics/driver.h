@@ -40,4 +40,10 @@ typedef struct kerf_driver {
     void *context;
 } kerf_driver;
 
+/* Listed in `kerf_dynamics.footholds` for one step: an awake, dynamic body stands on another through its driver. They
+ * sleep as if they touched. A dynamic ground must be awake, and shares the island, so their drivers run in turn. */
+typedef struct kerf_foothold {
+    uint32_t slot, ground;
+} kerf_foothold;
+
 #endif

@@ -54,6 +54,7 @@ typedef struct kerf_dynamics {
     kerf_indices brittle; /* the joints in this step that can break */
 
     KERF_ARRAY(kerf_driver) drivers; /* for the coming substeps */
+    KERF_ARRAY(kerf_foothold) footholds;
 
     kerf_pool *pool;
     kerf_worker *workers;

@@ -128,6 +128,18 @@ static void survey_joints(kerf_dynamics *dynamics, survey *found, kerf_island *i
     }
 }
 
+static void survey_footholds(kerf_dynamics *dynamics, survey *found, kerf_island *islands) {
+    while (dynamics->footholds.count) {
+        kerf_foothold hold = dynamics->footholds.items[--dynamics->footholds.count];
+        const kerf_body *ground = &dynamics->bodies.items[hold.ground];
+        uint32_t owner = dynamics->bodies.items[hold.slot].awake_index;
+        bool fixed = ground->motion != KERF_DYNAMIC;
+        if (!fixed) kerf_sets_join(found->parents, owner, ground->awake_index);
+        islands[owner].grounded |= fixed;
+        islands[owner].driven |= fixed && kerf_body_is_awake(ground);
+    }
+}
+
 static survey survey_pairs(kerf_dynamics *dynamics, kerf_island *islands) {
     kerf_arena *arena = &dynamics->arena;
     size_t awake = dynamics->awake.count;
@@ -292,6 +304,7 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     plan->islands = KERF_ARENA_ZEROED(&dynamics->arena, kerf_island, dynamics->awake.count);
     survey found = survey_pairs(dynamics, plan->islands);
     survey_joints(dynamics, &found, plan->islands);
+    survey_footholds(dynamics, &found, plan->islands);
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
     seat_members(dynamics, plan, &found);

@@ -4,10 +4,12 @@
 #include "joints/joints.h"
 #include "queries/nearby.h"
 #include "queries/sensors.h"
+#include "vehicles/vehicles.h"
 #include "world/world.h"
 
 const kerf_extension *const kerf_extensions[] = {
-    &kerf_joint_extension, &kerf_nearby_extension, &kerf_sensor_extension, &kerf_character_extension, NULL,
+    &kerf_joint_extension,    &kerf_nearby_extension,    &kerf_sensor_extension,   &kerf_character_extension,
+    &kerf_controls_extension, &kerf_airframes_extension, &kerf_vehicles_extension, NULL,
 };
 
 uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point) {

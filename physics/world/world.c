@@ -9,6 +9,7 @@
 #include "joints/joints.h"
 #include "math/float_mode.h"
 #include "queries/sensors.h"
+#include "vehicles/vehicles.h"
 
 #include <float.h>
 
@@ -74,6 +75,8 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_find_pairs(dynamics);
     kerf_plan_characters(world);
     kerf_update_contacts(dynamics);
+    kerf_prepare_airframes(world);
+    kerf_prepare_vehicles(world);
     kerf_note_sensor_visitors(world);
     kerf_plan *plan = kerf_plan_islands(dynamics);
     kerf_run_substeps(dynamics, plan);

@@ -30,6 +30,7 @@ struct kerf_world {
     struct kerf_strays *strays;
     struct kerf_sensors *sensors;
     struct kerf_characters *characters;
+    struct kerf_controls *controls;
     struct kerf_vehicles *vehicles;
     struct kerf_airframes *airframes;
 };

@@ -12,7 +12,8 @@ extern "C" {
 
 #define KERF_MAX_WINGS 256
 #define KERF_MAX_THRUSTERS 256
-#define KERF_MAX_COEFFICIENT 100 /* of lift or drag */
+#define KERF_MAX_AIRCRAFT_BODIES 256 /* that controls are passed through, from joint to joint */
+#define KERF_MAX_COEFFICIENT 100     /* of lift or drag */
 
 /* What a whole unit of each control adds; the sum is used. */
 typedef struct kerf_control_mix {
@@ -64,6 +65,9 @@ typedef struct kerf_aero_def {
 } kerf_aero_def;
 
 kerf_aero_def kerf_aero_def_default(void);
+
+/* Changes the world's `air.wind`, in m/s, and wakes the bodies that feel it. */
+kerf_status kerf_world_set_wind(kerf_world *world, kerf_vec3 wind, kerf_error *error);
 
 typedef struct kerf_aero_state {
     size_t wing_count, thruster_count;

@@ -1,0 +1,6 @@
+kerf_test(air)
+kerf_test(definitions)
+kerf_test(driving)
+kerf_test(flight)
+kerf_test(ground)
+kerf_test(history)

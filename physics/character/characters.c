@@ -139,6 +139,8 @@ static void write_character(kerf_bytes *out, const kerf_character *character) {
     kerf_write_u8(out, state->grounded);
     kerf_write_u32(out, state->sequence);
     kerf_write_vec3f(out, character->shown);
+    kerf_write_u8(out, character->weighing);
+    kerf_write_f64(out, character->sinking);
 }
 
 static kerf_character read_character(kerf_reader *in) {
@@ -159,6 +161,8 @@ static kerf_character read_character(kerf_reader *in) {
     state->grounded = kerf_read_u8(in);
     state->sequence = kerf_read_u32(in);
     character.shown = kerf_read_vec3f(in);
+    character.weighing = kerf_read_u8(in);
+    character.sinking = kerf_read_f64(in);
     return character;
 }
 
@@ -169,7 +173,8 @@ static void write_all(const kerf_world *world, kerf_bytes *out) {
 
 static bool is_sound(const kerf_character *character, const kerf_body *body) {
     return body->motion != KERF_STATIC && !body->sensor && body->mass >= KERF_MIN_MASS && body->mass <= KERF_MAX_MASS &&
-           check_shape(body->shape, NULL) == KERF_OK && kerf_character_def_check(&character->def, NULL) == KERF_OK &&
+           fabs(character->sinking) <= KERF_MAX_SPEED && check_shape(body->shape, NULL) == KERF_OK &&
+           kerf_character_def_check(&character->def, NULL) == KERF_OK &&
            kerf_move_check(&character->move, NULL) == KERF_OK &&
            kerf_character_state_check(&character->state, NULL) == KERF_OK;
 }
@@ -194,7 +199,7 @@ static uint64_t hash_all(const kerf_world *world) {
         const kerf_character_state *state = &character->state;
         uint64_t hash = kerf_hash_u64(kerf_hash_u64(0, character->id), state->ground);
         hash = kerf_hash_vec3(kerf_hash_vec3(hash, state->velocity), state->ground_velocity);
-        hash = kerf_hash_vec3(hash, state->ground_normal);
+        hash = kerf_hash_f64(kerf_hash_vec3(hash, state->ground_normal), character->sinking);
         sum += kerf_hash_u64(hash, (uint64_t)state->sequence << 1 | state->grounded);
     }
     return sum;

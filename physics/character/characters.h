@@ -16,6 +16,10 @@ typedef struct kerf_character {
     kerf_character_state state;
     vec3f shown; /* the velocity that its body was left with: if that has changed, the caller has set it */
 
+    /* On dynamic ground, its mass is a load that falls and is caught in each substep. The controller never reads it. */
+    bool weighing;
+    double sinking; /* m/s */
+
     /* For one step. */
     bool planned, calm;
     kerf_vec3 start;

@@ -7,17 +7,14 @@
 
 enum { MAX_RELEASES = 6, MAX_STRIDES = 32 };
 
-#define IN_SKIN 1e-4 /* metres by which the skin may be dented */
-#define SUNK 0.01    /* metres by which a dynamic body may sink into the capsule: its contacts see to that */
-#define LANDING 2e-3 /* metres: ground this near is stood on */
-#define SWING 2.0    /* metres: a turning body that is further off is taken not to turn */
-#define NUDGE 0.01   /* m/s: a slower approach is no blow */
-#define SIDEWAYS 0.7 /* the greatest y of a normal along which a capsule on the ground can give way */
-#define SHEER 0.02   /* a normal with a smaller y is a wall's, and no slope's */
-/* In m/s, within a tick. Weight speeds a light body up by no more than the first, and dynamic ground that gains the
- * second on a free fall drops away from under the feet. */
-#define SAG 0.75
-#define DROP_AWAY 0.4
+#define IN_SKIN 1e-4  /* metres by which the skin may be dented */
+#define SUNK 0.01     /* metres by which a dynamic body may sink into the capsule: its contacts see to that */
+#define LANDING 2e-3  /* metres: ground this near is stood on */
+#define SWING 2.0     /* metres: a turning body that is further off is taken not to turn */
+#define NUDGE 0.01    /* m/s: a slower approach is no blow */
+#define SIDEWAYS 0.7  /* the greatest y of a normal along which a capsule on the ground can give way */
+#define SHEER 0.02    /* a normal with a smaller y is a wall's, and no slope's */
+#define DROP_AWAY 3.5 /* m/s: dynamic ground that gains this on a free fall, in one tick, leaves the feet behind */
 
 typedef struct walker {
     const kerf_character_setting *setting;
@@ -63,7 +60,9 @@ static void shove(walker *w, const kerf_bump *bump, kerf_vec3 moved, kerf_shove 
     wanted.body = bump->neighbor->obstacle->id;
     wanted.arm = vec3_sub(bump->point, vec3_add(center_of(w, bump->neighbor), moved));
     if (wanted.kind == KERF_SHOVE_PUSH) wanted.arm.y = 0;
-    if (bump->neighbor->obstacle->mass == 0 || conduct->shove_count == KERF_MAX_SHOVES) return;
+    if (bump->neighbor->obstacle->mass == 0 ||
+        conduct->shove_count + (wanted.kind != KERF_SHOVE_WEIGHT) >= KERF_MAX_SHOVES)
+        return;
     for (size_t i = 0; i < conduct->shove_count; i++)
         if (conduct->shoves[i].body == wanted.body && conduct->shoves[i].kind == wanted.kind) return;
     conduct->shoves[conduct->shove_count++] = wanted;
@@ -285,23 +284,13 @@ static void land(walker *w, const kerf_slide *flight, kerf_vec3 mean) {
         w->stance = (kerf_stance){.position = flight->position};
         return;
     }
-    const kerf_neighbor *ground = w->stance.ground.neighbor;
-    double mass = w->setting->mass, fall = real_max(carry.y - mean.y, 0);
-    shove(w, &w->stance.ground, moved_by(w, ground),
-          (kerf_shove){.kind = KERF_SHOVE_BLOW,
-                       .direction = VEC3_DOWN,
-                       .speed = fall * mass / (mass + ground->obstacle->mass) - carry.y,
-                       .impulse = mass * fall});
     w->carry = carry;
 }
 
-static void weigh(walker *w) {
+static void weigh(walker *w, double falling) {
     w->velocity.y = w->carry.y;
     shove(w, &w->stance.ground, moved_by(w, w->stance.ground.neighbor),
-          (kerf_shove){.kind = KERF_SHOVE_WEIGHT,
-                       .direction = VEC3_DOWN,
-                       .speed = SAG - w->carry.y,
-                       .impulse = w->setting->mass * real_max(-w->setting->gravity, 0) * w->time});
+          (kerf_shove){.kind = KERF_SHOVE_WEIGHT, .direction = VEC3_DOWN, .speed = falling});
 }
 
 /* With no facing to keep, it turns with its ground. */
@@ -361,7 +350,7 @@ void kerf_control(const kerf_character_setting *setting, const kerf_move *move, 
         walk(&w, &slide, passive);
     else
         land(&w, &slide, passive);
-    if (is_grounded(&w)) weigh(&w);
+    if (is_grounded(&w)) weigh(&w, -passive.y);
     report(&w, state);
 }
 

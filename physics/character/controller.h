@@ -9,7 +9,7 @@
 
 typedef enum kerf_shove_kind {
     KERF_SHOVE_PUSH,   /* through the tick, level with the body's centre */
-    KERF_SHOVE_WEIGHT, /* through the tick */
+    KERF_SHOVE_WEIGHT, /* comes last. Its speed is that at which the character came down, and it has no impulse */
     KERF_SHOVE_BLOW    /* at once */
 } kerf_shove_kind;
 

@@ -7,6 +7,10 @@
 #define CALM 1e-6
 #define CALM_ON_DYNAMIC 0.03
 
+/* The most speed that a character's weight gives its ground in a substep, so that it doesn't shoot a pebble away. */
+#define SAG 0.75
+#define SAG_DECAY 6.0 /* 1/s: how soon it loses a greater speed that its ground can't take */
+
 typedef struct turn {
     kerf_world *world;
     kerf_character *character;
@@ -18,7 +22,9 @@ static kerf_bounds capsule_bounds(const kerf_body *body, kerf_vec3 position) {
     return bounds_around(position, bounds_half(body->shape->bounds));
 }
 
-static bool blocks(const kerf_body *other, const kerf_body *body) {
+static bool blocks(const turn *t, uint32_t slot) {
+    const kerf_body *body = t->body, *other = &t->world->dynamics.bodies.items[slot];
+    if (other->motion == KERF_DYNAMIC) return kerf_may_pair(&t->world->dynamics, t->character->slot, slot);
     return other != body && !other->sensor && (other->layers & body->collides_with) &&
            (body->layers & other->collides_with);
 }
@@ -76,7 +82,7 @@ static double fastest_near(const turn *t) {
     double fastest = 0;
     for (size_t i = 0; i < near->count; i++) {
         const kerf_body *other = &t->world->dynamics.bodies.items[near->items[i]];
-        if (!kerf_body_is_awake(other) || !blocks(other, t->body)) continue;
+        if (!kerf_body_is_awake(other) || !blocks(t, near->items[i])) continue;
         double arm = real_min(other->radius, vec3_distance(other->center, t->body->center)) + t->setting.height;
         fastest =
             real_max(fastest, vec3_length(vec3_widen(other->velocity)) + vec3_length(vec3_widen(other->spin)) * arm);
@@ -96,7 +102,7 @@ static void gather_obstacles(turn *t) {
     size_t count = 0;
     for (size_t i = 0; i < characters->near.count; i++) {
         uint32_t slot = characters->near.items[i];
-        if (blocks(&bodies[slot], t->body)) order[count++] = (kerf_keyed){bodies[slot].id, slot};
+        if (blocks(t, slot)) order[count++] = (kerf_keyed){bodies[slot].id, slot};
     }
     kerf_sort(order, count, &characters->scratch);
     kerf_obstacle *obstacles = KERF_ARENA_NEW(&characters->scratch, kerf_obstacle, count);
@@ -108,8 +114,25 @@ static void gather_obstacles(turn *t) {
 
 typedef struct shoving {
     kerf_shove shove;
-    double tick_time;
+    double tick_time, gravity, mass;
+    double *sinking;
 } shoving;
+
+/* An inelastic contact with the character's mass. Unlike a bare force, it has inertia, and damps a bridge's bounce. */
+static void drive_weight(void *context, kerf_driven *body) {
+    const shoving *s = context;
+    const kerf_shove *shove = &s->shove;
+    double response = kerf_driven_response(body, shove->arm, shove->direction);
+    double lag = *s->sinking - vec3_dot(kerf_driven_velocity(body, shove->arm), shove->direction);
+    double excess = real_max(lag - SAG, 0) * real_min(SAG_DECAY * body->substep, 1);
+    double gain = -s->gravity * body->substep - excess;
+    double impulse = real_max(lag + gain, 0) / (1 / s->mass + response);
+    if (impulse * response > SAG) impulse = SAG / response;
+    kerf_driven_push(body, shove->arm, vec3_scale(shove->direction, impulse));
+    /* Its feet keep up with ground that falls faster. */
+    double sinking = *s->sinking + real_max(gain, -lag) - impulse / s->mass;
+    *s->sinking = real_clamp(sinking, -KERF_MAX_SPEED, KERF_MAX_SPEED);
+}
 
 static void drive_shove(void *context, kerf_driven *body) {
     const shoving *s = context;
@@ -121,17 +144,27 @@ static void drive_shove(void *context, kerf_driven *body) {
     kerf_driven_push(body, shove->arm, vec3_scale(shove->direction, real_min(lack / response, share * shove->impulse)));
 }
 
+static const kerf_shove *weight_in(const kerf_conduct *conduct) {
+    const kerf_shove *last = conduct->shove_count ? &conduct->shoves[conduct->shove_count - 1] : NULL;
+    return last && last->kind == KERF_SHOVE_WEIGHT ? last : NULL;
+}
+
 static void hand_out_shoves(const turn *t, const kerf_conduct *conduct) {
     kerf_dynamics *dynamics = &t->world->dynamics;
+    kerf_character *character = t->character;
+    const kerf_shove *weight = weight_in(conduct);
+    if (!weight || !character->weighing)
+        character->sinking = weight ? real_clamp(weight->speed, -KERF_MAX_SPEED, KERF_MAX_SPEED) : 0;
+    character->weighing = weight;
     for (const kerf_shove *shove = conduct->shoves; shove < conduct->shoves + conduct->shove_count; shove++) {
         uint32_t slot = kerf_directory_slot(&t->world->directory, shove->body);
-        if (shove->kind != KERF_SHOVE_WEIGHT || !t->character->calm) {
+        if (shove != weight || !character->calm) {
             kerf_wake(dynamics, slot);
             dynamics->bodies.items[slot].calm_ticks = 0;
         }
         shoving *context = KERF_ARENA_NEW(&dynamics->arena, shoving, 1);
-        *context = (shoving){*shove, dynamics->tick_time};
-        kerf_array_push(dynamics->drivers, (kerf_driver){slot, drive_shove, context});
+        *context = (shoving){*shove, dynamics->tick_time, t->setting.gravity, t->setting.mass, &character->sinking};
+        kerf_array_push(dynamics->drivers, (kerf_driver){slot, shove == weight ? drive_weight : drive_shove, context});
     }
 }
 
@@ -148,9 +181,9 @@ static void put(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 position, kerf
 
 static bool is_calm(const turn *t, kerf_id ground, const kerf_conduct *conduct) {
     const kerf_character *character = t->character;
-    bool on_dynamic = conduct->shove_count && conduct->shoves[conduct->shove_count - 1].kind == KERF_SHOVE_WEIGHT;
     double speed = vec3_distance(character->state.position, character->start) * t->setting.tick_rate;
-    return !t->body->box_moved && character->state.ground == ground && speed < (on_dynamic ? CALM_ON_DYNAMIC : CALM);
+    return !t->body->box_moved && character->state.ground == ground &&
+           speed < (weight_in(conduct) ? CALM_ON_DYNAMIC : CALM);
 }
 
 static void take_turn(kerf_world *world, kerf_character *character) {

@@ -84,6 +84,73 @@ TEST(it_weighs_its_mass_on_a_lever) {
     assert_true(tips_plank(0.55));
 }
 
+TEST(it_keeps_its_feet_on_a_light_rope_bridge) {
+    kerf_world *world = world_on_earth();
+    kerf_joint_def hinge = kerf_joint_def_default();
+    hinge.type = KERF_JOINT_HINGE;
+    hinge.axis = vec3(0, 0, 1);
+    hinge.b = add(world, fixed_at(box_shape(4, 0.1, 2), -2, -0.05, 0));
+    for (int i = 0; i <= 12; i++) {
+        hinge.a = hinge.b;
+        hinge.b = i < 12 ? add_weighing(world, body_at(box_shape(0.45, 0.1, 2), 0.25 + 0.5 * i, -0.05, 0), 4)
+                         : add(world, fixed_at(box_shape(4, 0.1, 2), 8, -0.05, 0));
+        hinge.anchor = vec3(0.5 * i, -0.05, 0);
+        assert_ok(kerf_joint_spawn(world, &hinge, NULL, NULL));
+    }
+    kerf_id id = add_walker(world, -1, 0, 0);
+    for (int tick = 0; tick < 400; tick++) {
+        walk(world, id, tick < 120 || tick >= 280 ? 2 : 0, 0);
+        kerf_world_step(world);
+        assert_true(walker_state(world, id).grounded);
+    }
+    assert_near(walker_state(world, id).position.x, 7, 0.3);
+    kerf_world_destroy(world);
+}
+
+TEST(it_and_a_loose_plank_fall_together_at_g) {
+    kerf_world *world = world_on_earth();
+    kerf_id plank = add_weighing(world, body_at(box_shape(2, 0.1, 2), 0, -0.05, 0), 4), id = add_walker(world, 0, 0, 0);
+    run(world, 60);
+    assert_near(state_of(world, plank).velocity.y, -9.81, 0.2);
+    assert_near(state_of(world, id).velocity.y, -9.81, 0.3);
+    kerf_world_destroy(world);
+}
+
+TEST(what_is_joined_to_it_is_not_in_its_way) {
+    kerf_world *world = world_on_earth();
+    add(world, floor_def());
+    kerf_joint_def grip = kerf_joint_def_default();
+    grip.type = KERF_JOINT_FIXED;
+    grip.anchor = vec3(0.3, 1, 0);
+    grip.a = add_walker(world, 0, 0, 0);
+    grip.b = add_weighing(world, body_at(cube_shape(0.4), 0.3, 1, 0), 2);
+    assert_ok(kerf_joint_spawn(world, &grip, NULL, NULL));
+    walk(world, grip.a, 3, 0);
+    run(world, 60);
+    walk(world, grip.a, 0, 0);
+    run(world, 60);
+    assert_near(state_of(world, grip.a).position.x, 3, 1e-3);
+    assert_near(seen_from(world, grip.a, grip.b).x, 0.3, 0.01);
+    kerf_world_destroy(world);
+}
+
+TEST(made_dynamic_it_topples_and_made_kinematic_it_gets_up) {
+    kerf_world *world = world_on_earth();
+    add(world, floor_def());
+    kerf_id id = add_walker(world, 0, 0, 0);
+    kerf_motion motion = KERF_DYNAMIC;
+    kerf_body_change fall = {.motion = &motion, .angular_velocity = &(kerf_vec3){0, 0, 2}};
+    assert_ok(kerf_body_set(world, id, &fall, NULL));
+    run(world, 180);
+    assert_near(state_of(world, id).position.y, WALKER_RADIUS, 0.01);
+    motion = KERF_KINEMATIC;
+    assert_ok(kerf_body_set(world, id, &(kerf_body_change){.motion = &motion}, NULL));
+    run(world, 30);
+    assert_near(state_of(world, id).position.y, WALKER_CENTER, 2e-4);
+    assert_vec3_near(quat_rotate(state_of(world, id).rotation, vec3(0, 1, 0)), vec3(0, 1, 0), 1e-12);
+    kerf_world_destroy(world);
+}
+
 static double pushes(double mass, double behind) {
     kerf_world *world = world_on_earth();
     add(world, floor_def());
@@ -282,6 +349,10 @@ int main(void) {
         cmocka_unit_test(a_jump_keeps_the_platforms_velocity),
         cmocka_unit_test(it_rides_a_dynamic_sled_which_its_weight_slows),
         cmocka_unit_test(it_weighs_its_mass_on_a_lever),
+        cmocka_unit_test(it_keeps_its_feet_on_a_light_rope_bridge),
+        cmocka_unit_test(it_and_a_loose_plank_fall_together_at_g),
+        cmocka_unit_test(what_is_joined_to_it_is_not_in_its_way),
+        cmocka_unit_test(made_dynamic_it_topples_and_made_kinematic_it_gets_up),
         cmocka_unit_test(it_pushes_light_crates_and_heavy_ones_block_it),
         cmocka_unit_test(a_moving_wall_pushes_it_at_any_speed_but_not_through_another),
         cmocka_unit_test(a_swinging_door_sweeps_it_along),

@@ -7,13 +7,15 @@
 
 enum { MAX_RELEASES = 6, MAX_STRIDES = 32 };
 
-#define IN_SKIN 1e-4  /* metres by which the skin may be dented */
-#define SUNK 0.01     /* metres by which a dynamic body may sink into the capsule: its contacts see to that */
-#define LANDING 2e-3  /* metres: ground this near is stood on */
-#define SWING 2.0     /* metres: a turning body that is further off is taken not to turn */
-#define NUDGE 0.01    /* m/s: a slower approach is no blow */
-#define SIDEWAYS 0.7  /* the greatest y of a normal along which a capsule on the ground can give way */
-#define SHEER 0.02    /* a normal with a smaller y is a wall's, and no slope's */
+#define IN_SKIN 1e-4 /* metres by which the skin may be dented */
+#define SUNK 0.01    /* metres by which a dynamic body may sink into the capsule: its contacts see to that */
+#define LANDING 2e-3 /* metres: ground this near is stood on */
+#define SWING 2.0    /* metres: a turning body that is further off is taken not to turn */
+#define NUDGE 0.01   /* m/s: a slower approach is no blow */
+#define SIDEWAYS 0.7 /* the greatest y of a normal along which a capsule on the ground can give way */
+#define SHEER 0.02   /* a normal with a smaller y is a wall's, and no slope's */
+/* m/s²: ground that is lighter than the character gives it no more, or a plank's every jolt would fling it. */
+#define LIGHT_GRIP 12.0
 #define DROP_AWAY 3.5 /* m/s: dynamic ground that gains this on a free fall, in one tick, leaves the feet behind */
 
 typedef struct walker {
@@ -115,7 +117,10 @@ static kerf_vec3 carry_of(const walker *w, const kerf_neighbor *ground, kerf_vec
     const kerf_obstacle *obstacle = ground->obstacle;
     if (is_pebble(w, ground)) return VEC3_ZERO;
     kerf_vec3 arm = vec3_sub(vec3_add_scaled(w->stance.position, VEC3_DOWN, w->space.capsule.half_length), center);
-    return kerf_carry(obstacle->velocity, obstacle->angular_velocity, arm, w->time);
+    kerf_vec3 carry = kerf_carry(obstacle->velocity, obstacle->angular_velocity, arm, w->time);
+    double change = vec3_distance(carry, w->carry), most = LIGHT_GRIP * w->time;
+    bool light = obstacle->mass > 0 && obstacle->mass < w->setting->mass;
+    return light && change > most ? vec3_lerp(w->carry, carry, most / change) : carry;
 }
 
 static void take_stand(walker *w, const kerf_character_state *state) {

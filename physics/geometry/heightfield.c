@@ -50,11 +50,13 @@ KERF_IN_FLOAT_MODE static kerf_status make_heightfield(const kerf_heightfield_de
                      def->size_z * row / (def->rows - 1) - def->size_z / 2);
         }
     }
-    for (uint32_t cell = 0; cell < cells; cell++) {
-        if (open[cell]) continue;
-        uint32_t first = cell + cell / (columns - 1);
-        mesh_add_triangle(&mesh, first, first + columns, first + 1, 2 * cell);
-        mesh_add_triangle(&mesh, first + 1, first + columns, first + columns + 1, 2 * cell + 1);
+    for (uint32_t row = 0; row + 1 < def->rows; row++) {
+        for (uint32_t column = 0; column + 1 < columns; column++) {
+            uint32_t first = row * columns + column, cell = first - row;
+            if (open[cell]) continue;
+            mesh_add_triangle(&mesh, first, first + columns, first + 1, 2 * cell);
+            mesh_add_triangle(&mesh, first + 1, first + columns, first + columns + 1, 2 * cell + 1);
+        }
     }
     if (!mesh.triangle_count) return kerf_fail(error, KERF_INVALID, "holes", "leave no cell");
     *shape = kerf_shape_level(def->hole_count ? kerf_mesh_separate(&mesh, NULL, 1, scratch) : &mesh, scratch);

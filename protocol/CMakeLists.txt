@@ -7,6 +7,9 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
 add_library(kerf_protocol STATIC
     messages/catalog.c
+    messages/equipment.c
+    messages/event.c
+    messages/query.c
     messages/reply.c
     messages/request.c
     messages/snapshot.c
@@ -14,19 +17,31 @@ add_library(kerf_protocol STATIC
     recording/container.c
     recording/recorder.c
     recording/recording.c
+    scene/aero_schema.c
     scene/body.c
     scene/builtin.c
+    scene/builtin/course.c
+    scene/builtin/machines.c
+    scene/builtin/parts.c
+    scene/builtin/ragdoll.c
+    scene/builtin/rope_bridge.c
+    scene/builtin/solids.c
+    scene/character_schema.c
     scene/command.c
     scene/command_schema.c
     scene/document.c
+    scene/joint.c
     scene/lookup.c
     scene/material.c
     scene/mesh_folder.c
+    scene/names.c
     scene/scene.c
     scene/scene_file.c
     scene/shape_build.c
     scene/shape_cache.c
     scene/shape_schema.c
+    scene/target.c
+    scene/vehicle_schema.c
     schema/describe.c
     schema/field_read.c
     schema/read.c

@@ -2,6 +2,7 @@
 
 #include "base/material.h"
 #include "base/memory.h"
+#include "messages/equipment.h"
 
 #include <string.h>
 
@@ -43,6 +44,7 @@ static void drop_unused(kerf_assets *assets) {
 static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf_body_state *body, uint64_t tick) {
     listed->tick = tick;
     listed->motion = body->motion;
+    listed->equipped = true; /* until it has been looked at */
     listed->shape = use_asset(&catalog->shapes, kerf_digest_of(&body->shape, sizeof(const kerf_shape *)), tick);
     if (!listed->shape->shape) listed->shape->shape = kerf_shape_retain(body->shape);
 
@@ -56,6 +58,18 @@ static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf
 static bool has_pose(const kerf_body_state *body, kerf_pose pose) {
     return vec3_is_zero(vec3_sub(body->position, pose.position)) && body->rotation.w == pose.rotation.w &&
            vec3_is_zero(vec3_sub(quat_vector(body->rotation), quat_vector(pose.rotation)));
+}
+
+/* A character that stands still may echo a new sequence number, and a parked car may turn its wheels. */
+static void review_equipment(kerf_catalog *catalog, kerf_listed_body *listed, const kerf_world *world) {
+    catalog->scratch.count = 0;
+    kerf_writer writer = kerf_writer_start(&catalog->scratch, KERF_FORMAT_MSGPACK);
+    kerf_open_map(&writer);
+    listed->equipped = kerf_put_equipment(&writer, world, listed->id, KERF_DETAIL_SHOWN);
+    kerf_close(&writer);
+    uint64_t hash = listed->equipped ? kerf_digest_of(catalog->scratch.items, catalog->scratch.count).low : 0;
+    if (hash != listed->equipment) listed->pose_tick = kerf_world_tick(world);
+    listed->equipment = hash;
 }
 
 static void let_go(const kerf_listed_body *listed) {
@@ -93,6 +107,7 @@ void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
             listed.pose = (kerf_pose){.position = body.position, .rotation = body.rotation};
             listed.pose_tick = tick;
         }
+        if (listed.equipped) review_equipment(catalog, &listed, world);
         kerf_array_push(now, listed);
     }
     pass_over(catalog, next, UINT64_MAX, tick);

@@ -28,7 +28,9 @@ typedef struct kerf_listed_body {
     kerf_asset *shape, *material;
     kerf_motion motion;
     kerf_pose pose;
-    uint64_t pose_tick; /* when that last changed */
+    bool equipped;      /* as a character or with wheels */
+    uint64_t equipment; /* a hash of what snapshots show of that */
+    uint64_t pose_tick; /* when the pose or the equipment last changed */
 } kerf_listed_body;
 
 typedef KERF_ARRAY(kerf_listed_body) kerf_listed_bodies;

@@ -6,7 +6,7 @@
 
 typedef struct kerf_ok {
     uint64_t tick, id, interval;
-    const char *encoding;
+    const char *encoding, *warning;
     bool unrecorded;
 } kerf_ok;
 

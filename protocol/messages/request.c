@@ -55,8 +55,8 @@ const kerf_schema kerf_request_schema = {
     .name = "request",
     .size = sizeof(kerf_request_spec),
     KERF_VARIANTS(requests),
-    .sibling = &kerf_command_schema,
-    .unsupported = KERF_WORDS("raycast", "sweep", "overlap", "create_room", "close_room", "list_rooms"),
+    .sibling = &kerf_query_schema,
+    .unsupported = KERF_WORDS("create_room", "close_room", "list_rooms"),
 };
 
 static bool can_be_repeated(const kerf_value *req) {
@@ -81,8 +81,26 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
 
     const kerf_value *value = &request->document.value;
     request->document.value = kerf_value_without(&message, "req", arena);
-    if (!kerf_schema_variant(&kerf_command_schema, kerf_value_text(kerf_value_get(value, "type"))))
+    const char *type = kerf_value_text(kerf_value_get(value, "type"));
+    if (kerf_schema_variant(&kerf_query_schema, type)) {
+        request->spec.type = KERF_REQUEST_QUERY;
+        return kerf_schema_read(&kerf_query_schema, value, arena, &request->spec.query, error);
+    }
+    if (!kerf_schema_variant(&kerf_command_schema, type))
         return kerf_schema_read(&kerf_request_schema, value, arena, &request->spec, error);
     request->spec.type = KERF_REQUEST_COMMAND;
     return kerf_schema_read(&kerf_command_schema, value, arena, &request->spec.command, error);
+}
+
+kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loader, kerf_error *error) {
+    kerf_request_spec *spec = &request->spec;
+    if (spec->type == KERF_REQUEST_QUERY) return kerf_query_prepare(&spec->query, loader, &request->document, error);
+    if (spec->type != KERF_REQUEST_COMMAND) return KERF_OK;
+    return kerf_command_prepare(&spec->command, loader, &request->document, error);
+}
+
+bool kerf_request_is_slow(const kerf_request *request) {
+    const kerf_request_spec *spec = &request->spec;
+    if (spec->type == KERF_REQUEST_QUERY) return kerf_query_is_slow(&spec->query);
+    return spec->type == KERF_REQUEST_COMMAND && kerf_command_is_slow(&spec->command);
 }

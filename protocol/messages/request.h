@@ -1,7 +1,8 @@
-/* What a client sends: a command, or a request about its connection or room. */
+/* What a client sends: a command, a query, or a request about its connection or room. */
 #ifndef KERF_MESSAGES_REQUEST_H
 #define KERF_MESSAGES_REQUEST_H
 
+#include "messages/query.h"
 #include "scene/command.h"
 
 #define KERF_DEFAULT_ROOM "default"
@@ -15,7 +16,8 @@ typedef enum kerf_request_type {
     KERF_REQUEST_PAUSE,
     KERF_REQUEST_PLAY,
     KERF_REQUEST_STEP,
-    KERF_REQUEST_COMMAND /* has a table of its own */
+    KERF_REQUEST_QUERY, /* these two have tables of their own */
+    KERF_REQUEST_COMMAND
 } kerf_request_type;
 
 typedef enum kerf_encoding { KERF_ENCODING_PLAIN, KERF_ENCODING_PACKED } kerf_encoding;
@@ -33,6 +35,7 @@ typedef struct kerf_request_spec {
         } subscribe;
         bool meshes;
         uint32_t ticks;
+        kerf_query query;
         kerf_command command;
     };
 } kerf_request_spec;
@@ -49,5 +52,9 @@ extern const kerf_schema kerf_request_schema;
 /* Decodes and checks a message. After a failure, `req` is still set if it could be read. */
 kerf_status kerf_request_read(kerf_request *request, kerf_format format, const void *bytes, size_t size,
                               kerf_error *error);
+/* Builds the shapes of a command or a query. It touches no world, so any thread may do it. */
+kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loader, kerf_error *error);
+/* Whether that may take long. */
+bool kerf_request_is_slow(const kerf_request *request);
 
 #endif

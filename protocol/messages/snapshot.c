@@ -1,5 +1,6 @@
 #include "messages/snapshot.h"
 
+#include "messages/equipment.h"
 #include "messages/state.h"
 #include "scene/body.h"
 #include "wire/frames.h"
@@ -15,6 +16,7 @@ static const kerf_field description_fields[] = {
     KERF_ROW("motion", CHOICE, description, body.motion, "How it moves", .choices = kerf_motion_names),
     KERF_ROW("shape", U64, description, shape, "The id of an earlier `shape`"),
     KERF_ROW("material", U64, description, material, "The id of an earlier `material`"),
+    KERF_ROW("sensor", BOOL, description, body.sensor, "There, and true, for a sensor", .presence = KERF_OPTIONAL),
     KERF_ROW("data", JSON, description, body.data, "If it has any", .presence = KERF_OPTIONAL),
 };
 
@@ -69,7 +71,11 @@ static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_ca
     kerf_open_list(kerf_key(&writer, "bodies"));
     for (size_t i = 0; i < catalog->bodies.count; i++) {
         const kerf_listed_body *listed = &catalog->bodies.items[i];
-        if (viewpoint.full || listed->pose_tick >= viewpoint.since) kerf_put_object(&writer, &pose_schema, listed);
+        if (!viewpoint.full && listed->pose_tick < viewpoint.since) continue;
+        kerf_open_map(&writer);
+        kerf_put_fields(&writer, &pose_schema, listed);
+        if (listed->equipped) kerf_put_equipment(&writer, world, listed->id, KERF_DETAIL_SHOWN);
+        kerf_close(&writer);
     }
     kerf_close(&writer);
     kerf_put_other_entities(&writer);

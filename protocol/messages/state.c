@@ -1,8 +1,10 @@
 #include "messages/state.h"
 
 #include "base/error.h"
+#include "messages/equipment.h"
 #include "messages/reply.h"
 #include "scene/body.h"
+#include "scene/joint.h"
 #include "wire/frames.h"
 
 #define BODY(key, kind, ...) KERF_ROW(key, kind, kerf_body_state, __VA_ARGS__)
@@ -19,10 +21,28 @@ static const kerf_field body_fields[] = {
     BODY("mass", NUMBER, mass, "kg"),
     BODY("volume", NUMBER, volume, "m³"),
     BODY("awake", BOOL, awake, "Whether it is being simulated"),
+    BODY("sensor", BOOL, sensor, "There, and true, for a sensor", .presence = KERF_OPTIONAL),
     BODY("data", JSON, data, "If it has any", .presence = KERF_OPTIONAL),
 };
 
 const kerf_schema kerf_body_state_schema = {.name = "body", KERF_FIELDS(body_fields)};
+
+#define JOINT(kind, ...) KERF_MEMBER_ROW(kind, kerf_joint_state, __VA_ARGS__)
+
+static const kerf_field joint_fields[] = {
+    JOINT(U64, id, "No body has the same"),
+    JOINT(TEXT, name, "If it has one", .presence = KERF_OPTIONAL),
+    JOINT(CHOICE, type, "A `grab` is made by that command", .choices = KERF_WORDS(KERF_JOINT_NAMES, "grab")),
+    JOINT(U64, a, "The first body, unless that is the world", .presence = KERF_OPTIONAL),
+    JOINT(U64, b, "The second"),
+    JOINT(VECTOR, anchor_a, "Its end on `a`, in the world"),
+    JOINT(VECTOR, anchor_b, "Its end on `b`"),
+    JOINT(NUMBER, coordinate, "Its angle, travel or length"),
+    JOINT(VECTOR, force, "N on `b`, over the last tick in which it was awake"),
+    JOINT(VECTOR, torque, "N·m on `b`, about its anchor"),
+};
+
+const kerf_schema kerf_joint_state_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
 
 typedef struct mesh_view {
     kerf_surface surface;
@@ -38,36 +58,6 @@ static const kerf_field mesh_fields[] = {
 };
 
 const kerf_schema kerf_mesh_schema = {.name = "mesh", KERF_FIELDS(mesh_fields)};
-
-#define EVENT(key, kind, ...) KERF_ROW(key, kind, kerf_event, __VA_ARGS__)
-
-static const kerf_field spawned[] = {EVENT("id", U64, body, "The new body")};
-
-static const kerf_field removed[] = {
-    EVENT("id", U64, body, "The body"),
-    EVENT("reason", TEXT, reason, "`command`, `expired`, `too_many` or `out_of_bounds`", .presence = KERF_OPTIONAL),
-};
-
-static const kerf_field cut[] = {
-    EVENT("body", U64, body, "The body that was cut"),
-    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "The bodies that stand in its place"),
-};
-
-static const kerf_field cut_blocked[] = {
-    EVENT("body", U64, body, "The body"),
-    EVENT("reason", TEXT, reason, "`too_hard`, `not_cuttable` or `too_large`", .presence = KERF_OPTIONAL),
-};
-
-static const kerf_schema events[] = {
-    [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body.", KERF_FIELDS(spawned)},
-    [KERF_EVENT_REMOVED] = {"removed", "a body is gone.", KERF_FIELDS(removed)},
-    [KERF_EVENT_CUT] = {"cut", "a body was replaced by its pieces.", KERF_FIELDS(cut)},
-    [KERF_EVENT_CUT_BLOCKED] = {"cut_blocked", "a body withstood a cut.", KERF_FIELDS(cut_blocked)},
-};
-
-static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};
-
-const kerf_schema kerf_event_schema = {.name = "event", KERF_FIELDS(event_fields), KERF_VARIANTS(events)};
 
 typedef struct heading {
     uint64_t tick, hash;
@@ -90,7 +80,7 @@ void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape) {
     kerf_surface_free(surface);
 }
 
-/* The protocol has a list for each kind of entity, and a world holds only bodies. */
+/* The protocol has a list for each kind of entity, and a world holds none of these. */
 void kerf_put_other_entities(kerf_writer *writer) {
     kerf_open_list(kerf_key(writer, "soft_bodies"));
     kerf_close(writer);
@@ -98,9 +88,10 @@ void kerf_put_other_entities(kerf_writer *writer) {
     kerf_close(writer);
 }
 
-static void put_body(kerf_writer *writer, const kerf_body_state *body, bool mesh) {
+static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
     kerf_open_map(writer);
     kerf_put_fields(writer, &kerf_body_state_schema, body);
+    kerf_put_equipment(writer, world, body->id, KERF_DETAIL_FULL);
     if (mesh) {
         kerf_open_map(kerf_key(writer, "mesh"));
         kerf_put_mesh(writer, body->shape);
@@ -115,25 +106,19 @@ kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_val
     kerf_put_fields(&writer, &heading_schema, &(heading){kerf_world_tick(world), kerf_world_hash(world)});
     kerf_open_list(kerf_key(&writer, "bodies"));
     kerf_body_state body;
-    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
-        put_body(&writer, &body, meshes);
-        if (out->count - writer.start <= max_bytes) continue;
+    for (size_t cursor = 0; out->count - writer.start <= max_bytes && kerf_body_next(world, &cursor, &body);)
+        put_body(&writer, world, &body, meshes);
+    kerf_close(&writer);
+    kerf_open_list(kerf_key(&writer, "joints"));
+    kerf_joint_state joint;
+    for (size_t cursor = 0; out->count - writer.start <= max_bytes && kerf_joint_next(world, &cursor, &joint);)
+        kerf_put_object(&writer, &kerf_joint_state_schema, &joint);
+    kerf_close(&writer);
+    if (out->count - writer.start > max_bytes) {
         out->count = writer.start;
         return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);
     }
-    kerf_close(&writer);
     kerf_put_other_entities(&writer);
     kerf_message_close(&writer);
     return KERF_OK;
-}
-
-void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world) {
-    for (size_t i = 0; i < kerf_event_count(world); i++) {
-        kerf_event event = kerf_event_at(world, i);
-        kerf_writer writer = kerf_message_open(out, format, kerf_event_schema.name);
-        kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
-        kerf_put_fields(&writer, &kerf_event_schema, &event);
-        kerf_put_fields(&writer, &events[event.type], &event);
-        kerf_message_close(&writer);
-    }
 }

@@ -1,17 +1,15 @@
-/* A world's whole state and its events, as `run` prints them and clients get them. */
+/* A world's whole state, as `run` prints it and clients get it. */
 #ifndef KERF_MESSAGES_STATE_H
 #define KERF_MESSAGES_STATE_H
 
 #include "kerf/world.h"
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_body_state_schema, kerf_mesh_schema, kerf_event_schema;
+extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema, kerf_mesh_schema;
 
 /* Appends a framed `state`. Fails with KERF_TOO_LARGE, and appends nothing, if it would pass `max_bytes`. */
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error);
-/* Appends a framed `event` for each of the last step's. */
-void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world);
 
 /* These write members of the map that is open. */
 void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape);

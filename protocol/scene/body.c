@@ -1,6 +1,7 @@
 #include "scene/body.h"
 
 #include "base/error.h"
+#include "scene/target.h"
 
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_body_spec, __VA_ARGS__)
 
@@ -26,6 +27,15 @@ static const kerf_field fields[] = {
     ROW("collides_with", U32, def.collides_with,
         "Two bodies collide if each is in a layer that the other collides with", .fallback = {UINT32_MAX},
         .high = UINT32_MAX),
+    ROW("sensor", BOOL, def.sensor,
+        "If true, it collides with nothing, and raises events as bodies enter and leave it"),
+    ROW("lock", FLAGS, def.lock, "The world's axes that it can't move along or turn about", .presence = KERF_OPTIONAL,
+        .choices = KERF_WORDS("x", "y", "z", "rx", "ry", "rz")),
+    ROW("character", OBJECT, def.character, "Makes a capsule walk by `move`", .presence = KERF_BOXED,
+        .schema = &kerf_character_schema),
+    ROW("vehicle", OBJECT, def.vehicle, "Gives it wheels, for `drive`", .presence = KERF_BOXED,
+        .schema = &kerf_vehicle_schema),
+    ROW("aero", OBJECT, aero, "Makes it feel the air", .presence = KERF_BOXED, .schema = &kerf_aero_schema),
     ROW("cuttable", BOOL, cuttable, "Whether cuts part it", .presence = KERF_BOXED, .otherwise = "if dynamic"),
     KERF_COUNTED_ROW("anchors", POINTS, kerf_body_spec, def.anchors, def.anchor_count,
                      "In its own frame: the pieces of a static body that hold one stay static",
@@ -34,10 +44,8 @@ static const kerf_field fields[] = {
         .high = KERF_MAX_TEXT_BYTES),
 };
 
-const kerf_schema kerf_body_schema = {.name = "body",
-                                      .size = sizeof(kerf_body_spec),
-                                      KERF_FIELDS(fields),
-                                      .unsupported = KERF_WORDS("sensor", "lock", "cut_margin")};
+const kerf_schema kerf_body_schema = {
+    .name = "body", .size = sizeof(kerf_body_spec), KERF_FIELDS(fields), .unsupported = KERF_WORDS("cut_margin")};
 
 kerf_status kerf_body_prepare(kerf_body_spec *spec, const kerf_loader *loader, kerf_document *document,
                               kerf_error *error) {
@@ -48,7 +56,16 @@ kerf_status kerf_body_prepare(kerf_body_spec *spec, const kerf_loader *loader, k
     if (spec->cuttable) def->cuttable = *spec->cuttable ? KERF_CUTTABLE_ALWAYS : KERF_CUTTABLE_NEVER;
 
     bool level = def->motion != KERF_DYNAMIC && def->cuttable != KERF_CUTTABLE_ALWAYS;
+    size_t warned = document->warnings.count;
     kerf_status status = kerf_shape_build(&spec->shape, level, loader, document, &def->shape, error);
-    if (status != KERF_OK) kerf_error_within(error, "shape");
-    return status;
+    return kerf_document_within(document, warned, status, error, "shape");
+}
+
+kerf_status kerf_body_spec_spawn(const kerf_body_spec *spec, kerf_world *world, kerf_id *id, kerf_error *error) {
+    if (!spec->aero) return kerf_body_spawn(world, &spec->def, id, error);
+    kerf_aero_def aero = spec->aero->def;
+    KERF_TRY(kerf_target_body(world, spec->aero->controlled_by, "aero.controlled_by", &aero.controlled_by, error));
+    kerf_body_def def = spec->def;
+    def.aero = &aero;
+    return kerf_body_spawn(world, &def, id, error);
 }

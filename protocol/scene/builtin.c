@@ -1,188 +1,19 @@
 #include "scene/builtin.h"
 
-#include "base/hash.h"
+#include "scene/builtin/parts.h"
 
 #include <string.h>
 
-/* JSON without the backslashes. */
-#define JSON(...) #__VA_ARGS__
-
-/* ---- Parts that scenes share ---- */
-
-/* A point on the unit circle, `step` of `steps` round. It sums the series, since the C library's sine may differ
- * in its last bit from one platform to the next. */
-static kerf_vec3 on_circle(int step, int steps) {
-    double angle = 6.283185307179586 * step / steps;
-    kerf_vec3 sum = {0}, term = vec3(1, 0, 0);
-    for (int power = 1; power < 40; power++) {
-        sum = vec3_add(sum, term);
-        term = vec3_scale(vec3(-term.z, 0, term.x), angle / power);
-    }
-    return sum;
-}
-
-static void put_rounded(kerf_writer *writer, kerf_vec3 v) {
-    kerf_put_vec3(writer,
-                  vec3(round(v.x * 1e5) / 1e5 + 0.0, round(v.y * 1e5) / 1e5 + 0.0, round(v.z * 1e5) / 1e5 + 0.0));
-}
-
-static void put_triangle(kerf_writer *writer, int a, int b, int c) { kerf_put_vec3(writer, vec3(a, b, c)); }
-
-/* It lies around the y axis. */
-static void put_torus(kerf_writer *writer, double radius, double thickness) {
-    enum { AROUND = 32, ACROSS = 12 };
-    kerf_open_map(writer);
-    kerf_put_text(kerf_key(writer, "type"), "mesh");
-    kerf_open_list(kerf_key(writer, "vertices"));
-    for (int i = 0; i < AROUND * ACROSS; i++) {
-        kerf_vec3 out = on_circle(i / ACROSS, AROUND), tube = vec3_scale(on_circle(i % ACROSS, ACROSS), thickness);
-        put_rounded(writer, vec3_add_scaled(vec3(0, tube.z, 0), out, radius + tube.x));
-    }
-    kerf_close(writer);
-    kerf_open_list(kerf_key(writer, "triangles"));
-    for (int i = 0; i < AROUND * ACROSS; i++) {
-        int up = i - i % ACROSS + (i + 1) % ACROSS;
-        int next = (i + ACROSS) % (AROUND * ACROSS), next_up = (up + ACROSS) % (AROUND * ACROSS);
-        put_triangle(writer, i, up, next_up);
-        put_triangle(writer, i, next_up, next);
-    }
-    kerf_close(writer);
-    kerf_close(writer);
-}
-
-static double next_between_ones(uint64_t *random) {
-    *random = kerf_hash_u64(*random, 1);
-    return (double)(*random >> 11) * 0x1p-52 - 1;
-}
-
-static void put_rock(kerf_writer *writer, uint64_t seed) {
-    kerf_open_map(writer);
-    kerf_put_text(kerf_key(writer, "type"), "hull");
-    kerf_open_list(kerf_key(writer, "points"));
-    for (int i = 0; i < 16; i++) {
-        double x = next_between_ones(&seed);
-        double y = next_between_ones(&seed);
-        put_rounded(writer, vec3_scale(vec3_normalize(vec3(x, y, next_between_ones(&seed))), 0.5));
-    }
-    kerf_close(writer);
-    kerf_close(writer);
-}
-
-/* Leaves the body open, for its shape to be written. `name` may be NULL. */
-static kerf_writer *open_body(kerf_writer *writer, const char *name, const char *material, kerf_vec3 position) {
-    kerf_open_map(writer);
-    if (name) kerf_put_text(kerf_key(writer, "name"), name);
-    kerf_put_text(kerf_key(writer, "material"), material);
-    put_rounded(kerf_key(writer, "position"), position);
-    return kerf_key(writer, "shape");
-}
-
-static void put_body(kerf_writer *writer, const char *name, const char *material, kerf_vec3 position,
-                     const char *shape) {
-    kerf_put_json(open_body(writer, name, material, position), shape);
-    kerf_close(writer);
-}
-
-static void put_ring(kerf_writer *writer, kerf_vec3 position) {
-    put_torus(open_body(writer, "ring", "dough", position), 1, 0.35);
-    kerf_close(writer);
-}
-
-/* The JSON below is laid out by hand. */
-/* clang-format off */
-static const char materials[] = JSON({
-    "stone": {"density": 2400, "color": "#8d9199", "cap": "#c3c6cc"},
-    "wood": {"density": 600, "color": "#a9743f", "cap": "#e8c896"},
-    "rubber": {"density": 900, "friction": 0.9, "restitution": 0.6, "color": "#d1493f", "cap": "#f0958e"},
-    "steel": {"density": 7800, "friction": 0.4, "hardness": 5, "color": "#5f7387", "cap": "#d5dee6"},
-    "dough": {"density": 400, "color": "#e3a857", "cap": "#fbeccb"},
-    "melon": {"density": 950, "color": "#3f8f43", "cap": "#f2545b"}});
-
-static const char ground[] = JSON({"name": "floor", "motion": "static", "material": "stone", "position": [0, -1, 0],
-    "shape": {"type": "box", "size": [200, 2, 200]}});
-
-static const char crate[] = JSON({"type": "box", "size": [1, 1, 1]});
-static const char ball[] = JSON({"type": "sphere", "radius": 0.5});
-static const char pill[] = JSON({"type": "capsule", "radius": 0.3, "height": 1.4});
-static const char drum[] = JSON({"type": "cylinder", "radius": 0.45, "height": 1});
-static const char hammer[] = JSON({"type": "compound", "parts": [
-    {"name": "handle", "shape": {"type": "box", "size": [1.4, 0.12, 0.12]}},
-    {"name": "head", "material": "steel", "position": [0.8, 0, 0],
-     "shape": {"type": "box", "size": [0.2, 0.2, 0.5]}}]});
-
-static const char pillar[] = JSON({"name": "pillar", "motion": "static", "cuttable": true, "material": "stone",
-    "position": [4, 2, 0], "shape": {"type": "box", "size": [0.8, 4, 0.8]}});
-
-static const char slices[] = JSON([
-    {"tick": 20, "type": "cut", "target": "melon", "point": [-4, 0, 0], "normal": [1, 0, 0], "push": 2},
-    {"tick": 90, "type": "cut", "target": "ring", "point": [0, 0, 0], "normal": [1, 0, 0], "push": 1},
-    {"tick": 150, "type": "cut", "target": "pillar", "point": [4, 2, 0], "normal": [-1, 1, 0]},
-    {"tick": 180, "type": "cut", "target": "anvil", "point": [0, 0, 4], "normal": [0, 0, 1]},
-    {"tick": 210, "type": "cut", "target": "anvil", "point": [0, 0, 4], "normal": [0, 0, 1], "power": 5, "push": 1},
-    {"tick": 300, "type": "cut", "point": [0, 0, 0], "normal": [0, 0, 1], "push": 1}]);
-/* clang-format on */
-
-/* Leaves the list of bodies open. */
-static void open_bodies(kerf_writer *writer) {
-    kerf_put_json(kerf_key(writer, "materials"), materials);
-    kerf_open_list(kerf_key(writer, "bodies"));
-    kerf_put_json(writer, ground);
-}
-
-/* ---- The scenes ---- */
-
-static void put_demo(kerf_writer *writer) {
-    open_bodies(writer);
-    put_ring(writer, vec3(0, 3, 0));
-    put_body(writer, "crate", "wood", vec3(-3, 2, 0), crate);
-    put_body(writer, "ball", "rubber", vec3(3, 5, 0), ball);
-    put_body(writer, "pill", "rubber", vec3(0, 4, 3), pill);
-    put_body(writer, "drum", "wood", vec3(0, 3, -3), drum);
-    put_body(writer, "hammer", "wood", vec3(3, 6, 3), hammer);
-    put_rock(open_body(writer, "rock", "stone", vec3(-3, 4, -3)), 1);
-    kerf_close(writer);
-    kerf_close(writer);
-}
-
-static void put_pyramid(kerf_writer *writer) {
-    enum { BASE = 10 };
-    open_bodies(writer);
-    for (int level = 0; level < BASE; level++)
-        for (int i = 0; i < BASE - level; i++)
-            put_body(writer, NULL, "wood", vec3(i + (level - BASE + 1) / 2.0, level + 0.5, 0), crate);
-    kerf_close(writer);
-}
-
-static void put_rubble(kerf_writer *writer) {
-    enum { SIDE = 5, LAYERS = 12 };
-    open_bodies(writer);
-    uint64_t seed = 0;
-    for (int y = 0; y < LAYERS; y++) {
-        for (int x = 0; x < SIDE; x++) {
-            for (int z = 0; z < SIDE; z++) {
-                put_rock(open_body(writer, NULL, "stone", vec3_scale(vec3(x - 2, y + 1, z - 2), 1.1)), ++seed);
-                kerf_close(writer);
-            }
-        }
-    }
-    kerf_close(writer);
-}
-
-static void put_slicing(kerf_writer *writer) {
-    open_bodies(writer);
-    put_ring(writer, vec3(0, 1, 0));
-    put_body(writer, "melon", "melon", vec3(-4, 3, 0), ball);
-    put_body(writer, "anvil", "steel", vec3(0, 0.5, 4), crate);
-    kerf_put_json(writer, pillar);
-    kerf_close(writer);
-    kerf_put_json(kerf_key(writer, "script"), slices);
-}
-
 const kerf_builtin kerf_builtins[] = {
-    {"demo", "bodies of every shape fall, among them a ring to cut", put_demo},
-    {"pyramid", "55 crates stand in a pyramid", put_pyramid},
-    {"rubble", "300 rocks pour into a heap", put_rubble},
-    {"slicing", "a script cuts a melon, a ring, a pillar and an anvil", put_slicing},
+    {"demo", "bodies of every shape fall, among them a ring to cut", kerf_put_demo_scene},
+    {"pyramid", "55 crates stand in a pyramid", kerf_put_pyramid_scene},
+    {"rubble", "300 rocks pour into a heap", kerf_put_rubble_scene},
+    {"slicing", "a script cuts a melon, a ring, a pillar and an anvil", kerf_put_slicing_scene},
+    {"ragdoll", "a jointed figure tumbles down some stairs", kerf_put_ragdoll_scene},
+    {"rope_bridge", "planks on ropes bear a crate across a gap", kerf_put_rope_bridge_scene},
+    {"course", "a character takes steps, a platform, a slope, a wall and crates to its goal", kerf_put_course_scene},
+    {"car", "a script drives a car over hills", kerf_put_car_scene},
+    {"glider", "a glider banks, levels out and glides down to a field", kerf_put_glider_scene},
     {0},
 };
 

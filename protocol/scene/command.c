@@ -1,46 +1,103 @@
 #include "scene/command.h"
 
 #include "base/error.h"
+#include "scene/target.h"
 
-#include <inttypes.h>
+const char *kerf_body_change_given(const kerf_body_change *change) {
+    if (change->position) return "position";
+    if (change->rotation) return "rotation";
+    if (change->velocity) return "velocity";
+    return change->angular_velocity ? "angular_velocity" : change->motion ? "motion" : NULL;
+}
 
-static kerf_status within_body(kerf_status status, kerf_error *error) {
-    if (status != KERF_OK) kerf_error_within(error, "body");
-    return status;
+static kerf_body_spec *spawned_body(const kerf_command *command) {
+    return command->type == KERF_COMMAND_SPAWN ? command->spawn.body : NULL;
 }
 
 kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader *loader, kerf_document *document,
                                  kerf_error *error) {
-    if (command->type != KERF_COMMAND_SPAWN) return KERF_OK;
-    return within_body(kerf_body_prepare(command->body, loader, document, error), error);
+    kerf_body_spec *body = spawned_body(command);
+    if (!body) return KERF_OK;
+    size_t warned = document->warnings.count;
+    return kerf_document_within(document, warned, kerf_body_prepare(body, loader, document, error), error, "body");
 }
 
 bool kerf_command_is_slow(const kerf_command *command) {
-    return command->type == KERF_COMMAND_SPAWN && !kerf_shape_is_primitive(&command->body->shape);
+    const kerf_body_spec *body = spawned_body(command);
+    return body && !kerf_shape_is_primitive(&body->shape);
 }
 
-/* A command with no target gives 0. */
-static kerf_status find_target(const kerf_world *world, kerf_target target, kerf_id *id, kerf_error *error) {
-    *id = target.name ? kerf_body_find(world, target.name) : target.id;
-    if (target.name && !*id) return kerf_fail(error, KERF_NOT_FOUND, "target", "no body is named \"%s\"", target.name);
-    if (*id && !kerf_body_get(world, *id, &(kerf_body_state){0}))
-        return kerf_fail(error, KERF_NOT_FOUND, "target", "no body has the id %" PRIu64, *id);
-    return KERF_OK;
+static kerf_status apply_spawn(const kerf_command *command, kerf_world *world, kerf_id *id, kerf_error *error) {
+    const kerf_body_spec *body = command->spawn.body;
+    kerf_status status = body ? kerf_body_spec_spawn(body, world, id, error)
+                              : kerf_joint_spec_spawn(command->spawn.joint, world, id, error);
+    if (status != KERF_OK) kerf_error_within(error, "%s", body ? "body" : "joint");
+    return status;
+}
+
+static kerf_status apply_remove(kerf_world *world, kerf_id target, kerf_error *error) {
+    bool joint = kerf_joint_get(world, target, &(kerf_joint_state){0});
+    return (joint ? kerf_joint_remove : kerf_body_remove)(world, target, error);
+}
+
+static kerf_status apply_set(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
+    kerf_joint_state joint;
+    bool is_joint = kerf_joint_get(world, target, &joint);
+    const char *misfit =
+        is_joint ? kerf_body_change_given(&command->set.body) : kerf_joint_controls_given(&command->set.joint);
+    if (misfit)
+        return kerf_fail(error, KERF_INVALID, misfit, "the target is a %s, which has none",
+                         is_joint ? "joint" : "body");
+    if (is_joint) return kerf_joint_controls_apply(&command->set.joint, world, &joint, error);
+    return kerf_body_set(world, target, &command->set.body, error);
+}
+
+static kerf_status apply_cut(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
+    kerf_cut_def cut = command->cut;
+    cut.target = target;
+    return kerf_world_cut(world, &cut, error);
+}
+
+static kerf_status apply_pose(const kerf_command *command, kerf_world *world, kerf_error *error) {
+    kerf_pose_def pose = command->pose.def;
+    kerf_posed_part *parts = KERF_NEW(kerf_posed_part, pose.part_count);
+    kerf_status status = KERF_OK;
+    for (size_t i = 0; i < pose.part_count && status == KERF_OK; i++) {
+        parts[i] = command->pose.parts[i].part;
+        status = kerf_target_body(world, command->pose.parts[i].target, "target", &parts[i].body, error);
+        if (status != KERF_OK) kerf_error_within(error, "parts[%zu]", i);
+    }
+    pose.parts = parts;
+    if (status == KERF_OK) status = kerf_world_pose(world, &pose, error);
+    free(parts);
+    return status;
+}
+
+static kerf_status apply_grab(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
+    kerf_grab_def grab = command->grab.def;
+    grab.body = target;
+    KERF_TRY(kerf_target_body(world, command->grab.holder, "holder", &grab.holder, error));
+    if (command->type == KERF_COMMAND_RELEASE) return kerf_body_release(world, target, grab.holder, error);
+    return kerf_body_grab(world, &grab, error);
 }
 
 kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, kerf_id *id, kerf_error *error) {
     *id = 0;
     kerf_id target;
-    KERF_TRY(find_target(world, command->target, &target, error));
+    bool joints_too = command->type == KERF_COMMAND_REMOVE || command->type == KERF_COMMAND_SET;
+    KERF_TRY((joints_too ? kerf_target_entity : kerf_target_body)(world, command->target, "target", &target, error));
     switch (command->type) {
-    case KERF_COMMAND_SPAWN: return within_body(kerf_body_spawn(world, &command->body->def, id, error), error);
-    case KERF_COMMAND_REMOVE: return kerf_body_remove(world, target, error);
-    case KERF_COMMAND_SET: return kerf_body_set(world, target, &command->change, error);
+    case KERF_COMMAND_SPAWN: return apply_spawn(command, world, id, error);
+    case KERF_COMMAND_REMOVE: return apply_remove(world, target, error);
+    case KERF_COMMAND_SET: return apply_set(command, world, target, error);
     case KERF_COMMAND_IMPULSE:
         return kerf_body_impulse(world, target, command->impulse.amount, command->impulse.point, error);
-    case KERF_COMMAND_CUT: break;
+    case KERF_COMMAND_CUT: return apply_cut(command, world, target, error);
+    case KERF_COMMAND_MOVE: return kerf_character_move(world, target, &command->move, error);
+    case KERF_COMMAND_DRIVE: return kerf_body_drive(world, target, &command->drive, error);
+    case KERF_COMMAND_POSE: return apply_pose(command, world, error);
+    case KERF_COMMAND_GRAB:
+    case KERF_COMMAND_RELEASE: break;
     }
-    kerf_cut_def cut = command->cut;
-    cut.target = target;
-    return kerf_world_cut(world, &cut, error);
+    return apply_grab(command, world, target, error);
 }

@@ -3,31 +3,61 @@
 #define KERF_SCENE_COMMAND_H
 
 #include "scene/body.h"
+#include "scene/joint.h"
 
 typedef enum kerf_command_type {
     KERF_COMMAND_SPAWN,
     KERF_COMMAND_REMOVE,
     KERF_COMMAND_SET,
     KERF_COMMAND_IMPULSE,
-    KERF_COMMAND_CUT
+    KERF_COMMAND_CUT,
+    KERF_COMMAND_MOVE,
+    KERF_COMMAND_DRIVE,
+    KERF_COMMAND_POSE,
+    KERF_COMMAND_GRAB,
+    KERF_COMMAND_RELEASE
 } kerf_command_type;
+
+typedef struct kerf_posed_part_spec {
+    kerf_target target;
+    kerf_posed_part part;
+} kerf_posed_part_spec;
 
 typedef struct kerf_command {
     kerf_command_type type;
     const uint64_t *tick; /* or NULL */
     kerf_target target;
     union {
-        kerf_body_spec *body;
-        kerf_body_change change;
+        struct {
+            kerf_body_spec *body;
+            const kerf_joint_spec *joint;
+        } spawn; /* one of the two */
+        struct {
+            kerf_body_change body;
+            kerf_joint_controls joint;
+        } set;
         struct {
             kerf_vec3 amount;
             const kerf_vec3 *point;
         } impulse;
         kerf_cut_def cut;
+        kerf_move move;
+        kerf_drive_input drive;
+        struct {
+            kerf_pose_def def;
+            const kerf_posed_part_spec *parts;
+        } pose;
+        struct {
+            kerf_grab_def def;
+            kerf_target holder;
+        } grab; /* and release */
     };
 } kerf_command;
 
-extern const kerf_schema kerf_command_schema;
+extern const kerf_schema kerf_command_schema, kerf_posed_part_schema;
+
+/* The key of the first change that is given, or NULL. */
+const char *kerf_body_change_given(const kerf_body_change *change);
 
 /* Does the work that needs no world, such as building a mesh, so that it need not be done in a tick. */
 kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader *loader, kerf_document *document,

@@ -4,26 +4,31 @@
 #include "base/error.h"
 
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_command, __VA_ARGS__)
-#define TARGET_ROW ROW("target", TARGET, target, "A body", .presence = KERF_REQUIRED)
+#define TARGET_ROW(meaning) ROW("target", TARGET, target, meaning, .presence = KERF_REQUIRED)
+#define HOLDER_ROW(meaning) ROW("holder", TARGET, grab.holder, meaning, .presence = KERF_OPTIONAL, .otherwise = "none")
+#define CONTROL(member, least, meaning) ROW(#member, NUMBER, drive.member, meaning, .low = (least), .high = 1)
 #define UNCHANGED .presence = KERF_BOXED, .otherwise = "unchanged"
 
 static const kerf_field spawn[] = {
-    ROW("body", OBJECT, body, "As in a scene", .presence = KERF_BOXED, .otherwise = "required",
-        .schema = &kerf_body_schema),
+    ROW("body", OBJECT, spawn.body, "As in a scene", .presence = KERF_BOXED, .schema = &kerf_body_schema),
+    ROW("joint", OBJECT, spawn.joint, "In place of a body", .presence = KERF_BOXED, .schema = &kerf_joint_schema),
 };
 
-static const kerf_field removal[] = {TARGET_ROW};
+static const kerf_field removal[] = {TARGET_ROW("A body or a joint")};
 
 static const kerf_field set[] = {
-    TARGET_ROW,
-    KERF_POSITION_ROW(kerf_command, change.position, "Of its origin", UNCHANGED),
-    ROW("rotation", ROTATION, change.rotation, "A quaternion", UNCHANGED),
-    ROW("velocity", VECTOR, change.velocity, "Of its centre of mass, in m/s", UNCHANGED, .high = KERF_MAX_SPEED),
-    ROW("angular_velocity", VECTOR, change.angular_velocity, "rad/s", UNCHANGED, .high = KERF_MAX_ANGULAR_SPEED),
+    TARGET_ROW("A body or a joint"),
+    KERF_POSITION_ROW(kerf_command, set.body.position, "Of a body's origin", UNCHANGED),
+    ROW("rotation", ROTATION, set.body.rotation, "A quaternion", UNCHANGED),
+    ROW("velocity", VECTOR, set.body.velocity, "Of its centre of mass, in m/s", UNCHANGED, .high = KERF_MAX_SPEED),
+    ROW("angular_velocity", VECTOR, set.body.angular_velocity, "rad/s", UNCHANGED, .high = KERF_MAX_ANGULAR_SPEED),
+    ROW("motion", CHOICE, set.body.motion, "From dynamic to kinematic, or back", UNCHANGED,
+        .choices = kerf_motion_names),
+    KERF_JOINT_CONTROL_ROWS(kerf_command, set.joint, "unchanged"),
 };
 
 static const kerf_field impulse[] = {
-    TARGET_ROW,
+    TARGET_ROW("A body"),
     ROW("impulse", VECTOR, impulse.amount, "N·s", .presence = KERF_REQUIRED, .high = 1e15),
     ROW("point", VECTOR, impulse.point, "In the world", .presence = KERF_BOXED, .otherwise = "the centre of mass",
         .high = KERF_MAX_COORDINATE),
@@ -38,27 +43,104 @@ static const kerf_field cut[] = {
     ROW("push", NUMBER, cut.push, "m/s at which the two sides part", .high = KERF_MAX_SPEED),
 };
 
+static const kerf_field move[] = {
+    TARGET_ROW("A character"),
+    ROW("velocity", VECTOR, move.velocity, "m/s over the ground, in the world's axes; y is ignored",
+        .high = KERF_MAX_SPEED),
+    ROW("facing", VECTOR, move.facing, "Where its own -z should point; y is ignored, and zero leaves it as it is",
+        .high = KERF_MAX_COORDINATE),
+    ROW("jump", BOOL, move.jump, "In this tick alone, if it is on the ground"),
+    ROW("sequence", U32, move.sequence, "The game's own number, which states and snapshots echo", .high = UINT32_MAX),
+};
+
+static const kerf_field drive[] = {
+    TARGET_ROW("A body with `vehicle` or `aero`"),
+    CONTROL(throttle, -1, "Below 0 is reverse"),
+    CONTROL(brake, 0, "On every wheel"),
+    CONTROL(steer, -1, "Above 0 is to the right"),
+    CONTROL(handbrake, 0, "On the wheels that have one"),
+    CONTROL(pitch, -1, "By custom, above 0 lifts the nose"),
+    CONTROL(roll, -1, "By custom, above 0 lowers the right wing"),
+    CONTROL(yaw, -1, "By custom, above 0 turns the nose to the right"),
+    CONTROL(flaps, 0, "For the wings that have them"),
+};
+
+static const kerf_field posed_part[] = {
+    KERF_ROW("target", TARGET, kerf_posed_part_spec, target, "A kinematic or dynamic body", .presence = KERF_REQUIRED),
+    KERF_POSITION_ROW(kerf_posed_part_spec, part.position, "In the figure's frame"),
+    KERF_ROW("rotation", ROTATION, kerf_posed_part_spec, part.rotation, "In the figure's frame",
+             .fallback = {0, 0, 0, 1}),
+};
+
+const kerf_schema kerf_posed_part_schema = {
+    .name = "posed part", .size = sizeof(kerf_posed_part_spec), KERF_FIELDS(posed_part)};
+
+static const kerf_field pose[] = {
+    KERF_COUNTED_ROW("parts", LIST, kerf_command, pose.parts, pose.def.part_count, "Where each is to be",
+                     .presence = KERF_REQUIRED, .low = 1, .high = KERF_MAX_POSED_PARTS,
+                     .schema = &kerf_posed_part_schema),
+    KERF_POSITION_ROW(kerf_command, pose.def.position, "Of the figure's frame, in the world"),
+    ROW("rotation", ROTATION, pose.def.rotation, "Of that frame", .fallback = {0, 0, 0, 1}),
+    ROW("ticks", U32, pose.def.ticks, "That kinematic parts take to get there", .fallback = {1}, .low = 1,
+        .high = KERF_MAX_POSE_TICKS),
+    ROW("frequency", NUMBER, pose.def.frequency, "Hz of the springs that turn dynamic parts; 0 lets them go limp",
+        .fallback = {15}, .high = KERF_MAX_FREQUENCY),
+    ROW("max_force", NUMBER, pose.def.max_force, "N·m of each spring; 0 is no limit", .high = KERF_MAX_JOINT_FORCE),
+};
+
+static const kerf_field grab[] = {
+    TARGET_ROW("A dynamic body"),
+    ROW("goal", VECTOR, grab.def.goal, "Where to bring it, in the world", .presence = KERF_REQUIRED,
+        .high = KERF_MAX_COORDINATE),
+    ROW("point", VECTOR, grab.def.point, "Where to hold it, in the world", .presence = KERF_BOXED,
+        .otherwise = "where it is held, or its centre of mass", .high = KERF_MAX_COORDINATE),
+    HOLDER_ROW("A body that carries the goal along, and feels the pull"),
+    ROW("max_force", NUMBER, grab.def.max_force, "N", KERF_DERIVED("ten times its weight on Earth"),
+        .high = KERF_MAX_JOINT_FORCE),
+};
+
+static const kerf_field release[] = {TARGET_ROW("The body that is held"), HOLDER_ROW("As in the `grab`")};
+
 static kerf_status check_spawn(const void *object, kerf_error *error) {
     const kerf_command *command = object;
-    return command->body ? KERF_OK : kerf_fail(error, KERF_INVALID, "body", "is required");
+    if (!command->spawn.body != !command->spawn.joint) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, "", "spawn needs either a body or a joint");
 }
 
 static kerf_status check_set(const void *object, kerf_error *error) {
-    const kerf_body_change *change = &((const kerf_command *)object)->change;
-    if (change->position || change->rotation || change->velocity || change->angular_velocity) return KERF_OK;
-    return kerf_fail(error, KERF_INVALID, "", "set needs a position, rotation, velocity or angular_velocity");
+    const kerf_command *command = object;
+    const char *of_body = kerf_body_change_given(&command->set.body);
+    const char *of_joint = kerf_joint_controls_given(&command->set.joint);
+    if (of_body && of_joint)
+        return kerf_fail(error, KERF_INVALID, of_joint, "is for a joint, but %s is for a body", of_body);
+    if (of_body || of_joint) return kerf_joint_controls_check(&command->set.joint, error);
+    return kerf_fail(error, KERF_INVALID, "",
+                     "set needs a position, rotation, velocity, angular_velocity or motion; or for a joint, limits, a "
+                     "motor, a spring or steer");
 }
 
 static const kerf_schema commands[] = {
-    [KERF_COMMAND_SPAWN] = {"spawn", "adds a body. Raises `spawned`.", KERF_FIELDS(spawn), .check = check_spawn,
-                            .unsupported = KERF_WORDS("soft_body", "joint")},
-    [KERF_COMMAND_REMOVE] = {"remove", "takes a body away. Raises `removed`.", KERF_FIELDS(removal)},
-    [KERF_COMMAND_SET] = {"set", "places a body, or sets it moving.", KERF_FIELDS(set), .check = check_set,
-                          .unsupported = KERF_WORDS("motor")},
+    [KERF_COMMAND_SPAWN] = {"spawn", "adds a body or a joint. Raises `spawned`.", KERF_FIELDS(spawn),
+                            .check = check_spawn, .unsupported = KERF_WORDS("soft_body")},
+    [KERF_COMMAND_REMOVE] = {"remove", "takes away a joint, or a body and its joints. Raises `removed`.",
+                             KERF_FIELDS(removal)},
+    [KERF_COMMAND_SET] =
+        {"set",
+         "places a body or sets it moving, or changes a joint. What a `motor` or a `spring` leaves out stays as it is.",
+         KERF_FIELDS(set), .check = check_set},
     [KERF_COMMAND_IMPULSE] = {"impulse", "strikes a dynamic body.", KERF_FIELDS(impulse)},
     [KERF_COMMAND_CUT] = {"cut",
                           "parts bodies along an endless plane. Raises `cut` or `cut_blocked`; a miss is no error.",
                           KERF_FIELDS(cut), .unsupported = KERF_WORDS("blade", "extend", "width", "seen_tick")},
+    [KERF_COMMAND_MOVE] = {"move", "tells a character where to walk. It holds until the next.", KERF_FIELDS(move)},
+    [KERF_COMMAND_DRIVE] = {"drive", "sets all the controls of a car or an aircraft. They hold until the next.",
+                            KERF_FIELDS(drive)},
+    [KERF_COMMAND_POSE] = {"pose", "brings a figure to one frame of an animation.", KERF_FIELDS(pose)},
+    [KERF_COMMAND_GRAB] = {"grab",
+                           "pulls or pushes a body towards a goal, through a joint of the type `grab`. The same "
+                           "holder's next one moves the goal.",
+                           KERF_FIELDS(grab)},
+    [KERF_COMMAND_RELEASE] = {"release", "lets go of a body, which keeps its velocity.", KERF_FIELDS(release)},
 };
 
 static const kerf_field common[] = {
@@ -71,6 +153,5 @@ const kerf_schema kerf_command_schema = {
     .size = sizeof(kerf_command),
     KERF_FIELDS(common),
     KERF_VARIANTS(commands),
-    .unsupported =
-        KERF_WORDS("carve", "fire", "explode", "move", "drive", "pose", "grab", "release", "batch", "message"),
+    .unsupported = KERF_WORDS("carve", "fire", "explode", "batch", "message"),
 };

@@ -2,7 +2,23 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
+
+kerf_status kerf_document_within(kerf_document *document, size_t first_warning, kerf_status status, kerf_error *error,
+                                 const char *format, ...) {
+    if (status == KERF_OK && first_warning == document->warnings.count) return status;
+    char place[sizeof error->place];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    for (size_t i = first_warning; i < document->warnings.count; i++)
+        kerf_error_within(&document->warnings.items[i], "%s", place);
+    if (status != KERF_OK) kerf_error_within(error, "%s", place);
+    return status;
+}
 
 kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,
                                const kerf_mesh_file **file, kerf_error *error) {
@@ -20,6 +36,7 @@ void kerf_document_free(kerf_document *document) {
     for (size_t i = 0; i < document->shapes.count; i++) kerf_shape_release(document->shapes.items[i]);
     kerf_array_free(document->shapes);
     kerf_array_free(document->meshes);
+    kerf_array_free(document->warnings);
     kerf_arena_free(&document->arena);
     document->value = (kerf_value){0};
 }

@@ -32,7 +32,12 @@ typedef struct kerf_document {
     kerf_value value;
     KERF_ARRAY(kerf_mesh_use) meshes;
     KERF_ARRAY(kerf_shape *) shapes; /* a reference to each that was built for it */
+    KERF_ARRAY(kerf_error) warnings; /* of the meshes that had to be repaired */
 } kerf_document;
+
+/* Puts an outer place before that of a failure, and of each warning from `first_warning` on. Returns `status`. */
+kerf_status kerf_document_within(kerf_document *document, size_t first_warning, kerf_status status, kerf_error *error,
+                                 const char *format, ...) __attribute__((format(printf, 5, 6)));
 
 /* The mesh that a name stands for in this document. `source` is asked the first time, unless it is zeroed. */
 kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,

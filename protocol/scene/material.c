@@ -13,6 +13,8 @@ static const kerf_field fields[] = {
     ROW("friction", NUMBER, physical.friction, "Two combine as their geometric mean", .fallback = {0.6},
         .high = KERF_MAX_FRICTION),
     ROW("restitution", NUMBER, physical.restitution, "Two combine as the larger", .high = 1),
+    ROW("rolling_resistance", NUMBER, physical.rolling_resistance,
+        "The drag on what rolls, as a share of its load; two combine as the larger", .high = 1),
     ROW("hardness", NUMBER, physical.hardness, "A cut needs at least this much `power`", .fallback = {1}, .high = 1e15),
     ROW("color", COLOR, color, "For clients: `\"#rrggbb\"`, `\"#rgb\"` or [r, g, b] from 0 to 1; each may add alpha",
         .presence = KERF_OPTIONAL),

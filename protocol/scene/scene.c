@@ -1,8 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/error.h"
-
-#include <string.h>
+#include "scene/names.h"
 
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_scene_spec, __VA_ARGS__)
 #define COUNTED(key, kind, ...) KERF_COUNTED_ROW(key, kind, kerf_scene_spec, __VA_ARGS__, .presence = KERF_OPTIONAL)
@@ -17,6 +16,15 @@ static const kerf_field debris[] = {
 
 const kerf_schema kerf_debris_schema = {.name = "debris", .size = sizeof(kerf_debris), KERF_FIELDS(debris)};
 
+static const kerf_field air[] = {
+    KERF_MEMBER_ROW(NUMBER, kerf_air, density, "kg/m³; 0 is a vacuum", .fallback = {1.225},
+                    .high = KERF_MAX_AIR_DENSITY),
+    KERF_MEMBER_ROW(NUMBER, kerf_air, speed_of_sound, "m/s", .fallback = {340.294}, .low = 1, .high = KERF_MAX_SPEED),
+    KERF_MEMBER_ROW(VECTOR, kerf_air, wind, "m/s", .high = KERF_MAX_SPEED),
+};
+
+const kerf_schema kerf_air_schema = {.name = "air", .size = sizeof(kerf_air), KERF_FIELDS(air)};
+
 static const kerf_field fields[] = {
     ROW("version", U32, version, "Of the scene format", .fallback = {1}, .low = 1, .high = KERF_SCENE_VERSION),
     ROW("tick_rate", U32, world.tick_rate, "Steps a second", .fallback = {60}, .low = 1, .high = KERF_MAX_TICK_RATE),
@@ -25,11 +33,16 @@ static const kerf_field fields[] = {
     ROW("seed", U64, world.seed, "Of the world's random numbers", .fallback = {1}, .high = KERF_MAX_EXACT_INTEGER),
     ROW("gravity", VECTOR, world.gravity, "m/s²", .fallback = {0, -9.81, 0}, .high = KERF_MAX_GRAVITY),
     ROW("sleep", BOOL, world.sleep, "Whether bodies at rest stop costing time", .fallback = {1}),
+    ROW("contact_threshold", NUMBER, world.contact_threshold,
+        "N·s that a blow must pass to raise `contact`; 0 raises none", .high = 1e15),
+    ROW("air", OBJECT, world.air, "What bodies with `aero` move through", .schema = &kerf_air_schema),
     ROW("debris", OBJECT, world.debris, "What becomes of the pieces of cuts", .schema = &kerf_debris_schema),
     COUNTED("materials", DICTIONARY, materials.items, materials.count, "For bodies to name, spawned ones too",
             .high = KERF_MAX_MATERIALS, .schema = &kerf_material_schema),
     COUNTED("bodies", LIST, bodies, body_count, "They get the ids 1, 2, 3 and so on", .high = KERF_MAX_BODIES,
             .schema = &kerf_body_schema),
+    COUNTED("joints", LIST, joints, joint_count, "Their ids follow those of the bodies", .high = KERF_MAX_JOINTS,
+            .schema = &kerf_joint_schema),
     COUNTED("script", LIST, script, script_count, "Those of one tick apply in the order given",
             .high = KERF_MAX_SCRIPT_COMMANDS, .schema = &kerf_command_schema),
 };
@@ -48,13 +61,12 @@ const kerf_schema kerf_scene_schema = {.name = "scene",
                                        .size = sizeof(kerf_scene_spec),
                                        KERF_FIELDS(fields),
                                        .check = check_scene,
-                                       .unsupported = KERF_WORDS("air", "joints", "soft_bodies", "weapons", "players")};
+                                       .unsupported = KERF_WORDS("soft_bodies", "weapons", "players")};
 
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
     kerf_scene_spec *spec = &scene->spec;
     kerf_arena *arena = &scene->document.arena;
     KERF_TRY(kerf_schema_read(&kerf_scene_schema, &scene->document.value, arena, spec, error));
-    spec->world.air = kerf_world_def_default().air;
     kerf_materials_prepare(spec->materials, arena);
     scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials};
 
@@ -62,55 +74,41 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
     for (uint32_t i = 0; i < spec->script_count; i++) {
         const kerf_command *command = &spec->script[i];
         scene->script_order[i] = (kerf_keyed){command->tick ? *command->tick : 0, i};
+        size_t warned = scene->document.warnings.count;
         kerf_status status = kerf_command_prepare(command, &scene->loader, &scene->document, error);
-        if (status == KERF_OK) continue;
-        kerf_error_within(error, "script[%u]", i);
-        return status;
+        KERF_TRY(kerf_document_within(&scene->document, warned, status, error, "script[%u]", i));
     }
     kerf_sort(scene->script_order, spec->script_count, arena);
     return KERF_OK;
 }
 
-kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world,
-                                    kerf_error *error) {
-    KERF_TRY(kerf_world_create(&scene->spec.world, execution, world, error));
+static kerf_status populate(kerf_scene *scene, kerf_world *world, kerf_error *error) {
     for (size_t i = 0; i < scene->spec.body_count; i++) {
         kerf_body_spec *body = &scene->spec.bodies[i];
+        size_t warned = scene->document.warnings.count;
         kerf_status status = kerf_body_prepare(body, &scene->loader, &scene->document, error);
-        if (status == KERF_OK) status = kerf_body_spawn(*world, &body->def, NULL, error);
+        if (status == KERF_OK) status = kerf_body_spec_spawn(body, world, NULL, error);
+        KERF_TRY(kerf_document_within(&scene->document, warned, status, error, "bodies[%zu]", i));
+    }
+    for (size_t i = 0; i < scene->spec.joint_count; i++) {
+        kerf_status status = kerf_joint_spec_spawn(&scene->spec.joints[i], world, NULL, error);
         if (status == KERF_OK) continue;
-        kerf_error_within(error, "bodies[%zu]", i);
-        kerf_world_destroy(*world);
-        *world = NULL;
+        kerf_error_within(error, "joints[%zu]", i);
         return status;
     }
-    kerf_world_forget_events(*world);
+    kerf_world_forget_events(world);
     return KERF_OK;
 }
 
-static void add_name(kerf_lookup *names, kerf_body_spec *body) {
-    if (!body->def.name) return;
-    kerf_digest key = kerf_digest_of(body->def.name, strlen(body->def.name));
-    if (!kerf_lookup_find(names, key)) kerf_lookup_add(names, key, body);
-}
-
-void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
-                            const void *context) {
-    const kerf_scene_spec *spec = &scene->spec;
-    kerf_lookup names = {0};
-    for (size_t i = 0; i < spec->body_count; i++) add_name(&names, &spec->bodies[i]);
-    for (size_t i = 0; i < spec->script_count; i++) {
-        uint32_t index = scene->script_order[i].index;
-        const kerf_command *command = &spec->script[index];
-        const char *name = command->target.name;
-        if (command->type == KERF_COMMAND_SPAWN) add_name(&names, command->body);
-        if (!name || kerf_lookup_find(&names, kerf_digest_of(name, strlen(name)))) continue;
-        kerf_error warning;
-        kerf_error_set(&warning, KERF_NOT_FOUND, "target", "the scene has no body named \"%s\" by then", name);
-        kerf_error_within(&warning, "script[%u]", index);
-        warn(context, &warning);
-    }
-    kerf_lookup_free(&names);
+kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world,
+                                    kerf_error *error) {
+    KERF_TRY(kerf_scene_check_joined_names(scene, error));
+    KERF_TRY(kerf_world_create(&scene->spec.world, execution, world, error));
+    kerf_status status = populate(scene, *world, error);
+    if (status == KERF_OK) return KERF_OK;
+    kerf_world_destroy(*world);
+    *world = NULL;
+    return status;
 }
 
 void kerf_scene_free(kerf_scene *scene) {

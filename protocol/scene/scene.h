@@ -1,4 +1,4 @@
-/* A scene: a world's settings, its first bodies, and a script of commands. */
+/* A scene: a world's settings, its first bodies and joints, and a script of commands. */
 #ifndef KERF_SCENE_SCENE_H
 #define KERF_SCENE_SCENE_H
 
@@ -16,6 +16,8 @@ typedef struct kerf_scene_spec {
     kerf_materials materials;
     kerf_body_spec *bodies;
     size_t body_count;
+    kerf_joint_spec *joints;
+    size_t joint_count;
     kerf_command *script;
     size_t script_count;
 } kerf_scene_spec;
@@ -28,15 +30,12 @@ typedef struct kerf_scene {
     kerf_loader loader;       /* with a cache of the scene's own */
 } kerf_scene;
 
-extern const kerf_schema kerf_scene_schema, kerf_debris_schema;
+extern const kerf_schema kerf_scene_schema, kerf_debris_schema, kerf_air_schema;
 
 /* Reads the scene in `scene->document`, and prepares its script. `meshes` must outlive the scene. */
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error);
 /* Makes the world of tick 0. */
 kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world, kerf_error *error);
-/* Calls `warn` for each command of the script whose target is a name that neither the scene nor its script gives. */
-void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
-                            const void *context);
 /* Call it after a failure too. */
 void kerf_scene_free(kerf_scene *scene);
 

@@ -13,6 +13,7 @@ typedef enum kerf_shape_spec_type {
     KERF_SPEC_CYLINDER,
     KERF_SPEC_HULL,
     KERF_SPEC_MESH,
+    KERF_SPEC_HEIGHTFIELD,
     KERF_SPEC_COMPOUND
 } kerf_shape_spec_type;
 
@@ -22,6 +23,8 @@ typedef struct kerf_shape_spec {
     double radius, height;
     kerf_mesh_def mesh; /* a hull's points too */
     const char *file;
+    kerf_grid heights, holes;
+    double span[2]; /* a heightfield's size */
     struct kerf_part_spec *parts;
     size_t part_count;
 } kerf_shape_spec;

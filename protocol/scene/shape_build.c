@@ -4,10 +4,14 @@
 #include "base/error.h"
 #include "base/material.h"
 
+#include <stdio.h>
+#include <string.h>
+
 /* A description with its file opened and its parts built. */
 typedef struct recipe {
     const kerf_shape_spec *spec;
     kerf_mesh_def mesh;
+    kerf_repairs repairs;
     kerf_part_def *parts;
     kerf_bytes identity; /* equal for equal shapes */
 } recipe;
@@ -30,7 +34,9 @@ static kerf_status gather_part(const builder *with, const kerf_part_spec *part, 
                                kerf_bytes *identity) {
     kerf_digest key;
     *def = part->def;
-    KERF_TRY(within(build(with, &part->shape, false, &def->shape, &key), "shape", with->error));
+    size_t warned = with->document->warnings.count;
+    kerf_status status = build(with, &part->shape, false, &def->shape, &key);
+    KERF_TRY(kerf_document_within(with->document, warned, status, with->error, "shape"));
     kerf_write_bytes(identity, &key, sizeof key);
     kerf_write_vec3(identity, def->position);
     kerf_write_quat(identity, def->rotation);
@@ -45,6 +51,12 @@ static kerf_status gather_part(const builder *with, const kerf_part_spec *part, 
     return KERF_OK;
 }
 
+static void identify_grid(kerf_bytes *identity, const kerf_grid *grid) {
+    kerf_write_u32(identity, grid->rows);
+    kerf_write_u32(identity, grid->columns);
+    if (grid->rows) kerf_write_bytes(identity, grid->values, sizeof *grid->values * grid->rows * grid->columns);
+}
+
 static kerf_status gather(const builder *with, bool level, recipe *plan) {
     const kerf_shape_spec *spec = plan->spec;
     kerf_write_u8(&plan->identity, (uint8_t)spec->type);
@@ -52,6 +64,9 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
     kerf_write_f64(&plan->identity, spec->radius);
     kerf_write_f64(&plan->identity, spec->height);
     kerf_mesh_write(&plan->identity, &spec->mesh);
+    kerf_write_bytes(&plan->identity, spec->span, sizeof spec->span);
+    identify_grid(&plan->identity, &spec->heights);
+    identify_grid(&plan->identity, &spec->holes);
     plan->mesh = spec->mesh;
     if (spec->file) {
         const kerf_mesh_file *file;
@@ -65,19 +80,19 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
 
     if (spec->part_count) plan->parts = KERF_ARENA_NEW(&with->document->arena, kerf_part_def, spec->part_count);
     for (size_t i = 0; i < spec->part_count; i++) {
+        size_t warned = with->document->warnings.count;
         kerf_status status = gather_part(with, &spec->parts[i], &plan->parts[i], &plan->identity);
-        if (status == KERF_OK) continue;
-        kerf_error_within(with->error, "parts[%zu]", i);
-        return status;
+        KERF_TRY(kerf_document_within(with->document, warned, status, with->error, "parts[%zu]", i));
     }
     return KERF_OK;
 }
 
-static kerf_status make_mesh(const recipe *plan, kerf_shape **shape, kerf_error *error) {
+static kerf_status make_mesh(recipe *plan, kerf_shape **shape, kerf_error *error) {
     kerf_mesh_def scaled = plan->mesh;
     kerf_vec3 *vertices = KERF_NEW(kerf_vec3, scaled.vertex_count);
     for (size_t i = 0; i < scaled.vertex_count; i++) vertices[i] = vec3_mul(scaled.vertices[i], plan->spec->size);
     scaled.vertices = vertices;
+    scaled.repairs = &plan->repairs;
     kerf_error cause = {0};
     kerf_status status = kerf_shape_mesh(&scaled, shape, &cause);
     free(vertices);
@@ -87,7 +102,45 @@ static kerf_status make_mesh(const recipe *plan, kerf_shape **shape, kerf_error 
                      cause.message);
 }
 
-static kerf_status make(const recipe *plan, kerf_shape **shape, kerf_error *error) {
+static kerf_status make_heightfield(const kerf_shape_spec *spec, kerf_shape **shape, kerf_error *error) {
+    const kerf_grid *heights = &spec->heights;
+    uint32_t *cells = KERF_NEW(uint32_t, spec->holes.rows);
+    for (size_t i = 0; i < spec->holes.rows; i++)
+        cells[i] = (uint32_t)(spec->holes.values[2 * i] * (heights->columns - 1) + spec->holes.values[2 * i + 1]);
+    kerf_heightfield_def def = {.rows = heights->rows,
+                                .columns = heights->columns,
+                                .heights = heights->values,
+                                .size_x = spec->span[0],
+                                .size_z = spec->span[1],
+                                .holes = cells,
+                                .hole_count = spec->holes.rows};
+    kerf_status status = kerf_shape_heightfield(&def, shape, error);
+    free(cells);
+    return status;
+}
+
+static void warn_of_repairs(const recipe *plan, kerf_document *document) {
+    const kerf_repairs *done = &plan->repairs;
+    const struct {
+        const char *what;
+        size_t count;
+    } repairs[] = {{"vertices welded", done->welded_vertices},
+                   {"triangles dropped", done->dropped_triangles},
+                   {"triangles turned", done->turned_triangles},
+                   {"holes patched", done->patched_holes},
+                   {"sheets thickened", done->thickened_sheets}};
+    char list[256] = "";
+    for (size_t i = 0; i < KERF_COUNT_OF(repairs); i++) {
+        size_t used = strlen(list);
+        if (repairs[i].count)
+            snprintf(list + used, sizeof list - used, "%s%s: %zu", used ? ", " : "", repairs[i].what, repairs[i].count);
+    }
+    if (!list[0]) return;
+    kerf_error_set(kerf_array_add(document->warnings), KERF_INVALID, "", "%.200s was repaired (%s)",
+                   plan->spec->file ? plan->spec->file : "the mesh", list);
+}
+
+static kerf_status make(recipe *plan, kerf_shape **shape, kerf_error *error) {
     const kerf_shape_spec *spec = plan->spec;
     switch (spec->type) {
     case KERF_SPEC_BOX: return kerf_shape_box(spec->size, shape, error);
@@ -96,6 +149,7 @@ static kerf_status make(const recipe *plan, kerf_shape **shape, kerf_error *erro
     case KERF_SPEC_CYLINDER: return kerf_shape_cylinder(spec->radius, spec->height, shape, error);
     case KERF_SPEC_HULL: return kerf_shape_hull(plan->mesh.vertices, plan->mesh.vertex_count, shape, error);
     case KERF_SPEC_MESH: return make_mesh(plan, shape, error);
+    case KERF_SPEC_HEIGHTFIELD: return make_heightfield(spec, shape, error);
     case KERF_SPEC_COMPOUND: break;
     }
     return kerf_shape_compound(plan->parts, spec->part_count, shape, error);
@@ -112,8 +166,10 @@ static kerf_status build(const builder *with, const kerf_shape_spec *spec, bool 
     kerf_shape *built = kerf_shape_cache_find(with->loader->cache, *key);
     if (!built) {
         KERF_TRY(make(&plan, &built, with->error));
+        warn_of_repairs(&plan, with->document);
+        size_t samples = (size_t)spec->heights.rows * spec->heights.columns;
         kerf_shape_cache_add(with->loader->cache, *key, built,
-                             plan.mesh.vertex_count + plan.mesh.triangle_count + spec->part_count);
+                             plan.mesh.vertex_count + plan.mesh.triangle_count + spec->part_count + 3 * samples);
     }
     kerf_array_push(with->document->shapes, built);
     *shape = built;

@@ -33,6 +33,14 @@ static const kerf_field mesh[] = {
     ROW("scale", EXTENT, size, "Multiplies the vertices", .fallback = {1, 1, 1}, .low = 1e-9, .high = 1e9),
 };
 
+static const kerf_field heightfield[] = {
+    ROW("heights", GRID, heights, "Rows follow each other along +z; each holds its heights along +x",
+        .presence = KERF_REQUIRED, .low = 2, .high = KERF_MAX_TRIANGLES),
+    ROW("size", PAIR, span, "Full lengths along x and z", LENGTH),
+    ROW("holes", GRID, holes, "Cells to leave out, each as [row, column] from 0", .presence = KERF_OPTIONAL,
+        .high = KERF_MAX_TRIANGLES),
+};
+
 static const kerf_field compound[] = {
     COUNTED("parts", LIST, parts, part_count, "They move as one", .presence = KERF_REQUIRED, .low = 1,
             .high = KERF_MAX_PARTS, .schema = &kerf_part_schema),
@@ -53,6 +61,23 @@ static kerf_status check_mesh(const void *object, kerf_error *error) {
     return KERF_OK;
 }
 
+static kerf_status check_heightfield(const void *object, kerf_error *error) {
+    const kerf_shape_spec *spec = object;
+    const kerf_grid *heights = &spec->heights, *holes = &spec->holes;
+    if (heights->columns < 2)
+        return kerf_fail(error, KERF_INVALID, "heights[0]", "must hold at least 2, not %u", heights->columns);
+    if (holes->rows && holes->columns != 2) return kerf_fail(error, KERF_INVALID, "holes[0]", "must be [row, column]");
+    for (size_t i = 0; i < 2 * (size_t)holes->rows; i++) {
+        uint32_t last = (i % 2 ? heights->columns : heights->rows) - 2;
+        double index = holes->values[i];
+        if (index >= 0 && index <= last && index == floor(index)) continue;
+        char place[64];
+        snprintf(place, sizeof place, "holes[%zu][%zu]", i / 2, i % 2);
+        return kerf_fail(error, KERF_INVALID, place, "must be a whole number from 0 to %u, not %g", last, index);
+    }
+    return KERF_OK;
+}
+
 static const kerf_schema shapes[] = {
     [KERF_SPEC_BOX] = {"box", "centred on the body's origin.", KERF_FIELDS(box)},
     [KERF_SPEC_SPHERE] = {"sphere", "centred on the body's origin.", KERF_FIELDS(sphere)},
@@ -61,13 +86,14 @@ static const kerf_schema shapes[] = {
     [KERF_SPEC_HULL] = {"hull", "the convex hull of some points.", KERF_FIELDS(hull)},
     [KERF_SPEC_MESH] = {"mesh", "triangles, concave or not. It keeps its file's origin.", KERF_FIELDS(mesh),
                         .check = check_mesh},
+    [KERF_SPEC_HEIGHTFIELD] = {"heightfield",
+                               "level geometry over a grid that is centred on the body's origin in x and z.",
+                               KERF_FIELDS(heightfield), .check = check_heightfield},
     [KERF_SPEC_COMPOUND] = {"compound", "several shapes in one body.", KERF_FIELDS(compound)},
 };
 
-const kerf_schema kerf_shape_schema = {.name = "shape",
-                                       .size = sizeof(kerf_shape_spec),
-                                       KERF_VARIANTS(shapes),
-                                       .unsupported = KERF_WORDS("heightfield", "csg")};
+const kerf_schema kerf_shape_schema = {
+    .name = "shape", .size = sizeof(kerf_shape_spec), KERF_VARIANTS(shapes), .unsupported = KERF_WORDS("csg")};
 
 static const kerf_field part[] = {
     KERF_ROW("shape", OBJECT, kerf_part_spec, shape, "Any shape", .presence = KERF_REQUIRED,

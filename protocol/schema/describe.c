@@ -3,24 +3,32 @@
 
 #include "wire/number.h"
 
+#include <float.h>
 #include <string.h>
 
 static const char *const type_names[KERF_FIELD_TYPE_COUNT] = {
     [KERF_FIELD_BOOL] = "true or false",
+    [KERF_FIELD_VERDICT] = "true or false",
+    [KERF_FIELD_INT] = "integer",
+    [KERF_FIELD_SIZE] = "integer",
     [KERF_FIELD_U32] = "integer",
     [KERF_FIELD_U64] = "integer",
     [KERF_FIELD_NUMBER] = "number",
+    [KERF_FIELD_PAIR] = "two numbers",
     [KERF_FIELD_VECTOR] = "[x, y, z]",
     [KERF_FIELD_DIRECTION] = "[x, y, z], not zero",
     [KERF_FIELD_EXTENT] = "[x, y, z] or one number",
     [KERF_FIELD_ROTATION] = "[x, y, z, w]",
     [KERF_FIELD_TEXT] = "text",
     [KERF_FIELD_CHOICE] = "",
+    [KERF_FIELD_FLAGS] = "list of ",
     [KERF_FIELD_TARGET] = "id or name",
     [KERF_FIELD_COLOR] = "colour",
     [KERF_FIELD_JSON] = "any JSON",
     [KERF_FIELD_HASH] = "16 hex digits",
     [KERF_FIELD_IDS] = "list of integers",
+    [KERF_FIELD_NUMBERS] = "list of numbers",
+    [KERF_FIELD_GRID] = "list of lists of numbers",
     [KERF_FIELD_POINTS] = "list of [x, y, z]",
     [KERF_FIELD_TRIANGLES] = "list of [a, b, c]",
     [KERF_FIELD_OBJECT] = "",
@@ -57,6 +65,11 @@ static void add_number(kerf_bytes *out, double number) {
 
 static void add_range(kerf_bytes *out, const kerf_field *field) {
     if (field->high == 0) return;
+    if (field->high == DBL_MAX) {
+        add(out, "from ");
+        add_number(out, field->low);
+        return;
+    }
     bool text = field->type == KERF_FIELD_TEXT || field->type == KERF_FIELD_JSON;
     if (text || field->type == KERF_FIELD_VECTOR) {
         add(out, text ? "up to " : "±");
@@ -66,11 +79,12 @@ static void add_range(kerf_bytes *out, const kerf_field *field) {
     }
     add_number(out, field->high);
     if (text) add(out, " bytes");
-    if (field->count_offset) add(out, " items");
+    if (field->count_offset || field->type == KERF_FIELD_GRID) add(out, " items");
 }
 
 static void add_default(kerf_bytes *out, const kerf_field *field) {
-    size_t count = field->type == KERF_FIELD_ROTATION ? 4 : field->type == KERF_FIELD_VECTOR ? 3 : 1;
+    bool vector = field->type == KERF_FIELD_VECTOR || field->type == KERF_FIELD_DIRECTION;
+    size_t count = field->type == KERF_FIELD_ROTATION ? 4 : vector ? 3 : 1;
     if (field->presence == KERF_REQUIRED) {
         add(out, "required");
     } else if (field->presence != KERF_DEFAULTED || field->schema) {

@@ -43,7 +43,10 @@ static kerf_status at_item(kerf_status status, size_t index, kerf_error *error) 
 static kerf_status read_numbers(const kerf_value *value, size_t count, double low, double high, double *numbers,
                                 kerf_error *error) {
     if (value->kind != KERF_VALUE_LIST || value->count != count)
-        return kerf_field_mismatch(count == 3 ? "[x, y, z]" : "[x, y, z, w]", value, error);
+        return kerf_field_mismatch(count == 2   ? "a list of two numbers"
+                                   : count == 3 ? "[x, y, z]"
+                                                : "[x, y, z, w]",
+                                   value, error);
     for (size_t i = 0; i < count; i++)
         KERF_TRY(at_item(read_number(&value->items[i], low, high, &numbers[i], error), i, error));
     return KERF_OK;
@@ -60,10 +63,13 @@ static void store_numbers(const kerf_slot *slot, const double numbers[4]) {
     void *member = slot->member;
     switch (slot->field->type) {
     case KERF_FIELD_BOOL: *(bool *)member = numbers[0] != 0; break;
+    case KERF_FIELD_VERDICT:
     case KERF_FIELD_CHOICE:
+    case KERF_FIELD_FLAGS:
     case KERF_FIELD_U32: *(uint32_t *)member = (uint32_t)numbers[0]; break;
     case KERF_FIELD_U64: *(uint64_t *)member = (uint64_t)numbers[0]; break;
     case KERF_FIELD_NUMBER: *(double *)member = numbers[0]; break;
+    case KERF_FIELD_PAIR: memcpy(member, numbers, 2 * sizeof *numbers); break;
     case KERF_FIELD_VECTOR:
     case KERF_FIELD_DIRECTION:
     case KERF_FIELD_EXTENT: *(kerf_vec3 *)member = vec3(numbers[0], numbers[1], numbers[2]); break;
@@ -85,16 +91,31 @@ static kerf_status read_choice(const kerf_slot *slot, const kerf_value *value, d
     return kerf_suggestion_fail(&suggestion, "value", "", slot->error);
 }
 
+static kerf_status read_flags(const kerf_slot *slot, const kerf_value *value, double *mask) {
+    if (value->kind != KERF_VALUE_LIST) return kerf_field_mismatch("a list", value, slot->error);
+    uint32_t bits = 0;
+    for (size_t i = 0; i < value->count; i++) {
+        double index = 0;
+        KERF_TRY(at_item(read_choice(slot, &value->items[i], &index), i, slot->error));
+        bits |= 1U << (uint32_t)index;
+    }
+    *mask = bits;
+    return KERF_OK;
+}
+
 /* Directions and rotations are stored as given: the physics scales them, once. */
 static kerf_status read_numeric(const kerf_slot *slot, const kerf_value *value, double n[4]) {
     const kerf_field *field = slot->field;
     kerf_error *error = slot->error;
     switch (field->type) {
     case KERF_FIELD_BOOL:
+    case KERF_FIELD_VERDICT:
         if (value->kind != KERF_VALUE_BOOL) return kerf_field_mismatch("true or false", value, error);
-        n[0] = value->truth;
+        n[0] = value->truth ? 1 : field->type == KERF_FIELD_VERDICT ? 2 : 0;
         return KERF_OK;
     case KERF_FIELD_CHOICE: return read_choice(slot, value, n);
+    case KERF_FIELD_FLAGS: return read_flags(slot, value, n);
+    case KERF_FIELD_PAIR: return read_numbers(value, 2, field->low, field->high, n, error);
     case KERF_FIELD_NUMBER: return read_number(value, field->low, field->high, n, error);
     case KERF_FIELD_VECTOR: return read_numbers(value, 3, -field->high, field->high, n, error);
     case KERF_FIELD_EXTENT:
@@ -184,6 +205,36 @@ static kerf_status read_points(const kerf_slot *slot, const kerf_value *value) {
     return KERF_OK;
 }
 
+static kerf_status read_series(const kerf_slot *slot, const kerf_value *value) {
+    KERF_TRY(kerf_field_count(slot, value, KERF_VALUE_LIST));
+    double *numbers = *(double **)slot->member = KERF_ARENA_NEW(slot->arena, double, value->count);
+    return read_numbers(value, value->count, -KERF_MAX_COORDINATE, KERF_MAX_COORDINATE, numbers, slot->error);
+}
+
+static kerf_status check_row(const kerf_value *row, uint32_t columns, kerf_error *error) {
+    if (row->kind != KERF_VALUE_LIST) return kerf_field_mismatch("a list of numbers", row, error);
+    if (row->count == columns) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, "", "holds %u numbers, but the first row holds %u", row->count, columns);
+}
+
+/* Every row is measured first, so that no more is allocated than the value holds. */
+static kerf_status read_grid(kerf_slot slot, const kerf_value *value) {
+    size_t rows = 0;
+    slot.count = &rows;
+    KERF_TRY(kerf_field_count(&slot, value, KERF_VALUE_LIST));
+    uint32_t columns = rows ? value->items[0].count : 0;
+    for (size_t i = 0; i < rows; i++)
+        KERF_TRY(at_item(check_row(&value->items[i], columns, slot.error), i, slot.error));
+    double *values = KERF_ARENA_NEW(slot.arena, double, rows *columns);
+    *(kerf_grid *)slot.member = (kerf_grid){values, (uint32_t)rows, columns};
+    for (size_t i = 0; i < rows && columns; i++) {
+        kerf_status status = read_numbers(&value->items[i], columns, -KERF_MAX_COORDINATE, KERF_MAX_COORDINATE,
+                                          values + i * columns, slot.error);
+        KERF_TRY(at_item(status, i, slot.error));
+    }
+    return KERF_OK;
+}
+
 static kerf_status read_triangle(const kerf_value *value, uint32_t corners[3], kerf_error *error) {
     if (value->kind != KERF_VALUE_LIST || value->count != 3)
         return kerf_field_mismatch("a list of three vertex indices", value, error);
@@ -209,6 +260,8 @@ kerf_status kerf_field_read(const kerf_slot *slot, const kerf_value *value) {
     case KERF_FIELD_TARGET: return read_target(value, slot->member, slot->error);
     case KERF_FIELD_COLOR:
     case KERF_FIELD_JSON: return read_json(slot, value);
+    case KERF_FIELD_NUMBERS: return read_series(slot, value);
+    case KERF_FIELD_GRID: return read_grid(*slot, value);
     case KERF_FIELD_POINTS: return read_points(slot, value);
     case KERF_FIELD_TRIANGLES: return read_triangles(slot, value);
     default: break;

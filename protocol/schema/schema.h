@@ -11,20 +11,27 @@
 /* Beside each type stands its member's. Those marked * keep their number of items in a size_t at `count_offset`. */
 typedef enum kerf_field_type {
     KERF_FIELD_BOOL,       /* bool */
+    KERF_FIELD_VERDICT,    /* an enum: 0 if it is left out, 1 for true and 2 for false */
+    KERF_FIELD_INT,        /* int; written only */
+    KERF_FIELD_SIZE,       /* size_t; written only */
     KERF_FIELD_U32,        /* uint32_t */
     KERF_FIELD_U64,        /* uint64_t */
     KERF_FIELD_NUMBER,     /* double */
+    KERF_FIELD_PAIR,       /* double[2] */
     KERF_FIELD_VECTOR,     /* kerf_vec3, each component within `high` of 0 */
     KERF_FIELD_DIRECTION,  /* kerf_vec3, not zero */
     KERF_FIELD_EXTENT,     /* kerf_vec3 from `low` to `high`; one number stands for three */
     KERF_FIELD_ROTATION,   /* kerf_quat */
     KERF_FIELD_TEXT,       /* const char *, of 1 to `high` bytes */
     KERF_FIELD_CHOICE,     /* an enum: an index into `choices` */
+    KERF_FIELD_FLAGS,      /* uint32_t: a bit for each of the `choices` that is listed */
     KERF_FIELD_TARGET,     /* kerf_target */
     KERF_FIELD_COLOR,      /* const char *: JSON text */
     KERF_FIELD_JSON,       /* const char *: JSON text of at most `high` bytes */
     KERF_FIELD_HASH,       /* uint64_t; written only */
     KERF_FIELD_IDS,        /* uint64_t *; written only * */
+    KERF_FIELD_NUMBERS,    /* double *, from `low` to `high` of them * */
+    KERF_FIELD_GRID,       /* kerf_grid, of `low` to `high` rows */
     KERF_FIELD_POINTS,     /* kerf_vec3 *, from `low` to `high` of them * */
     KERF_FIELD_TRIANGLES,  /* uint32_t *, three for each of `low` to `high` * */
     KERF_FIELD_OBJECT,     /* the struct of `schema` */
@@ -75,9 +82,17 @@ typedef struct kerf_target {
     const char *name;
 } kerf_target;
 
+/* Rows of numbers, all of one length. */
+typedef struct kerf_grid {
+    const double *values; /* row by row */
+    uint32_t rows, columns;
+} kerf_grid;
+
 /* A row: its key, type, struct and member, then its meaning and any other members of kerf_field by name. */
 #define KERF_ROW(key, kind, object, member, ...)                                                                       \
     { .name = key, .type = KERF_FIELD_##kind, .offset = offsetof(object, member), .meaning = __VA_ARGS__ }
+/* One whose key is its member's name. */
+#define KERF_MEMBER_ROW(kind, object, member, ...) KERF_ROW(#member, kind, object, member, __VA_ARGS__)
 #define KERF_COUNTED_ROW(key, kind, object, member, counter, ...)                                                      \
     KERF_ROW(key, kind, object, member, __VA_ARGS__, .count_offset = offsetof(object, counter))
 #define KERF_FIELDS(rows) .fields = (rows), .field_count = KERF_COUNT_OF(rows)

@@ -42,11 +42,15 @@ void kerf_suggestion_consider(kerf_suggestion *suggestion, const char *candidate
     snprintf(suggestion->known + used, sizeof suggestion->known - used, "%s%s", used ? ", " : "", candidate);
 }
 
+const char *kerf_suggestion_likely(const kerf_suggestion *suggestion) {
+    return suggestion->distance <= NEAR_EDITS ? suggestion->nearest : NULL;
+}
+
 kerf_status kerf_suggestion_fail(const kerf_suggestion *suggestion, const char *noun, const char *place,
                                  kerf_error *error) {
     const char *word = suggestion->word, *nearest = suggestion->nearest;
     if (!nearest) return kerf_fail(error, KERF_INVALID, place, "unknown %s \"%.64s\"; there are none here", noun, word);
-    if (suggestion->distance <= NEAR_EDITS)
+    if (kerf_suggestion_likely(suggestion))
         return kerf_fail(error, KERF_INVALID, place, "unknown %s \"%.64s\"; did you mean \"%s\"?", noun, word, nearest);
     return kerf_fail(error, KERF_INVALID, place, "unknown %s \"%.64s\"; the nearest is \"%s\", of: %s", noun, word,
                      nearest, suggestion->known);

@@ -13,6 +13,8 @@ typedef struct kerf_suggestion {
 } kerf_suggestion;
 
 void kerf_suggestion_consider(kerf_suggestion *suggestion, const char *candidate);
+/* The nearest candidate, if the word could be a slip for it; or NULL. */
+const char *kerf_suggestion_likely(const kerf_suggestion *suggestion);
 /* Fails with KERF_INVALID: `unknown key "velocty"; did you mean "velocity"?`. */
 kerf_status kerf_suggestion_fail(const kerf_suggestion *suggestion, const char *noun, const char *place,
                                  kerf_error *error);

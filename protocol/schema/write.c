@@ -31,6 +31,10 @@ static void put_hash(kerf_writer *writer, uint64_t hash) {
 static void put_member(kerf_writer *writer, const kerf_field *field, const void *member, const void *count) {
     switch (field->type) {
     case KERF_FIELD_BOOL: kerf_put_bool(writer, *(const bool *)member); break;
+    case KERF_FIELD_INT:
+        kerf_put_value(writer, &(kerf_value){.kind = KERF_VALUE_NUMBER, .number = *(const int *)member});
+        break;
+    case KERF_FIELD_SIZE: kerf_put_integer(writer, *(const size_t *)member); break;
     case KERF_FIELD_U32: kerf_put_integer(writer, *(const uint32_t *)member); break;
     case KERF_FIELD_U64: kerf_put_integer(writer, *(const uint64_t *)member); break;
     case KERF_FIELD_HASH: put_hash(writer, *(const uint64_t *)member); break;

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "log.h"
 #include "scene/builtin.h"
+#include "scene/names.h"
 #include "simulation/stage.h"
 
 #include <stdio.h>
@@ -15,8 +16,9 @@ int kerf_cli_check(const kerf_options *options) {
     const kerf_scene_spec *spec = &stage.simulation.scene.spec;
     if (status == KERF_OK) {
         kerf_scene_find_strays(&stage.simulation.scene, warn, options->operand);
-        printf("ok: %zu %s, %zu scripted command%s\n", spec->body_count, spec->body_count == 1 ? "body" : "bodies",
-               spec->script_count, spec->script_count == 1 ? "" : "s");
+        printf("ok: %zu %s, ", spec->body_count, spec->body_count == 1 ? "body" : "bodies");
+        if (spec->joint_count) printf("%zu joint%s, ", spec->joint_count, spec->joint_count == 1 ? "" : "s");
+        printf("%zu scripted command%s\n", spec->script_count, spec->script_count == 1 ? "" : "s");
     }
     kerf_stage_free(&stage);
     return status == KERF_OK ? KERF_EXIT_SUCCESS : kerf_cli_refuse(options->operand, &error);
@@ -25,7 +27,7 @@ int kerf_cli_check(const kerf_options *options) {
 int kerf_cli_scenes(const kerf_options *options) {
     if (!options->operand) {
         for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++)
-            printf("%-10s %s\n", scene->name, scene->meaning);
+            printf("%-12s %s\n", scene->name, scene->meaning);
         return KERF_EXIT_SUCCESS;
     }
     kerf_bytes json = {0};

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "messages/event.h"
 #include "messages/reply.h"
 #include "messages/state.h"
 

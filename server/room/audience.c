@@ -1,7 +1,7 @@
 #include "room/audience.h"
 
+#include "messages/event.h"
 #include "messages/snapshot.h"
-#include "messages/state.h"
 
 typedef struct encoded {
     kerf_viewpoint viewpoint;

@@ -37,7 +37,7 @@ typedef struct kerf_mailbox {
 typedef enum kerf_delivery_kind {
     KERF_DELIVER_SNAPSHOT,
     KERF_DELIVER_EVENTS,
-    KERF_DELIVER_OUTCOME, /* the reply to a command */
+    KERF_DELIVER_OUTCOME, /* any other reply */
     KERF_DELIVER_ANSWER   /* the reply that the mailbox is held for */
 } kerf_delivery_kind;
 

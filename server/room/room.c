@@ -30,8 +30,7 @@ static bool is_command(const kerf_letter *letter) { return spec_of(letter)->type
 /* ---- Replies: each frees its letter ---- */
 
 static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet) {
-    kerf_outbox_add(&turn->outbox, letter->from, packet,
-                    is_command(letter) ? KERF_DELIVER_OUTCOME : KERF_DELIVER_ANSWER);
+    kerf_outbox_add(&turn->outbox, letter->from, packet, letter->holds ? KERF_DELIVER_ANSWER : KERF_DELIVER_OUTCOME);
     kerf_packet_release(packet);
     kerf_letter_free(letter);
 }
@@ -49,7 +48,33 @@ static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
 
 static void reply_now(kerf_turn *turn, kerf_letter *letter) { reply(turn, letter, (kerf_ok){.tick = tick_of(turn)}); }
 
+/* Answers a query or `get_state`. */
+static void reply_from_world(kerf_turn *turn, kerf_letter *letter) {
+    const kerf_request_spec *spec = spec_of(letter);
+    const kerf_world *world = turn->simulation->world;
+    const kerf_value *req = letter->order.request.req;
+    kerf_format format = letter->from->format;
+    kerf_error *error = &letter->order.error;
+    kerf_packet *packet = kerf_packet_create();
+    error->status =
+        spec->type == KERF_REQUEST_QUERY
+            ? kerf_write_hits(&packet->bytes, format, req, &spec->query, world, error)
+            : kerf_write_state(&packet->bytes, format, req, world, spec->meshes, KERF_MAX_STATE_BYTES, error);
+    if (error->status != KERF_OK) kerf_write_error(&packet->bytes, format, req, tick_of(turn), error);
+    send_reply(turn, letter, packet);
+}
+
 /* ---- Reading letters ---- */
+
+/* In a running room, a question waits for the commands that were sent before it, so that it shows their result. With a
+ * `sender`, only that client's count. */
+static bool commands_are_due(const kerf_turn *turn, const kerf_mailbox *sender) {
+    for (size_t i = 0; i < turn->commands.count && !turn->paused; i++) {
+        const kerf_letter *command = turn->commands.items[i];
+        if (command->tick == tick_of(turn) && (!sender || command->from == sender)) return true;
+    }
+    return false;
+}
 
 static kerf_status queue_command(kerf_turn *turn, kerf_letter *letter, kerf_error *error) {
     const uint64_t *tick = spec_of(letter)->command.tick;
@@ -84,8 +109,10 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     } else if (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP) {
         if ((is_command(letter) ? queue_command : queue_step)(turn, letter, &letter->order.error) != KERF_OK)
             reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_QUERY && !commands_are_due(turn, letter->from)) {
+        reply_from_world(turn, letter);
     } else {
-        kerf_array_push(turn->queries, letter);
+        kerf_array_push(turn->questions, letter);
     }
 }
 
@@ -121,8 +148,12 @@ static void step(kerf_room *room) {
     for (size_t i = 0; i < due.count; i++) {
         kerf_letter *letter = due.items[i];
         turn->command_bytes -= letter->size;
-        reply(turn, letter,
-              (kerf_ok){.tick = tick, .id = letter->order.id, .unrecorded = simulation->recording_failed});
+        const kerf_document *document = &letter->order.request.document;
+        const char *warning = document->warnings.count ? document->warnings.items[0].message : NULL;
+        reply(
+            turn, letter,
+            (kerf_ok){
+                .tick = tick, .id = letter->order.id, .warning = warning, .unrecorded = simulation->recording_failed});
     }
     kerf_array_free(due);
     kerf_audience_show_step(&turn->audience, simulation->world, &turn->outbox);
@@ -134,17 +165,6 @@ static void answer_steps(kerf_turn *turn) {
     kerf_array_free(done);
 }
 
-static void answer_get_state(kerf_turn *turn, kerf_letter *letter) {
-    kerf_packet *packet = kerf_packet_create();
-    if (kerf_write_state(&packet->bytes, letter->from->format, letter->order.request.req, turn->simulation->world,
-                         spec_of(letter)->meshes, KERF_MAX_STATE_BYTES, &letter->order.error) == KERF_OK) {
-        send_reply(turn, letter, packet);
-    } else {
-        kerf_packet_release(packet);
-        reply_now(turn, letter);
-    }
-}
-
 static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *letter) {
     uint64_t interval = (uint64_t)real_max(1, round(tick_rate / spec_of(letter)->subscribe.rate));
     kerf_mailbox *mailbox = letter->from; /* the outbox keeps it alive */
@@ -152,23 +172,16 @@ static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *l
     kerf_audience_join(&turn->audience, mailbox, interval, turn->simulation->world, &turn->outbox);
 }
 
-/* In a running room, a query waits for the commands that were sent before it, so that it shows their result. */
-static bool queries_must_wait(const kerf_turn *turn) {
-    for (size_t i = 0; i < turn->commands.count && !turn->paused; i++)
-        if (turn->commands.items[i]->tick == tick_of(turn)) return true;
-    return false;
-}
-
-static void answer_queries(kerf_room *room) {
+static void answer_questions(kerf_room *room) {
     kerf_turn *turn = &room->turn;
-    for (size_t i = 0; i < turn->queries.count; i++) {
-        kerf_letter *letter = turn->queries.items[i];
+    for (size_t i = 0; i < turn->questions.count; i++) {
+        kerf_letter *letter = turn->questions.items[i];
         if (spec_of(letter)->type == KERF_REQUEST_SUBSCRIBE)
             answer_subscribe(turn, room->tick_rate, letter);
         else
-            answer_get_state(turn, letter);
+            reply_from_world(turn, letter);
     }
-    turn->queries.count = 0;
+    turn->questions.count = 0;
 }
 
 void kerf_room_run_turn(kerf_room *room) {
@@ -180,7 +193,7 @@ void kerf_room_run_turn(kerf_room *room) {
     if (stepping) step(room);
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);
     answer_steps(turn);
-    if (stepping || !queries_must_wait(turn)) answer_queries(room);
+    if (stepping || !commands_are_due(turn, NULL)) answer_questions(room);
 }
 
 /* ---- The I/O thread's side ---- */
@@ -198,7 +211,9 @@ kerf_room kerf_room_start(const char *name, kerf_simulation *simulation, kerf_me
 
 void kerf_room_post(kerf_room *room, kerf_letter *letter) {
     letter->from->unanswered++;
-    if (!is_command(letter)) letter->from->held = true;
+    bool query = spec_of(letter)->type == KERF_REQUEST_QUERY;
+    letter->holds = query ? letter->from->unanswered >= KERF_MAX_UNANSWERED_QUERIES : !is_command(letter);
+    if (letter->holds) letter->from->held = true;
     kerf_array_push(room->inbox, letter);
 }
 
@@ -224,7 +239,7 @@ void kerf_room_end_turn(kerf_room *room) {
 
 void kerf_room_free(kerf_room *room) {
     kerf_turn *turn = &room->turn;
-    kerf_letters *lists[] = {&room->inbox, &turn->arrived, &turn->commands, &turn->steps, &turn->queries};
+    kerf_letters *lists[] = {&room->inbox, &turn->arrived, &turn->commands, &turn->steps, &turn->questions};
     for (size_t i = 0; i < KERF_COUNT_OF(lists); i++) {
         for (size_t k = 0; k < lists[i]->count; k++) kerf_letter_free(lists[i]->items[k]);
         kerf_array_free(*lists[i]);

@@ -13,12 +13,16 @@
 #define KERF_MAX_WAITING_BYTES ((size_t)128 << 20)
 #define KERF_MAX_STATE_BYTES ((size_t)256 << 20)
 
+/* A client's queries are read ahead until it is owed this many replies. */
+#define KERF_MAX_UNANSWERED_QUERIES 256
+
 /* A request on its way through a room. */
 typedef struct kerf_letter {
     kerf_order order;
     kerf_mailbox *from;
     size_t size;   /* of its message */
     uint64_t tick; /* that it waits for */
+    bool holds;    /* whether its client's next request waits for the reply */
 } kerf_letter;
 
 typedef KERF_ARRAY(kerf_letter *) kerf_letters;
@@ -39,7 +43,7 @@ typedef struct kerf_room {
         kerf_simulation *simulation;
         bool paused, tick_due;
         uint64_t goal; /* the tick that `step` requests have asked for */
-        kerf_letters arrived, commands, steps, queries;
+        kerf_letters arrived, commands, steps, questions;
         size_t command_bytes;
         kerf_audience audience;
         kerf_outbox outbox;

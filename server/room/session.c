@@ -83,14 +83,9 @@ static void decode(kerf_letter *letter, const uint8_t *message) {
         kerf_request_read(&order->request, letter->from->format, message, letter->size, &order->error);
 }
 
-static bool is_sound_command(const kerf_order *order) {
-    return order->error.status == KERF_OK && order->request.spec.type == KERF_REQUEST_COMMAND;
-}
-
 static void prepare(kerf_order *order, const kerf_loader *loader) {
-    if (is_sound_command(order))
-        order->error.status =
-            kerf_command_prepare(&order->request.spec.command, loader, &order->request.document, &order->error);
+    if (order->error.status == KERF_OK)
+        order->error.status = kerf_request_prepare(&order->request, loader, &order->error);
 }
 
 static void dispatch(kerf_session *session, kerf_letter *letter) {
@@ -119,7 +114,7 @@ static void read_message(kerf_session *session, kerf_frame frame) {
     }
     decode(letter, frame.bytes);
     if (session->state == KERF_SESSION_ADMITTED) {
-        if (is_sound_command(&letter->order) && kerf_command_is_slow(&letter->order.request.spec.command)) {
+        if (letter->order.error.status == KERF_OK && kerf_request_is_slow(&letter->order.request)) {
             session->slow = letter;
             return;
         }

@@ -1,6 +1,7 @@
 #include "simulation/stage.h"
 
 #include "base/error.h"
+#include "log.h"
 #include "scene/builtin.h"
 #include "scene/scene_file.h"
 #include "schema/suggest.h"
@@ -38,6 +39,9 @@ kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution
     kerf_status status = find_text(stage, scene, &text, error);
     if (status == KERF_OK) status = kerf_stage_read(stage, text.items, text.count, execution, error);
     kerf_array_free(text);
+    const kerf_document *document = &stage->simulation.scene.document;
+    for (size_t i = 0; i < document->warnings.count && status == KERF_OK; i++)
+        kerf_log_failure(KERF_LOG_WARNING, scene, &document->warnings.items[i]);
     return status;
 }
 

@@ -12,7 +12,7 @@ typedef struct kerf_stage {
     kerf_mesh_folder *meshes;
 } kerf_stage;
 
-/* `scene` is a path or, where no such file exists, a built-in scene's name. */
+/* `scene` is a path or, where no such file exists, a built-in scene's name. Its warnings are logged. */
 kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error);
 /* The same from a scene's text, whose relative paths start from `stage->folder`. */
 kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,

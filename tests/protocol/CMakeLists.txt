@@ -3,4 +3,8 @@ add_subdirectory(wire)
 
 kerf_test(docs kerf_protocol)
 target_compile_definitions(protocol.docs PRIVATE DOCS_FOLDER="${PROJECT_SOURCE_DIR}/docs")
+kerf_test(builtin kerf_server)
+kerf_test(equipment kerf_server)
+kerf_test(joint kerf_server)
+kerf_test(level kerf_server)
 kerf_test(scene kerf_server)

@@ -1,4 +1,6 @@
 /* Keeps the docs' tables equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
+#include "messages/equipment.h"
+#include "messages/event.h"
 #include "messages/reply.h"
 #include "messages/request.h"
 #include "messages/snapshot.h"
@@ -17,8 +19,33 @@ static const struct {
     {"scenes.md", "body", &kerf_body_schema, false},
     {"scenes.md", "shape", &kerf_shape_schema, false},
     {"scenes.md", "part", &kerf_part_schema, false},
+    {"scenes.md", "air", &kerf_air_schema, false},
+    {"scenes.md", "joint", &kerf_joint_schema, false},
+    {"scenes.md", "motor", &kerf_motor_schema, false},
+    {"scenes.md", "spring", &kerf_spring_schema, false},
+    {"scenes.md", "character", &kerf_character_schema, false},
+    {"scenes.md", "vehicle", &kerf_vehicle_schema, false},
+    {"scenes.md", "wheel", &kerf_wheel_schema, false},
+    {"scenes.md", "suspension", &kerf_suspension_schema, false},
+    {"scenes.md", "tire", &kerf_tire_schema, false},
+    {"scenes.md", "engine", &kerf_engine_schema, false},
+    {"scenes.md", "aero", &kerf_aero_schema, false},
+    {"scenes.md", "wing", &kerf_wing_schema, false},
+    {"scenes.md", "thruster", &kerf_thruster_schema, false},
+    {"scenes.md", "deflection", &kerf_deflection_schema, false},
+    {"scenes.md", "power", &kerf_power_schema, false},
+    {"scenes.md", "posed_part", &kerf_posed_part_schema, false},
     {"scenes.md", "command", &kerf_command_schema, false},
     {"protocol.md", "request", &kerf_request_schema, false},
+    {"protocol.md", "query", &kerf_query_schema, false},
+    {"protocol.md", "hit", &kerf_hit_schema, true},
+    {"protocol.md", "joint_state", &kerf_joint_state_schema, true},
+    {"protocol.md", "character_state", &kerf_character_state_schema, true},
+    {"protocol.md", "vehicle_state", &kerf_vehicle_state_schema, true},
+    {"protocol.md", "wheel_pose", &kerf_wheel_pose_schema, true},
+    {"protocol.md", "wheel_state", &kerf_wheel_state_schema, true},
+    {"protocol.md", "aero_state", &kerf_aero_state_schema, true},
+    {"protocol.md", "wing_state", &kerf_wing_state_schema, true},
     {"protocol.md", "welcome", &kerf_welcome_schema, true},
     {"protocol.md", "ok", &kerf_ok_schema, true},
     {"protocol.md", "error", &kerf_error_schema, true},

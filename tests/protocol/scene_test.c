@@ -1,4 +1,5 @@
 #include "scene/builtin.h"
+#include "scene/names.h"
 #include "support/staging.h"
 
 #include <unistd.h>
@@ -11,12 +12,16 @@ TEST(the_tables_defaults_are_the_physics_librarys) {
     assert_true(world.sleep == usual.sleep && vec3_distance(world.gravity, usual.gravity) == 0);
     assert_true(world.debris.min_volume == usual.debris.min_volume && world.debris.lifetime == usual.debris.lifetime);
     assert_int_equal(world.debris.max_count, usual.debris.max_count);
+    assert_memory_equal(&world.air, &usual.air, sizeof usual.air);
+    assert_true(world.contact_threshold == usual.contact_threshold);
 
     kerf_body_def body = stage.simulation.scene.spec.bodies[0].def, plain = kerf_body_def_default();
     assert_true(body.motion == plain.motion && body.mass == plain.mass && body.cuttable == plain.cuttable);
     assert_true(body.layers == plain.layers && body.collides_with == plain.collides_with);
     assert_true(body.material.density == plain.material.density && body.material.friction == plain.material.friction);
     assert_true(body.material.hardness == plain.material.hardness && body.rotation.w == plain.rotation.w);
+    assert_true(body.material.rolling_resistance == plain.material.rolling_resistance && body.lock == plain.lock);
+    assert_true(body.sensor == plain.sensor && !body.character && !body.vehicle && !body.aero);
     kerf_stage_free(&stage);
 }
 
@@ -51,7 +56,7 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
         {"{'gravity':[0,1e999,0]}", "gravity[1]", "finite"},
         {"{'Bodies':[]}", "Bodies", "did you mean \"bodies\""},
         {"{'zzzzzzzz':1}", "zzzzzzzz", "tick_rate"},
-        {"{'joints':[{}]}", "joints", "not supported"},
+        {"{'soft_bodies':[{}]}", "soft_bodies", "not supported"},
         {"{'debris':{'max_cuont':1}}", "debris.max_cuont", "\"max_count\""},
         {"{'materials':{'oak':{'density':0}}}", "materials.oak.density", "not 0"},
         {"{'materials':{'oak':{'color':'brown'}}}", "materials.oak.color", "#rrggbb"},
@@ -64,7 +69,7 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
         {"{'bodies':[{'shape':{'type':'csg'}}]}", "bodies[0].shape.type", "not supported"},
         {"{'bodies':[{" BALL ",'motion':'statik'}]}", "bodies[0].motion", "\"static\""},
         {"{'bodies':[{" BALL ",'rotation':[0,0,0,0]}]}", "bodies[0].rotation", "zero"},
-        {"{'bodies':[{" BALL ",'sensor':true}]}", "bodies[0].sensor", "not supported"},
+        {"{'bodies':[{" BALL ",'cut_margin':1}]}", "bodies[0].cut_margin", "not supported"},
         {"{'bodies':[{" BALL ",'data':[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]}]}", "bodies[0].data", "deeper"},
         {"{'bodies':[{" BALL ",'name':'a'},{" BALL ",'name':'a'}]}", "bodies[1].name", "\"a\""},
         {"{'bodies':[{'shape':{'type':'mesh'}}]}", "bodies[0].shape", "either a file"},
@@ -81,14 +86,7 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
         {"{'script':[{'type':'spawn','tick':9,'body':{'shape':{'type':'mesh','file':'gone.obj'}}}]}",
          "script[0].body.shape.file", "gone.obj"},
     };
-    for (size_t i = 0; i < KERF_COUNT_OF(cases); i++) {
-        kerf_stage stage;
-        kerf_error error = {0};
-        assert_int_not_equal(try_stage(&stage, cases[i][0], &error), KERF_OK);
-        assert_string_equal(error.place, cases[i][1]);
-        assert_contains(error.message, cases[i][2]);
-        kerf_stage_free(&stage);
-    }
+    assert_refused(cases, KERF_COUNT_OF(cases));
 }
 
 TEST(a_scene_reads_the_same_in_every_unicode_encoding) {

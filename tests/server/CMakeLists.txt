@@ -1,4 +1,5 @@
 kerf_test(mutation kerf_server)
+kerf_test(play kerf_server)
 kerf_test(recording kerf_server)
 kerf_test(session kerf_server)
 kerf_test(stream kerf_server)

@@ -20,6 +20,16 @@ static const char *const requests[] = {
     "{'type':'cut','req':'r','target':'a','point':[0,0,0],'normal':[1,0,0],'power':2,'push':0.5}",
     "{'type':'set','target':1,'position':[1,2,3],'rotation':[0,0,0,1],'tick':1}",
     "{'type':'impulse','target':'a','impulse':[1,0,0],'point':[0,1,0]}",
+    "{'type':'spawn','joint':{'type':'wheel','b':'a','limits':[-1,1],'spring':{'frequency':2},'steer':0.1}}",
+    ("{'type':'spawn','body':{'motion':'static',"
+     "'shape':{'type':'heightfield','size':[4,4],'heights':[[0,1,0],[1,0,1]],'holes':[[0,1]]}}}"),
+    ("{'type':'spawn','body':" CAR "}"),
+    ("{'type':'spawn','body':" HERO "}"),
+    ("{'type':'spawn','body':{'lock':['z'],'aero':{'wings':[{'span':2}],'thrusters':[{'thrust':9}]}," BALL "}}"),
+    "{'type':'grab','target':'a','goal':[0,3,0],'point':[0,0,0],'max_force':100}",
+    "{'type':'pose','parts':[{'target':'a','position':[0,1,0]}],'ticks':2}",
+    "{'type':'raycast','origin':[0,9,0],'direction':[0,-1,0],'max_distance':20,'max_hits':2}",
+    ("{'type':'sweep','position':[0,9,0],'direction':[0,-1,0],'ignore':1," WEDGE "}"),
     "{'type':'subscribe','encoding':'plain','rate':20}",
     "{'type':'get_state','meshes':true}",
 };

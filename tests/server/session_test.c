@@ -31,7 +31,7 @@ TEST(a_bad_request_gets_an_error_and_changes_nothing) {
         {"{'type':'spwan'}", "did you mean \\'spawn\\'"},
         {"{'type':'hello','protocol':1}", "'code':'conflict'"},
         {"{'type':'ping','req':[1]}", "'place':'req'"},
-        {"{'type':'raycast'}", "'code':'unsupported'"},
+        {"{'type':'list_rooms'}", "'code':'unsupported'"},
         {"{'type':'subscribe','encoding':'packed'}", "'code':'unsupported'"},
         {"{'type':'step'}", "'code':'conflict'"},
         {"{'type':'remove','target':'a','tick':0}", "0 has passed"},

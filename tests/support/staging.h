@@ -6,6 +6,12 @@
 #include "support/scratch.h"
 
 #define BALL "'shape':{'type':'sphere','radius':0.5}"
+#define GROUND "{'name':'floor','motion':'static','position':[0,-1,0],'shape':{'type':'box','size':[400,2,400]}}"
+#define HERO "{'name':'hero','position':[0,0.91,0],'shape':{'type':'capsule','radius':0.3,'height':1.8},'character':{}}"
+#define CAR                                                                                                            \
+    "{'name':'car','mass':1200,'position':[9,0.54,0],'shape':{'type':'box','size':[1.7,0.5,4]},'vehicle':{'wheels':["  \
+    "{'position':[-0.8,-0.3,-1.3]},{'position':[0.8,-0.3,-1.3]},{'position':[-0.8,-0.3,1.3]},{'position':[0.8,-0.3,1." \
+    "3]}]}}"
 #define CUBE "'shape':{'type':'box','size':[1,1,1]}"
 
 /* A corner of the unit cube, which holds 1/6 m³. */
@@ -43,6 +49,32 @@ static inline kerf_body_state body_with_id(const kerf_world *world, kerf_id id) 
     kerf_body_state body;
     assert_true(kerf_body_get(world, id, &body));
     return body;
+}
+
+static inline kerf_body_state body_called(const kerf_world *world, const char *name) {
+    return body_with_id(world, kerf_body_find(world, name));
+}
+
+/* No command of the script may be refused. */
+static inline void run_until(kerf_stage *stage, uint64_t tick) {
+    kerf_simulation *simulation = &stage->simulation;
+    while (kerf_world_tick(simulation->world) < tick) {
+        step_with(simulation, NULL);
+        const kerf_error *refusal = simulation->refusals.items;
+        if (simulation->refusals.count) fail_msg("%s: %s", refusal->place, refusal->message);
+    }
+}
+
+/* Each case is a scene, the place of its fault, and a part of the cause. */
+static inline void assert_refused(const char *const (*cases)[3], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        kerf_stage stage;
+        kerf_error error = {0};
+        if (try_stage(&stage, cases[i][0], &error) == KERF_OK) fail_msg("%s was accepted", cases[i][0]);
+        assert_string_equal(error.place, cases[i][1]);
+        assert_contains(error.message, cases[i][2]);
+        kerf_stage_free(&stage);
+    }
 }
 
 #endif

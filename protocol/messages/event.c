@@ -1,0 +1,64 @@
+#include "messages/event.h"
+
+#include "wire/frames.h"
+
+#define EVENT(key, kind, ...) KERF_ROW(key, kind, kerf_event, __VA_ARGS__)
+
+static const kerf_field spawned[] = {EVENT("id", U64, body, "The new body or joint")};
+
+static const kerf_field removed[] = {
+    EVENT("id", U64, body, "The body or joint"),
+    EVENT("reason", TEXT, reason, "`command`, `expired`, `too_many`, `out_of_bounds` or, for a joint, `body_gone`",
+          .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field cut[] = {
+    EVENT("body", U64, body, "The body that was cut"),
+    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "The bodies that stand in its place"),
+};
+
+static const kerf_field cut_blocked[] = {
+    EVENT("body", U64, body, "The body"),
+    EVENT("reason", TEXT, reason, "`too_hard`, `not_cuttable` or `too_large`", .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field contact[] = {
+    EVENT("body", U64, body, "One of the two"),    EVENT("other", U64, other, "The other"),
+    EVENT("point", VECTOR, point, "In the world"), EVENT("normal", VECTOR, normal, "From `body` to `other`"),
+    EVENT("impulse", NUMBER, impulse, "N·s"),
+};
+
+static const kerf_field crossing[] = {
+    EVENT("sensor", U64, body, "The sensor"),
+    EVENT("body", U64, other, "The body that came or went"),
+};
+
+static const kerf_field joint_broken[] = {EVENT("joint", U64, body, "The joint, which is gone")};
+
+static const kerf_schema events[] = {
+    [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body or a joint.", KERF_FIELDS(spawned)},
+    [KERF_EVENT_REMOVED] = {"removed", "a body or a joint is gone.", KERF_FIELDS(removed)},
+    [KERF_EVENT_CUT] = {"cut", "a body was replaced by its pieces.", KERF_FIELDS(cut)},
+    [KERF_EVENT_CUT_BLOCKED] = {"cut_blocked", "a body withstood a cut.", KERF_FIELDS(cut_blocked)},
+    [KERF_EVENT_CONTACT] = {"contact", "two bodies struck each other harder than the scene's `contact_threshold`.",
+                            KERF_FIELDS(contact)},
+    [KERF_EVENT_SENSOR_ENTER] = {"sensor_enter", "a body began to overlap a sensor.", KERF_FIELDS(crossing)},
+    [KERF_EVENT_SENSOR_EXIT] = {"sensor_exit", "it ceased to.", KERF_FIELDS(crossing)},
+    [KERF_EVENT_JOINT_BROKEN] = {"joint_broken", "a joint was loaded past its `break_force` or `break_torque`.",
+                                 KERF_FIELDS(joint_broken)},
+};
+
+static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};
+
+const kerf_schema kerf_event_schema = {.name = "event", KERF_FIELDS(event_fields), KERF_VARIANTS(events)};
+
+void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world) {
+    for (size_t i = 0; i < kerf_event_count(world); i++) {
+        kerf_event event = kerf_event_at(world, i);
+        kerf_writer writer = kerf_message_open(out, format, kerf_event_schema.name);
+        kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
+        kerf_put_fields(&writer, &kerf_event_schema, &event);
+        kerf_put_fields(&writer, &events[event.type], &event);
+        kerf_message_close(&writer);
+    }
+}

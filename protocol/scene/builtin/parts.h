@@ -1,0 +1,28 @@
+/* The built-in scenes, and what they share. Each writes the members of its JSON object. */
+#ifndef KERF_SCENE_BUILTIN_PARTS_H
+#define KERF_SCENE_BUILTIN_PARTS_H
+
+#include "wire/writer.h"
+
+/* JSON without the backslashes. */
+#define JSON(...) #__VA_ARGS__
+
+/* Writes the JSON that a format makes, of up to 1,000 bytes. */
+void kerf_put_jsonf(kerf_writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* These write the materials, and leave the list of bodies open. The floor's top is at y = 0. */
+void kerf_open_bodies(kerf_writer *writer);
+void kerf_open_bodies_on_floor(kerf_writer *writer);
+/* A static box of stone between two corners. */
+void kerf_put_block(kerf_writer *writer, kerf_vec3 low, kerf_vec3 high);
+
+void kerf_put_demo_scene(kerf_writer *writer);
+void kerf_put_pyramid_scene(kerf_writer *writer);
+void kerf_put_rubble_scene(kerf_writer *writer);
+void kerf_put_slicing_scene(kerf_writer *writer);
+void kerf_put_ragdoll_scene(kerf_writer *writer);
+void kerf_put_rope_bridge_scene(kerf_writer *writer);
+void kerf_put_course_scene(kerf_writer *writer);
+void kerf_put_car_scene(kerf_writer *writer);
+void kerf_put_glider_scene(kerf_writer *writer);
+
+#endif

@@ -1,0 +1,95 @@
+#include "scene/names.h"
+
+#include "base/error.h"
+#include "scene/target.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* For all suggestions together, so that a long script of strays is still checked quickly. */
+enum { MAX_COMPARISONS = 2 * KERF_MAX_BODIES };
+
+typedef struct roll {
+    kerf_lookup known;
+    KERF_ARRAY(const char *) names;
+    size_t comparisons;
+} roll;
+
+static bool is_known(const roll *given, const char *name) {
+    return kerf_lookup_find(&given->known, kerf_digest_of(name, strlen(name))) != NULL;
+}
+
+static void give(roll *given, const char *name) {
+    if (!name || is_known(given, name)) return;
+    kerf_lookup_add(&given->known, kerf_digest_of(name, strlen(name)), (void *)name);
+    kerf_array_push(given->names, name);
+}
+
+static roll roll_of_bodies(const kerf_scene_spec *spec) {
+    roll given = {0};
+    for (size_t i = 0; i < spec->body_count; i++) give(&given, spec->bodies[i].def.name);
+    return given;
+}
+
+static void free_roll(roll *given) {
+    kerf_lookup_free(&given->known);
+    kerf_array_free(given->names);
+}
+
+static kerf_status call(roll *given, kerf_target target, const char *noun, const char *place, kerf_error *error) {
+    if (!target.name || is_known(given, target.name)) return KERF_OK;
+    kerf_suggestion name = {.word = target.name};
+    for (size_t i = 0; i < given->names.count && given->comparisons < MAX_COMPARISONS; i++, given->comparisons++)
+        kerf_suggestion_consider(&name, given->names.items[i]);
+    return kerf_target_refuse(&name, noun, place, error);
+}
+
+kerf_status kerf_scene_check_joined_names(const kerf_scene *scene, kerf_error *error) {
+    const kerf_scene_spec *spec = &scene->spec;
+    if (!spec->joint_count) return KERF_OK;
+    roll given = roll_of_bodies(spec);
+    kerf_status status = KERF_OK;
+    for (size_t i = 0; i < spec->joint_count && status == KERF_OK; i++) {
+        status = call(&given, spec->joints[i].a, "body", "a", error);
+        if (status == KERF_OK) status = call(&given, spec->joints[i].b, "body", "b", error);
+        if (status != KERF_OK) kerf_error_within(error, "joints[%zu]", i);
+    }
+    free_roll(&given);
+    return status;
+}
+
+static kerf_status call_command(roll *given, const kerf_command *command, kerf_error *error) {
+    static const char noun[] = "earlier body or joint";
+    KERF_TRY(call(given, command->target, noun, "target", error));
+    if (command->type == KERF_COMMAND_GRAB || command->type == KERF_COMMAND_RELEASE)
+        return call(given, command->grab.holder, noun, "holder", error);
+    for (size_t i = 0; command->type == KERF_COMMAND_POSE && i < command->pose.def.part_count; i++) {
+        char place[64];
+        snprintf(place, sizeof place, "parts[%zu].target", i);
+        KERF_TRY(call(given, command->pose.parts[i].target, noun, place, error));
+    }
+    if (command->type != KERF_COMMAND_SPAWN) return KERF_OK;
+
+    const kerf_body_spec *body = command->spawn.body;
+    const kerf_joint_spec *joint = command->spawn.joint;
+    give(given, body ? body->def.name : joint->def.name);
+    if (body)
+        return body->aero ? call(given, body->aero->controlled_by, noun, "body.aero.controlled_by", error) : KERF_OK;
+    KERF_TRY(call(given, joint->a, noun, "joint.a", error));
+    return call(given, joint->b, noun, "joint.b", error);
+}
+
+void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
+                            const void *context) {
+    const kerf_scene_spec *spec = &scene->spec;
+    roll given = roll_of_bodies(spec);
+    for (size_t i = 0; i < spec->joint_count; i++) give(&given, spec->joints[i].def.name);
+    for (size_t i = 0; i < spec->script_count; i++) {
+        uint32_t index = scene->script_order[i].index;
+        kerf_error warning;
+        if (call_command(&given, &spec->script[index], &warning) == KERF_OK) continue;
+        kerf_error_within(&warning, "script[%u]", index);
+        warn(context, &warning);
+    }
+    free_roll(&given);
+}

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "wire/writer.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,9 @@
 
 const char *const kerf_client_motion_names[3] = {
     [KERF_DYNAMIC] = "dynamic", [KERF_STATIC] = "static", [KERF_KINEMATIC] = "kinematic"};
+
+const char *const kerf_client_joint_names[KERF_JOINT_GRAB + 1] = {"ball",     "hinge", "slider", "fixed",
+                                                                  "distance", "wheel", "grab"};
 
 static bool expect(kerf_message_reader *in, bool condition, const char *key) {
     if (!condition && !in->fault) in->fault = key;
@@ -42,6 +46,10 @@ static uint64_t optional_integer(kerf_message_reader *in, const kerf_value *map,
     return kerf_value_get(map, key) ? field_integer(in, map, key) : 0;
 }
 
+static double field_number(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    return as_number(in, kerf_value_get(map, key), key);
+}
+
 static const char *optional_json(kerf_message_reader *in, const kerf_value *map, const char *key) {
     const kerf_value *value = kerf_value_get(map, key);
     return value ? kerf_value_to_json(value, in->arena) : NULL;
@@ -55,7 +63,13 @@ static const char *field_text(kerf_message_reader *in, const kerf_value *map, co
 
 static bool field_bool(kerf_message_reader *in, const kerf_value *map, const char *key) {
     const kerf_value *value = kerf_value_get(map, key);
-    return expect(in, value && value->kind == KERF_VALUE_BOOL, key) && value->truth;
+    bool sound = value && value->kind == KERF_VALUE_BOOL;
+    expect(in, sound, key);
+    return sound && value->truth;
+}
+
+static bool optional_bool(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    return kerf_value_get(map, key) && field_bool(in, map, key);
 }
 
 static kerf_vec3 field_vec3(kerf_message_reader *in, const kerf_value *map, const char *key) {
@@ -121,6 +135,88 @@ static kerf_motion read_motion(kerf_message_reader *in, const kerf_value *map) {
     return KERF_STATIC;
 }
 
+/* NULL if the body is no character. */
+static const kerf_character_state *read_character(kerf_message_reader *in, const kerf_value *body) {
+    const kerf_value *map = kerf_value_get(body, "character");
+    if (!map) return NULL;
+    kerf_character_state *character = KERF_ARENA_NEW(in->arena, kerf_character_state, 1);
+    character->position = field_vec3(in, body, "position");
+    character->rotation = field_quat(in, body, "rotation");
+    character->velocity = field_vec3(in, map, "velocity");
+    character->ground_velocity = field_vec3(in, map, "ground_velocity");
+    character->ground_normal = field_vec3(in, map, "ground_normal");
+    character->ground = optional_integer(in, map, "ground");
+    character->grounded = field_bool(in, map, "grounded");
+    character->sequence = (uint32_t)as_integer(in, kerf_value_get(map, "sequence"), 0x1p32, "sequence");
+    return character;
+}
+
+static const kerf_wheel_state *read_wheel(kerf_message_reader *in, const kerf_value *map) {
+    kerf_wheel_state *wheel = KERF_ARENA_ZEROED(in->arena, kerf_wheel_state, 1);
+    wheel->index = (size_t)field_integer(in, map, "index");
+    wheel->position = field_vec3(in, map, "position");
+    wheel->rotation = field_quat(in, map, "rotation");
+    wheel->radius = field_number(in, map, "radius");
+    wheel->ground = optional_integer(in, map, "ground");
+    wheel->slip = field_number(in, map, "slip");
+    wheel->slip_angle = field_number(in, map, "slip_angle");
+    if (!kerf_value_get(map, "load")) return wheel; /* of a snapshot */
+    wheel->compression = field_number(in, map, "compression");
+    wheel->steer_angle = field_number(in, map, "steer_angle");
+    wheel->spin = field_number(in, map, "spin");
+    wheel->point = field_vec3(in, map, "point");
+    wheel->normal = field_vec3(in, map, "normal");
+    wheel->load = field_number(in, map, "load");
+    return wheel;
+}
+
+/* NULL if the body has no wheels. */
+static const kerf_client_vehicle *read_vehicle(kerf_message_reader *in, const kerf_value *body) {
+    const kerf_value *map = kerf_value_get(body, "vehicle");
+    if (!map) return NULL;
+    kerf_value list = field_list(in, map, "wheels");
+    const kerf_wheel_state **wheels = KERF_ARENA_NEW(in->arena, const kerf_wheel_state *, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) wheels[i] = read_wheel(in, &list.items[i]);
+    kerf_client_vehicle *vehicle = KERF_ARENA_NEW(in->arena, kerf_client_vehicle, 1);
+    vehicle->wheels = wheels;
+    vehicle->state.wheel_count = list.count;
+    vehicle->state.speed = field_number(in, map, "speed");
+    vehicle->state.engine_speed = field_number(in, map, "engine_speed");
+    vehicle->state.gear = (int)real_clamp(field_number(in, map, "gear"), INT_MIN, INT_MAX);
+    vehicle->state.steer_angle = field_number(in, map, "steer_angle");
+    return vehicle;
+}
+
+/* NULL for a type that only a later server knows. */
+static const kerf_joint_state *read_joint(kerf_message_reader *in, const kerf_value *map) {
+    const char *name = field_text(in, map, "type");
+    size_t type = 0;
+    while (type < KERF_COUNT_OF(kerf_client_joint_names) && strcmp(name, kerf_client_joint_names[type]) != 0) type++;
+    if (type == KERF_COUNT_OF(kerf_client_joint_names)) return NULL;
+    kerf_joint_state *joint = KERF_ARENA_ZEROED(in->arena, kerf_joint_state, 1);
+    joint->id = field_integer(in, map, "id");
+    joint->name = kerf_value_text(kerf_value_get(map, "name"));
+    joint->type = (kerf_joint_type)type;
+    joint->a = optional_integer(in, map, "a");
+    joint->b = field_integer(in, map, "b");
+    joint->anchor_a = field_vec3(in, map, "anchor_a");
+    joint->anchor_b = field_vec3(in, map, "anchor_b");
+    joint->coordinate = field_number(in, map, "coordinate");
+    joint->force = field_vec3(in, map, "force");
+    joint->torque = field_vec3(in, map, "torque");
+    return joint;
+}
+
+static void read_joints(kerf_message_reader *in, const kerf_value *map, kerf_client_state *state) {
+    kerf_value list = field_list(in, map, "joints");
+    const kerf_joint_state **joints = KERF_ARENA_NEW(in->arena, const kerf_joint_state *, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        const kerf_joint_state *joint = read_joint(in, &list.items[i]);
+        if (joint) joints[state->joint_count++] = joint;
+    }
+    state->joints = joints;
+}
+
 static const kerf_client_body_state *read_body(kerf_message_reader *in, const kerf_value *map) {
     const kerf_value *mesh = kerf_value_get(map, "mesh");
     kerf_client_body_state *body = KERF_ARENA_NEW(in->arena, kerf_client_body_state, 1);
@@ -132,11 +228,14 @@ static const kerf_client_body_state *read_body(kerf_message_reader *in, const ke
     body->velocity = field_vec3(in, map, "velocity");
     body->angular_velocity = field_vec3(in, map, "angular_velocity");
     body->center = field_vec3(in, map, "center");
-    body->mass = as_number(in, kerf_value_get(map, "mass"), "mass");
-    body->volume = as_number(in, kerf_value_get(map, "volume"), "volume");
+    body->mass = field_number(in, map, "mass");
+    body->volume = field_number(in, map, "volume");
     body->awake = field_bool(in, map, "awake");
     body->data = optional_json(in, map, "data");
     body->mesh = mesh ? read_mesh(in, mesh) : NULL;
+    body->sensor = optional_bool(in, map, "sensor");
+    body->character = read_character(in, map);
+    body->vehicle = read_vehicle(in, map);
     return body;
 }
 
@@ -147,7 +246,8 @@ static const kerf_client_state *read_state(kerf_message_reader *in, const kerf_v
     const kerf_client_body_state **bodies = KERF_ARENA_NEW(in->arena, const kerf_client_body_state *, list.count);
     for (size_t i = 0; i < list.count && !in->fault; i++) bodies[i] = read_body(in, &list.items[i]);
     kerf_client_state *state = KERF_ARENA_NEW(in->arena, kerf_client_state, 1);
-    *state = (kerf_client_state){strtoull(hash, NULL, 16), bodies, list.count};
+    *state = (kerf_client_state){.hash = strtoull(hash, NULL, 16), .bodies = bodies, .body_count = list.count};
+    read_joints(in, map, state);
     return state;
 }
 
@@ -159,7 +259,32 @@ static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_v
     event->body = field_integer(&lenient, map, kerf_value_get(map, "body") ? "body" : "id");
     event->reason = kerf_value_text(kerf_value_get(map, "reason"));
     event->pieces = field_ids(strcmp(event->name, "cut") == 0 ? in : &lenient, map, "pieces", &event->piece_count);
+    event->other = field_integer(&lenient, map, "other");
+    event->sensor = field_integer(&lenient, map, "sensor");
+    event->joint = field_integer(&lenient, map, "joint");
+    event->point = field_vec3(&lenient, map, "point");
+    event->normal = field_vec3(&lenient, map, "normal");
+    event->impulse = field_number(&lenient, map, "impulse");
     return event;
+}
+
+static void read_ok(kerf_message_reader *in, const kerf_value *map, kerf_client_message *message) {
+    message->id = optional_integer(in, map, "id");
+    message->warning = kerf_value_text(kerf_value_get(map, "warning"));
+    kerf_value list = field_list(in, map, "hits");
+    const kerf_query_hit **hits = KERF_ARENA_NEW(in->arena, const kerf_query_hit *, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        const kerf_value *item = &list.items[i];
+        kerf_query_hit *hit = KERF_ARENA_NEW(in->arena, kerf_query_hit, 1);
+        hit->body = field_integer(in, item, "body");
+        hit->part = kerf_value_text(kerf_value_get(item, "part"));
+        hit->point = field_vec3(in, item, "point");
+        hit->normal = field_vec3(in, item, "normal");
+        hit->distance = field_number(in, item, "distance");
+        hit->depth = field_number(in, item, "depth");
+        hits[message->hit_count++] = hit;
+    }
+    message->hits = hits;
 }
 
 static const kerf_error *read_error(kerf_message_reader *in, const kerf_value *map, const char *code) {
@@ -189,7 +314,7 @@ bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_val
                                      .request = optional_integer(in, map, "req"),
                                      .tick = optional_integer(in, map, "tick")};
     switch (message->type) {
-    case KERF_CLIENT_OK: message->id = optional_integer(in, map, "id"); break;
+    case KERF_CLIENT_OK: read_ok(in, map, message); break;
     case KERF_CLIENT_ERROR:
         message->code = field_text(in, map, "code");
         message->error = read_error(in, map, message->code);
@@ -208,6 +333,8 @@ static void feed_plain_snapshot(kerf_message_reader *in, const kerf_value *map, 
         poses[i].id = field_integer(in, &list.items[i], "id");
         poses[i].position = field_vec3(in, &list.items[i], "position");
         poses[i].rotation = field_quat(in, &list.items[i], "rotation");
+        poses[i].character = read_character(in, &list.items[i]);
+        poses[i].vehicle = read_vehicle(in, &list.items[i]);
     }
     kerf_mirror_snapshot snapshot = {.poses = poses, .pose_count = list.count};
     snapshot.tick = field_integer(in, map, "tick");
@@ -226,6 +353,7 @@ static void feed_descriptions(kerf_message_reader *in, const kerf_value *map, ke
         description.motion = read_motion(in, body);
         description.shape = field_integer(in, body, "shape");
         description.material = field_integer(in, body, "material");
+        description.sensor = optional_bool(in, body, "sensor");
         kerf_mirror_describe(mirror, description);
     }
 }

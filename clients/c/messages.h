@@ -21,5 +21,7 @@ void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const k
 
 /* By kerf_motion. */
 extern const char *const kerf_client_motion_names[3];
+/* By kerf_joint_type. */
+extern const char *const kerf_client_joint_names[KERF_JOINT_GRAB + 1];
 
 #endif

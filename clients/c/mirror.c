@@ -59,8 +59,24 @@ static void drop_gone(kerf_mirror_table *table, void (*release)(void *content)) 
     table->count = kept;
 }
 
+static const kerf_client_vehicle *copy_vehicle(const kerf_client_vehicle *vehicle) {
+    const kerf_wheel_state **wheels = KERF_NEW(const kerf_wheel_state *, vehicle->state.wheel_count);
+    for (size_t i = 0; i < vehicle->state.wheel_count; i++)
+        wheels[i] = kerf_duplicate(vehicle->wheels[i], 1, sizeof **wheels);
+    return kerf_duplicate(&(kerf_client_vehicle){wheels, vehicle->state}, 1, sizeof *vehicle);
+}
+
+static void release_equipment(const kerf_client_body *body) {
+    free((void *)body->character);
+    if (!body->vehicle) return;
+    for (size_t i = 0; i < body->vehicle->state.wheel_count; i++) free((void *)body->vehicle->wheels[i]);
+    free((void *)body->vehicle->wheels);
+    free((void *)body->vehicle);
+}
+
 static void release_body(void *content) {
     kerf_client_body *body = content;
+    release_equipment(body);
     free((void *)body->name);
     free((void *)body->data);
     free(body);
@@ -102,6 +118,9 @@ static void apply_pose(kerf_mirror *mirror, const kerf_mirror_pose *pose, uint64
     body->position = pose->position;
     body->rotation = pose->rotation;
     body->tick = tick;
+    release_equipment(body);
+    body->character = pose->character ? kerf_duplicate(pose->character, 1, sizeof *pose->character) : NULL;
+    body->vehicle = pose->vehicle ? copy_vehicle(pose->vehicle) : NULL;
 }
 
 /* The body takes the description's texts, and its old ones go. */
@@ -115,6 +134,7 @@ static void apply_descriptions(kerf_mirror *mirror) {
         body->name = description->name;
         body->data = description->data;
         body->motion = description->motion;
+        body->sensor = description->sensor;
         body->shape_id = description->shape;
         body->mesh = content_of(&mirror->shapes, description->shape);
         body->material_id = description->material;

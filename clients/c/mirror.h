@@ -12,6 +12,8 @@ typedef struct kerf_mirror_pose {
     kerf_id id;
     kerf_vec3 position;
     kerf_quat rotation;
+    const kerf_character_state *character; /* or NULL */
+    const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_mirror_pose;
 
 typedef struct kerf_mirror_snapshot {
@@ -27,6 +29,7 @@ typedef struct kerf_mirror_description {
     kerf_id id;
     const char *name, *data; /* or NULL */
     kerf_motion motion;
+    bool sensor;
     uint64_t shape, material;
 } kerf_mirror_description;
 

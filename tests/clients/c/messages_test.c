@@ -35,6 +35,36 @@ TEST(requests_are_written_as_the_protocol_says_and_numbered) {
     mock_close(&server);
 }
 
+TEST(controls_and_queries_leave_out_what_is_at_its_default) {
+    mock server = mock_open();
+    kerf_client_target car = {.name = "car"};
+    assert_ok(kerf_client_drive(server.client, car, &(kerf_drive_input){.throttle = 1, .flaps = 0.5}, NULL, NULL));
+    assert_heard(&server, "{'type':'drive','target':'car','throttle':1,'flaps':0.5,'req':2}");
+    kerf_client_query_def query = kerf_client_query_def_default();
+    query.ignore = car;
+    query.max_distance = HUGE_VAL;
+    assert_ok(kerf_client_raycast(server.client, &query, NULL, NULL));
+    assert_heard(&server, "{'type':'raycast','ignore':'car','origin':[0,0,0],'direction':[0,-1,0],'req':3}");
+    query.shape.vertex_count = 4;
+    assert_int_equal(kerf_client_sweep(server.client, &query, NULL, NULL), KERF_INVALID);
+    kerf_client_body_def body = kerf_client_body_def_default();
+    body.vehicle = "{";
+    kerf_error error;
+    assert_int_equal(kerf_client_spawn(server.client, &body, NULL, &error), KERF_INVALID);
+    assert_contains(error.place, "vehicle");
+    mock_close(&server);
+}
+
+TEST(a_vehicle_that_makes_no_sense_ends_the_connection) {
+    mock server = mock_open();
+    mock_say(&server,
+             "{'type':'snapshot','tick':1,'full':true,'bodies':[{'id':1," POSE ",'vehicle':{'wheels':[7,8]}}]}");
+    const kerf_client_message *message;
+    assert_int_equal(kerf_client_wait(server.client, PATIENCE, &message, NULL), KERF_CORRUPT);
+    assert_int_equal(kerf_client_body_count(server.client), 0);
+    mock_close(&server);
+}
+
 TEST(a_state_is_read_with_its_meshes) {
     mock server = mock_open();
     const kerf_client_state *state = mock_deliver(&server, STATE_WITH("'triangles':[[0,2,1]],'caps':[0]"))->state;
@@ -176,6 +206,8 @@ TEST(the_mirror_follows_any_run_of_snapshots) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(requests_are_written_as_the_protocol_says_and_numbered),
+        cmocka_unit_test(controls_and_queries_leave_out_what_is_at_its_default),
+        cmocka_unit_test(a_vehicle_that_makes_no_sense_ends_the_connection),
         cmocka_unit_test(a_state_is_read_with_its_meshes),
         cmocka_unit_test(an_error_reply_has_a_status_and_the_connection_goes_on),
         cmocka_unit_test(what_a_later_server_adds_is_skipped_or_handed_over_as_it_is),

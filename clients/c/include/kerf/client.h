@@ -9,7 +9,10 @@
 #ifndef KERF_CLIENT_H
 #define KERF_CLIENT_H
 
-#include "kerf/world.h"
+#include "kerf/character.h"
+#include "kerf/joint.h"
+#include "kerf/query.h"
+#include "kerf/vehicle.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -58,7 +61,7 @@ const kerf_client_welcome *kerf_client_get_welcome(const kerf_client *client);
 /* Counts from 1. */
 typedef uint64_t kerf_request_id;
 
-/* A body, by its name or, if that is NULL, by its id. */
+/* A body or a joint, by its name or, if that is NULL, by its id. */
 typedef struct kerf_client_target {
     kerf_id id;
     const char *name;
@@ -101,7 +104,61 @@ typedef struct kerf_client_body_def {
     double linear_damping, angular_damping; /* 1/s */
     uint32_t layers, collides_with;
     const char *data; /* the game's own, as JSON, which every client gets and pieces inherit; or NULL */
+    uint32_t lock;    /* KERF_LOCK_ bits */
+    bool sensor;
+    const char *character, *vehicle, *aero; /* JSON objects as in a scene, such as "{}"; or NULL */
 } kerf_client_body_def;
+
+/* As kerf_joint_def. */
+typedef struct kerf_client_joint_def {
+    kerf_joint_type type;
+    const char *name;                   /* or NULL */
+    kerf_client_target a, b;            /* no `a` is the world */
+    const kerf_vec3 *anchor, *anchor_b; /* in the world; NULL for the scene format's defaults */
+    kerf_vec3 axis, suspension;
+    const double *limits; /* low, high; or NULL */
+    double cone, steer;
+    kerf_motor motor;
+    kerf_spring spring;
+    double break_force, break_torque;
+    bool collide;
+} kerf_client_joint_def;
+
+typedef struct kerf_client_posed_part {
+    kerf_client_target target;
+    kerf_vec3 position; /* in the figure's frame */
+    kerf_quat rotation;
+} kerf_client_posed_part;
+
+/* As kerf_pose_def. */
+typedef struct kerf_client_pose_def {
+    kerf_vec3 position;
+    kerf_quat rotation;
+    const kerf_client_posed_part *parts;
+    size_t part_count;
+    uint32_t ticks;
+    double frequency, max_force;
+} kerf_client_pose_def;
+
+/* As kerf_grab_def. */
+typedef struct kerf_client_grab_def {
+    kerf_client_target target, holder;
+    const kerf_vec3 *point;
+    kerf_vec3 goal;
+    double max_force;
+} kerf_client_grab_def;
+
+typedef struct kerf_client_query_def {
+    kerf_client_shape_def shape; /* of a sweep or an overlap */
+    kerf_vec3 position;          /* of that shape, or a ray's origin */
+    kerf_quat rotation;
+    kerf_vec3 direction; /* of a ray or a sweep */
+    double max_distance;
+    uint32_t layers; /* only bodies in one of these are found */
+    kerf_client_target ignore;
+    bool sensors;      /* whether they are found too */
+    uint32_t max_hits; /* 0 for the server's default */
+} kerf_client_query_def;
 
 typedef struct kerf_client_cut_def {
     kerf_vec3 point, normal;   /* an endless plane, in the world */
@@ -114,6 +171,11 @@ kerf_client_subscribe_def kerf_client_subscribe_def_default(void);
 /* A dynamic unit box at the origin. */
 kerf_client_body_def kerf_client_body_def_default(void);
 kerf_client_cut_def kerf_client_cut_def_default(void);
+kerf_client_joint_def kerf_client_joint_def_default(void);
+kerf_client_pose_def kerf_client_pose_def_default(void);
+kerf_client_grab_def kerf_client_grab_def_default(void);
+/* Straight down from the origin, at any distance, with a unit box as its shape. */
+kerf_client_query_def kerf_client_query_def_default(void);
 
 /* Starts the events and snapshots, and with them the mirror. */
 kerf_status kerf_client_subscribe(kerf_client *client, const kerf_client_subscribe_def *def, kerf_request_id *request,
@@ -129,6 +191,27 @@ kerf_status kerf_client_impulse(kerf_client *client, kerf_client_target target, 
                                 const kerf_vec3 *point, kerf_request_id *request, kerf_error *error);
 kerf_status kerf_client_cut(kerf_client *client, const kerf_client_cut_def *def, kerf_request_id *request,
                             kerf_error *error);
+kerf_status kerf_client_spawn_joint(kerf_client *client, const kerf_client_joint_def *def, kerf_request_id *request,
+                                    kerf_error *error);
+kerf_status kerf_client_set_joint(kerf_client *client, kerf_client_target target, const kerf_joint_change *change,
+                                  kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_move(kerf_client *client, kerf_client_target target, const kerf_move *move,
+                             kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_drive(kerf_client *client, kerf_client_target target, const kerf_drive_input *input,
+                              kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_pose(kerf_client *client, const kerf_client_pose_def *def, kerf_request_id *request,
+                             kerf_error *error);
+kerf_status kerf_client_grab(kerf_client *client, const kerf_client_grab_def *def, kerf_request_id *request,
+                             kerf_error *error);
+kerf_status kerf_client_release(kerf_client *client, kerf_client_target target, kerf_client_target holder,
+                                kerf_request_id *request, kerf_error *error);
+/* The replies to these three have `hits`. */
+kerf_status kerf_client_raycast(kerf_client *client, const kerf_client_query_def *def, kerf_request_id *request,
+                                kerf_error *error);
+kerf_status kerf_client_sweep(kerf_client *client, const kerf_client_query_def *def, kerf_request_id *request,
+                              kerf_error *error);
+kerf_status kerf_client_overlap(kerf_client *client, const kerf_client_query_def *def, kerf_request_id *request,
+                                kerf_error *error);
 kerf_status kerf_client_get_state(kerf_client *client, bool meshes, kerf_request_id *request, kerf_error *error);
 /* Any request of the wire protocol, as a JSON object such as {"type": "pause"}. The library sets its `req`. */
 kerf_status kerf_client_send_json(kerf_client *client, const char *json, kerf_request_id *request, kerf_error *error);
@@ -144,6 +227,12 @@ typedef struct kerf_client_mesh {
     size_t cap_count;
 } kerf_client_mesh;
 
+typedef struct kerf_client_vehicle {
+    /* In the mirror, a wheel has only its index, position, rotation, radius, ground, slip and slip angle. */
+    const kerf_wheel_state *const *wheels;
+    kerf_vehicle_state state; /* with the number of wheels */
+} kerf_client_vehicle;
+
 typedef struct kerf_client_body_state {
     kerf_id id;
     const char *name; /* or NULL */
@@ -156,20 +245,28 @@ typedef struct kerf_client_body_state {
     bool awake;
     const char *data;             /* the game's own, as JSON; or NULL */
     const kerf_client_mesh *mesh; /* NULL unless it was asked for */
+    bool sensor;
+    const kerf_character_state *character; /* or NULL */
+    const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_client_body_state;
 
 typedef struct kerf_client_state {
     uint64_t hash;
     const kerf_client_body_state *const *bodies;
     size_t body_count;
+    const kerf_joint_state *const *joints; /* without their motors and springs */
+    size_t joint_count;
 } kerf_client_state;
 
 typedef struct kerf_client_event {
-    const char *name;   /* such as "spawned", "removed", "cut" or "cut_blocked" */
-    kerf_id body;       /* or 0 */
+    const char *name;   /* such as "spawned", "cut", "contact" or "sensor_enter" */
+    kerf_id body;       /* or 0; of "spawned" and "removed", it may be a joint */
     const char *reason; /* or NULL */
     const kerf_id *pieces;
     size_t piece_count;
+    kerf_id other, sensor, joint; /* of a contact, a sensor's event and "joint_broken"; or 0 */
+    kerf_vec3 point, normal;      /* of a contact; the normal runs from `body` to `other` */
+    double impulse;               /* N·s */
 } kerf_client_event;
 
 /* Skip a type or an event that you don't know. */
@@ -185,11 +282,14 @@ typedef struct kerf_client_message {
     kerf_client_message_type type;
     kerf_request_id request; /* that it replies to, or 0 */
     uint64_t tick;
-    kerf_id id;                     /* of the body that a spawn made, or 0 */
-    const kerf_error *error;        /* of KERF_CLIENT_ERROR; a `code` with no status of its own is KERF_REFUSED */
-    const char *code;               /* of KERF_CLIENT_ERROR, as the server wrote it */
-    const kerf_client_state *state; /* of KERF_CLIENT_STATE */
-    const kerf_client_event *event; /* of KERF_CLIENT_EVENT */
+    kerf_id id;                        /* of what a spawn made, or 0 */
+    const kerf_error *error;           /* of KERF_CLIENT_ERROR; a `code` with no status of its own is KERF_REFUSED */
+    const char *code;                  /* of KERF_CLIENT_ERROR, as the server wrote it */
+    const kerf_client_state *state;    /* of KERF_CLIENT_STATE */
+    const kerf_client_event *event;    /* of KERF_CLIENT_EVENT */
+    const kerf_query_hit *const *hits; /* of the reply to a query, nearest first */
+    size_t hit_count;
+    const char *warning; /* of KERF_CLIENT_OK, such as what was repaired in a mesh; or NULL */
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each
@@ -219,6 +319,9 @@ typedef struct kerf_client_body {
     uint64_t shape_id, material_id; /* bodies that share one share its id, and no other ever gets it */
     const kerf_client_mesh *mesh;   /* to draw; NULL if the server has sent none */
     const char *material;           /* a JSON object, as in a scene; NULL if the server has sent none */
+    bool sensor;
+    const kerf_character_state *character; /* to predict from, with the last move's `sequence`; or NULL */
+    const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_client_body;
 
 size_t kerf_client_body_count(const kerf_client *client);

@@ -54,6 +54,12 @@ static void add_contact(survey *found, uint32_t pair, kerf_manifold *manifold, c
                                                            .rolls = manifold->rolling_arm > 0};
 }
 
+/* The load that each newton counts for. A thin body tolerates less sag, down to a tenth. */
+static float strain_of(const kerf_body *body) {
+    double strictness = body->shape->convex_count == 1 ? real_clamp(TOLERATED_SAG / (0.25 * body->give), 1, 10) : 1;
+    return body->inverse_mass * (float)strictness;
+}
+
 static void survey_pair(kerf_dynamics *dynamics, uint32_t index, survey *found, kerf_island *islands) {
     kerf_pair *pair = &dynamics->pairs.items[index];
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
@@ -75,7 +81,7 @@ static void survey_pair(kerf_dynamics *dynamics, uint32_t index, survey *found, 
         uncolored |= pair->colors[i] == KERF_NO_COLOR;
         if (pair->colors[i] != KERF_NO_COLOR) add_contact(found, index, manifold, a, b, pair->colors[i]);
     }
-    found->loads[owner] = float_max(found->loads[owner], force * float_max(a->inverse_mass, b->inverse_mass));
+    found->loads[owner] = float_max(found->loads[owner], force * float_max(strain_of(a), strain_of(b)));
     if (uncolored) found->uncolored[found->uncolored_count++] = index;
 }
 

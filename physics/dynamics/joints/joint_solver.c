@@ -16,6 +16,7 @@
 
 typedef struct end_state {
     kerf_vec3 velocity, spin, mobility;
+    kerf_vec3 settled_spin; /* before this substep's warm start, which may be far off */
     mat3 inverse_inertia;
 } end_state;
 
@@ -26,14 +27,21 @@ static const kerf_body *body_of(const kerf_batch *batch, const kerf_joint_end *e
 static end_state read_end(const kerf_batch *batch, const kerf_joint_end *end, uint32_t member) {
     if (member == KERF_NONE) {
         const kerf_body *body = body_of(batch, end);
-        return body ? (end_state){.velocity = vec3_widen(body->velocity), .spin = vec3_widen(body->spin)}
+        return body ? (end_state){.velocity = vec3_widen(body->velocity), .spin = vec3_widen(body->spin), .settled_spin = vec3_widen(body->spin)}
                     : (end_state){0};
     }
     const kerf_inertia *m = &batch->inertias[member];
+    mat3 inverse = {{m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}};
+    /* The arms turn with the body, so its inertia must too, or the joint does work. */
+    if (body_of(batch, end)->lock < KERF_LOCK_RX) {
+        mat3 turn = mat3_from_quat(quat_widen(batch->progress[member].turn));
+        inverse = mat3_multiply(mat3_multiply(turn, inverse), mat3_transpose(turn));
+    }
     return (end_state){.velocity = vec3_widen(batch->velocities[member].linear),
                        .spin = vec3_widen(batch->velocities[member].angular),
+                       .settled_spin = vec3_widen(batch->progress[member].unconstrained.angular),
                        .mobility = vec3_widen(batch->mobilities[member].linear),
-                       .inverse_inertia = {{m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}}};
+                       .inverse_inertia = inverse};
 }
 
 static kerf_pose pose_of(const kerf_batch *batch, const kerf_joint_end *end, uint32_t member) {
@@ -54,14 +62,16 @@ static void add_row(kerf_wrench *wrench, const kerf_row *row, double impulse) {
     wrench->angular_b = vec3_add_scaled(wrench->angular_b, row->angular_b, impulse);
 }
 
-static void push_end(end_state *end, kerf_vec3 linear, kerf_vec3 angular, double sign) {
+static void push_end(end_state *end, kerf_vec3 linear, kerf_vec3 angular, double sign, kerf_vec3 *spun) {
+    kerf_vec3 change = vec3_scale(mat3_apply(&end->inverse_inertia, angular), sign);
     end->velocity = vec3_add_scaled(end->velocity, vec3_mul(end->mobility, linear), sign);
-    end->spin = vec3_add_scaled(end->spin, mat3_apply(&end->inverse_inertia, angular), sign);
+    end->spin = vec3_add(end->spin, change);
+    *spun = vec3_add(*spun, change);
 }
 
 static void apply(kerf_joint_work *work, const kerf_wrench *wrench, end_state *a, end_state *b) {
-    push_end(a, wrench->linear, wrench->angular_a, -1);
-    push_end(b, wrench->linear, wrench->angular_b, 1);
+    push_end(a, wrench->linear, wrench->angular_a, -1, &work->spun_a);
+    push_end(b, wrench->linear, wrench->angular_b, 1, &work->spun_b);
     add_row(&work->applied, &(kerf_row){wrench->linear, wrench->angular_a, wrench->angular_b, .error = 0}, 1);
 }
 
@@ -74,9 +84,7 @@ static void write_end(kerf_batch *batch, uint32_t member, const end_state *end) 
 }
 
 /* Gaussian elimination of the equalities, on the lower triangle. */
-static void eliminate(double *k, uint32_t count, uint32_t equalities) {
-    double own[KERF_MAX_JOINT_ROWS];
-    for (uint32_t i = 0; i < count; i++) own[i] = k[i * count + i];
+static void eliminate(double *k, const double *own, uint32_t count, uint32_t equalities) {
     for (uint32_t e = 0; e < equalities; e++) {
         double *pivot = &k[e * count + e];
         *pivot = *pivot > NO_PIVOT * own[e] ? 1 / *pivot : 0;
@@ -92,6 +100,8 @@ static void eliminate(double *k, uint32_t count, uint32_t equalities) {
     }
 }
 
+static double trace(const mat3 *m) { return m->x.x + m->y.y + m->z.z; }
+
 /* Lays the rows out for where the bodies now are. */
 static void refresh(const kerf_batch *batch, kerf_joint_work *work, const end_state *a, const end_state *b) {
     kerf_joint *joint = work->joint;
@@ -101,8 +111,13 @@ static void refresh(const kerf_batch *batch, kerf_joint_work *work, const end_st
     const kerf_row *rows = work->set.rows;
     uint32_t count = work->set.count;
     work->equalities = 0;
+    /* What each row's response would be in the freest direction. Its real one may be nothing but rounding. */
+    double own[KERF_MAX_JOINT_ROWS];
     for (uint32_t i = 0; i < count; i++) {
         work->equalities += rows[i].kind == KERF_ROW_EQUAL;
+        own[i] = vec3_length_squared(rows[i].linear) * vec3_largest(mobility) +
+                 vec3_length_squared(rows[i].angular_a) * trace(&a->inverse_inertia) +
+                 vec3_length_squared(rows[i].angular_b) * trace(&b->inverse_inertia);
         kerf_vec3 linear = vec3_mul(mobility, rows[i].linear);
         kerf_vec3 turn_a = mat3_apply(&a->inverse_inertia, rows[i].angular_a),
                   turn_b = mat3_apply(&b->inverse_inertia, rows[i].angular_b);
@@ -110,14 +125,16 @@ static void refresh(const kerf_batch *batch, kerf_joint_work *work, const end_st
             work->matrix[i * count + j] = vec3_dot(rows[j].linear, linear) + vec3_dot(rows[j].angular_a, turn_a) +
                                           vec3_dot(rows[j].angular_b, turn_b);
     }
-    eliminate(work->matrix, count, work->equalities);
+    eliminate(work->matrix, own, count, work->equalities);
 }
 
 /* The bodies have been given `applied` again with their warm start, along the rows as they were. This makes it what
  * the forces give along the rows as they are. */
 static void warm_start(kerf_joint_work *work, double substep, end_state *a, end_state *b) {
-    kerf_wrench missing = {vec3_negate(work->applied.linear), vec3_negate(work->applied.angular_a),
-                           vec3_negate(work->applied.angular_b)};
+    kerf_wrench missing = {.linear = vec3_negate(work->applied.linear)};
+    a->spin = vec3_sub(a->spin, work->spun_a);
+    b->spin = vec3_sub(b->spin, work->spun_b);
+    work->spun_a = work->spun_b = work->applied.angular_a = work->applied.angular_b = VEC3_ZERO;
     for (const kerf_row *row = work->set.rows; row < work->set.rows + work->set.count; row++)
         add_row(&missing, row, work->joint->forces[row->place] * substep);
     apply(work, &missing, a, b);
@@ -144,7 +161,7 @@ static kerf_vec3 gap_acceleration(const kerf_joint_work *work, const end_state *
     const kerf_row_set *set = &work->set;
     kerf_joint_type type = work->joint->type;
     if (type == KERF_JOINT_SLIDER || type == KERF_JOINT_WHEEL) return VEC3_ZERO;
-    kerf_vec3 sum = vec3_sub(swerve(b->spin, set->arm_b, substep), swerve(a->spin, set->arm_a, substep));
+    kerf_vec3 sum = vec3_sub(swerve(b->settled_spin, set->arm_b, substep), swerve(a->settled_spin, set->arm_a, substep));
     if (type != KERF_JOINT_DISTANCE) return sum;
     kerf_vec3 velocity = vec3_sub(vec3_add(b->velocity, vec3_cross(b->spin, set->arm_b)),
                                   vec3_add(a->velocity, vec3_cross(a->spin, set->arm_a)));

@@ -19,7 +19,8 @@ typedef struct kerf_joint_work {
     /* How each row's impulse changes each row's speed, a square of the rows' number, with the equalities eliminated:
      * below their diagonal stand the factors, on it the inverse pivots, and the rest is what the other rows feel. */
     double *matrix;
-    kerf_wrench applied; /* in this substep */
+    kerf_wrench applied;      /* in this substep */
+    kerf_vec3 spun_a, spun_b; /* the spin that it gave, with the inertias as they then stood */
 } kerf_joint_work;
 
 /* Makes room for the rows, in the arena of the batch's worker. */

@@ -3,6 +3,7 @@
 #include "math/matrix.h"
 
 #define GRAB_RATE 20.0 /* 1/s at which a held point closes on its goal, if its force allows */
+#define TWIST_LOST (-0.7) /* cosine of a swing past which a ball's twist isn't limited */
 
 /* Calms what dangles from a grab: critical for a swing of 0.8 Hz, with no stiffness of its own. */
 static const kerf_spring grab_damper = {.frequency = 1e-3, .damping_ratio = 800};
@@ -133,7 +134,10 @@ static void lay_out_ball(const layout *at) {
     kerf_vec3 swing = vec3_cross(axis_a, axis_b);
     double cosine = vec3_dot(axis_a, axis_b);
     /* The twist has no meaning once the axis has swung right round. */
-    add_limits(at, turning(vec3_scale(vec3_add(axis_a, axis_b), 1 / real_max(1 + cosine, 0.05)), twist_of(at)));
+    if (cosine > TWIST_LOST)
+        add_limits(at, turning(vec3_scale(vec3_add(axis_a, axis_b), 1 / (1 + cosine)), twist_of(at)));
+    else
+        at->joint->forces[KERF_FORCE_LOW] = at->joint->forces[KERF_FORCE_HIGH] = 0;
     if (joint->cone > 0)
         add(at, reversed(turning(vec3_normalize(swing), kerf_atan2(vec3_length(swing), cosine) - joint->cone)),
             KERF_ROW_LIMIT, KERF_FORCE_CONE);

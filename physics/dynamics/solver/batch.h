@@ -168,7 +168,7 @@ void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course 
 void kerf_run_drivers(kerf_batch *batch);
 
 /* Reflects contacts with restitution that close within this substep, before the solver would stop them. */
-void kerf_bounce(kerf_batch *batch);
+void kerf_bounce(kerf_batch *batch, bool late);
 
 /* Sweeps fast bodies through this substep, and resolves their hits in order. */
 void kerf_sweep_fast_bodies(kerf_batch *batch);

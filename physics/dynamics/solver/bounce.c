@@ -39,7 +39,20 @@ static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_
                 : (kerf_course){.velocity = vec3_widen(velocity->linear), .spin = vec3_widen(velocity->angular)};
 }
 
-static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact) {
+static bool was_struck(const kerf_batch *batch, uint32_t index) {
+    return index < batch->member_count && batch->members[index].off_course;
+}
+
+/* What the solver takes the gap to be: it doesn't see the detours of this substep's blows. */
+static double gap_in_solver(const kerf_batch *batch, const kerf_contact_entry *contact, uint32_t k) {
+    const kerf_twist *a = contact->a == KERF_NONE ? &at_rest : &batch->progress[contact->a].total,
+                     *b = contact->b == KERF_NONE ? &at_rest : &batch->progress[contact->b].total;
+    return contact->manifold->gaps[k] + opening(contact->manifold, kerf_manifold_point(contact->manifold, k), a, b);
+}
+
+static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact, bool late) {
+    if (late && !was_struck(batch, contact->a) && !was_struck(batch, contact->b)) return false;
+    bool at_end = false;
     const kerf_manifold *manifold = contact->manifold;
     double speeds[KERF_PATCH_POINTS], time = batch->substep, travel = 0;
     for (uint32_t k = 0; k < manifold->count; k++) {
@@ -47,11 +60,15 @@ static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact)
                             unconstrained(batch, contact->b));
         if (speeds[k] >= -batch->bounce_threshold) continue;
         double gap = real_max(gap_now(batch, contact, k), 0);
-        if (gap / -speeds[k] >= time) continue;
+        /* The solver would absorb these blows, so they fall at the end of the substep. */
+        double seen = gap_in_solver(batch, contact, k);
+        at_end |= late ? gap <= -speeds[k] * batch->substep
+                       : seen <= KERF_BOUNCE_GAP && seen < -speeds[k] * batch->substep;
+        if (late || gap / -speeds[k] >= time) continue;
         time = gap / -speeds[k];
         travel = gap;
     }
-    if (time >= batch->substep) return false;
+    if (time >= batch->substep && !at_end) return false;
 
     const kerf_pair *pair = &batch->dynamics->pairs.items[contact->pair];
     const kerf_body *bodies = batch->dynamics->bodies.items;
@@ -67,17 +84,19 @@ static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact)
                           .friction = manifold->friction,
                           .restitution = manifold->restitution};
     for (uint32_t k = 0; k < manifold->count; k++)
-        if (gap_now(batch, contact, k) + speeds[k] * time < STRUCK_GAP)
+        if (real_min(gap_now(batch, contact, k), time < batch->substep ? HUGE_VAL : gap_in_solver(batch, contact, k)) +
+                speeds[k] * time <
+            STRUCK_GAP)
             impact.patch.points[impact.patch.count++].position = kerf_manifold_point(manifold, k);
     set_side(batch, contact->a, 0, &impact);
     set_side(batch, contact->b, 1, &impact);
     return kerf_impact_resolve(batch, &impact);
 }
 
-void kerf_bounce(kerf_batch *batch) {
+void kerf_bounce(kerf_batch *batch, bool late) {
     bool bounced = true;
     for (int round = 0; bounced && round < MAX_ROUNDS; round++) {
         bounced = false;
-        for (size_t i = 0; i < batch->bouncy_count; i++) bounced |= bounce_contact(batch, &batch->bouncy[i]);
+        for (size_t i = 0; i < batch->bouncy_count; i++) bounced |= bounce_contact(batch, &batch->bouncy[i], late);
     }
 }

@@ -81,7 +81,7 @@ LANES_INLINE lanes3 solve_rolling(block_rolling *rolling, lanes3 spin, lanes loa
     return lanes3_sub(rolling->impulse, before);
 }
 
-LANES_INLINE void solve_friction(contact_block *block, block_bodies *bodies) {
+LANES_INLINE void solve_friction(contact_block *block, block_bodies *bodies, float ahead) {
     block_friction *friction = &block->friction;
     lanes grip = lanes_splat(0), twist_grip = grip;
     for (size_t k = 0; k < block->point_count; k++) {
@@ -103,6 +103,10 @@ LANES_INLINE void solve_friction(contact_block *block, block_bodies *bodies) {
     friction->twist_impulse = twisting;
 
     lanes3 slip = lanes3_add(twist.linear, lanes3_cross(twist.angular, friction->center));
+    /* What rides on a turning body follows an arc. The levers are those of the tick's start, so this turns the speed
+     * on to the chord of the coming substep, less what the warm start adds. */
+    lanes shared = lanes3_dot(block->normal, bodies->angular_a.v) * lanes3_dot(block->normal, bodies->angular_b.v);
+    slip = lanes3_add_scaled(slip, block->offset, shared * ahead);
     lanes slip_u = lanes3_dot(slip, friction->tangent) + friction->twist_on_u * twist_change;
     lanes slip_v =
         lanes3_dot(slip, lanes3_cross(block->normal, friction->tangent)) + friction->twist_on_v * twist_change;
@@ -153,7 +157,7 @@ static void relax_contacts(void *context, size_t first, size_t end, uint32_t wor
         advance_gaps(block, stage->batch);
         block_bodies bodies = gather_bodies(block, 0);
         solve_points(block, &bodies, rate, NULL);
-        solve_friction(block, &bodies);
+        solve_friction(block, &bodies, (float)stage->batch->elapsed - 0.5F * stage->batch->substep);
         scatter_bodies(block, &bodies);
     }
 }

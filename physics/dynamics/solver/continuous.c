@@ -44,11 +44,25 @@ static kerf_course course_of(const sweeper *s, const kerf_body *body, uint32_t m
     return kerf_course_after(&course, s->batch->elapsed);
 }
 
+/* Two bodies of many convexes that lie deep inside each other would hit at once, again and again, and each search
+ * tries every convex of one against the other's. While they are slow for their size, the manifolds part them. */
+static bool is_entangled(const kerf_dynamics *dynamics, const kerf_pair *pair, double speed) {
+    const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+    if (a->shape->convex_count < 2 || b->shape->convex_count < 2 || speed * dynamics->tick_time > b->radius)
+        return false;
+    const kerf_manifold *manifolds = pair->more ? pair->more : &pair->first;
+    for (const kerf_manifold *manifold = manifolds; manifold < manifolds + pair->count; manifold++)
+        for (uint32_t k = 0; k < manifold->count; k++)
+            if (manifold->gaps[k] < -kerf_contact_margin(b)) return true;
+    return false;
+}
+
 /* Whether the pair's manifolds, or its known clearance, already make a sweep needless. */
 static bool is_guarded(const sweeper *s, const kerf_pair *pair, const kerf_course *a, const kerf_course *b) {
     double speed;
     kerf_relative_velocity(a, b, &speed);
     if (!pair->fast && speed * s->batch->dynamics->tick_time <= pair->cover) return true;
+    if (is_entangled(s->batch->dynamics, pair, speed)) return true;
     return !pair->count && kerf_pair_drift(pair, a, b) + speed * s->batch->substep < pair->slack;
 }
 

@@ -52,9 +52,10 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
         run_bodies(batch, kernels->integrate_velocities);
         if (substep == 1) run_stages(batch, kerf_joints_start, kernels->start_contacts);
         kerf_run_drivers(batch);
-        kerf_bounce(batch);
+        kerf_bounce(batch, false);
         run_stages(batch, kerf_joints_solve, kernels->solve_contacts);
         kerf_sweep_fast_bodies(batch);
+        kerf_bounce(batch, true);
         run_bodies(batch, kernels->integrate_positions);
         batch->elapsed = batch->dynamics->tick_time * substep / batch->substeps;
         run_stages(batch, kerf_joints_relax,

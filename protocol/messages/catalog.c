@@ -2,6 +2,7 @@
 
 #include "base/material.h"
 #include "base/memory.h"
+#include "kerf/joint.h"
 #include "messages/equipment.h"
 
 #include <string.h>
@@ -88,6 +89,22 @@ static size_t pass_over(kerf_catalog *catalog, size_t next, kerf_id id, uint64_t
     return next;
 }
 
+/* A grab is left out, since its ends move. A new joint has the highest id, so the list is rewritten in place. */
+static void update_joints(kerf_listed_joints *joints, const kerf_world *world) {
+    size_t next = 0, kept = 0, known = joints->count;
+    kerf_joint_state joint;
+    for (size_t cursor = 0; kerf_joint_next(world, &cursor, &joint);) {
+        if (joint.type == KERF_JOINT_GRAB) continue;
+        while (next < known && joints->items[next].id < joint.id) next++;
+        kerf_listed_joint listed = next < known ? joints->items[next++] : (kerf_listed_joint){0};
+        if (listed.id != joint.id || listed.a != joint.a || listed.b != joint.b)
+            listed = (kerf_listed_joint){joint.id, joint.a, joint.b, kerf_world_tick(world)};
+        kerf_array_reserve(*joints, kept + 1);
+        joints->items[kept++] = listed;
+    }
+    joints->count = kept;
+}
+
 void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
     uint64_t tick = kerf_world_tick(world);
     kerf_listed_bodies now = catalog->spare;
@@ -115,6 +132,7 @@ void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
     catalog->bodies = now;
     drop_unused(&catalog->shapes);
     drop_unused(&catalog->materials);
+    update_joints(&catalog->joints, world);
 }
 
 void kerf_catalog_trim(kerf_catalog *catalog, uint64_t tick) {
@@ -137,5 +155,6 @@ void kerf_catalog_free(kerf_catalog *catalog) {
     kerf_array_free(catalog->bodies);
     kerf_array_free(catalog->gone);
     kerf_array_free(catalog->spare);
+    kerf_array_free(catalog->joints);
     kerf_array_free(catalog->scratch);
 }

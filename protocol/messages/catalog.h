@@ -1,5 +1,5 @@
-/* What subscribers must be told of a world: its shapes, materials, bodies and poses, each with the tick at which it
- * appeared. All that a client has been told then follows from one number: the tick of its last snapshot. */
+/* What subscribers must be told of a world: its shapes, materials, bodies, joints and poses, each with the tick at
+ * which it appeared. All that a client has been told then follows from one number: the tick of its last snapshot. */
 #ifndef KERF_MESSAGES_CATALOG_H
 #define KERF_MESSAGES_CATALOG_H
 
@@ -35,12 +35,20 @@ typedef struct kerf_listed_body {
 
 typedef KERF_ARRAY(kerf_listed_body) kerf_listed_bodies;
 
+typedef struct kerf_listed_joint {
+    kerf_id id, a, b;
+    uint64_t tick; /* when it appeared, or last passed to a piece */
+} kerf_listed_joint;
+
+typedef KERF_ARRAY(kerf_listed_joint) kerf_listed_joints;
+
 /* A zeroed one is empty. */
 typedef struct kerf_catalog {
     kerf_assets shapes, materials;
     kerf_listed_bodies bodies; /* in order of id, as the world walks them */
     kerf_listed_bodies gone;   /* oldest first */
     kerf_listed_bodies spare;
+    kerf_listed_joints joints; /* in order of id */
     kerf_bytes scratch;
 } kerf_catalog;
 

@@ -3,6 +3,7 @@
 #include "messages/equipment.h"
 #include "messages/state.h"
 #include "scene/body.h"
+#include "scene/joint.h"
 #include "wire/frames.h"
 
 typedef struct description {
@@ -21,6 +22,20 @@ static const kerf_field description_fields[] = {
 };
 
 const kerf_schema kerf_description_schema = {.name = "description", KERF_FIELDS(description_fields)};
+
+#define JOINT(kind, ...) KERF_MEMBER_ROW(kind, kerf_joint_state, __VA_ARGS__)
+
+static const kerf_field joint_fields[] = {
+    JOINT(U64, id, "The joint"),
+    JOINT(TEXT, name, "If it has one", .presence = KERF_OPTIONAL),
+    JOINT(CHOICE, type, "As in a scene", .choices = KERF_WORDS(KERF_JOINT_NAMES)),
+    JOINT(U64, a, "The first body, unless that is the world", .presence = KERF_OPTIONAL),
+    JOINT(U64, b, "The second"),
+    JOINT(VECTOR, anchor_a, "Its end in the frame of `a`, or of the world"),
+    JOINT(VECTOR, anchor_b, "Its end in the frame of `b`"),
+};
+
+const kerf_schema kerf_joint_description_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
 
 static const kerf_field pose_fields[] = {
     KERF_ROW("id", U64, kerf_listed_body, id, "The body"),
@@ -63,6 +78,30 @@ static void write_descriptions(kerf_bytes *out, kerf_viewpoint viewpoint, const 
     if (!any) out->count = writer.start;
 }
 
+static kerf_vec3 in_frame_of(const kerf_world *world, kerf_id id, kerf_vec3 point) {
+    kerf_body_state body;
+    return kerf_body_get(world, id, &body) ? pose_unapply((kerf_pose){body.position, body.rotation}, point) : point;
+}
+
+static void write_joints(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                         const kerf_world *world) {
+    kerf_writer writer = kerf_message_open(out, viewpoint.format, "joints");
+    kerf_open_list(kerf_key(&writer, "joints"));
+    bool any = false;
+    for (size_t i = 0; i < catalog->joints.count; i++) {
+        const kerf_listed_joint *listed = &catalog->joints.items[i];
+        kerf_joint_state joint;
+        if (listed->tick < viewpoint.since || !kerf_joint_get(world, listed->id, &joint)) continue;
+        joint.anchor_a = in_frame_of(world, joint.a, joint.anchor_a);
+        joint.anchor_b = in_frame_of(world, joint.b, joint.anchor_b);
+        kerf_put_object(&writer, &kerf_joint_description_schema, &joint);
+        any = true;
+    }
+    kerf_close(&writer);
+    kerf_message_close(&writer);
+    if (!any) out->count = writer.start;
+}
+
 static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
                         const kerf_world *world) {
     kerf_writer writer = kerf_message_open(out, viewpoint.format, "snapshot");
@@ -93,5 +132,6 @@ void kerf_write_snapshot(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_c
     write_assets(out, viewpoint, &catalog->shapes);
     write_assets(out, viewpoint, &catalog->materials);
     write_descriptions(out, viewpoint, catalog, world);
+    write_joints(out, viewpoint, catalog, world);
     write_poses(out, viewpoint, catalog, world);
 }

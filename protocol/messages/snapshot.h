@@ -12,10 +12,10 @@ typedef struct kerf_viewpoint {
     bool full;
 } kerf_viewpoint;
 
-extern const kerf_schema kerf_description_schema;
+extern const kerf_schema kerf_description_schema, kerf_joint_description_schema;
 
-/* Appends the `shape`, `material` and `bodies` messages that are new to the subscriber, then a `snapshot`. The catalog
- * must be up to date. */
+/* Appends the `shape`, `material`, `bodies` and `joints` messages that are new to the subscriber, then a `snapshot`.
+ * The catalog must be up to date. */
 void kerf_write_snapshot(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
                          const kerf_world *world);
 

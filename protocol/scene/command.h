@@ -13,6 +13,7 @@ typedef enum kerf_command_type {
     KERF_COMMAND_CUT,
     KERF_COMMAND_MOVE,
     KERF_COMMAND_DRIVE,
+    KERF_COMMAND_SET_WIND,
     KERF_COMMAND_POSE,
     KERF_COMMAND_GRAB,
     KERF_COMMAND_RELEASE
@@ -43,6 +44,7 @@ typedef struct kerf_command {
         kerf_cut_def cut;
         kerf_move move;
         kerf_drive_input drive;
+        kerf_vec3 wind;
         struct {
             kerf_pose_def def;
             const kerf_posed_part_spec *parts;

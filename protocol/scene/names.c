@@ -25,12 +25,6 @@ static void give(roll *given, const char *name) {
     kerf_array_push(given->names, name);
 }
 
-static roll roll_of_bodies(const kerf_scene_spec *spec) {
-    roll given = {0};
-    for (size_t i = 0; i < spec->body_count; i++) give(&given, spec->bodies[i].def.name);
-    return given;
-}
-
 static void free_roll(roll *given) {
     kerf_lookup_free(&given->known);
     kerf_array_free(given->names);
@@ -44,11 +38,16 @@ static kerf_status call(roll *given, kerf_target target, const char *noun, const
     return kerf_target_refuse(&name, noun, place, error);
 }
 
-kerf_status kerf_scene_check_joined_names(const kerf_scene *scene, kerf_error *error) {
+kerf_status kerf_scene_check_names(const kerf_scene *scene, kerf_error *error) {
     const kerf_scene_spec *spec = &scene->spec;
-    if (!spec->joint_count) return KERF_OK;
-    roll given = roll_of_bodies(spec);
+    roll given = {0};
     kerf_status status = KERF_OK;
+    for (size_t i = 0; i < spec->body_count && status == KERF_OK; i++) {
+        const kerf_aero_spec *aero = spec->bodies[i].aero;
+        if (aero) status = call(&given, aero->controlled_by, "earlier body", "aero.controlled_by", error);
+        if (status != KERF_OK) kerf_error_within(error, "bodies[%zu]", i);
+        give(&given, spec->bodies[i].def.name);
+    }
     for (size_t i = 0; i < spec->joint_count && status == KERF_OK; i++) {
         status = call(&given, spec->joints[i].a, "body", "a", error);
         if (status == KERF_OK) status = call(&given, spec->joints[i].b, "body", "b", error);
@@ -82,7 +81,8 @@ static kerf_status call_command(roll *given, const kerf_command *command, kerf_e
 void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *context, const kerf_error *warning),
                             const void *context) {
     const kerf_scene_spec *spec = &scene->spec;
-    roll given = roll_of_bodies(spec);
+    roll given = {0};
+    for (size_t i = 0; i < spec->body_count; i++) give(&given, spec->bodies[i].def.name);
     for (size_t i = 0; i < spec->joint_count; i++) give(&given, spec->joints[i].def.name);
     for (size_t i = 0; i < spec->script_count; i++) {
         uint32_t index = scene->script_order[i].index;

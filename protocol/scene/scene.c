@@ -102,7 +102,7 @@ static kerf_status populate(kerf_scene *scene, kerf_world *world, kerf_error *er
 
 kerf_status kerf_scene_create_world(kerf_scene *scene, kerf_execution execution, kerf_world **world,
                                     kerf_error *error) {
-    KERF_TRY(kerf_scene_check_joined_names(scene, error));
+    KERF_TRY(kerf_scene_check_names(scene, error));
     KERF_TRY(kerf_world_create(&scene->spec.world, execution, world, error));
     kerf_status status = populate(scene, *world, error);
     if (status == KERF_OK) return KERF_OK;

@@ -61,11 +61,21 @@ static kerf_status check_mesh(const void *object, kerf_error *error) {
     return KERF_OK;
 }
 
+static kerf_status check_heights(const kerf_grid *heights, kerf_error *error) {
+    if (heights->columns < 2)
+        return kerf_fail(error, KERF_INVALID, "heights[0]", "must hold at least 2, not %u", heights->columns);
+    for (size_t i = 0; i < (size_t)heights->rows * heights->columns; i++) {
+        if (kerf_check_range(heights->values[i], -KERF_MAX_SIZE / 2, KERF_MAX_SIZE / 2, "", error) == KERF_OK) continue;
+        kerf_error_within(error, "heights[%zu][%zu]", i / heights->columns, i % heights->columns);
+        return KERF_INVALID;
+    }
+    return KERF_OK;
+}
+
 static kerf_status check_heightfield(const void *object, kerf_error *error) {
     const kerf_shape_spec *spec = object;
     const kerf_grid *heights = &spec->heights, *holes = &spec->holes;
-    if (heights->columns < 2)
-        return kerf_fail(error, KERF_INVALID, "heights[0]", "must hold at least 2, not %u", heights->columns);
+    KERF_TRY(check_heights(heights, error));
     if (holes->rows && holes->columns != 2) return kerf_fail(error, KERF_INVALID, "holes[0]", "must be [row, column]");
     for (size_t i = 0; i < 2 * (size_t)holes->rows; i++) {
         uint32_t last = (i % 2 ? heights->columns : heights->rows) - 2;

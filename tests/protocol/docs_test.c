@@ -52,6 +52,7 @@ static const struct {
     {"protocol.md", "body", &kerf_body_state_schema, true},
     {"protocol.md", "mesh", &kerf_mesh_schema, true},
     {"protocol.md", "description", &kerf_description_schema, true},
+    {"protocol.md", "joint_description", &kerf_joint_description_schema, true},
     {"protocol.md", "event", &kerf_event_schema, true},
     {"command-line.md", "summary", &kerf_summary_schema, true},
 };

@@ -77,6 +77,9 @@ TEST(a_body_with_drag_falls_at_its_terminal_velocity_through_the_scenes_wind) {
         &stage, "{'air':{'density':2,'wind':[3,0,0]},'bodies':[{'mass':1,'aero':{'drag':1,'area':1}," BALL "}]}");
     run_until(&stage, 300);
     assert_vec3_near(body_with_id(world, 1).velocity, vec3(3, -sqrt(9.81), 0), 0.05);
+    assert_true(step_with(&stage.simulation, "{'type':'set_wind','wind':[0,1,-2]}"));
+    run_until(&stage, 600);
+    assert_vec3_near(body_with_id(world, 1).velocity, vec3(0, 1 - sqrt(9.81), -2), 0.05);
     kerf_stage_free(&stage);
 }
 

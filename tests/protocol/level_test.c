@@ -30,6 +30,7 @@ TEST(a_bad_level_or_hull_is_refused_with_its_place_and_cause) {
         {FIELD("'size':[1,1],'heights':[0,0,0,0]"), "bodies[0].shape.heights[0]", "a list of numbers"},
         {FIELD("'size':[1,1],'heights':[[0,0],[0]]"), "bodies[0].shape.heights[1]", "first row holds 2"},
         {FIELD("'size':[1,1],'heights':[[0,0],[0,null]]"), "bodies[0].shape.heights[1][1]", "a number"},
+        {FIELD("'size':[1,1],'heights':[[0,0],[1e7,0]]"), "bodies[0].shape.heights[1][0]", "500000"},
         {FIELD("'size':[1,1],'heights':[[],[]]"), "bodies[0].shape.heights[0]", "at least 2"},
         {FIELD("'size':[1,1,1],'heights':[[0,0],[0,0]]"), "bodies[0].shape.size", "two numbers"},
         {FIELD("'size':[1,1],'heights':[[0,0,0],[0,0,0]],'holes':[[0,2]]"), "bodies[0].shape.holes[0][1]", "0 to 1"},

@@ -113,6 +113,21 @@ TEST(a_subscriber_hears_of_a_break_a_sensor_and_a_blow) {
     table_close(&t);
 }
 
+TEST(a_joint_is_described_once_in_its_bodies_frames_and_again_when_it_passes_to_a_piece) {
+    table t;
+    table_open(&t,
+               "{'gravity':[0,0,0],'bodies':[{'position':[0,5,0]," CUBE "}],'joints':[{'type':'ball','b':1},"
+               "{'type':'distance','b':1,'anchor':[0,9,0],'anchor_b':[0,5.5,0]}]}",
+               false);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON);
+    assert_holds(after(&t, g, "{'type':'subscribe','rate':60}", 0),
+                 "{'id':3,'type':'distance','b':1,'anchor_a':[0,9,0],'anchor_b':[0,0.5,0]}]}");
+    assert_null(strstr(after(&t, g, "{'type':'remove','target':2}", 2), "joints"));
+    assert_holds(after(&t, g, "{'type':'cut','point':[0,5,0],'normal':[0,1,0]}", 1), "'joints':[{'id':3,");
+    assert_holds(after(&t, g, "{'type':'spawn','joint':{'type':'fixed','a':4,'b':5}}", 1), "'joints':[{'id':6,");
+    table_close(&t);
+}
+
 TEST(snapshots_echo_the_sequence_number_of_a_character_that_stands_still) {
     table t;
     table_open(&t, "{'bodies':[" GROUND "," HERO "]}", false);
@@ -162,6 +177,7 @@ TEST(every_command_is_recorded_and_no_query_is) {
         "{'type':'set','target':'pin','motor':{'speed':1,'max_force':50}}",
         "{'type':'pose','parts':[{'target':'box','rotation':[1,0,0,1]}]}",
         "{'type':'remove','target':'pin'}",
+        "{'type':'set_wind','wind':[9,0,0]}",
         "{'type':'grab','target':'box','holder':'hero','goal':[-3,3,0]}",
         "{'type':'release','target':'box','holder':'hero'}",
         "{'type':'set','target':'box','motion':'kinematic'}",
@@ -192,6 +208,7 @@ int main(void) {
         cmocka_unit_test(a_query_waits_for_its_own_clients_commands_alone),
         cmocka_unit_test(a_flood_of_queries_is_read_in_batches_and_answered_in_order),
         cmocka_unit_test(a_subscriber_hears_of_a_break_a_sensor_and_a_blow),
+        cmocka_unit_test(a_joint_is_described_once_in_its_bodies_frames_and_again_when_it_passes_to_a_piece),
         cmocka_unit_test(snapshots_echo_the_sequence_number_of_a_character_that_stands_still),
         cmocka_unit_test(snapshots_show_the_wheels_of_a_parked_car_as_they_are_steered),
         cmocka_unit_test(a_client_is_told_what_was_repaired_in_its_mesh),

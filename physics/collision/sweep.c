@@ -86,7 +86,7 @@ static void widen_patch(sweep *s, kerf_collision_scratch *scratch, kerf_hit *hit
     for (uint32_t i = 0; i <= contact.count; i++) {
         const kerf_patch *patch = i ? &contact.patches[i - 1] : &hit->patch;
         for (uint32_t k = 0; k < patch->count && vec3_dot(patch->normal, hit->patch.normal) > SAME_WAY; k++)
-            if (!i || patch->points[k].gap > deepest + HIT_DEPTH) points[count++] = patch->points[k];
+            points[count++] = (kerf_patch_point){patch->points[k].position, real_max(patch->points[k].gap, deepest)};
     }
     kerf_patch_choose(&hit->patch, points, count);
 }

@@ -1,6 +1,8 @@
 /* Bodies coming, going and being moved between steps. */
 #include "dynamics/dynamics.h"
 
+#include <string.h>
+
 uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
     uint32_t slot = (uint32_t)dynamics->bodies.count;
     if (dynamics->free_slots.count)
@@ -61,6 +63,10 @@ void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_moti
     body->motion = motion;
     body->calm_ticks = body->glide_ticks = 0;
     body->burden = body->multiple = 0;
+    for (size_t i = 0; i < body->joints.count; i++) {
+        kerf_joint *joint = &dynamics->joints.items[body->joints.items[i]];
+        memset(joint->spring_masses, 0, sizeof joint->spring_masses);
+    }
     kerf_body_measure(body);
     kerf_roster_look_again(dynamics, slot);
 }

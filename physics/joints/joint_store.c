@@ -20,7 +20,10 @@ static const size_t numbers[] = {offsetof(kerf_joint, low),
                                  offsetof(kerf_joint, spring.max_force),
                                  offsetof(kerf_joint, break_force),
                                  offsetof(kerf_joint, break_torque),
-                                 offsetof(kerf_joint, coordinate)};
+                                 offsetof(kerf_joint, coordinate),
+                                 offsetof(kerf_joint, spring_masses[0]),
+                                 offsetof(kerf_joint, spring_masses[1]),
+                                 offsetof(kerf_joint, spring_masses[2])};
 
 static void write_end(const kerf_world *world, kerf_bytes *out, const kerf_joint_end *end) {
     kerf_write_u64(out, end->slot == KERF_NONE ? 0 : world->dynamics.bodies.items[end->slot].id);

@@ -69,6 +69,7 @@ static void pass_on(kerf_world *world, uint32_t index, const kerf_succession *su
     *end = kerf_joint_end_at(world, kerf_succession_heir(world, succession, place.position), place);
     /* The piece weighs less than the whole did. */
     memset(joint.forces, 0, sizeof joint.forces);
+    memset(joint.spring_masses, 0, sizeof joint.spring_masses);
     /* It takes back the slot that it has just freed, so the directory holds. */
     attach_joint(&world->dynamics, &joint);
 }

@@ -4,7 +4,9 @@
 #define KERF_TESTS_BUSY_WORLD_H
 
 #include "support/figures.h"
+#include "support/machines.h"
 #include "support/meshes.h"
+#include "support/walkers.h"
 
 static inline double busy_bowl(double x, double z) { return (x * x + z * z) / 40; }
 
@@ -81,6 +83,9 @@ static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_executio
     add_busy_pile(world, &random);
     add_busy_stacks(world, wall_base);
     add_busy_joints(world);
+    add_walker_course(world, vec3(-40, 3, 0));
+    add_driving_car(world, vec3(-40, 0, 40));
+    add_glider(world, vec3(60, 20, 60));
 
     kerf_body_def paddle = body_at(box_shape(5, 0.6, 0.2), 0, 0.6, 0),
                   pillar = fixed_at(cylinder_shape(0.4, 4), 0, 2, -12);

@@ -39,6 +39,7 @@ typedef struct kerf_joint {
     double break_force, break_torque;
 
     double coordinate;
+    double spring_masses[3]; /* for each of its spring's rows; 0 until the next step finds it */
     double forces[KERF_JOINT_FORCES];
     kerf_vec3 force, torque; /* on b, at its anchor, over the last tick */
     char *name;

@@ -10,8 +10,10 @@
 /* As for contacts: (ωh)² and 2ζωh. */
 #define STIFFNESS 1.8
 #define DAMPING 8.0
-#define MAX_ERROR 0.2  /* m or rad: a joint that is torn further apart is mended no faster */
-#define MAX_TURN 0.5   /* rad in a substep, up to which a path's curve is foreseen */
+#define STIFF_ERROR 0.004 /* m or rad */
+#define SLOW_SHARE 0.1
+#define MAX_ERROR 0.2  /* a joint that is torn further apart is mended no faster */
+#define MAX_TURN 0.1   /* rad in a substep, up to which a path's curve is foreseen */
 #define NO_PIVOT 1e-11 /* of a row's own response: less is left where locks or other rows already hold it */
 
 typedef struct end_state {
@@ -27,7 +29,9 @@ static const kerf_body *body_of(const kerf_batch *batch, const kerf_joint_end *e
 static end_state read_end(const kerf_batch *batch, const kerf_joint_end *end, uint32_t member) {
     if (member == KERF_NONE) {
         const kerf_body *body = body_of(batch, end);
-        return body ? (end_state){.velocity = vec3_widen(body->velocity), .spin = vec3_widen(body->spin), .settled_spin = vec3_widen(body->spin)}
+        return body ? (end_state){.velocity = vec3_widen(body->velocity),
+                                  .spin = vec3_widen(body->spin),
+                                  .settled_spin = vec3_widen(body->spin)}
                     : (end_state){0};
     }
     const kerf_inertia *m = &batch->inertias[member];
@@ -151,6 +155,13 @@ typedef struct pass {
 #define PUSH (STIFFNESS / (STIFFNESS + DAMPING))
 #define KEEP (1 - 1 / (1 + STIFFNESS + DAMPING))
 
+/* How much of an error a substep mends. Along a chain, one rigid pass can't take back all the speed of a hard push, and
+ * the rest is new energy, so past a little the push grows slowly. */
+static double mending(const pass *p, double error) {
+    double stiff = real_clamp(error, -p->work->stiff_error, p->work->stiff_error);
+    return PUSH * real_clamp(stiff + SLOW_SHARE * (error - stiff), -MAX_ERROR, MAX_ERROR);
+}
+
 static kerf_vec3 swerve(kerf_vec3 spin, kerf_vec3 arm, double substep) {
     return vec3_length_squared(spin) * substep * substep < MAX_TURN * MAX_TURN ? vec3_cross(spin, vec3_cross(spin, arm))
                                                                                : VEC3_ZERO;
@@ -161,7 +172,8 @@ static kerf_vec3 gap_acceleration(const kerf_joint_work *work, const end_state *
     const kerf_row_set *set = &work->set;
     kerf_joint_type type = work->joint->type;
     if (type == KERF_JOINT_SLIDER || type == KERF_JOINT_WHEEL) return VEC3_ZERO;
-    kerf_vec3 sum = vec3_sub(swerve(b->settled_spin, set->arm_b, substep), swerve(a->settled_spin, set->arm_a, substep));
+    kerf_vec3 sum =
+        vec3_sub(swerve(b->settled_spin, set->arm_b, substep), swerve(a->settled_spin, set->arm_a, substep));
     if (type != KERF_JOINT_DISTANCE) return sum;
     kerf_vec3 velocity = vec3_sub(vec3_add(b->velocity, vec3_cross(b->spin, set->arm_b)),
                                   vec3_add(a->velocity, vec3_cross(a->spin, set->arm_a)));
@@ -176,7 +188,7 @@ static void measure(pass *p, const end_state *a, const end_state *b) {
     kerf_vec3 relative = vec3_sub(b->velocity, a->velocity);
     kerf_vec3 chord =
         p->soft ? vec3_add_scaled(relative, gap_acceleration(p->work, a, b, p->substep), 0.5 * p->substep) : relative;
-    double rate = 1 / p->substep, push = p->soft ? PUSH * rate : 0;
+    double rate = 1 / p->substep;
     for (uint32_t i = 0; i < set->count; i++) {
         const kerf_row *row = &set->rows[i];
         double speed = vec3_dot(row->linear, row->kind <= KERF_ROW_LIMIT ? chord : relative) +
@@ -184,8 +196,8 @@ static void measure(pass *p, const end_state *a, const end_state *b) {
         if (row->kind == KERF_ROW_MOTOR) speed -= row->speed;
         if (row->kind == KERF_ROW_LIMIT && row->error > 0)
             speed += row->error * rate;
-        else if (row->kind <= KERF_ROW_LIMIT)
-            speed += push * real_clamp(row->error, -MAX_ERROR, MAX_ERROR);
+        else if (row->kind <= KERF_ROW_LIMIT && p->soft)
+            speed += mending(p, row->error) * rate;
         p->speeds[i] = speed;
         p->impulses[i] = p->work->joint->forces[row->place] * p->substep;
     }
@@ -202,8 +214,11 @@ static void set_impulse(pass *p, uint32_t i, double impulse) {
 static double spring_impulse(const pass *p, const kerf_row *row, double response, double free_speed) {
     const kerf_spring *spring = row->spring;
     double omega = 2 * KERF_PI * spring->frequency, h = p->substep;
-    double stiffness = spring->stiffness + omega * omega / response;
-    double damping = spring->damping + 2 * spring->damping_ratio * sqrt(stiffness / response);
+    /* The mass that a frequency refers to is settled once. A stiffness that changed with the pose would do work. */
+    double *mass = &p->work->joint->spring_masses[row->place - KERF_FORCE_SPRING];
+    if (*mass == 0) *mass = 1 / response;
+    double stiffness = spring->stiffness + omega * omega * *mass;
+    double damping = spring->damping + 2 * spring->damping_ratio * sqrt(stiffness * *mass);
     damping += stiffness * h * real_min(stiffness * response * h * h, 1);
     return -h * (stiffness * row->error + damping * free_speed) / (1 + h * damping * response);
 }
@@ -240,19 +255,22 @@ static void solve(kerf_joint_work *work, double substep, bool soft, end_state *a
     for (int round = 0; round < (count > equalities + 1 ? 2 : 1); round++)
         for (uint32_t i = equalities; i < count; i++) solve_control(&p, i);
 
-    double changes[KERF_MAX_JOINT_ROWS] = {0};
-    kerf_wrench wrench = {0};
-    for (uint32_t i = count; i--;) {
-        const kerf_row *row = &work->set.rows[i];
-        double *force = &work->joint->forces[row->place], before = *force * substep, after = p.impulses[i];
-        if (i < equalities) {
-            after -= p.speeds[i] * k[i * count + i];
-            for (uint32_t j = i + 1; j < count; j++) after -= k[j * count + i] * changes[j];
+    /* Only an equality's own share is soft, and not its reaction to the later rows: they were solved as if it held. */
+    double *forces = work->joint->forces;
+    const kerf_row *rows = work->set.rows;
+    for (uint32_t e = equalities; e--;) {
+        double own = p.impulses[e] - p.speeds[e] * k[e * count + e], reaction = 0;
+        for (uint32_t j = e + 1; j < count; j++) {
+            own += k[j * count + e] * forces[rows[j].place] * substep;
+            reaction += k[j * count + e] * p.impulses[j];
         }
-        changes[i] = after - before;
-        if (soft && i < equalities) after *= KEEP;
-        *force = fabs(after) < KERF_MAX_FORCE * substep ? after / substep : 0;
-        add_row(&wrench, row, *force * substep - before);
+        p.impulses[e] = (soft ? KEEP * own : own) - reaction;
+    }
+    kerf_wrench wrench = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        double *force = &forces[rows[i].place], before = *force;
+        *force = fabs(p.impulses[i]) < KERF_MAX_FORCE * substep ? p.impulses[i] / substep : 0;
+        add_row(&wrench, &rows[i], (*force - before) * substep);
     }
     apply(work, &wrench, a, b);
 }
@@ -312,6 +330,14 @@ static uint32_t member_at(const kerf_batch *batch, const kerf_joint_end *end) {
     return body && body->motion == KERF_DYNAMIC ? batch->plan->seats[body->awake_index].member : KERF_NONE;
 }
 
+/* A kinematic body is free to give energy, and what a load stretches is no jolt. */
+static double stiff_error(const kerf_batch *batch, const kerf_joint *joint) {
+    const kerf_body *a = body_of(batch, &joint->a), *b = body_of(batch, &joint->b);
+    if (b->motion == KERF_KINEMATIC || (a && a->motion == KERF_KINEMATIC)) return MAX_ERROR;
+    double acceleration = vec3_length(joint->force) * (b->inverse_mass + (a ? a->inverse_mass : 0));
+    return STIFF_ERROR + acceleration * batch->substep * batch->substep / STIFFNESS;
+}
+
 void kerf_joints_load(kerf_batch *batch) {
     kerf_arena *arena = kerf_batch_arena(batch);
     kerf_joint_work *works = KERF_ARENA_NEW(arena, kerf_joint_work, batch->joint_count);
@@ -321,6 +347,7 @@ void kerf_joints_load(kerf_batch *batch) {
         size_t rows = kerf_joint_row_bound(joint);
         works[i] = (kerf_joint_work){
             .joint = joint, .member_a = member_at(batch, &joint->a), .member_b = member_at(batch, &joint->b)};
+        works[i].stiff_error = stiff_error(batch, joint);
         works[i].set.rows = KERF_ARENA_NEW(arena, kerf_row, rows);
         works[i].matrix = KERF_ARENA_NEW(arena, double, rows *rows);
         if (!i || joint->stage != works[i - 1].joint->stage)

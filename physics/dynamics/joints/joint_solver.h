@@ -14,6 +14,7 @@ typedef struct kerf_wrench {
 typedef struct kerf_joint_work {
     kerf_joint *joint;
     uint32_t member_a, member_b; /* KERF_NONE for an end that isn't dynamic */
+    double stiff_error;          /* up to which it is pushed together at full strength */
     uint32_t equalities;
     kerf_row_set set;
     /* How each row's impulse changes each row's speed, a square of the rows' number, with the equalities eliminated:

@@ -3,7 +3,6 @@
 #include "math/matrix.h"
 
 #define GRAB_RATE 20.0 /* 1/s at which a held point closes on its goal, if its force allows */
-#define TWIST_LOST (-0.7) /* cosine of a swing past which a ball's twist isn't limited */
 
 /* Calms what dangles from a grab: critical for a swing of 0.8 Hz, with no stiffness of its own. */
 static const kerf_spring grab_damper = {.frequency = 1e-3, .damping_ratio = 800};
@@ -120,7 +119,13 @@ static void steady_ball(const layout *at) {
         quat_multiply(at->frame_a, quat_multiply(joint->posture, quat_about(world_axes[0], joint->spring.target)));
     kerf_vec3 error = quat_to_turn(quat_multiply(quat_conjugate(rest), at->frame_b)), axes[3];
     for (int k = 0; k < 3; k++) axes[k] = quat_rotate(at->frame_b, world_axes[k]);
-    for (int k = 0; k < 3; k++) add_spring(at, turning(axes[k], vec3_at(error, k)), &joint->spring, k, k == 2 ? 3 : 0);
+    /* Away from rest, each part of the error changes with turning about an axis that leans away from its own. */
+    double square = vec3_length_squared(error), curl = 1.0 / 12 + square * (1.0 / 720 + square * (1.0 / 23000));
+    for (int k = 0; k < 3; k++) {
+        kerf_vec3 across = vec3_cross(error, world_axes[k]);
+        kerf_vec3 axis = vec3_add_scaled(vec3_add_scaled(world_axes[k], across, -0.5), vec3_cross(error, across), curl);
+        add_spring(at, turning(quat_rotate(at->frame_b, axis), vec3_at(error, k)), &joint->spring, k, k == 2 ? 3 : 0);
+    }
     for (int k = 0; k < 3; k++) add_motor(at, turning(axes[k], 0), k ? 0 : joint->motor.speed, k, k == 2 ? 3 : 0);
 }
 
@@ -133,14 +138,11 @@ static void lay_out_ball(const layout *at) {
     kerf_vec3 axis_a = quat_rotate(at->frame_a, world_axes[0]), axis_b = quat_rotate(at->frame_b, world_axes[0]);
     kerf_vec3 swing = vec3_cross(axis_a, axis_b);
     double cosine = vec3_dot(axis_a, axis_b);
-    /* The twist has no meaning once the axis has swung right round. */
-    if (cosine > TWIST_LOST)
-        add_limits(at, turning(vec3_scale(vec3_add(axis_a, axis_b), 1 / (1 + cosine)), twist_of(at)));
-    else
-        at->joint->forces[KERF_FORCE_LOW] = at->joint->forces[KERF_FORCE_HIGH] = 0;
-    if (joint->cone > 0)
-        add(at, reversed(turning(vec3_normalize(swing), kerf_atan2(vec3_length(swing), cosine) - joint->cone)),
-            KERF_ROW_LIMIT, KERF_FORCE_CONE);
+    add_limits(at, turning(vec3_scale(vec3_add(axis_a, axis_b), 1 / real_max(1 + cosine, 0.1)), twist_of(at)));
+    double cone = joint->cone > 0 ? joint->cone : KERF_PI;
+    if (joint->limited) cone = real_min(cone, KERF_MAX_TWISTED_SWING);
+    add(at, reversed(turning(vec3_normalize(swing), kerf_atan2(vec3_length(swing), cosine) - cone)), KERF_ROW_LIMIT,
+        KERF_FORCE_CONE);
 }
 
 static void lay_out_hinge(const layout *at) {
@@ -210,5 +212,5 @@ uint32_t kerf_joint_row_bound(const kerf_joint *joint) {
         [KERF_JOINT_DISTANCE] = 1, [KERF_JOINT_WHEEL] = 5, [KERF_JOINT_GRAB] = 6};
     uint32_t controls = (joint->motor.max_force > 0 ? 1U : 0U) + (kerf_spring_acts(&joint->spring) ? 1U : 0U);
     return equalities[joint->type] + controls * (joint->type == KERF_JOINT_BALL ? 3 : 1) + (joint->limited ? 2 : 0) +
-           (joint->cone > 0 ? 1 : 0);
+           (joint->type == KERF_JOINT_BALL && (joint->limited || joint->cone > 0) ? 1 : 0);
 }

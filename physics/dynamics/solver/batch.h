@@ -12,8 +12,9 @@
 /* An island under a heavy load takes up to this many times the substeps. */
 #define KERF_MAX_MULTIPLE 16
 
-/* A contact's natural frequency, times the substep, squared. */
+/* A contact as a spring, in a substep h: (ωh)², and 2ζωh. */
 #define KERF_CONTACT_STIFFNESS 0.9
+#define KERF_CONTACT_DAMPING 20.0
 
 /* Metres. The solver never stops a blow with restitution across a wider gap: a bounce or a sweep takes it. */
 #define KERF_BOUNCE_GAP 0.01F
@@ -167,7 +168,8 @@ void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course 
 
 void kerf_run_drivers(kerf_batch *batch);
 
-/* Reflects contacts with restitution that close within this substep, before the solver would stop them. */
+/* Reflects contacts with restitution that close within this substep, before the solver would stop them. The
+ * `late` round follows the sweeps, and passes their blows on to the bodies that the struck ones touch. */
 void kerf_bounce(kerf_batch *batch, bool late);
 
 /* Sweeps fast bodies through this substep, and resolves their hits in order. */

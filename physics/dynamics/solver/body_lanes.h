@@ -40,7 +40,7 @@ LANES_INLINE lanes3 gyroscopic_change(lanes4 axes, lanes3 moments, lanes3 coupli
     const lanes one = lanes_splat(1);
     lanes3 spin = lanes4_rotate((lanes4){axes.v, -axes.w}, world_spin), middle = spin;
     lanes half_step = 0.5F * substep / lanes_max(one, lanes_sqrt(lanes3_dot(spin, spin)) * substep);
-    for (int round = 0; round < 2; round++) middle = lanes3_add_scaled(spin, precession(middle, coupling), half_step);
+    for (int round = 0; round < 3; round++) middle = lanes3_add_scaled(spin, precession(middle, coupling), half_step);
     lanes3 next = lanes3_add_scaled(spin, precession(middle, coupling), 2 * half_step);
 
     lanes before = lanes3_dot(moments, lanes3_mul(spin, spin)), after = lanes3_dot(moments, lanes3_mul(next, next));

@@ -17,7 +17,8 @@ typedef struct softness {
 
 /* Nothing can be pushed out through a fixed body, so it is harder, and is solved last. */
 LANES_INLINE softness softness_of(const kerf_stage *stage) {
-    const float damping = 20, stiffness = (float)KERF_CONTACT_STIFFNESS * (stage->fixed ? 1.5F : 1);
+    const float damping = (float)KERF_CONTACT_DAMPING,
+                stiffness = (float)KERF_CONTACT_STIFFNESS * (stage->fixed ? 1.5F : 1);
     return (softness){stiffness / (stiffness + damping) / stage->batch->substep, 1 / (1 + stiffness + damping)};
 }
 

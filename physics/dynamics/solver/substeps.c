@@ -13,6 +13,7 @@ enum {
     BODIES_PER_TASK = 256
 };
 
+#define NOISE_SPEED 2e-4
 #define CALM_SPEED 0.03 /* m/s, of a body's fastest point; less for a small body */
 
 /* Joints go first, so that contacts have the last word. */
@@ -83,6 +84,10 @@ static void move_body(kerf_body *body, kerf_vec3 shift, kerf_quat turn, uint64_t
     body->moved_tick = tick + 1;
 }
 
+static double speed_of(const kerf_body *body) {
+    return vec3_length(vec3_widen(body->velocity)) + vec3_length(vec3_widen(body->spin)) * body->radius;
+}
+
 static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const kerf_outcome *outcome) {
     kerf_vec3 shift = vec3_widen(outcome->shift), velocity = vec3_widen(outcome->velocity),
               spin = vec3_widen(outcome->spin);
@@ -96,12 +101,16 @@ static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const
     } else {
         shift = velocity = spin = VEC3_ZERO;
     }
+    double before = speed_of(body);
     kerf_body_set_velocity(body, velocity, spin);
-    /* A body that is being pushed out of an overlap moves without having any velocity. */
-    double speed = real_max(vec3_length(velocity) + vec3_length(spin) * body->radius,
-                            0.5 * vec3_length(shift) / dynamics->tick_time);
-    bool calm = speed < CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
-    body->calm_ticks = calm ? body->calm_ticks + (body->calm_ticks < UINT32_MAX) : 0;
+    /* How it has moved counts for more than its velocity: one that is being pushed out of an overlap has none, and one
+     * that is wedged keeps a little that takes it nowhere. */
+    double moved = vec3_length(shift) + 2 * vec3_length(quat_vector(turn)) * body->radius;
+    bool calm = real_max(moved / dynamics->tick_time, 0.25 * speed_of(body)) <
+                CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
+    /* What keeps gaining speed is starting to topple or roll, however slow it is so far. */
+    bool gaining = speed_of(body) > real_max(before, NOISE_SPEED);
+    body->calm_ticks = calm ? body->calm_ticks + (!gaining && body->calm_ticks < UINT32_MAX) : 0;
 }
 
 static void finish_bodies(void *context, size_t first, size_t end, uint32_t worker) {

@@ -14,6 +14,8 @@ extern "C" {
 #define KERF_MAX_JOINTS 2000000
 #define KERF_MAX_JOINT_FORCE 1e20
 #define KERF_MAX_FREQUENCY 1e4 /* Hz */
+/* Radians. A twist has no meaning for an axis that has swung right round, so a ball with limits swings no further. */
+#define KERF_MAX_TWISTED_SWING 2.4
 #define KERF_MAX_POSE_TICKS 100000
 #define KERF_MAX_POSED_PARTS 4096
 

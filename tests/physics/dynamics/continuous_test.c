@@ -111,6 +111,45 @@ TEST(crates_slammed_onto_hills_stay_above_them_and_lose_their_speed) {
     kerf_world_destroy(world);
 }
 
+static double flat(double x, double z) { return 0 * (x + z); }
+
+TEST(a_box_that_lands_flat_on_many_triangles_stops_dead) {
+    for (int speed = 30; speed <= 300; speed *= 10) {
+        kerf_world *world = world_on_earth();
+        add(world, fixed_at(ground_shape(10, 20, flat), 0, 0, 0));
+        kerf_body_def def = body_at(cube_shape(1), 0.13, 5, 0.29);
+        def.velocity.y = -speed;
+        kerf_id box = add(world, def);
+        run(world, 30);
+        assert_vec3_near(state_of(world, box).position, vec3(0.13, 0.5, 0.29), 0.02);
+        kerf_world_destroy(world);
+    }
+}
+
+TEST(nothing_is_crushed_through_a_level) {
+    for (int trial = 0; trial < 4; trial++) {
+        kerf_world *world = world_on_earth();
+        add(world, fixed_at(ground_shape(10, 10, flat), 0, 0, 0));
+        kerf_id crumb = add(world, body_at(trial % 2 ? cube_shape(0.05) : ball_shape(0.025), 0.2, 0.025, 0.3));
+        add(world, body_at(cube_shape(0.3), 0.2, trial < 2 ? 0.7 : 2, 0.3));
+        run(world, 120);
+        assert_above(state_of(world, crumb).position.y, 0.01);
+        kerf_world_destroy(world);
+    }
+}
+
+TEST(a_fast_kinematic_wall_leaves_nothing_behind) {
+    kerf_world *world = world_in_space();
+    kerf_body_def def = body_at(box_shape(0.2, 40, 40), -2, 0, 0);
+    def.motion = KERF_KINEMATIC;
+    def.velocity.x = 40;
+    kerf_id wall = add(world, def);
+    for (int i = 0; i < 10; i++) add(world, body_at(cube_shape(0.5), 0.6 * i, 0, 0));
+    run(world, 10);
+    for (kerf_id id = 2; id < 12; id++) assert_above(state_of(world, id).position.x, state_of(world, wall).position.x);
+    kerf_world_destroy(world);
+}
+
 static void add_walls(kerf_world *world, bool as_level) {
     kerf_shape *cube = cube_shape(6);
     kerf_surface *surface = kerf_shape_surface(cube);
@@ -169,6 +208,9 @@ int main(void) {
         cmocka_unit_test(a_fast_kinematic_bat_hits_a_sleeping_ball),
         cmocka_unit_test(a_struck_body_does_not_pass_the_wall_behind_it),
         cmocka_unit_test(crates_slammed_onto_hills_stay_above_them_and_lose_their_speed),
+        cmocka_unit_test(a_box_that_lands_flat_on_many_triangles_stops_dead),
+        cmocka_unit_test(nothing_is_crushed_through_a_level),
+        cmocka_unit_test(a_fast_kinematic_wall_leaves_nothing_behind),
         cmocka_unit_test(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,6 +97,38 @@ TEST(joined_bodies_keep_their_momentum) {
     }
 }
 
+TEST(swinging_chains_of_any_joint_gain_no_energy) {
+    for (uint64_t trial = 0; trial < 6 * 4 * 3; trial++) {
+        random_stream random = {.seed = trial};
+        kerf_world *world = world_on_earth();
+        kerf_joint_type type = (kerf_joint_type)(trial % 6);
+        uint64_t variant = type == KERF_JOINT_FIXED ? 0 : trial / 6 % 4;
+        kerf_vec3 anchor = VEC3_ZERO;
+        for (kerf_id above = 0, links = 0; links <= trial / 24; links++) {
+            kerf_vec3 arm = vec3_scale(random_direction(&random), 0.3), size = random_vector(&random, 0.1, 0.5),
+                      center = vec3_add(anchor, arm);
+            kerf_body_def def = body_at(box_shape(size.x, size.y, size.z), center.x, center.y, center.z);
+            def.collides_with = 0;
+            def.lock = variant == 3 ? KERF_LOCK_Z | KERF_LOCK_RX | KERF_LOCK_RY : 0;
+            kerf_vec3 axis = variant == 3 && type == KERF_JOINT_HINGE ? vec3(0, 0, 1) : random_direction(&random);
+            kerf_joint_def joint = joint_at(type, above, add(world, def), anchor, axis);
+            joint.anchor_b = center;
+            joint.spring.frequency = variant == 2 ? 3 : 0;
+            if (variant == 1 || type == KERF_JOINT_SLIDER)
+                joint = limited(joint, type == KERF_JOINT_DISTANCE ? 0 : -0.5, 0.5);
+            join(world, joint);
+            above = joint.b;
+            anchor = vec3_add(center, arm);
+        }
+        totals start = totals_of(world);
+        for (int round = 0; round < 30; round++) {
+            run(world, 10);
+            assert_below(totals_of(world).energy, start.energy + 0.05 * start.mass * G);
+        }
+        kerf_world_destroy(world);
+    }
+}
+
 TEST(a_motor_drives_a_door_through_whole_turns_to_its_limit) {
     EACH_MASS (mass) {
         kerf_world *world = world_on_earth();
@@ -300,6 +332,7 @@ int main(void) {
         cmocka_unit_test(a_wide_swing_keeps_its_energy),
         cmocka_unit_test(a_chain_holds_a_heavy_load),
         cmocka_unit_test(joined_bodies_keep_their_momentum),
+        cmocka_unit_test(swinging_chains_of_any_joint_gain_no_energy),
         cmocka_unit_test(a_motor_drives_a_door_through_whole_turns_to_its_limit),
         cmocka_unit_test(a_spring_has_its_frequency_or_its_stiffness),
         cmocka_unit_test(a_rope_is_slack_until_it_is_taut),

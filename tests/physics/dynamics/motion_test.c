@@ -134,12 +134,14 @@ static kerf_id add_elastic_ball(kerf_world *world, kerf_vec3 position, double sp
 }
 
 TEST(a_blow_passes_through_newtons_cradle) {
-    kerf_world *world = world_in_space();
-    add_elastic_ball(world, vec3(-2, 0, 0), 3);
-    for (int i = 0; i < 4; i++) add_elastic_ball(world, vec3(i, 0, 0), 0);
-    run(world, 60);
-    for (kerf_id id = 1; id <= 5; id++) assert_near(state_of(world, id).velocity.x, id == 5 ? 3 : 0, 0.01);
-    kerf_world_destroy(world);
+    for (int speed = 2; speed < 60; speed += speed / 2) {
+        kerf_world *world = world_in_space();
+        add_elastic_ball(world, vec3(-2, 0, 0), speed);
+        for (int i = 0; i < 4; i++) add_elastic_ball(world, vec3(i, 0, 0), 0);
+        run(world, 60);
+        for (kerf_id id = 1; id <= 5; id++) assert_near(state_of(world, id).velocity.x, id == 5 ? speed : 0, 0.01);
+        kerf_world_destroy(world);
+    }
 }
 
 TEST(a_glancing_ball_sends_another_along_their_line_of_centres) {
@@ -186,6 +188,19 @@ TEST(a_kinematic_platform_keeps_its_course_and_carries_its_load) {
     kerf_world_destroy(world);
 }
 
+TEST(a_box_keeps_its_place_on_a_turntable) {
+    kerf_world *world = world_on_earth();
+    kerf_body_def table = body_at(cylinder_shape(3, 1), 0, -0.5, 0), rider = body_at(cube_shape(0.4), 1, 0.2, 0);
+    table.motion = KERF_KINEMATIC;
+    table.angular_velocity.y = rider.angular_velocity.y = 1;
+    rider.velocity.z = -1;
+    add(world, table);
+    kerf_id box = add(world, rider);
+    run(world, 1200);
+    assert_vec3_near(state_of(world, box).position, vec3(cos(20), 0.2, -sin(20)), 0.01);
+    kerf_world_destroy(world);
+}
+
 TEST(layers_decide_what_collides) {
     kerf_world *world = world_on_earth();
     add(world, floor_def());
@@ -213,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_glancing_ball_sends_another_along_their_line_of_centres),
         cmocka_unit_test(collisions_keep_momentum_and_add_no_energy),
         cmocka_unit_test(a_kinematic_platform_keeps_its_course_and_carries_its_load),
+        cmocka_unit_test(a_box_keeps_its_place_on_a_turntable),
         cmocka_unit_test(layers_decide_what_collides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

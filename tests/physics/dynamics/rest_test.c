@@ -43,7 +43,7 @@ static void expect_tower_to_stand(kerf_shape *shape, double height, int count, k
     }
     kerf_vec3 start = state_of(world, top).position;
     run(world, 900);
-    assert_vec3_near(state_of(world, top).position, start, 0.004 * count);
+    assert_vec3_near(state_of(world, top).position, start, real_min(0.004, 0.1 * height) * count);
     assert_below(vec3_length(state_of(world, top).velocity), 0.005);
     kerf_shape_release(shape);
     kerf_world_destroy(world);
@@ -53,6 +53,7 @@ TEST(towers_stand) {
     expect_tower_to_stand(cube_shape(1), 1, 15, VEC3_ZERO);
     expect_tower_to_stand(cylinder_shape(0.5, 0.5), 0.5, 10, VEC3_ZERO);
     expect_tower_to_stand(cube_shape(0.05), 0.05, 5, VEC3_ZERO);
+    expect_tower_to_stand(cylinder_shape(0.02, 0.003), 0.003, 10, VEC3_ZERO);
     expect_tower_to_stand(cube_shape(1), 1, 8, vec3(9e8, -9e8, 9e8));
 }
 
@@ -179,6 +180,17 @@ TEST(a_static_body_put_into_a_sleeper_pushes_it_out) {
     kerf_world_destroy(world);
 }
 
+TEST(a_pole_that_has_barely_begun_to_topple_does_not_sleep) {
+    kerf_world *world = world_on_earth();
+    kerf_body_def def = body_at(capsule_shape(0.1, 10), 0, 5, 0);
+    def.rotation = turn_about(vec3(0, 0, 1), 0.003);
+    add(world, floor_def());
+    kerf_id pole = add(world, def);
+    run(world, 600);
+    assert_below(state_of(world, pole).position.y, 1);
+    kerf_world_destroy(world);
+}
+
 TEST(a_slow_drifter_never_sleeps) {
     kerf_world *world = world_in_space();
     kerf_body_def def = body_at(cube_shape(1), 0, 0, 0);
@@ -201,6 +213,7 @@ int main(void) {
         cmocka_unit_test(sleepers_fall_when_their_support_is_removed_or_moved),
         cmocka_unit_test(a_sleeper_wakes_to_take_a_blow_at_any_speed),
         cmocka_unit_test(a_static_body_put_into_a_sleeper_pushes_it_out),
+        cmocka_unit_test(a_pole_that_has_barely_begun_to_topple_does_not_sleep),
         cmocka_unit_test(a_slow_drifter_never_sleeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

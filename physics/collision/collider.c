@@ -45,31 +45,19 @@ static inline vec3f hull_direction(const kerf_collider *collider, kerf_vec3 dire
     return vec3_narrow(mat3_unapply(&collider->placed->rotation, direction));
 }
 
-typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t four_integers __attribute__((vector_size(16)));
-
-/* The centre is inside, so the greatest reach is positive, and positive floats compare as their bits do. */
 static inline uint32_t furthest_vertex(const kerf_hull *hull, vec3f direction) {
-    four_integers furthest = {0}, best = {0}, indices = {0, 1, 2, 3};
-    for (uint32_t i = 0; 4 * i < hull->vertex_count; i++, indices += 4) {
-        const four_floats *quad = (const four_floats *)&hull->quads[i];
-        four_integers reach = (four_integers)(quad[0] * direction.x + quad[1] * direction.y + quad[2] * direction.z);
-        four_integers better = reach > furthest;
-        furthest = (reach & better) | (furthest & ~better);
-        best = (indices & better) | (best & ~better);
+    uint32_t best = 0;
+    float furthest = dot_floats(hull->vertices[0], direction);
+    for (uint32_t i = 1; i < hull->vertex_count; i++) {
+        float reach = dot_floats(hull->vertices[i], direction);
+        best = reach > furthest ? i : best;
+        furthest = float_max(reach, furthest);
     }
-    uint64_t most = 0;
-    for (int k = 0; k < 4; k++) {
-        uint64_t key = (uint64_t)furthest[k] << 32 | ~(uint32_t)best[k];
-        most = key > most ? key : most;
-    }
-    uint32_t vertex = ~(uint32_t)most;
-    return most >> 32 < 0x7f800000 ? vertex : 0; /* the sign of a NaN differs between processors */
+    return best;
 }
 
 static inline kerf_vec3 hull_vertex(const kerf_collider *collider, uint32_t vertex) {
-    const kerf_hull_quad *quad = &collider->convex->hull->quads[vertex / 4];
-    kerf_vec3 local = {quad->x[vertex % 4], quad->y[vertex % 4], quad->z[vertex % 4]};
+    kerf_vec3 local = vec3_widen(collider->convex->hull->vertices[vertex]);
     return vec3_add(collider->center, mat3_apply(&collider->placed->rotation, local));
 }
 

@@ -13,16 +13,10 @@ typedef struct kerf_hull_face {
     uint16_t first_corner, corner_count;
 } kerf_hull_face;
 
-/* Four vertices side by side, for finding the furthest. */
-typedef struct kerf_hull_quad {
-    float x[4], y[4], z[4];
-} kerf_hull_quad;
-
 /* A convex polyhedron with at least four faces. Triangles in one plane are merged into one convex face. */
 typedef struct kerf_hull {
     uint32_t vertex_count, face_count;
-    const vec3f *vertices;       /* from the convex's centre, along the shape's axes */
-    const kerf_hull_quad *quads; /* the same again, the last filled up with the first vertex */
+    const vec3f *vertices; /* from the convex's centre, along the shape's axes */
     const kerf_hull_face *faces;
     const uint8_t *corners; /* each face's vertex indices, counter-clockwise from outside */
 } kerf_hull;

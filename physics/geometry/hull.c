@@ -31,37 +31,23 @@ typedef struct merger {
 
 typedef struct hull_block {
     kerf_hull *hull;
-    kerf_hull_quad *quads;
     vec3f *vertices;
     kerf_hull_face *faces;
     uint8_t *corners;
 } hull_block;
 
 static hull_block allocate_hull(uint32_t vertex_count, uint32_t face_count, size_t corner_count) {
-    size_t quad_count = (vertex_count + 3) / 4;
-    size_t size = sizeof(kerf_hull) + quad_count * sizeof(kerf_hull_quad) + vertex_count * sizeof(vec3f) +
-                  face_count * sizeof(kerf_hull_face) + corner_count;
+    size_t size = sizeof(kerf_hull) + vertex_count * sizeof(vec3f) + face_count * sizeof(kerf_hull_face) + corner_count;
     hull_block block = {.hull = kerf_reallocate(NULL, 1, size)};
-    block.quads = (kerf_hull_quad *)(block.hull + 1);
-    block.vertices = (vec3f *)(block.quads + quad_count);
+    block.vertices = (vec3f *)(block.hull + 1);
     block.faces = (kerf_hull_face *)(block.vertices + vertex_count);
     block.corners = (uint8_t *)(block.faces + face_count);
     *block.hull = (kerf_hull){.vertex_count = vertex_count,
                               .face_count = face_count,
                               .vertices = block.vertices,
-                              .quads = block.quads,
                               .faces = block.faces,
                               .corners = block.corners};
     return block;
-}
-
-static void fill_quads(const hull_block *block) {
-    for (uint32_t i = 0; i < block->hull->vertex_count || i % 4; i++) {
-        vec3f vertex = block->vertices[i < block->hull->vertex_count ? i : 0];
-        block->quads[i / 4].x[i % 4] = vertex.x;
-        block->quads[i / 4].y[i % 4] = vertex.y;
-        block->quads[i / 4].z[i % 4] = vertex.z;
-    }
 }
 
 /* Renumbers the facets' corners into the merger's own vertices, and returns the centre of the volume. */
@@ -231,7 +217,6 @@ static kerf_convex finish(const merger *m, kerf_vec3 center) {
         block.vertices[renamed[i]] = vec3_narrow(m->vertices[i]);
         outer_square = real_max(outer_square, vec3_length_squared(vec3_widen(block.vertices[renamed[i]])));
     }
-    fill_quads(&block);
     convex.outer_radius = sqrt(outer_square);
     for (size_t i = 0; i < m->polygon_count; i++) {
         block.faces[i] = polygon_face(m, m->polygons[i]);
@@ -288,7 +273,6 @@ kerf_convex kerf_hull_of_box(kerf_vec3 half) {
     for (size_t i = 0; i < 8; i++) {
         block.vertices[i] = vec3_narrow(vec3_mul(half, vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1)));
     }
-    fill_quads(&block);
     for (int i = 0; i < 6; i++) {
         float sign = i & 1 ? 1 : -1;
         vec3f normal = {i / 2 == 0 ? sign : 0, i / 2 == 1 ? sign : 0, i / 2 == 2 ? sign : 0};
@@ -313,6 +297,5 @@ kerf_hull *kerf_hull_turned(const kerf_hull *hull, kerf_quat rotation) {
         block.faces[i].normal = vec3_narrow(mat3_apply(&turn, vec3_widen(hull->faces[i].normal)));
     }
     memcpy(block.corners, hull->corners, corner_count);
-    fill_quads(&block);
     return block.hull;
 }

@@ -62,8 +62,8 @@ static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact,
         double gap = real_max(gap_now(batch, contact, k), 0);
         /* The solver would absorb these blows, so they fall at the end of the substep. */
         double seen = gap_in_solver(batch, contact, k);
-        at_end |= late ? gap <= -speeds[k] * batch->substep
-                       : seen <= KERF_BOUNCE_GAP && seen < -speeds[k] * batch->substep;
+        at_end |=
+            late ? gap <= -speeds[k] * batch->substep : seen <= KERF_BOUNCE_GAP && seen < -speeds[k] * batch->substep;
         if (late || gap / -speeds[k] >= time) continue;
         time = gap / -speeds[k];
         travel = gap;

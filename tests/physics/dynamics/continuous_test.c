@@ -181,7 +181,8 @@ TEST(nothing_gets_out_of_a_thin_walled_room_and_energy_never_grows) {
             kerf_body_def def =
                 body_at(any_shape(&random, 0.08 * (i + 1)), i & 1 ? 1.5 : -1.5, i & 2 ? 1.5 : -1.5, i & 4 ? 1.5 : -1.5);
             def.rotation = random_rotation(&random);
-            def.velocity = vec3_scale(random_direction(&random), random_between(&random, 100, 500));
+            double speed = random_between(&random, 100, 500);
+            def.velocity = vec3_scale(random_direction(&random), speed);
             def.angular_velocity = random_vector(&random, -30, 30);
             def.material.restitution = (double)(seed % 3) * 0.45;
             add(world, def);

@@ -89,6 +89,32 @@ static kerf_placed place_around(const kerf_body *body, const kerf_body *b) {
     return placed;
 }
 
+/* Whether deep patches disagree on the way out. A convex body finds one unless they are opposed. */
+static bool is_pinned(const kerf_contact *contact, const kerf_body *a, const kerf_body *b) {
+    double depth = kerf_contact_margin(b), agreeing = a->shape->convex_count > 1 && b->shape->convex_count > 1 ? 1 : 0;
+    for (uint32_t i = 0; i < contact->count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (kerf_patch_gap(&contact->patches[i]) < -depth && kerf_patch_gap(&contact->patches[k]) < -depth &&
+                vec3_dot(contact->patches[i].normal, contact->patches[k].normal) < agreeing)
+                return true;
+    return false;
+}
+
+/* Concave bodies that are put inside each other are pushed both ways at once, and would writhe for ever. Until they
+ * are clear, they get one push instead, along the line of their centres. */
+static void untangle(kerf_pair *pair, const kerf_body *a, const kerf_body *b, kerf_contact *contact) {
+    bool is_new = pair->slack == 0 && a->family != b->family && a->motion == KERF_DYNAMIC && b->motion == KERF_DYNAMIC;
+    if (!pair->tangled && !(is_new && is_pinned(contact, a, b))) return;
+    /* The nearest patch comes first. */
+    pair->tangled = contact->count && kerf_patch_gap(&contact->patches[0]) < -0.25 * kerf_contact_margin(b);
+    if (!pair->tangled) return;
+    kerf_patch *patch = &contact->patches[0];
+    kerf_vec3 apart = vec3_normalize(vec3_sub(b->center, a->center));
+    *patch = (kerf_patch){
+        .normal = vec3_is_zero(apart) ? vec3(0, 1, 0) : apart, .count = 1, .points = {{.gap = kerf_patch_gap(patch)}}};
+    contact->count = 1;
+}
+
 /* Manifolds reach as far as the pair is about to move, so the solver stops it at the surface. For a fast pair they
  * would stop what is going to miss, so it gets only the margin, and is swept. */
 static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, kerf_vec3 path, double travel,
@@ -104,7 +130,9 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
                                 .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC};
     kerf_contact contact;
     kerf_contact_find(&query, &worker->collision, &contact);
+    untangle(pair, a, b, &contact);
     adopt(pair, a, b, &contact);
+    if (pair->tangled) kerf_pair_manifolds(pair)->friction = 0;
     pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
 }
 

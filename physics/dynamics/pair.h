@@ -36,10 +36,11 @@ typedef struct kerf_pair {
     uint32_t a, b; /* slots; a leads */
     uint8_t count; /* of manifolds */
     uint8_t colored, capacity;
-    bool fast;   /* this tick, they move too far against each other for manifolds to guard them */
-    bool linked; /* this tick, they may meet in a sweep, so they share an island */
-    float slack; /* how far they may drift from where they were last examined; 0 to be examined now */
-    float cover; /* how far they may move against each other this tick, unswept */
+    bool fast;    /* this tick, they move too far against each other for manifolds to guard them */
+    bool linked;  /* this tick, they may meet in a sweep, so they share an island */
+    bool tangled; /* they were put inside each other, and are still being drawn apart */
+    float slack;  /* how far they may drift from where they were last examined; 0 to be examined now */
+    float cover;  /* how far they may move against each other this tick, unswept */
 
     /* Where they were last examined. */
     vec3f offset;

@@ -170,6 +170,7 @@ static void read_pair(restorer *r) {
         return;
     uint32_t index = kerf_pair_add(dynamics, a, b);
     kerf_pair *pair = &dynamics->pairs.items[index];
+    pair->tangled = kerf_read_u8(in);
     pair->slack = kerf_read_f32(in);
     pair->impulse = kerf_read_f32(in);
     pair->allowance = read_between(in, 0, MAX_DISTANCE);

@@ -109,6 +109,7 @@ static void write_pair(saver *s, kerf_pair *pair) {
     kerf_bytes *out = &s->out;
     kerf_write_u32(out, s->rank[pair->a]);
     kerf_write_u32(out, s->rank[pair->b]);
+    kerf_write_u8(out, pair->tangled);
     kerf_write_f32(out, pair->slack);
     kerf_write_f32(out, pair->impulse);
     kerf_write_f32(out, pair->allowance);

@@ -62,7 +62,7 @@ static bool is_guarded(const sweeper *s, const kerf_pair *pair, const kerf_cours
     double speed;
     kerf_relative_velocity(a, b, &speed);
     if (!pair->fast && speed * s->batch->dynamics->tick_time <= pair->cover) return true;
-    if (is_entangled(s->batch->dynamics, pair, speed)) return true;
+    if (pair->tangled || is_entangled(s->batch->dynamics, pair, speed)) return true;
     return !pair->count && kerf_pair_drift(pair, a, b) + speed * s->batch->substep < pair->slack;
 }
 

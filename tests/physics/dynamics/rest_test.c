@@ -1,6 +1,7 @@
 /* Stacks, heavy loads, level geometry and sleep. */
 #include "support/check.h"
 #include "support/measures.h"
+#include "support/meshes.h"
 #include "support/worlds.h"
 
 static kerf_world *world_that_never_sleeps(void) {
@@ -95,6 +96,20 @@ TEST(bodies_made_inside_each_other_come_apart_gently) {
         run(world, 120);
         assert_between(vec3_distance(state_of(world, one).position, state_of(world, other).position), 0.99, 1.3);
         assert_below(vec3_length(state_of(world, one).velocity), 0.1);
+        kerf_world_destroy(world);
+    }
+}
+
+TEST(concave_bodies_made_inside_each_other_come_apart_gently) {
+    for (int offset = 0; offset < 3; offset++) {
+        kerf_world *world = world_in_space();
+        for (int i = 0; i < 2; i++)
+            add(world, body_at(test_mesh_shape(test_mesh_torus(1, 0.25, 16, 8)), 0.2 * offset * i, 0, 0));
+        for (int tick = 0; tick < 360; tick++) {
+            kerf_world_step(world);
+            assert_below(vec3_length(state_of(world, 1).velocity), 0.5);
+        }
+        assert_above(vec3_distance(state_of(world, 1).center, state_of(world, 2).center), 0.45);
         kerf_world_destroy(world);
     }
 }
@@ -208,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_light_box_bears_a_heavy_one),
         cmocka_unit_test(a_tray_bears_more_bodies_than_there_are_colours),
         cmocka_unit_test(bodies_made_inside_each_other_come_apart_gently),
+        cmocka_unit_test(concave_bodies_made_inside_each_other_come_apart_gently),
         cmocka_unit_test(nothing_catches_on_the_seams_of_a_level_or_of_tiles),
         cmocka_unit_test(a_ball_rolls_straight_down_a_level),
         cmocka_unit_test(sleepers_fall_when_their_support_is_removed_or_moved),

@@ -8,7 +8,7 @@
 enum { SEED = 1, WALL_BASE = 4, TICKS = 140, RESTORE_TICK = 100 };
 
 #define GOLDEN_TICKS UINT64_C(0x3a45aeb22e0e3ff6) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0x4622b9b65ef236e6)  /* of the bytes of the last tick's save */
+#define GOLDEN_SAVE UINT64_C(0x8bb716045a64526e)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

@@ -3,20 +3,13 @@
 #include "mirror.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <string.h>
 
 /* The index at which the id stands, or would. */
 static size_t place_of(const kerf_mirror_table *table, uint64_t id) {
-    size_t low = 0, high = table->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return KERF_PLACE_OF(*table, kerf_mirror_entry, id, id);
 }
 
 static kerf_mirror_entry *find(const kerf_mirror_table *table, uint64_t id) {

@@ -4,21 +4,15 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "math/float_mode.h"
 
 enum { LEAST_SAVED_BYTES = 200 };
 
 kerf_character *kerf_character_find(const kerf_world *world, kerf_id id) {
     kerf_character *all = world->characters->all.items;
-    for (size_t low = 0, high = world->characters->all.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (all[middle].id == id) return &all[middle];
-        if (all[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    size_t at = KERF_PLACE_OF(world->characters->all, kerf_character, id, id);
+    return at < world->characters->all.count && all[at].id == id ? &all[at] : NULL;
 }
 
 static kerf_quat upright(kerf_quat rotation) {

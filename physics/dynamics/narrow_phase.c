@@ -136,14 +136,6 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
     pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
 }
 
-static double depth_of(kerf_pair *pair) {
-    const kerf_manifold *manifolds = kerf_pair_manifolds(pair);
-    double depth = 0;
-    for (const kerf_manifold *manifold = manifolds; manifold < manifolds + pair->count; manifold++)
-        for (uint32_t k = 0; k < manifold->count; k++) depth = real_max(depth, -manifold->gaps[k]);
-    return depth;
-}
-
 static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
@@ -163,7 +155,7 @@ static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_wor
     if (kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack) examine(pair, a, b, path, travel, worker);
 
     /* A level has no inside to push it back from, so what is being pressed through one is swept at any speed. */
-    if (!a->shape->convex_count && depth_of(pair) > real_max(0.5 * give, 0.002)) pair->fast = true;
+    if (!a->shape->convex_count && kerf_pair_depth(pair) > real_max(0.5 * give, 0.002)) pair->fast = true;
 
     const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
     if (kerf_body_is_awake(resting) || resting->motion != KERF_DYNAMIC) return;

@@ -8,6 +8,14 @@ void kerf_pair_reserve(kerf_pair *pair, uint32_t count) {
     pair->more = kerf_reallocate(pair->more, pair->capacity, sizeof *pair->more);
 }
 
+double kerf_pair_depth(const kerf_pair *pair) {
+    const kerf_manifold *manifolds = pair->more ? pair->more : &pair->first;
+    double depth = 0;
+    for (const kerf_manifold *manifold = manifolds; manifold < manifolds + pair->count; manifold++)
+        for (uint32_t k = 0; k < manifold->count; k++) depth = real_max(depth, -manifold->gaps[k]);
+    return depth;
+}
+
 /* Close to the angle between two rotations, and exactly 0 if nothing has turned. */
 static inline double turned_by(kerf_quat now, const float then[4]) {
     float x = (float)now.x - then[0], y = (float)now.y - then[1], z = (float)now.z - then[2],

@@ -61,6 +61,9 @@ static inline kerf_manifold *kerf_pair_manifolds(kerf_pair *pair) { return pair-
 /* Makes room for this many manifolds. Those that it had are lost. */
 void kerf_pair_reserve(kerf_pair *pair, uint32_t count);
 
+/* How deep its deepest point lies; 0 if none overlaps. */
+double kerf_pair_depth(const kerf_pair *pair);
+
 /* Bounds how far any point of b has moved against a since the pair was examined, for bodies on these courses. */
 double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_course *b);
 

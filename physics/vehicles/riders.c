@@ -1,19 +1,10 @@
 #include "vehicles/riders.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 
 /* The first whose id is no lower. */
-static size_t place_of(const kerf_riders *riders, kerf_id id) {
-    size_t low = 0, high = riders->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (riders->items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+static size_t place_of(const kerf_riders *riders, kerf_id id) { return KERF_PLACE_OF(*riders, kerf_rider, id, id); }
 
 void *kerf_riders_find(const kerf_riders *riders, kerf_id id) {
     size_t at = place_of(riders, id);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/sort.h"
 
 static uint64_t hash_name(const char *name) { return kerf_hash_bytes(0, name, strlen(name)); }
 
@@ -43,17 +44,9 @@ void kerf_directory_unname(kerf_directory *directory, const char *name) {
 }
 
 static kerf_listing *find_listing(const kerf_directory *directory, kerf_id id) {
-    size_t low = 0, high = directory->listings.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        kerf_listing *listing = &directory->listings.items[middle];
-        if (listing->id == id) return listing;
-        if (listing->id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    size_t at = KERF_PLACE_OF(directory->listings, kerf_listing, id, id);
+    return at < directory->listings.count && directory->listings.items[at].id == id ? &directory->listings.items[at]
+                                                                                    : NULL;
 }
 
 void kerf_directory_add(kerf_directory *directory, kerf_id id, const char *name, uint32_t slot) {

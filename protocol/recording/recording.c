@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "scene/scene.h"
 
 #include <errno.h>
@@ -162,15 +163,7 @@ void kerf_recording_close(kerf_recording *recording) {
 }
 
 size_t kerf_chunks_before(const kerf_chunks *chunks, uint64_t key) {
-    size_t low = 0, high = chunks->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (chunks->items[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return KERF_PLACE_OF(*chunks, kerf_chunk, key, key);
 }
 
 /* ---- The contents ---- */

@@ -20,14 +20,19 @@ static double opening(const kerf_manifold *manifold, kerf_vec3 point, const kerf
     return vec3_dot(vec3_sub(of_b, of_a), vec3_widen(manifold->normal));
 }
 
+/* What the solver takes the gap to be: it doesn't see the detours of this substep's blows. */
+static double gap_in_solver(const kerf_batch *batch, const kerf_contact_entry *contact, uint32_t k) {
+    const kerf_twist *a = contact->a == KERF_NONE ? &at_rest : &batch->progress[contact->a].total,
+                     *b = contact->b == KERF_NONE ? &at_rest : &batch->progress[contact->b].total;
+    return contact->manifold->gaps[k] + opening(contact->manifold, kerf_manifold_point(contact->manifold, k), a, b);
+}
+
 /* At the start of the substep, on the bodies' present courses. */
 static double gap_now(const kerf_batch *batch, const kerf_contact_entry *contact, uint32_t k) {
-    const kerf_twist *total_a = &at_rest, *total_b = &at_rest, *step_a = &at_rest, *step_b = &at_rest;
-    if (contact->a != KERF_NONE) total_a = &batch->progress[contact->a].total, step_a = &batch->steps[contact->a];
-    if (contact->b != KERF_NONE) total_b = &batch->progress[contact->b].total, step_b = &batch->steps[contact->b];
-    const kerf_manifold *manifold = contact->manifold;
-    kerf_vec3 point = kerf_manifold_point(manifold, k);
-    return manifold->gaps[k] + opening(manifold, point, total_a, total_b) + opening(manifold, point, step_a, step_b);
+    const kerf_twist *a = contact->a == KERF_NONE ? &at_rest : &batch->steps[contact->a],
+                     *b = contact->b == KERF_NONE ? &at_rest : &batch->steps[contact->b];
+    return gap_in_solver(batch, contact, k) +
+           opening(contact->manifold, kerf_manifold_point(contact->manifold, k), a, b);
 }
 
 static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_impact *impact) {
@@ -41,13 +46,6 @@ static void set_side(const kerf_batch *batch, uint32_t index, size_t side, kerf_
 
 static bool was_struck(const kerf_batch *batch, uint32_t index) {
     return index < batch->member_count && batch->members[index].off_course;
-}
-
-/* What the solver takes the gap to be: it doesn't see the detours of this substep's blows. */
-static double gap_in_solver(const kerf_batch *batch, const kerf_contact_entry *contact, uint32_t k) {
-    const kerf_twist *a = contact->a == KERF_NONE ? &at_rest : &batch->progress[contact->a].total,
-                     *b = contact->b == KERF_NONE ? &at_rest : &batch->progress[contact->b].total;
-    return contact->manifold->gaps[k] + opening(contact->manifold, kerf_manifold_point(contact->manifold, k), a, b);
 }
 
 static bool bounce_contact(kerf_batch *batch, const kerf_contact_entry *contact, bool late) {

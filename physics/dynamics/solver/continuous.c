@@ -50,11 +50,7 @@ static bool is_entangled(const kerf_dynamics *dynamics, const kerf_pair *pair, d
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     if (a->shape->convex_count < 2 || b->shape->convex_count < 2 || speed * dynamics->tick_time > b->radius)
         return false;
-    const kerf_manifold *manifolds = pair->more ? pair->more : &pair->first;
-    for (const kerf_manifold *manifold = manifolds; manifold < manifolds + pair->count; manifold++)
-        for (uint32_t k = 0; k < manifold->count; k++)
-            if (manifold->gaps[k] < -kerf_contact_margin(b)) return true;
-    return false;
+    return kerf_pair_depth(pair) > kerf_contact_margin(b);
 }
 
 /* Whether the pair's manifolds, or its known clearance, already make a sweep needless. */

@@ -21,7 +21,7 @@ TEST(a_ragdoll_takes_a_blow_in_one_piece_and_comes_to_rest) {
             kerf_world_step(world);
             kerf_joint_state joint;
             for (size_t cursor = 0; kerf_joint_next(world, &cursor, &joint);)
-                assert_vec3_near(joint.anchor_a, joint.anchor_b, 0.05);
+                assert_vec3_near(joint.anchor_a, joint.anchor_b, 0.04);
         }
         assert_below(state_of(world, doll.head).position.y, 0.9);
         assert_int_equal(totals_of(world).awake, 0);

@@ -7,6 +7,7 @@
 #include "kerf/joint.h"
 #include "kerf/query.h"
 #include "kerf/shape.h"
+#include "kerf/soft.h"
 #include "kerf/types.h"
 #include "kerf/vehicle.h"
 #include "kerf/world.h"

@@ -193,7 +193,11 @@ static kerf_cut_result make_pieces(const cutter *c, uint32_t *sets) {
     kerf_keyed *order = KERF_ARENA_NEW(c->scratch, kerf_keyed, count);
     for (uint32_t i = 0; i < count; i++) order[i] = (kerf_keyed){kerf_sets_root(sets, i), i};
     kerf_sort(order, count, c->scratch);
-    kerf_cut_result result = {KERF_CUT_PARTED, KERF_ARENA_NEW(c->scratch, kerf_piece, count), 0};
+    kerf_cut_result result = {.outcome = KERF_CUT_PARTED,
+                              .pieces = KERF_ARENA_NEW(c->scratch, kerf_piece, count),
+                              .wounded = KERF_ARENA_ZEROED(c->scratch, bool, c->shape->part_count)};
+    for (const lump *l = c->lumps.items + 1; l < c->lumps.items + count; l++)
+        result.wounded[l->part] |= l->parent == l[-1].parent;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && order[end].key == order[first].key) end++;
         kerf_piece piece = make_piece(c, order + first, end - first);
@@ -206,9 +210,9 @@ static kerf_cut_result make_pieces(const cutter *c, uint32_t *sets) {
     return result;
 }
 
-kerf_cut_result kerf_shape_cut(const kerf_shape *shape, kerf_plane plane, const kerf_material *material, double power,
-                               kerf_arena *scratch) {
-    cutter c = {.shape = shape, .plane = plane, .material = material, .power = power, .scratch = scratch};
+kerf_cut_result kerf_shape_cut(const kerf_shape *shape, const kerf_blade *blade, const kerf_material *material,
+                               double power, kerf_arena *scratch) {
+    cutter c = {.shape = shape, .plane = blade->plane, .material = material, .power = power, .scratch = scratch};
     if (crosses_a_hard_part(&c)) return (kerf_cut_result){.outcome = KERF_CUT_TOO_HARD};
     for (uint32_t part = 0; part < shape->part_count; part++) {
         for (size_t i = 0; i < shape->parts[part].solid_count; i++) cut_solid(&c, part, shape->parts[part].solids[i]);

@@ -148,17 +148,19 @@ static void cut_body(kerf_world *world, uint32_t slot, const kerf_cut_def *cut) 
     kerf_plane plane = {.normal = quat_unrotate(body->rotation, cut->normal)};
     plane.offset =
         vec3_dot(cut->normal, vec3_sub(cut->point, body->center)) + vec3_dot(plane.normal, body->local_center);
+    kerf_blade blade = kerf_blade_endless(plane);
     parting p = {.world = world,
                  .parent = *body,
                  .identity = world->identities.items[slot],
-                 .result = kerf_shape_cut(body->shape, plane, &body->material, cut->power, &world->scratch),
+                 .result = kerf_shape_cut(body->shape, &blade, &body->material, cut->power, &world->scratch),
                  .push = vec3_scale(cut->normal, cut->push)};
     if (p.result.outcome == KERF_CUT_PARTED && world->directory.count + p.result.piece_count - 1 > KERF_MAX_BODIES) {
         for (size_t i = 0; i < p.result.piece_count; i++) kerf_shape_release(p.result.pieces[i].shape);
         p.result.outcome = KERF_CUT_TOO_LARGE;
     }
     switch (p.result.outcome) {
-    case KERF_CUT_MISSED: break;
+    case KERF_CUT_MISSED:
+    case KERF_CUT_CHANGED: break;
     case KERF_CUT_PARTED: replace_by_pieces(&p, slot); break;
     case KERF_CUT_TOO_HARD: block(world, body->id, "too_hard"); break;
     case KERF_CUT_TOO_LARGE: block(world, body->id, "too_large"); break;

@@ -19,7 +19,8 @@ static inline kerf_plane plane_through(kerf_vec3 point, kerf_vec3 normal) {
 static inline test_cut cut_with_power(const kerf_shape *shape, kerf_plane plane, double power) {
     kerf_arena scratch = {0};
     kerf_material material = kerf_material_default();
-    kerf_cut_result result = kerf_shape_cut(shape, plane, &material, power, &scratch);
+    kerf_blade blade = kerf_blade_endless(plane);
+    kerf_cut_result result = kerf_shape_cut(shape, &blade, &material, power, &scratch);
     test_cut cut = {.outcome = result.outcome};
     for (size_t i = 0; i < result.piece_count; i++) kerf_array_push(cut.pieces, result.pieces[i]);
     kerf_arena_free(&scratch);

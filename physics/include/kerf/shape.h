@@ -65,6 +65,13 @@ kerf_status kerf_shape_mesh(const kerf_mesh_def *def, kerf_shape **shape, kerf_e
 kerf_status kerf_shape_heightfield(const kerf_heightfield_def *def, kerf_shape **shape, kerf_error *error);
 kerf_status kerf_shape_compound(const kerf_part_def *parts, size_t count, kerf_shape **shape, kerf_error *error);
 
+typedef enum kerf_csg_op { KERF_CSG_SUBTRACT, KERF_CSG_INTERSECT, KERF_CSG_UNION } kerf_csg_op;
+
+/* Two solids as one, each placed as a compound's part is. The result has the names and materials of `a`; the surfaces
+ * that come from `b` are patches. Fails with KERF_INVALID if nothing is left. */
+kerf_status kerf_shape_csg(kerf_csg_op op, const kerf_part_def *a, const kerf_part_def *b, kerf_shape **shape,
+                           kerf_error *error);
+
 /* Takes one more reference, and returns the shape. */
 kerf_shape *kerf_shape_retain(const kerf_shape *shape);
 /* Gives one reference up. NULL is allowed. */

@@ -7,7 +7,7 @@
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
     "  --scene NAME    large_pyramid, many_pyramids, rubble or meshes; all by default\n"
-    "  --engine NAME   kerf, or jolt or bullet where they were found; all by default\n"
+    "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
     "  --ticks N       in place of the scene's own number\n"
@@ -47,8 +47,8 @@ int main(int argc, char **argv) {
     bench_tally tally = {0};
     for (size_t i = 0; i < KERF_COUNT_OF(bench_scenes); i++)
         if (bench_chosen(options.scene, bench_scenes[i].name)) bench_steps(&bench_scenes[i], &options, &tally);
-    if (bench_chosen(options.scene, "meshes") && bench_chosen(options.engine, bench_kerf.name))
-        bench_meshes(&options, &tally);
+    bool cuts = bench_chosen(options.engine, bench_kerf.name) || bench_chosen(options.engine, "manifold");
+    if (bench_chosen(options.scene, "meshes") && cuts) bench_meshes(&options, &tally);
     if (tally.measured || tally.failed) return tally.failed > 0;
     fprintf(stderr, "kerf_bench: no scene, engine and path of this build match\n%s", usage);
     return 2;

@@ -187,6 +187,27 @@ void kerf_box_tree_query(const kerf_box_tree *tree, kerf_box box, kerf_indices *
     }
 }
 
+static void trace(const kerf_box_node *nodes, uint32_t index, const kerf_beam *beam, kerf_beam_visit *visit,
+                  void *context) {
+    const uint32_t *children = nodes[index].children;
+    if (!nodes[index].height) {
+        visit(context, children[1]);
+        return;
+    }
+    double entries[2];
+    for (size_t k = 0; k < 2; k++) entries[k] = beam_entry(beam, box_bounds(nodes[children[k]].box));
+    size_t nearer = entries[1] < entries[0];
+    if (entries[nearer] <= beam->length) trace(nodes, children[nearer], beam, visit, context);
+    if (entries[1 - nearer] <= beam->length) trace(nodes, children[1 - nearer], beam, visit, context);
+}
+
+void kerf_box_tree_trace(const kerf_box_tree *tree, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
+    if (tree->leaf_count && beam_meets(beam, box_bounds(tree->nodes.items[tree->root].box)))
+        trace(tree->nodes.items, tree->root, beam, visit, context);
+}
+
+void kerf_box_tree_clear(kerf_box_tree *tree) { tree->nodes.count = tree->spare.count = tree->leaf_count = 0; }
+
 void kerf_box_tree_free(kerf_box_tree *tree) {
     kerf_array_free(tree->nodes);
     kerf_array_free(tree->spare);

@@ -42,6 +42,7 @@ typedef struct kerf_dynamics {
     kerf_indices free_slots;
     kerf_indices awake;     /* slots */
     kerf_indices placed;    /* slots that may have that flag */
+    uint64_t placings;      /* counts the times that it was set */
     uint64_t resting_hash;  /* the sum for all that are not awake */
     kerf_box_tree trees[2]; /* of the bodies that can move, and of the static ones */
 

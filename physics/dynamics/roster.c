@@ -15,6 +15,7 @@ uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
     added->leaf = kerf_box_tree_insert(kerf_tree_of(dynamics, added), added->box, slot);
     dynamics->resting_hash += kerf_body_hash(added);
     if (added->placed) kerf_array_push(dynamics->placed, slot);
+    dynamics->placings++;
     return slot;
 }
 
@@ -52,6 +53,7 @@ void kerf_roster_look_again(kerf_dynamics *dynamics, uint32_t slot) {
     kerf_body *body = &dynamics->bodies.items[slot];
     if (!body->placed) kerf_array_push(dynamics->placed, slot);
     body->placed = true;
+    dynamics->placings++;
 }
 
 /* Its pairs are found anew, since which of them count, and their colours, depend on its motion. */

@@ -66,6 +66,8 @@ void kerf_solid_release(kerf_solid *solid) {
     if (atomic_fetch_sub_explicit(&solid->references, 1, memory_order_acq_rel) != 1) return;
     for (size_t i = 0; i < solid->cell_count; i++) kerf_cell_release(solid->cells[i]);
     free(solid->cells);
+    if (solid->tree) kerf_bvh_free(solid->tree);
+    free(solid->tree);
     kerf_mesh_free(&solid->mesh);
     free(solid);
 }

@@ -3,6 +3,7 @@
 #ifndef KERF_GEOMETRY_SOLID_H
 #define KERF_GEOMETRY_SOLID_H
 
+#include "geometry/bvh.h"
 #include "geometry/cell.h"
 
 /* Stored shapes hold these numbers. */
@@ -31,6 +32,7 @@ typedef struct kerf_solid {
     kerf_bounds bounds;
     kerf_cell **cells; /* they fill it and don't overlap; a round primitive has none */
     size_t cell_count;
+    _Atomic(kerf_bvh *) tree; /* over the mesh's triangles, once a query has needed it */
 } kerf_solid;
 
 /* The hair of a new solid with these bounds. */

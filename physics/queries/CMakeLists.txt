@@ -1,6 +1,8 @@
 target_sources(kerf_physics PRIVATE
+    ball.c
     cast.c
     nearby.c
     query.c
     ray.c
-    sensors.c)
+    sensors.c
+    surface.c)

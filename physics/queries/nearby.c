@@ -2,76 +2,103 @@
 
 #include "base/memory.h"
 
-/* The awake bodies that have left their boxes. It follows from the bodies, so it is not saved. */
+/* The bodies that the broad phase's trees don't hold. It follows from the bodies, so it is not saved. */
 struct kerf_strays {
-    bool known;
-    uint64_t tick;
+    kerf_box_tree tree;
     kerf_indices slots;
-    KERF_ARRAY(uint64_t) marks; /* by slot: the last search that visited it outside the trees */
-    uint64_t search;
+    kerf_indices leaves; /* by slot: its leaf here, or KERF_NONE */
+
+    /* The first search after a change brings it up to date, while any others wait. */
+    atomic_flag busy;
+    _Atomic uint64_t tick, placings; /* that it was made for; no tick is UINT64_MAX */
 };
 
 typedef struct tracer {
-    const struct kerf_strays *strays;
-    const kerf_beam *beam;
+    const kerf_world *world;
     kerf_beam_visit *visit;
     void *context;
 } tracer;
 
-static void find_strays(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
-    while (strays->marks.count < dynamics->bodies.count) kerf_array_push(strays->marks, 0);
-    if (strays->known && strays->tick == dynamics->tick) return;
-    strays->known = true;
-    strays->tick = dynamics->tick;
-    strays->slots.count = 0;
-    for (size_t i = 0; i < dynamics->awake.count; i++)
-        if (!kerf_body_is_in_box(&dynamics->bodies.items[dynamics->awake.items[i]]))
-            kerf_array_push(strays->slots, dynamics->awake.items[i]);
+static void keep_stray(struct kerf_strays *strays, uint32_t slot, kerf_bounds bounds) {
+    kerf_box box = box_from_bounds(bounds);
+    uint32_t *leaf = &strays->leaves.items[slot];
+    if (*leaf != KERF_NONE && box_holds(&strays->tree.nodes.items[*leaf].box, &box)) return;
+    if (*leaf == KERF_NONE)
+        kerf_array_push(strays->slots, slot);
+    else
+        kerf_box_tree_remove(&strays->tree, *leaf);
+    *leaf = kerf_box_tree_insert(&strays->tree, box, slot);
 }
 
-static void trace_list(const kerf_world *world, const kerf_indices *slots, const tracer *t) {
-    struct kerf_strays *strays = world->strays;
+static void keep_strays(const kerf_dynamics *dynamics, const kerf_indices *slots, struct kerf_strays *strays) {
     for (size_t i = 0; i < slots->count; i++) {
-        uint32_t slot = slots->items[i];
-        const kerf_body *body = &world->dynamics.bodies.items[slot];
-        if (!body->id || strays->marks.items[slot] == strays->search) continue;
-        strays->marks.items[slot] = strays->search;
-        if (beam_meets(t->beam, bounds_around(body->center, vec3_splat(1.001 * body->radius))))
-            t->visit(t->context, slot);
+        const kerf_body *body = &dynamics->bodies.items[slots->items[i]];
+        if (body->id && (strays->leaves.items[slots->items[i]] != KERF_NONE || !kerf_body_is_in_box(body)))
+            keep_stray(strays, slots->items[i], kerf_standing_bounds(body));
     }
 }
 
-static void trace_node(const kerf_box_node *nodes, uint32_t index, const tracer *t) {
-    const uint32_t *children = nodes[index].children;
-    if (!nodes[index].height) {
-        if (t->strays->marks.items[children[1]] != t->strays->search) t->visit(t->context, children[1]);
-        return;
+static void find_strays(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
+    while (strays->leaves.count < dynamics->bodies.count) kerf_array_push(strays->leaves, KERF_NONE);
+    if (strays->tick != dynamics->tick) {
+        while (strays->slots.count) strays->leaves.items[strays->slots.items[--strays->slots.count]] = KERF_NONE;
+        kerf_box_tree_clear(&strays->tree);
+        keep_strays(dynamics, &dynamics->awake, strays);
     }
-    double entries[2];
-    for (size_t k = 0; k < 2; k++) entries[k] = beam_entry(t->beam, box_bounds(nodes[children[k]].box));
-    size_t nearer = entries[1] < entries[0];
-    if (entries[nearer] <= t->beam->length) trace_node(nodes, children[nearer], t);
-    if (entries[1 - nearer] <= t->beam->length) trace_node(nodes, children[1 - nearer], t);
+    keep_strays(dynamics, &dynamics->placed, strays);
+    strays->placings = dynamics->placings;
+    strays->tick = dynamics->tick;
+}
+
+static bool is_current(const kerf_world *world) {
+    return world->strays->tick == world->dynamics.tick && world->strays->placings == world->dynamics.placings;
+}
+
+static void catch_up(const kerf_world *world) {
+    while (!is_current(world)) {
+        if (atomic_flag_test_and_set(&world->strays->busy)) continue;
+        if (!is_current(world)) find_strays(&world->dynamics, world->strays);
+        atomic_flag_clear(&world->strays->busy);
+    }
+}
+
+static void visit_settled(void *context, uint32_t slot) {
+    const tracer *t = context;
+    if (t->world->strays->leaves.items[slot] == KERF_NONE) t->visit(t->context, slot);
+}
+
+static void visit_stray(void *context, uint32_t slot) {
+    const tracer *t = context;
+    if (t->world->dynamics.bodies.items[slot].id) t->visit(t->context, slot);
 }
 
 void kerf_bodies_along(const kerf_world *world, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
-    const kerf_dynamics *dynamics = &world->dynamics;
-    find_strays(dynamics, world->strays);
-    world->strays->search++;
-    tracer t = {world->strays, beam, visit, context};
-    trace_list(world, &dynamics->placed, &t);
-    trace_list(world, &world->strays->slots, &t);
-    for (size_t i = KERF_COUNT_OF(dynamics->trees); i--;)
-        if (dynamics->trees[i].leaf_count) trace_node(dynamics->trees[i].nodes.items, dynamics->trees[i].root, &t);
+    catch_up(world);
+    tracer t = {world, visit, context};
+    for (size_t i = KERF_COUNT_OF(world->dynamics.trees); i--;)
+        kerf_box_tree_trace(&world->dynamics.trees[i], beam, visit_settled, &t);
+    kerf_box_tree_trace(&world->strays->tree, beam, visit_stray, &t);
 }
 
-void kerf_nearby_expire(kerf_world *world) { world->strays->known = false; }
+void kerf_nearby_expire(kerf_world *world) { world->strays->tick = UINT64_MAX; }
 
-static void start(kerf_world *world) { world->strays = KERF_NEW(struct kerf_strays, 1); }
+void kerf_nearby_widen(kerf_world *world, uint32_t slot, kerf_bounds bounds) {
+    const kerf_body *body = &world->dynamics.bodies.items[slot];
+    if (bounds_hold(box_bounds(body->box), bounds)) return;
+    catch_up(world);
+    keep_stray(world->strays, slot, bounds_union(bounds, kerf_standing_bounds(body)));
+}
+
+static void start(kerf_world *world) {
+    world->strays = KERF_NEW(struct kerf_strays, 1);
+    atomic_flag_clear(&world->strays->busy);
+    kerf_nearby_expire(world);
+}
 
 static void stop(kerf_world *world) {
+    kerf_box_tree_free(&world->strays->tree);
     kerf_array_free(world->strays->slots);
-    kerf_array_free(world->strays->marks);
+    kerf_array_free(world->strays->leaves);
     free(world->strays);
 }
 

@@ -1,5 +1,5 @@
 /* Finds the bodies along a beam, where they are now. Their boxes in the trees were fitted before they last moved, so
- * those that have been placed since, or that have strayed out of them, are looked at one by one. */
+ * those that have been placed since, or that have strayed out of them, are kept in a third tree. */
 #ifndef KERF_QUERIES_NEARBY_H
 #define KERF_QUERIES_NEARBY_H
 
@@ -8,11 +8,15 @@
 extern const kerf_extension kerf_nearby_extension;
 
 /* Visits slots, each once, in an order that no result may depend on. It is for between steps, and for after the
- * substeps once kerf_nearby_expire has been called. The first call after a step looks at each awake body. */
+ * substeps once kerf_nearby_expire has been called. The first call after a step looks at each awake body. Any number
+ * of threads may search a world that none of them changes. */
 void kerf_bodies_along(const kerf_world *world, const kerf_beam *beam, kerf_beam_visit *visit, void *context);
 
 /* Says that bodies have moved within a tick. */
 void kerf_nearby_expire(kerf_world *world);
+
+/* Has searches find a body anywhere in these bounds too, until the bodies next move. */
+void kerf_nearby_widen(kerf_world *world, uint32_t slot, kerf_bounds bounds);
 
 /* Around a body as it stands. */
 static inline kerf_bounds kerf_standing_bounds(const kerf_body *body) {

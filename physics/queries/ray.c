@@ -1,25 +1,21 @@
 #include "queries/ray.h"
 
-/* A mesh with more triangles is searched cell by cell. */
-enum { FEW_TRIANGLES = 256 };
+#include "queries/surface.h"
+
+typedef enum crossing { ANY_SOLID, WAY_IN, WAY_OUT } crossing;
 
 typedef struct ray {
+    crossing wanted;
     kerf_vec3 origin, direction;
-    kerf_vec3 right, up; /* across it */
-    kerf_beam beam;      /* its length is the distance to the best hit so far */
+    kerf_beam beam; /* its length is the distance to the best hit so far */
     kerf_vec3 normal;
     bool found;
-    kerf_mesh level;
-} ray;
 
-static ray ray_of(kerf_vec3 origin, kerf_vec3 direction, double length) {
-    kerf_vec3 right = vec3_perpendicular(direction);
-    return (ray){.origin = origin,
-                 .direction = direction,
-                 .right = right,
-                 .up = vec3_cross(direction, right),
-                 .beam = beam_of((kerf_bounds){origin, origin}, direction, length)};
-}
+    /* While it is among triangles. */
+    kerf_mesh mesh;
+    bool fronts, backs;  /* the sides that count */
+    kerf_vec3 right, up; /* across it */
+} ray;
 
 static void offer(ray *r, double distance, kerf_vec3 normal) {
     if (distance < 0 || distance > r->beam.length || (r->found && distance == r->beam.length)) return;
@@ -68,34 +64,51 @@ static void clip_to_round(stretch *s, kerf_vec3 origin, kerf_vec3 direction, dou
     }
 }
 
+static bool is_empty(const stretch *s) { return s->enter > s->leave || s->leave == -HUGE_VAL; }
+
 /* A ray that starts on the surface and leads away from it hits nothing. */
-static void offer_stretch(ray *r, const stretch *s) {
-    if (s->enter > s->leave || s->leave <= 0) return;
-    if (s->enter < 0)
+static void offer_stretch(ray *r, stretch s) {
+    if (is_empty(&s) || s.leave <= 0) return;
+    if (r->wanted == WAY_OUT)
+        offer(r, s.leave, r->direction);
+    else if (s.enter >= 0)
+        offer(r, s.enter, s.normal);
+    else if (r->wanted == ANY_SOLID)
         start_inside(r);
-    else
-        offer(r, s->enter, s->normal);
 }
 
-static void meet_box(ray *r, kerf_vec3 half) {
+static stretch through_box(const ray *r, kerf_vec3 half) {
     stretch s = whole_line;
     clip_to_slab(&s, r, vec3(1, 0, 0), half.x);
     clip_to_slab(&s, r, vec3(0, 1, 0), half.y);
     clip_to_slab(&s, r, vec3(0, 0, 1), half.z);
-    offer_stretch(r, &s);
+    return s;
 }
 
-static void meet_ball(ray *r, double height, double radius) {
+static stretch through_ball(const ray *r, double height, double radius) {
     stretch s = whole_line;
     clip_to_round(&s, vec3_sub(r->origin, vec3(0, height, 0)), r->direction, radius);
-    offer_stretch(r, &s);
+    return s;
 }
 
-static void meet_cylinder(ray *r, double half_height, double radius) {
+static stretch through_cylinder(const ray *r, double half_height, double radius) {
     stretch s = whole_line;
     clip_to_round(&s, vec3(r->origin.x, 0, r->origin.z), vec3(r->direction.x, 0, r->direction.z), radius);
     clip_to_slab(&s, r, vec3(0, 1, 0), half_height);
-    offer_stretch(r, &s);
+    return s;
+}
+
+/* Of two parts of one convex solid. */
+static stretch join(stretch a, stretch b) {
+    if (is_empty(&a) || is_empty(&b)) return is_empty(&a) ? b : a;
+    stretch first = b.enter < a.enter ? b : a;
+    first.leave = real_max(a.leave, b.leave);
+    return first;
+}
+
+static stretch through_capsule(const ray *r, double straight, double radius) {
+    stretch ends = join(through_ball(r, straight, radius), through_ball(r, -straight, radius));
+    return join(ends, through_cylinder(r, straight, radius));
 }
 
 static kerf_vec3 seen_along(const ray *r, kerf_vec3 point) {
@@ -105,76 +118,88 @@ static kerf_vec3 seen_along(const ray *r, kerf_vec3 point) {
 
 /* Both triangles on an edge work out the same product for it, so no ray slips between them (Woop, Benthin and Wald,
  * "Watertight Ray/Triangle Intersection", 2013). */
-static void meet_triangle(ray *r, kerf_triangle triangle, bool from_behind_too) {
+static void meet_triangle(void *context, uint32_t index) {
+    ray *r = context;
+    kerf_triangle triangle = mesh_triangle(&r->mesh, index);
     kerf_vec3 a = seen_along(r, triangle.a), b = seen_along(r, triangle.b), c = seen_along(r, triangle.c);
     double of_a = c.x * b.y - c.y * b.x, of_b = a.x * c.y - a.y * c.x, of_c = b.x * a.y - b.y * a.x;
     bool front = of_a >= 0 && of_b >= 0 && of_c >= 0, behind = of_a <= 0 && of_b <= 0 && of_c <= 0;
-    if (front == behind || (behind && !from_behind_too)) return;
+    if (front == behind || !(front ? r->fronts : r->backs)) return;
     kerf_vec3 normal = vec3_normalize(triangle_normal(triangle));
     if (vec3_is_zero(normal)) normal = vec3_negate(r->direction);
     offer(r, (of_a * a.z + of_b * b.z + of_c * c.z) / (of_a + of_b + of_c), front ? normal : vec3_negate(normal));
 }
 
-static void meet_closed_mesh(ray *r, const kerf_mesh *mesh, kerf_bounds bounds) {
-    if (!beam_meets(&r->beam, bounds)) return;
-    if (bounds_hold(bounds, (kerf_bounds){r->origin, r->origin}) && kerf_mesh_winding(mesh, r->origin)) {
+static void face_triangles(ray *r, kerf_mesh mesh, bool fronts, bool backs) {
+    r->mesh = mesh;
+    r->fronts = fronts;
+    r->backs = backs;
+    r->right = vec3_perpendicular(r->direction);
+    r->up = vec3_cross(r->direction, r->right);
+}
+
+static void meet_mesh(ray *r, const kerf_solid *solid) {
+    if (r->wanted == ANY_SOLID && kerf_solid_holds(solid, r->origin)) {
         start_inside(r);
         return;
     }
-    for (size_t i = 0; i < mesh->triangle_count; i++) meet_triangle(r, mesh_triangle(mesh, i), false);
-}
-
-/* The cells fill the solid exactly, so the first of them that a ray enters, it enters through the solid's surface. */
-static void meet_mesh(ray *r, const kerf_solid *solid) {
-    if (solid->mesh.triangle_count <= FEW_TRIANGLES) {
-        meet_closed_mesh(r, &solid->mesh, solid->bounds);
-        return;
-    }
-    for (size_t i = 0; i < solid->cell_count; i++) {
-        const kerf_cell *cell = solid->cells[i];
-        meet_closed_mesh(r, cell->mesh.triangle_count ? &cell->mesh : &solid->mesh, cell->bounds);
-    }
+    face_triangles(r, solid->mesh, r->wanted != WAY_OUT, r->wanted == WAY_OUT);
+    kerf_solid_trace(solid, &r->beam, meet_triangle, r);
 }
 
 static void meet_solid(ray *r, const kerf_solid *solid) {
-    double radius = solid->half.x, straight = solid->half.y - radius;
+    double radius = solid->half.x;
     switch (solid->kind) {
     case KERF_SOLID_MESH: meet_mesh(r, solid); break;
-    case KERF_SOLID_BOX: meet_box(r, solid->half); break;
-    case KERF_SOLID_SPHERE: meet_ball(r, 0, radius); break;
-    case KERF_SOLID_CYLINDER: meet_cylinder(r, solid->half.y, radius); break;
-    case KERF_SOLID_CAPSULE:
-        meet_ball(r, straight, radius);
-        meet_ball(r, -straight, radius);
-        meet_cylinder(r, straight, radius);
-        break;
+    case KERF_SOLID_BOX: offer_stretch(r, through_box(r, solid->half)); break;
+    case KERF_SOLID_SPHERE: offer_stretch(r, through_ball(r, 0, radius)); break;
+    case KERF_SOLID_CYLINDER: offer_stretch(r, through_cylinder(r, solid->half.y, radius)); break;
+    case KERF_SOLID_CAPSULE: offer_stretch(r, through_capsule(r, solid->half.y - radius, radius)); break;
     }
 }
 
-static void meet_level(void *context, uint32_t triangle) {
-    ray *r = context;
-    meet_triangle(r, mesh_triangle(&r->level, triangle), true);
+static bool meet_part(const kerf_shape *shape, uint32_t index, crossing wanted, kerf_vec3 origin, kerf_vec3 direction,
+                      kerf_touch *touch) {
+    const kerf_part *part = &shape->parts[index];
+    ray r;
+    r.wanted = wanted;
+    r.origin = pose_unapply(part->pose, origin);
+    r.direction = quat_unrotate(part->pose.rotation, direction);
+    r.beam = beam_of((kerf_bounds){r.origin, r.origin}, r.direction, touch->travel);
+    r.found = false;
+    if (shape->level) {
+        face_triangles(&r, kerf_level_mesh(shape->level), true, true);
+        kerf_bvh_trace(&shape->tree, &r.beam, meet_triangle, &r);
+    }
+    for (size_t i = 0; i < part->solid_count; i++)
+        if (beam_meets(&r.beam, part->solids[i]->bounds)) meet_solid(&r, part->solids[i]);
+    if (!r.found) return false;
+    *touch = (kerf_touch){.travel = r.beam.length,
+                          .point = vec3_add_scaled(origin, direction, r.beam.length),
+                          .normal = quat_rotate(part->pose.rotation, r.normal),
+                          .part = index};
+    return true;
+}
+
+static bool meet_parts(const kerf_shape *shape, crossing wanted, kerf_vec3 origin, kerf_vec3 direction,
+                       kerf_touch *touch) {
+    if (shape->part_count > 1) {
+        kerf_beam beam = beam_of((kerf_bounds){origin, origin}, direction, touch->travel);
+        if (!beam_meets(&beam, shape->bounds)) return false;
+    }
+    bool found = false;
+    for (uint32_t i = 0; i < shape->part_count; i++) found |= meet_part(shape, i, wanted, origin, direction, touch);
+    return found;
 }
 
 bool kerf_shape_ray(const kerf_shape *shape, kerf_vec3 origin, kerf_vec3 direction, kerf_touch *touch) {
-    kerf_beam beam = beam_of((kerf_bounds){origin, origin}, direction, touch->travel);
-    if (!beam_meets(&beam, shape->bounds)) return false;
-    bool found = false;
-    for (uint32_t index = 0; index < shape->part_count; index++) {
-        const kerf_part *part = &shape->parts[index];
-        ray r = ray_of(pose_unapply(part->pose, origin), quat_unrotate(part->pose.rotation, direction), touch->travel);
-        if (shape->level) {
-            r.level = kerf_level_mesh(shape->level);
-            kerf_bvh_trace(&shape->tree, &r.beam, meet_level, &r);
-        }
-        for (size_t i = 0; i < part->solid_count; i++)
-            if (beam_meets(&r.beam, part->solids[i]->bounds)) meet_solid(&r, part->solids[i]);
-        if (!r.found) continue;
-        *touch = (kerf_touch){.travel = r.beam.length,
-                              .point = vec3_add_scaled(origin, direction, r.beam.length),
-                              .normal = quat_rotate(part->pose.rotation, r.normal),
-                              .part = index};
-        found = true;
-    }
-    return found;
+    return meet_parts(shape, ANY_SOLID, origin, direction, touch);
+}
+
+bool kerf_shape_entry(const kerf_shape *shape, kerf_vec3 origin, kerf_vec3 direction, kerf_touch *touch) {
+    return meet_parts(shape, WAY_IN, origin, direction, touch);
+}
+
+bool kerf_shape_exit(const kerf_shape *shape, kerf_vec3 origin, kerf_vec3 direction, kerf_touch *touch) {
+    return meet_part(shape, touch->part, WAY_OUT, origin, direction, touch);
 }

@@ -1,7 +1,8 @@
 /* Questions about where bodies are. None of them changes a later result.
  *
  * Each writes the nearest `capacity` hits to `hits`, nearest first and one for each body, and their number to `*count`.
- * Equal hits are in order of id. A small capacity makes a query faster. */
+ * Equal hits are in order of id. A small capacity makes a query faster. Any number of threads may query a world while
+ * none of them changes it. */
 #ifndef KERF_QUERY_H
 #define KERF_QUERY_H
 

@@ -38,6 +38,7 @@ add_library(kerf_physics STATIC
     dynamics/solver/substeps.c
     world/blows.c
     world/bodies.c
+    world/clock.c
     world/cut.c
     world/debris.c
     world/directory.c
@@ -80,6 +81,8 @@ endif()
 
 add_subdirectory(geometry)
 add_subdirectory(cutting)
+add_subdirectory(cuts)
+add_subdirectory(history)
 add_subdirectory(joints)
 add_subdirectory(queries)
 add_subdirectory(character)

@@ -23,3 +23,12 @@ void *kerf_duplicate(const void *items, size_t count, size_t size) {
 }
 
 char *kerf_duplicate_text(const char *text) { return text ? kerf_duplicate(text, strlen(text) + 1, 1) : NULL; }
+
+size_t kerf_text_size(const char *text) { return text ? strlen(text) + 1 : 0; }
+
+const char *kerf_pack_text(char **at, const char *text) {
+    if (!text) return NULL;
+    const char *copy = memcpy(*at, text, kerf_text_size(text));
+    *at += kerf_text_size(text);
+    return copy;
+}

@@ -13,6 +13,9 @@ void *kerf_reallocate(void *block, size_t count, size_t size);
 void *kerf_duplicate(const void *items, size_t count, size_t size);
 /* A copy of the text, or NULL for NULL. */
 char *kerf_duplicate_text(const char *text);
+/* For texts that share a block: the bytes that one takes, and a copy at `*at`, which moves on. Both allow NULL. */
+size_t kerf_text_size(const char *text);
+const char *kerf_pack_text(char **at, const char *text);
 
 #define KERF_NEW(type, count) ((type *)kerf_allocate((count), sizeof(type)))
 

@@ -67,6 +67,8 @@ static kerf_status check_setting(const kerf_character_setting *setting, kerf_err
     KERF_TRY(kerf_check_range(setting->mass, KERF_MIN_MASS, KERF_MAX_MASS, "mass", error));
     KERF_TRY(kerf_check_range(setting->gravity, -KERF_MAX_GRAVITY, KERF_MAX_GRAVITY, "gravity", error));
     KERF_TRY(kerf_check_range(setting->tick_rate, 1, KERF_MAX_TICK_RATE, "tick_rate", error));
+    if (setting->time_scale != 0)
+        KERF_TRY(kerf_check_range(setting->time_scale, KERF_MIN_TIME_SCALE, KERF_MAX_TIME_SCALE, "time_scale", error));
     if (setting->obstacle_count && !setting->obstacles)
         return kerf_fail(error, KERF_INVALID, "obstacles", "are missing");
     for (size_t i = 0; i < setting->obstacle_count; i++) {

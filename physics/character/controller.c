@@ -331,7 +331,7 @@ void kerf_control(const kerf_character_setting *setting, const kerf_move *move, 
                 .move = move,
                 .conduct = conduct,
                 .origin = state->position,
-                .time = 1.0 / setting->tick_rate,
+                .time = 1.0 / kerf_control_rate(setting),
                 .velocity = state->velocity,
                 .carry = state->ground_velocity};
     conduct->shove_count = 0;
@@ -347,7 +347,7 @@ void kerf_control(const kerf_character_setting *setting, const kerf_move *move, 
     if (!is_grounded(&w)) passive = vec3_add(passive, half_fall);
     kerf_slide slide;
     kerf_slide_along(&w.space, w.stance.position, passive, w.time, &slide);
-    conduct->passive = vec3_scale(vec3_sub(slide.position, w.stance.position), setting->tick_rate);
+    conduct->passive = vec3_scale(vec3_sub(slide.position, w.stance.position), kerf_control_rate(setting));
     if (!is_grounded(&w)) w.velocity = kerf_deflect(vec3_add(slide.velocity, half_fall), slide.bumps, slide.bump_count);
     stop_time(&w);
 
@@ -362,7 +362,7 @@ void kerf_control(const kerf_character_setting *setting, const kerf_move *move, 
 double kerf_control_reach(const kerf_character_setting *setting, const kerf_move *move,
                           const kerf_character_state *state, double fastest) {
     const kerf_character_def *def = &setting->character;
-    double time = 1.0 / setting->tick_rate, rise = slope_rise(def->max_slope);
+    double time = 1.0 / kerf_control_rate(setting), rise = slope_rise(def->max_slope);
     double gain = real_min(real_max(def->acceleration, def->air_acceleration) * time, vec3_length(move->velocity));
     double speed = vec3_length(state->velocity) + 2 * vec3_length(state->ground_velocity) + gain +
                    fabs(setting->gravity) * time + (move->jump ? def->jump_speed : 0) + 6 * fastest;

@@ -48,4 +48,9 @@ kerf_status kerf_character_size_check(double radius, double height, kerf_error *
 kerf_status kerf_move_check(const kerf_move *move, kerf_error *error);
 kerf_status kerf_character_state_check(const kerf_character_state *state, kerf_error *error);
 
+/* Ticks in a simulated second. */
+static inline double kerf_control_rate(const kerf_character_setting *setting) {
+    return setting->time_scale != 0 ? setting->tick_rate / setting->time_scale : setting->tick_rate;
+}
+
 #endif

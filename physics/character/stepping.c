@@ -1,6 +1,7 @@
 /* Runs each character's controller within a step, in order of id, and hands the outcome to the bodies. */
 #include "base/sort.h"
 #include "character/characters.h"
+#include "history/history.h"
 #include "queries/nearby.h"
 
 /* In m/s. A character that is slower than this lets its surroundings sleep; dynamic ground is never quite still. */
@@ -169,19 +170,21 @@ static void hand_out_shoves(const turn *t, const kerf_conduct *conduct) {
 }
 
 /* Leaves the body awake if its pose has changed. */
-static void put(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 position, kerf_quat rotation) {
+static void put(kerf_world *world, uint32_t slot, kerf_vec3 position, kerf_quat rotation) {
+    kerf_dynamics *dynamics = &world->dynamics;
     kerf_body *body = &dynamics->bodies.items[slot];
     if (vec3_is_zero(vec3_sub(position, body->position)) && rotation.w == body->rotation.w &&
         vec3_is_zero(vec3_sub(quat_vector(rotation), quat_vector(body->rotation))))
         return;
     if (!kerf_body_is_awake(body)) kerf_mark_awake(dynamics, slot);
+    kerf_history_watch(world, slot);
     kerf_body_put(body, (kerf_pose){position, rotation});
     body->moved_tick = dynamics->tick + 1;
 }
 
 static bool is_calm(const turn *t, kerf_id ground, const kerf_conduct *conduct) {
     const kerf_character *character = t->character;
-    double speed = vec3_distance(character->state.position, character->start) * t->setting.tick_rate;
+    double speed = vec3_distance(character->state.position, character->start) * kerf_control_rate(&t->setting);
     return !t->body->box_moved && character->state.ground == ground &&
            speed < (weight_in(conduct) ? CALM_ON_DYNAMIC : CALM);
 }
@@ -195,7 +198,8 @@ static void take_turn(kerf_world *world, kerf_character *character) {
                                        .height = 2 * body->shape->convexes->outer_radius,
                                        .mass = body->mass,
                                        .gravity = dynamics->settings.gravity.y,
-                                       .tick_rate = dynamics->settings.tick_rate}};
+                                       .tick_rate = dynamics->settings.tick_rate,
+                                       .time_scale = dynamics->settings.time_scale}};
     character->state = kerf_character_now(world, character);
     character->start = character->state.position;
     kerf_id ground = character->state.ground;
@@ -208,7 +212,7 @@ static void take_turn(kerf_world *world, kerf_character *character) {
     hand_out_shoves(&t, &conduct);
     if (!character->calm) {
         kerf_roster_launch(dynamics, character->slot, conduct.passive, VEC3_ZERO);
-        put(dynamics, character->slot, conduct.freed, character->state.rotation);
+        put(world, character->slot, conduct.freed, character->state.rotation);
     } else if (kerf_body_is_awake(body)) {
         kerf_mark_asleep(dynamics, character->slot);
     }
@@ -233,10 +237,11 @@ void kerf_finish_characters(kerf_world *world) {
         kerf_character *character = &world->characters->all.items[i];
         const kerf_body *body = &dynamics->bodies.items[character->slot];
         if (!character->planned) continue;
-        put(dynamics, character->slot, character->state.position, character->state.rotation);
+        put(world, character->slot, character->state.position, character->state.rotation);
         if (!character->calm) {
             kerf_vec3 path = vec3_sub(character->state.position, character->start);
-            kerf_roster_launch(dynamics, character->slot, vec3_scale(path, dynamics->settings.tick_rate), VEC3_ZERO);
+            double rate = dynamics->settings.tick_rate / dynamics->settings.time_scale;
+            kerf_roster_launch(dynamics, character->slot, vec3_scale(path, rate), VEC3_ZERO);
         } else if (kerf_body_is_awake(body) && kerf_body_is_in_box(body)) {
             kerf_mark_asleep(dynamics, character->slot);
         }

@@ -5,7 +5,7 @@
 
 void kerf_dynamics_start(kerf_dynamics *dynamics, const kerf_world_def *settings, kerf_execution execution) {
     *dynamics = (kerf_dynamics){.settings = *settings,
-                                .tick_time = 1.0 / settings->tick_rate,
+                                .tick_time = settings->time_scale / settings->tick_rate,
                                 .pool = kerf_pool_create(execution.threads),
                                 .kernels = kerf_kernels_for(execution.simd)};
     dynamics->workers = KERF_NEW(kerf_worker, kerf_pool_size(dynamics->pool));

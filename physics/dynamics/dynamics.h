@@ -35,8 +35,9 @@ typedef struct kerf_worker {
 
 typedef struct kerf_dynamics {
     kerf_world_def settings;
-    double tick_time; /* seconds */
+    double tick_time; /* simulated seconds; the time scale changes it between steps */
     uint64_t tick;
+    double clock; /* simulated time, in ticks of the time scale 1: so at that scale it is exact */
 
     KERF_ARRAY(kerf_body) bodies; /* by slot */
     kerf_indices free_slots;
@@ -63,6 +64,17 @@ typedef struct kerf_dynamics {
     kerf_arena arena;   /* for one step */
     kerf_indices moved; /* slots whose boxes moved in this step */
 } kerf_dynamics;
+
+/* Simulated seconds from an earlier value of `clock` to the start of this tick. */
+static inline double kerf_seconds_since(const kerf_dynamics *dynamics, double clock) {
+    return (dynamics->clock - clock) / dynamics->settings.tick_rate;
+}
+
+/* The share of their usual mending that contacts and joints do in a substep. In slow motion they close errors no faster
+ * by the simulated clock: what has sagged would else be shot out by the short substeps. */
+static inline double kerf_mending_share(const kerf_dynamics *dynamics) {
+    return real_min(dynamics->settings.time_scale, 1);
+}
 
 /* The execution names a path that is available. */
 void kerf_dynamics_start(kerf_dynamics *dynamics, const kerf_world_def *settings, kerf_execution execution);

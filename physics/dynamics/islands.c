@@ -185,7 +185,8 @@ static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey
  * a light support. An island under such a load takes a multiple of the substeps, and stiffens by its square. */
 static void choose_multiple(const kerf_dynamics *dynamics, kerf_island *island, float load) {
     double substep = dynamics->tick_time / dynamics->settings.substeps;
-    float bearable = (float)(TOLERATED_SAG * KERF_CONTACT_STIFFNESS / (substep * substep));
+    float bearable =
+        (float)(TOLERATED_SAG * KERF_CONTACT_STIFFNESS * kerf_mending_share(dynamics) / (substep * substep));
     float rising = float_min(load, float_max(BURDEN_RISE * island->burden, bearable));
     float burden =
         float_min(float_max(BURDEN_DECAY * island->burden, rising), bearable * KERF_MAX_MULTIPLE * KERF_MAX_MULTIPLE);

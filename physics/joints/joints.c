@@ -96,7 +96,8 @@ void kerf_break_joints(kerf_world *world) {
     const kerf_keyed *sorted = in_order_of_id(dynamics, broken);
     for (size_t i = 0; i < count; i++) {
         kerf_joint_drop(world, sorted[i].index, NULL);
-        kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_JOINT_BROKEN, .body = sorted[i].key});
+        kerf_world_raise(world,
+                         (kerf_event){.type = KERF_EVENT_JOINT_BROKEN, .body = sorted[i].key, .reason = "overloaded"});
     }
     broken->count = 0;
 }

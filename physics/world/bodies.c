@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/material.h"
 #include "base/memory.h"
+#include "history/history.h"
 #include "math/float_mode.h"
 #include "world/world.h"
 
@@ -10,8 +11,11 @@
 #define MAX_IMPULSE (KERF_MAX_MASS * KERF_MAX_SPEED)
 
 kerf_body_def kerf_body_def_default(void) {
-    return (kerf_body_def){
-        .material = kerf_material_default(), .rotation = QUAT_IDENTITY, .layers = 1, .collides_with = UINT32_MAX};
+    return (kerf_body_def){.material = kerf_material_default(),
+                           .rotation = QUAT_IDENTITY,
+                           .layers = 1,
+                           .collides_with = UINT32_MAX,
+                           .cut_extend = true};
 }
 
 void kerf_identity_free(kerf_identity *identity) {
@@ -36,7 +40,9 @@ uint32_t kerf_world_give_birth(kerf_world *world, kerf_body *body, kerf_identity
     body->id = ++world->last_id;
     if (!body->family) body->family = body->id;
     body->placed = true;
-    body->moved_tick = identity->born_tick = world->dynamics.tick + 1;
+    body->moved_tick = world->dynamics.tick + 1;
+    if (!identity->born_tick) identity->born_tick = body->moved_tick;
+    identity->born_clock = world->dynamics.clock;
     kerf_course course = kerf_body_course(body);
     body->box = box_from_bounds(kerf_body_bounds(body, &course, 0));
     uint32_t slot = kerf_world_adopt(world, body, identity);
@@ -106,6 +112,7 @@ static kerf_status check_identity(const kerf_world *world, const kerf_body_def *
     if (def->name && !def->name[0]) return kerf_fail(error, KERF_INVALID, "name", "must not be empty");
     if (kerf_body_find(world, def->name))
         return kerf_fail(error, KERF_CONFLICT, "name", "another body is named \"%s\"", def->name);
+    KERF_TRY(kerf_check_range(def->cut_margin, -KERF_MAX_CUT_MARGIN, KERF_MAX_CUT_MARGIN, "cut_margin", error));
     if (def->anchor_count > KERF_MAX_ANCHORS)
         return kerf_fail(error, KERF_TOO_LARGE, "anchors", "the limit is %d", KERF_MAX_ANCHORS);
     for (size_t i = 0; i < def->anchor_count; i++) {
@@ -148,6 +155,8 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_body_d
         .data = kerf_duplicate_text(def->data),
         .anchors = def->anchor_count ? kerf_duplicate(def->anchors, def->anchor_count, sizeof *def->anchors) : NULL,
         .anchor_count = def->anchor_count,
+        .cut_margin = def->cut_margin,
+        .cut_extend = def->cut_extend,
         .cuttable = def->cuttable == KERF_CUTTABLE_IF_DYNAMIC ? def->motion == KERF_DYNAMIC && !def->sensor
                                                               : def->cuttable == KERF_CUTTABLE_ALWAYS};
     uint32_t slot = kerf_world_give_birth(world, &body, &identity, def->velocity, def->angular_velocity);
@@ -186,7 +195,10 @@ KERF_IN_FLOAT_MODE static kerf_status set(kerf_world *world, kerf_id id, const k
     if (change->motion) KERF_TRY(check_new_motion(body, *change->motion, error));
     if (change->motion && *change->motion != body->motion)
         kerf_roster_change_motion(&world->dynamics, slot, *change->motion);
-    if (change->position || change->rotation) kerf_roster_place(&world->dynamics, slot, pose);
+    if (change->position || change->rotation) {
+        kerf_history_watch(world, slot);
+        kerf_roster_place(&world->dynamics, slot, pose);
+    }
     if (change->velocity || change->angular_velocity)
         kerf_roster_launch(&world->dynamics, slot, change->velocity ? *change->velocity : vec3_widen(body->velocity),
                            change->angular_velocity ? *change->angular_velocity : vec3_widen(body->spin));

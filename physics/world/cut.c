@@ -80,7 +80,8 @@ static uint32_t make_piece(const parting *p, size_t index, bool heir) {
     const kerf_body *parent = &p->parent;
     kerf_identity identity = {.name = heir ? kerf_duplicate_text(p->identity.name) : NULL,
                               .data = kerf_duplicate_text(p->identity.data),
-                              .cuttable = true};
+                              .cuttable = true,
+                              .born_tick = p->identity.born_tick};
     inherit_anchors(p, piece, &identity);
     /* What stays fixed in place is part of the level, and no debris. */
     identity.is_piece = !identity.anchor_count;
@@ -135,7 +136,8 @@ static void replace_by_pieces(parting *p, uint32_t slot) {
     free(p->identity.name);
     kerf_world_raise(world,
                      (kerf_event){.type = KERF_EVENT_CUT, .body = p->parent.id, .pieces = ids, .piece_count = count});
-    KERF_EACH_EXTENSION (each, inherit) (*each)->inherit(world, &(kerf_succession){slot, slots, count});
+    KERF_EACH_EXTENSION (each, inherit)
+        (*each)->inherit(world, &(kerf_succession){slot, slots, count, p->parent.shape, p->parent.center});
     kerf_world_drop(world, slot, NULL);
 }
 

@@ -19,8 +19,7 @@ static void expire_pieces(kerf_world *world) {
     for (size_t i = 0; lifetime > 0 && i < world->pieces.count; i++) {
         uint32_t slot = kerf_directory_slot(&world->directory, world->pieces.items[i]);
         if (slot == KERF_NONE) continue;
-        uint64_t age = dynamics->tick + 1 - world->identities.items[slot].born_tick;
-        if ((double)age / dynamics->settings.tick_rate < lifetime) return;
+        if (kerf_seconds_since(dynamics, world->identities.items[slot].born_clock) < lifetime) return;
         kerf_world_drop(world, slot, "expired");
     }
 }

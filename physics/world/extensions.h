@@ -11,6 +11,8 @@ typedef struct kerf_succession {
     uint32_t parent;        /* slot */
     const uint32_t *pieces; /* slots; there may be none, if all were crumbs */
     size_t piece_count;
+    const kerf_shape *shape; /* the parent's, and its centre of mass in the world, from before the cut */
+    kerf_vec3 center;
 } kerf_succession;
 
 typedef struct kerf_extension {
@@ -20,6 +22,11 @@ typedef struct kerf_extension {
     kerf_status (*check)(const kerf_world *world, const kerf_body_def *def, kerf_error *error);
     void (*attach)(kerf_world *world, uint32_t slot, const kerf_body_def *def);
     void (*inherit)(kerf_world *world, const kerf_succession *succession);
+    /* A body has kept its id, slot and frame, and is its own one piece. Its shape, mass and centre are new, and it may
+     * have become dynamic. */
+    void (*reshape)(kerf_world *world, const kerf_succession *succession);
+    /* One of a body's hazards has gone off, perhaps in the middle of a cut: so this must not add or remove bodies. */
+    void (*hazard)(kerf_world *world, uint32_t slot, const struct kerf_hazard_def *hazard, kerf_vec3 point);
     /* Just before any body goes, a cut one included. */
     void (*forget)(kerf_world *world, uint32_t slot);
     /* Equal worlds write equal bytes. Reading comes after the bodies; slots are not the writer's, ids are. */
@@ -38,5 +45,7 @@ extern const kerf_extension *const kerf_extensions[];
 
 /* The slot of the piece that holds a point of the world, or that is nearest to it. KERF_NONE if there are none. */
 uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point);
+/* The same for what is fastened at the point: KERF_NONE if the matter there has been burnt away, or was a crumb. */
+uint32_t kerf_succession_holder(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point);
 
 #endif

@@ -10,7 +10,10 @@ typedef struct kerf_identity {
     size_t anchor_count;
     bool cuttable;
     bool is_piece;
-    uint64_t born_tick; /* of the first state that shows it */
+    uint64_t born_tick; /* of the first state that shows it, or the uncut body that it comes from */
+    double born_clock;  /* the world's clock as it was spawned or cut */
+    double cut_margin;
+    bool cut_extend;
 } kerf_identity;
 
 #endif

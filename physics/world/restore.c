@@ -47,6 +47,8 @@ static kerf_world_def read_settings(kerf_reader *in) {
     settings.air.speed_of_sound = kerf_read_f64(in);
     settings.air.wind = kerf_read_vec3(in);
     settings.contact_threshold = kerf_read_f64(in);
+    settings.time_scale = kerf_read_f64(in);
+    settings.history = kerf_read_f64(in);
     kerf_read_expect(in, kerf_world_check_settings(&settings, NULL) == KERF_OK);
     return settings;
 }
@@ -64,6 +66,10 @@ static kerf_identity read_identity(restorer *r, unsigned flags) {
     identity.name = kerf_duplicate_text(kerf_read_text(in));
     identity.data = kerf_duplicate_text(kerf_read_text(in));
     identity.born_tick = kerf_read_u64(in);
+    identity.born_clock = kerf_read_f64(in);
+    identity.cut_margin = kerf_read_f64(in);
+    identity.cut_extend = kerf_read_u8(in);
+    kerf_read_expect(in, fabs(identity.cut_margin) <= KERF_MAX_CUT_MARGIN);
     identity.anchor_count = kerf_read_count(in, sizeof(double[3]));
     if (identity.anchor_count) identity.anchors = KERF_NEW(kerf_vec3, identity.anchor_count);
     for (size_t i = 0; i < identity.anchor_count; i++) {
@@ -194,6 +200,7 @@ static void read_pair(restorer *r) {
 
 static void read_contents(restorer *r) {
     r->world->dynamics.tick = kerf_read_u64(&r->in);
+    r->world->dynamics.clock = kerf_read_f64(&r->in);
     r->world->last_id = kerf_read_u64(&r->in);
     read_shapes(r);
     kerf_id previous = 0;

@@ -26,6 +26,8 @@ static void write_settings(kerf_bytes *out, const kerf_world_def *settings) {
     kerf_write_f64(out, settings->air.speed_of_sound);
     kerf_write_vec3(out, settings->air.wind);
     kerf_write_f64(out, settings->contact_threshold);
+    kerf_write_f64(out, settings->time_scale);
+    kerf_write_f64(out, settings->history);
 }
 
 /* Each different shape once, in the order of their hashes. */
@@ -48,6 +50,9 @@ static void write_identity(kerf_bytes *out, const kerf_identity *identity) {
     kerf_write_text(out, identity->name);
     kerf_write_text(out, identity->data);
     kerf_write_u64(out, identity->born_tick);
+    kerf_write_f64(out, identity->born_clock);
+    kerf_write_f64(out, identity->cut_margin);
+    kerf_write_u8(out, identity->cut_extend);
     kerf_write_u32(out, (uint32_t)identity->anchor_count);
     for (size_t i = 0; i < identity->anchor_count; i++) kerf_write_vec3(out, identity->anchors[i]);
 }
@@ -151,6 +156,7 @@ void *kerf_world_save(const kerf_world *world, size_t *size) {
     kerf_write_u32(&s.out, KERF_SIMULATION_VERSION);
     write_settings(&s.out, &dynamics->settings);
     kerf_write_u64(&s.out, dynamics->tick);
+    kerf_write_f64(&s.out, dynamics->clock);
     kerf_write_u64(&s.out, world->last_id);
     write_shapes(&s);
     kerf_write_u32(&s.out, (uint32_t)s.count);

@@ -1,7 +1,7 @@
 /* The layout of a save, shared by save.c and restore.c. All fields are little-endian.
  *
  *   magic, format version, simulation version
- *   the lasting part: settings, tick, last id, shapes, bodies in order of id, each extension's part
+ *   the lasting part: settings, tick, clock, last id, shapes, bodies in order of id, each extension's part
  *   the caches, which only the same simulation version can use: each body's, then the pairs in order of their ids
  *   a hash of all the bytes before it */
 #ifndef KERF_WORLD_SAVE_FORMAT_H

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "character/characters.h"
 #include "dynamics/solver/kernels.h"
+#include "history/history.h"
 #include "joints/joints.h"
 #include "math/float_mode.h"
 #include "queries/sensors.h"
@@ -19,6 +20,8 @@ kerf_world_def kerf_world_def_default(void) {
                             .seed = 1,
                             .gravity = {0, -9.81, 0},
                             .sleep = true,
+                            .time_scale = 1,
+                            .history = 1,
                             .debris = {.min_volume = 1e-6, .max_count = 4096},
                             .air = {.density = 1.225, .speed_of_sound = 340.294}};
 }
@@ -33,6 +36,8 @@ kerf_status kerf_world_check_settings(const kerf_world_def *def, kerf_error *err
     KERF_TRY(kerf_check_range(def->air.speed_of_sound, 1, KERF_MAX_SPEED, "air.speed_of_sound", error));
     KERF_TRY(kerf_check_vector(def->air.wind, KERF_MAX_SPEED, "air.wind", error));
     KERF_TRY(kerf_check_range(def->contact_threshold, 0, DBL_MAX, "contact_threshold", error));
+    KERF_TRY(kerf_check_range(def->time_scale, KERF_MIN_TIME_SCALE, KERF_MAX_TIME_SCALE, "time_scale", error));
+    KERF_TRY(kerf_check_range(def->history, 0, KERF_MAX_HISTORY, "history", error));
     return kerf_check_range(def->debris.max_count, 0, KERF_MAX_BODIES, "debris.max_count", error);
 }
 
@@ -61,8 +66,8 @@ void kerf_world_destroy(kerf_world *world) {
     kerf_directory_free(&world->directory);
     kerf_array_free(world->identities);
     kerf_array_free(world->pieces);
+    kerf_world_forget_events(world);
     kerf_array_free(world->events);
-    kerf_array_free(world->event_pieces);
     kerf_arena_free(&world->scratch);
     free(world);
 }
@@ -79,14 +84,17 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_prepare_vehicles(world);
     kerf_note_sensor_visitors(world);
     kerf_plan *plan = kerf_plan_islands(dynamics);
+    kerf_history_watch_awake(world);
     kerf_run_substeps(dynamics, plan);
     kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
     kerf_break_joints(world);
     kerf_finish_characters(world);
     kerf_update_sensors(world);
+    kerf_history_record(world);
     kerf_arena_reset(&dynamics->arena);
     dynamics->tick++;
+    dynamics->clock += dynamics->settings.time_scale;
 }
 
 void kerf_world_step(kerf_world *world) {
@@ -109,5 +117,5 @@ uint64_t kerf_world_hash(const kerf_world *world) {
     for (size_t i = 0; i < dynamics->awake.count; i++)
         sum += kerf_body_hash(&dynamics->bodies.items[dynamics->awake.items[i]]);
     KERF_EACH_EXTENSION (each, hash) sum += (*each)->hash(world);
-    return kerf_hash_u64(0, sum);
+    return kerf_hash_f64(sum, dynamics->settings.time_scale);
 }

@@ -9,7 +9,7 @@
 
 typedef struct kerf_stored_event {
     kerf_event event;
-    size_t first_piece;
+    void *lists; /* one block with all that the event points to; or NULL */
 } kerf_stored_event;
 
 struct kerf_world {
@@ -22,7 +22,6 @@ struct kerf_world {
     size_t piece_count;         /* of those that are not */
 
     KERF_ARRAY(kerf_stored_event) events;
-    KERF_ARRAY(kerf_id) event_pieces;
     kerf_arena scratch; /* for one command */
 
     /* The extensions' own. */
@@ -33,6 +32,9 @@ struct kerf_world {
     struct kerf_controls *controls;
     struct kerf_vehicles *vehicles;
     struct kerf_airframes *airframes;
+    struct kerf_history *history;
+    struct kerf_lineage *lineage;
+    struct kerf_hazards *hazards;
 };
 
 /* ---- world.c ---- */
@@ -60,7 +62,7 @@ void kerf_identity_free(kerf_identity *identity);
 
 /* ---- events.c ---- */
 
-/* The event shows in the next state. Its pieces are copied. */
+/* The event shows in the next state. Its lists and texts are copied, but for its reason. */
 void kerf_world_raise(kerf_world *world, kerf_event event);
 /* Drops the events that the present state has already shown. */
 void kerf_world_age_events(kerf_world *world);

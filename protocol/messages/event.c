@@ -13,8 +13,9 @@ static const kerf_field removed[] = {
 };
 
 static const kerf_field cut[] = {
-    EVENT("body", U64, body, "The body that was cut"),
-    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "The bodies that stand in its place"),
+    EVENT("body", U64, body, "The body"),
+    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count,
+                     "The bodies that stand in its place: itself alone if it lives on, and none if nothing is left"),
 };
 
 static const kerf_field cut_blocked[] = {
@@ -33,19 +34,46 @@ static const kerf_field crossing[] = {
     EVENT("body", U64, other, "The body that came or went"),
 };
 
-static const kerf_field joint_broken[] = {EVENT("joint", U64, body, "The joint, which is gone")};
+static const kerf_field joint_broken[] = {
+    EVENT("joint", U64, body, "The joint, which is gone"),
+    EVENT("reason", TEXT, reason, "`overloaded` (past its `break_force` or `break_torque`), `cut` or `carved`",
+          .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field section[] = {
+    KERF_COUNTED_ROW("bodies", IDS, kerf_section, bodies, body_count, "Joints still hold them together"),
+    KERF_COUNTED_ROW("parts", TEXTS, kerf_section, parts, part_count, "The names of their parts"),
+};
+
+static const kerf_schema section_schema = {.name = "section", .size = sizeof(kerf_section), KERF_FIELDS(section)};
+
+static const kerf_field severed[] = {
+    KERF_COUNTED_ROW("sections", LIST, kerf_event, sections, section_count,
+                     "Heaviest first, each with the ids of its `bodies` and the names of their `parts`",
+                     .schema = &section_schema),
+};
+
+static const kerf_field hazard[] = {
+    EVENT("body", U64, body, "The body that had it"),
+    EVENT("part", TEXT, part, "As in the hazard", .presence = KERF_OPTIONAL),
+    EVENT("kind", TEXT, kind, "As in the hazard", .presence = KERF_OPTIONAL),
+    EVENT("point", VECTOR, point, "In the world"),
+    EVENT("reason", TEXT, reason, "`cut` or `carved`"),
+};
 
 static const kerf_schema events[] = {
     [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body or a joint.", KERF_FIELDS(spawned)},
     [KERF_EVENT_REMOVED] = {"removed", "a body or a joint is gone.", KERF_FIELDS(removed)},
-    [KERF_EVENT_CUT] = {"cut", "a body was replaced by its pieces.", KERF_FIELDS(cut)},
+    [KERF_EVENT_CUT] = {"cut", "a body was cut.", KERF_FIELDS(cut)},
     [KERF_EVENT_CUT_BLOCKED] = {"cut_blocked", "a body withstood a cut.", KERF_FIELDS(cut_blocked)},
     [KERF_EVENT_CONTACT] = {"contact", "two bodies struck each other harder than the scene's `contact_threshold`.",
                             KERF_FIELDS(contact)},
     [KERF_EVENT_SENSOR_ENTER] = {"sensor_enter", "a body began to overlap a sensor.", KERF_FIELDS(crossing)},
     [KERF_EVENT_SENSOR_EXIT] = {"sensor_exit", "it ceased to.", KERF_FIELDS(crossing)},
-    [KERF_EVENT_JOINT_BROKEN] = {"joint_broken", "a joint was loaded past its `break_force` or `break_torque`.",
-                                 KERF_FIELDS(joint_broken)},
+    [KERF_EVENT_JOINT_BROKEN] = {"joint_broken", "a joint gave way, or was severed.", KERF_FIELDS(joint_broken)},
+    [KERF_EVENT_CARVED] = {"carved", "a body was carved.", KERF_FIELDS(cut)},
+    [KERF_EVENT_SEVERED] = {"severed", "a figure came apart.", KERF_FIELDS(severed)},
+    [KERF_EVENT_HAZARD] = {"hazard", "one of a body's `hazards` went off.", KERF_FIELDS(hazard)},
 };
 
 static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};

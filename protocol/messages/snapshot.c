@@ -107,6 +107,8 @@ static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_ca
     kerf_writer writer = kerf_message_open(out, viewpoint.format, "snapshot");
     kerf_put_integer(kerf_key(&writer, "tick"), kerf_world_tick(world));
     kerf_put_bool(kerf_key(&writer, "full"), viewpoint.full);
+    double time_scale = kerf_world_settings(world).time_scale;
+    if (time_scale != 1) kerf_put_number(kerf_key(&writer, "time_scale"), time_scale);
     kerf_open_list(kerf_key(&writer, "bodies"));
     for (size_t i = 0; i < catalog->bodies.count; i++) {
         const kerf_listed_body *listed = &catalog->bodies.items[i];

@@ -61,11 +61,14 @@ const kerf_schema kerf_mesh_schema = {.name = "mesh", KERF_FIELDS(mesh_fields)};
 
 typedef struct heading {
     uint64_t tick, hash;
+    double time, time_scale;
 } heading;
 
 static const kerf_field heading_fields[] = {
     KERF_ROW("tick", U64, heading, tick, "Steps taken"),
     KERF_ROW("hash", HASH, heading, hash, "Of every body's id, pose, velocity and shape"),
+    KERF_ROW("time", NUMBER, heading, time, "Simulated seconds"),
+    KERF_ROW("time_scale", NUMBER, heading, time_scale, "Of the next step"),
 };
 
 static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
@@ -103,7 +106,9 @@ static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_bo
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error) {
     kerf_writer writer = kerf_reply_open(out, format, heading_schema.name, req);
-    kerf_put_fields(&writer, &heading_schema, &(heading){kerf_world_tick(world), kerf_world_hash(world)});
+    kerf_put_fields(&writer, &heading_schema,
+                    &(heading){kerf_world_tick(world), kerf_world_hash(world), kerf_world_time(world),
+                               kerf_world_settings(world).time_scale});
     kerf_open_list(kerf_key(&writer, "bodies"));
     kerf_body_state body;
     for (size_t cursor = 0; out->count - writer.start <= max_bytes && kerf_body_next(world, &cursor, &body);)

@@ -1,12 +1,23 @@
 #include "scene/body.h"
 
 #include "base/error.h"
+#include "kerf/cut.h"
 #include "scene/target.h"
 
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_body_spec, __VA_ARGS__)
 
 const char *const kerf_motion_names[] = {
     [KERF_DYNAMIC] = "dynamic", [KERF_STATIC] = "static", [KERF_KINEMATIC] = "kinematic", NULL};
+
+static const kerf_field hazard[] = {
+    KERF_MEMBER_ROW(TEXT, kerf_hazard_def, part, "The name of some of a compound's parts", .presence = KERF_OPTIONAL,
+                    .otherwise = "the whole body", .high = KERF_MAX_NAME_BYTES),
+    KERF_MEMBER_ROW(TEXT, kerf_hazard_def, kind, "The game's own word for it, which the event repeats",
+                    .presence = KERF_OPTIONAL, .high = KERF_MAX_NAME_BYTES),
+    KERF_MEMBER_ROW(BOOL, kerf_hazard_def, repeats, "If false, it goes off once"),
+};
+
+const kerf_schema kerf_hazard_schema = {.name = "hazard", .size = sizeof(kerf_hazard_def), KERF_FIELDS(hazard)};
 
 static const kerf_field fields[] = {
     KERF_NAME_ROW(kerf_body_spec, def.name, "Unique; commands may use it in place of the id"),
@@ -37,6 +48,12 @@ static const kerf_field fields[] = {
         .schema = &kerf_vehicle_schema),
     ROW("aero", OBJECT, aero, "Makes it feel the air", .presence = KERF_BOXED, .schema = &kerf_aero_schema),
     ROW("cuttable", BOOL, cuttable, "Whether cuts part it", .presence = KERF_BOXED, .otherwise = "if dynamic"),
+    ROW("cut_margin", NUMBER, def.cut_margin, "Metres by which a blade grows for this body; below 0, it shrinks",
+        .low = -KERF_MAX_CUT_MARGIN, .high = KERF_MAX_CUT_MARGIN),
+    ROW("cut_extend", BOOL, def.cut_extend, "Whether a cut's `extend` counts for it", .fallback = {1}),
+    KERF_COUNTED_ROW("hazards", LIST, kerf_body_spec, def.hazards, def.hazard_count,
+                     "What goes off when it is cut or carved", .presence = KERF_OPTIONAL, .high = KERF_MAX_HAZARDS,
+                     .schema = &kerf_hazard_schema),
     KERF_COUNTED_ROW("anchors", POINTS, kerf_body_spec, def.anchors, def.anchor_count,
                      "In its own frame: the pieces of a static body that hold one stay static",
                      .presence = KERF_OPTIONAL, .otherwise = "its lowest point", .high = KERF_MAX_ANCHORS),
@@ -44,8 +61,7 @@ static const kerf_field fields[] = {
         .high = KERF_MAX_TEXT_BYTES),
 };
 
-const kerf_schema kerf_body_schema = {
-    .name = "body", .size = sizeof(kerf_body_spec), KERF_FIELDS(fields), .unsupported = KERF_WORDS("cut_margin")};
+const kerf_schema kerf_body_schema = {.name = "body", .size = sizeof(kerf_body_spec), KERF_FIELDS(fields)};
 
 kerf_status kerf_body_prepare(kerf_body_spec *spec, const kerf_loader *loader, kerf_document *document,
                               kerf_error *error) {

@@ -13,7 +13,7 @@ typedef struct kerf_body_spec {
     const kerf_aero_spec *aero;
 } kerf_body_spec;
 
-extern const kerf_schema kerf_body_schema;
+extern const kerf_schema kerf_body_schema, kerf_hazard_schema;
 extern const char *const kerf_motion_names[];
 
 /* Builds the body's shape and finds its material. It touches no world, so any thread may do it. */

@@ -96,6 +96,7 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     case KERF_COMMAND_MOVE: return kerf_character_move(world, target, &command->move, error);
     case KERF_COMMAND_DRIVE: return kerf_body_drive(world, target, &command->drive, error);
     case KERF_COMMAND_SET_WIND: return kerf_world_set_wind(world, command->wind, error);
+    case KERF_COMMAND_SET_TIME_SCALE: return kerf_world_set_time_scale(world, command->time_scale, error);
     case KERF_COMMAND_POSE: return apply_pose(command, world, error);
     case KERF_COMMAND_GRAB:
     case KERF_COMMAND_RELEASE: break;

@@ -14,6 +14,7 @@ typedef enum kerf_command_type {
     KERF_COMMAND_MOVE,
     KERF_COMMAND_DRIVE,
     KERF_COMMAND_SET_WIND,
+    KERF_COMMAND_SET_TIME_SCALE,
     KERF_COMMAND_POSE,
     KERF_COMMAND_GRAB,
     KERF_COMMAND_RELEASE
@@ -45,6 +46,7 @@ typedef struct kerf_command {
         kerf_move move;
         kerf_drive_input drive;
         kerf_vec3 wind;
+        double time_scale;
         struct {
             kerf_pose_def def;
             const kerf_posed_part_spec *parts;

@@ -68,6 +68,10 @@ static const kerf_field drive[] = {
 static const kerf_field set_wind[] = {
     ROW("wind", VECTOR, wind, "m/s", .presence = KERF_REQUIRED, .high = KERF_MAX_SPEED)};
 
+static const kerf_field set_time_scale[] = {ROW("time_scale", NUMBER, time_scale, "Simulated seconds in each real one",
+                                                .presence = KERF_REQUIRED, .low = KERF_MIN_TIME_SCALE,
+                                                .high = KERF_MAX_TIME_SCALE)};
+
 static const kerf_field posed_part[] = {
     KERF_ROW("target", TARGET, kerf_posed_part_spec, target, "A kinematic or dynamic body", .presence = KERF_REQUIRED),
     KERF_POSITION_ROW(kerf_posed_part_spec, part.position, "In the figure's frame"),
@@ -139,6 +143,8 @@ static const kerf_schema commands[] = {
     [KERF_COMMAND_DRIVE] = {"drive", "sets all the controls of a car or an aircraft. They hold until the next.",
                             KERF_FIELDS(drive)},
     [KERF_COMMAND_SET_WIND] = {"set_wind", "changes the scene's `air.wind`.", KERF_FIELDS(set_wind)},
+    [KERF_COMMAND_SET_TIME_SCALE] = {"set_time_scale", "slows the room down, or speeds it up. Ticks keep their rate.",
+                                     KERF_FIELDS(set_time_scale)},
     [KERF_COMMAND_POSE] = {"pose", "brings a figure to one frame of an animation.", KERF_FIELDS(pose)},
     [KERF_COMMAND_GRAB] = {"grab",
                            "pulls or pushes a body towards a goal, through a joint of the type `grab`. The same "

@@ -28,6 +28,10 @@ const kerf_schema kerf_air_schema = {.name = "air", .size = sizeof(kerf_air), KE
 static const kerf_field fields[] = {
     ROW("version", U32, version, "Of the scene format", .fallback = {1}, .low = 1, .high = KERF_SCENE_VERSION),
     ROW("tick_rate", U32, world.tick_rate, "Steps a second", .fallback = {60}, .low = 1, .high = KERF_MAX_TICK_RATE),
+    ROW("time_scale", NUMBER, world.time_scale, "Simulated seconds in each real one: below 1 is slow motion",
+        .fallback = {1}, .low = KERF_MIN_TIME_SCALE, .high = KERF_MAX_TIME_SCALE),
+    ROW("history", NUMBER, world.history, "Real seconds that a `seen_tick` may reach back", .fallback = {1},
+        .high = KERF_MAX_HISTORY),
     ROW("substeps", U32, world.substeps, "Of the solver, in each step", .fallback = {4}, .low = 1,
         .high = KERF_MAX_SUBSTEPS),
     ROW("seed", U64, world.seed, "Of the world's random numbers", .fallback = {1}, .high = KERF_MAX_EXACT_INTEGER),

@@ -27,6 +27,7 @@ static const char *const type_names[KERF_FIELD_TYPE_COUNT] = {
     [KERF_FIELD_JSON] = "any JSON",
     [KERF_FIELD_HASH] = "16 hex digits",
     [KERF_FIELD_IDS] = "list of integers",
+    [KERF_FIELD_TEXTS] = "list of texts",
     [KERF_FIELD_NUMBERS] = "list of numbers",
     [KERF_FIELD_GRID] = "list of lists of numbers",
     [KERF_FIELD_POINTS] = "list of [x, y, z]",

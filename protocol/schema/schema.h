@@ -30,6 +30,7 @@ typedef enum kerf_field_type {
     KERF_FIELD_JSON,       /* const char *: JSON text of at most `high` bytes */
     KERF_FIELD_HASH,       /* uint64_t; written only */
     KERF_FIELD_IDS,        /* uint64_t *; written only * */
+    KERF_FIELD_TEXTS,      /* const char **; written only * */
     KERF_FIELD_NUMBERS,    /* double *, from `low` to `high` of them * */
     KERF_FIELD_GRID,       /* kerf_grid, of `low` to `high` rows */
     KERF_FIELD_POINTS,     /* kerf_vec3 *, from `low` to `high` of them * */

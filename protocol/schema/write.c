@@ -10,6 +10,8 @@ static void put_items(kerf_writer *writer, kerf_field_type type, const void *ite
     for (size_t i = 0; i < count; i++) {
         if (type == KERF_FIELD_IDS) {
             kerf_put_integer(writer, ((const uint64_t *)items)[i]);
+        } else if (type == KERF_FIELD_TEXTS) {
+            kerf_put_text(writer, ((const char *const *)items)[i]);
         } else if (type == KERF_FIELD_POINTS) {
             kerf_put_vec3(writer, ((const kerf_vec3 *)items)[i]);
         } else {
@@ -19,6 +21,12 @@ static void put_items(kerf_writer *writer, kerf_field_type type, const void *ite
             kerf_close(writer);
         }
     }
+    kerf_close(writer);
+}
+
+static void put_objects(kerf_writer *writer, const kerf_schema *schema, const char *items, size_t count) {
+    kerf_open_list(writer);
+    for (size_t i = 0; i < count; i++) kerf_put_object(writer, schema, items + i * schema->size);
     kerf_close(writer);
 }
 
@@ -46,9 +54,13 @@ static void put_member(kerf_writer *writer, const kerf_field *field, const void 
     case KERF_FIELD_COLOR:
     case KERF_FIELD_JSON: kerf_put_json(writer, *(const char *const *)member); break;
     case KERF_FIELD_IDS:
+    case KERF_FIELD_TEXTS:
     case KERF_FIELD_POINTS:
     case KERF_FIELD_TRIANGLES:
         put_items(writer, field->type, *(const void *const *)member, *(const size_t *)count);
+        break;
+    case KERF_FIELD_LIST:
+        put_objects(writer, field->schema, *(const void *const *)member, *(const size_t *)count);
         break;
     default: assert(false); /* the other types are only ever read */
     }

@@ -2,6 +2,8 @@ kerf_test(base)
 
 add_subdirectory(geometry)
 add_subdirectory(cutting)
+add_subdirectory(cuts)
+add_subdirectory(history)
 add_subdirectory(dynamics)
 add_subdirectory(collision)
 add_subdirectory(queries)

@@ -19,6 +19,7 @@ static const struct {
     {"scenes.md", "body", &kerf_body_schema, false},
     {"scenes.md", "shape", &kerf_shape_schema, false},
     {"scenes.md", "part", &kerf_part_schema, false},
+    {"scenes.md", "hazard", &kerf_hazard_schema, false},
     {"scenes.md", "air", &kerf_air_schema, false},
     {"scenes.md", "joint", &kerf_joint_schema, false},
     {"scenes.md", "motor", &kerf_motor_schema, false},

@@ -69,7 +69,6 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
         {"{'bodies':[{'shape':{'type':'csg'}}]}", "bodies[0].shape.type", "not supported"},
         {"{'bodies':[{" BALL ",'motion':'statik'}]}", "bodies[0].motion", "\"static\""},
         {"{'bodies':[{" BALL ",'rotation':[0,0,0,0]}]}", "bodies[0].rotation", "zero"},
-        {"{'bodies':[{" BALL ",'cut_margin':1}]}", "bodies[0].cut_margin", "not supported"},
         {"{'bodies':[{" BALL ",'data':[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]}]}", "bodies[0].data", "deeper"},
         {"{'bodies':[{" BALL ",'name':'a'},{" BALL ",'name':'a'}]}", "bodies[1].name", "\"a\""},
         {"{'bodies':[{'shape':{'type':'mesh'}}]}", "bodies[0].shape", "either a file"},

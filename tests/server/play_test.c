@@ -105,7 +105,7 @@ TEST(a_subscriber_hears_of_a_break_a_sensor_and_a_blow) {
                  "'joints':[{'id':4,'name':'hook','type':'ball','b':3,'anchor_a':[0,5,0],");
     assert_holds(after(&t, g, "{'type':'subscribe','rate':0.1}", 0), "'sensor':true");
     const char *heard = after(&t, g, NULL, 90);
-    assert_holds(heard, "'event':'joint_broken','tick':1,'joint':4}");
+    assert_holds(heard, "'event':'joint_broken','tick':1,'joint':4,'reason':'overloaded'}");
     assert_holds(strstr(heard, "sensor_enter"), "'sensor':2,'body':3}\n{'type':'event','event':'sensor_exit'");
     const char *impulse = strstr(heard, "\"impulse\":");
     assert_non_null(impulse);

@@ -147,7 +147,7 @@ static void warm_start(kerf_joint_work *work, double substep, end_state *a, end_
 /* One pass over one joint, in impulses. */
 typedef struct pass {
     const kerf_joint_work *work;
-    double substep;
+    double substep, mending_share;
     bool soft;
     double speeds[KERF_MAX_JOINT_ROWS], impulses[KERF_MAX_JOINT_ROWS];
 } pass;
@@ -159,7 +159,7 @@ typedef struct pass {
  * the rest is new energy, so past a little the push grows slowly. */
 static double mending(const pass *p, double error) {
     double stiff = real_clamp(error, -p->work->stiff_error, p->work->stiff_error);
-    return PUSH * real_clamp(stiff + SLOW_SHARE * (error - stiff), -MAX_ERROR, MAX_ERROR);
+    return p->mending_share * PUSH * real_clamp(stiff + SLOW_SHARE * (error - stiff), -MAX_ERROR, MAX_ERROR);
 }
 
 static kerf_vec3 swerve(kerf_vec3 spin, kerf_vec3 arm, double substep) {
@@ -245,8 +245,9 @@ static void solve_control(pass *p, uint32_t i) {
     if (row->bundle) limit_bundle(p, i);
 }
 
-static void solve(kerf_joint_work *work, double substep, bool soft, end_state *a, end_state *b) {
-    pass p = {.work = work, .substep = substep, .soft = soft};
+static void solve(const kerf_batch *batch, kerf_joint_work *work, bool soft, end_state *a, end_state *b) {
+    const double substep = batch->substep;
+    pass p = {.work = work, .substep = substep, .mending_share = kerf_mending_share(batch->dynamics), .soft = soft};
     measure(&p, a, b);
     const double *k = work->matrix;
     const uint32_t count = work->set.count, equalities = work->equalities;
@@ -283,12 +284,12 @@ static void start_joint(const kerf_batch *batch, kerf_joint_work *work, end_stat
 
 static void solve_joint(const kerf_batch *batch, kerf_joint_work *work, end_state *a, end_state *b) {
     warm_start(work, batch->substep, a, b);
-    solve(work, batch->substep, true, a, b);
+    solve(batch, work, true, a, b);
 }
 
 static void relax_joint(const kerf_batch *batch, kerf_joint_work *work, end_state *a, end_state *b) {
     refresh(batch, work, a, b);
-    solve(work, batch->substep, false, a, b);
+    solve(batch, work, false, a, b);
     kerf_joint *joint = work->joint;
     kerf_vec3 moment = vec3_sub(work->applied.angular_b, vec3_cross(work->set.arm_b, work->applied.linear));
     joint->force = vec3_add_scaled(joint->force, work->applied.linear, 1 / batch->dynamics->tick_time);
@@ -335,7 +336,8 @@ static double stiff_error(const kerf_batch *batch, const kerf_joint *joint) {
     const kerf_body *a = body_of(batch, &joint->a), *b = body_of(batch, &joint->b);
     if (b->motion == KERF_KINEMATIC || (a && a->motion == KERF_KINEMATIC)) return MAX_ERROR;
     double acceleration = vec3_length(joint->force) * (b->inverse_mass + (a ? a->inverse_mass : 0));
-    return STIFF_ERROR + acceleration * batch->substep * batch->substep / STIFFNESS;
+    return STIFF_ERROR +
+           acceleration * batch->substep * batch->substep / (STIFFNESS * kerf_mending_share(batch->dynamics));
 }
 
 void kerf_joints_load(kerf_batch *batch) {

@@ -19,7 +19,8 @@ typedef struct softness {
 LANES_INLINE softness softness_of(const kerf_stage *stage) {
     const float damping = (float)KERF_CONTACT_DAMPING,
                 stiffness = (float)KERF_CONTACT_STIFFNESS * (stage->fixed ? 1.5F : 1);
-    return (softness){stiffness / (stiffness + damping) / stage->batch->substep, 1 / (1 + stiffness + damping)};
+    const float share = (float)kerf_mending_share(stage->batch->dynamics);
+    return (softness){share * stiffness / (stiffness + damping) / stage->batch->substep, 1 / (1 + stiffness + damping)};
 }
 
 /* Gauss-Seidel passes over a fixed number of points, so that all of it unrolls. An open gap may close within the

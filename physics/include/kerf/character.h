@@ -77,6 +77,7 @@ typedef struct kerf_character_setting {
     uint32_t tick_rate;
     const kerf_obstacle *obstacles; /* what it collides with, by rising id; those out of its reach change nothing */
     size_t obstacle_count;
+    double time_scale; /* the world's; 0 means 1 */
 } kerf_character_setting;
 
 /* Advances a state by one tick, with the same bits as a world's step gives. */

@@ -23,6 +23,10 @@ extern "C" {
 #define KERF_MAX_MASS 1e15
 #define KERF_MAX_ANCHORS 1024
 #define KERF_MAX_AIR_DENSITY 1e5 /* kg/m³ */
+#define KERF_MIN_TIME_SCALE 0.01
+#define KERF_MAX_TIME_SCALE 4.0
+#define KERF_MAX_HISTORY 10.0   /* seconds */
+#define KERF_MAX_CUT_MARGIN 1e3 /* metres */
 
 typedef struct kerf_world kerf_world;
 
@@ -75,6 +79,8 @@ typedef struct kerf_world_def {
     kerf_debris debris;
     kerf_air air;
     double contact_threshold; /* N·s that a blow must pass to raise KERF_EVENT_CONTACT; 0 raises none */
+    double time_scale;        /* simulated seconds in each real one: below 1 is slow motion */
+    double history;           /* real seconds that a `seen_tick` may reach back */
 } kerf_world_def;
 
 kerf_world_def kerf_world_def_default(void);
@@ -89,6 +95,10 @@ void kerf_world_step(kerf_world *world);
 
 /* The number of steps taken. */
 uint64_t kerf_world_tick(const kerf_world *world);
+/* The simulated seconds that they have covered. */
+double kerf_world_time(const kerf_world *world);
+/* Ticks keep their rate, and each simulates `time_scale` times as long. Velocities stay in simulated seconds. */
+kerf_status kerf_world_set_time_scale(kerf_world *world, double time_scale, kerf_error *error);
 kerf_world_def kerf_world_settings(const kerf_world *world);
 /* The threads and the path in use: never KERF_SIMD_AUTO. */
 kerf_execution kerf_world_execution(const kerf_world *world);
@@ -139,6 +149,10 @@ typedef struct kerf_body_def {
     const struct kerf_character_def *character;
     const struct kerf_vehicle_def *vehicle;
     const struct kerf_aero_def *aero;
+    double cut_margin;                     /* metres by which a blade grows, or shrinks, for this body */
+    bool cut_extend;                       /* whether a cut's `extend` counts for it */
+    const struct kerf_hazard_def *hazards; /* copied */
+    size_t hazard_count;
 } kerf_body_def;
 
 kerf_body_def kerf_body_def_default(void);
@@ -211,13 +225,24 @@ kerf_status kerf_world_cut(kerf_world *world, const kerf_cut_def *cut, kerf_erro
 typedef enum kerf_event_type {
     KERF_EVENT_SPAWNED,
     KERF_EVENT_REMOVED,      /* reason: "command", "expired", "too_many", "out_of_bounds" or "body_gone" */
-    KERF_EVENT_CUT,          /* the body is gone, and `pieces` stand in its place */
+    KERF_EVENT_CUT,          /* `pieces` stand in the body's place; if it is in one part, that is itself */
     KERF_EVENT_CUT_BLOCKED,  /* reason: "too_hard", "not_cuttable" or "too_large" */
     KERF_EVENT_CONTACT,      /* `body` and `other` struck each other */
     KERF_EVENT_SENSOR_ENTER, /* `body` is the sensor */
     KERF_EVENT_SENSOR_EXIT,
-    KERF_EVENT_JOINT_BROKEN /* `body` is the joint, which is gone */
+    KERF_EVENT_JOINT_BROKEN, /* `body` is the joint, which is gone. reason: "overloaded", "cut" or "carved" */
+    KERF_EVENT_CARVED,       /* as KERF_EVENT_CUT */
+    KERF_EVENT_SEVERED,      /* a figure has come apart into `sections` */
+    KERF_EVENT_HAZARD,       /* one of `body` went off at `point`. reason: "cut" or "carved" */
 } kerf_event_type;
+
+/* Bodies of a figure that joints still hold together. */
+typedef struct kerf_section {
+    const kerf_id *bodies;
+    size_t body_count;
+    const char *const *parts; /* the names of their compounds' parts, or else of the uncut bodies; each once */
+    size_t part_count;
+} kerf_section;
 
 typedef struct kerf_event {
     kerf_event_type type;
@@ -229,6 +254,9 @@ typedef struct kerf_event {
     kerf_id other;
     kerf_vec3 point, normal; /* of a contact, in the world; the normal runs from `body` to `other` */
     double impulse;          /* N·s */
+    const char *part, *kind; /* of a hazard; or NULL */
+    const kerf_section *sections;
+    size_t section_count;
 } kerf_event;
 
 /* The events of the last step and of the calls that led up to it, in order. Bodies made before the first step raise

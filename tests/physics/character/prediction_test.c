@@ -58,8 +58,15 @@ TEST(a_client_that_knows_the_bodies_predicts_every_bit) {
         kerf_world *world = playground(seed, 1);
         kerf_id id = add_walker(world, 0, 2, 0);
         kerf_obstacle obstacles[MAX_OBSTACLES];
-        kerf_character_setting setting = {
-            kerf_character_def_default(), WALKER_RADIUS, WALKER_HEIGHT, KERF_CHARACTER_MASS, -9.81, 60, obstacles, 0};
+        kerf_character_setting setting = {kerf_character_def_default(),
+                                          WALKER_RADIUS,
+                                          WALKER_HEIGHT,
+                                          KERF_CHARACTER_MASS,
+                                          -9.81,
+                                          60,
+                                          obstacles,
+                                          0,
+                                          1};
         kerf_character_state predicted = walker_state(world, id);
         kerf_move move = {0};
         int on_bodies = 0;
@@ -85,7 +92,7 @@ TEST(a_client_that_knows_the_bodies_predicts_every_bit) {
 
 TEST(the_bare_controller_checks_what_it_is_given) {
     kerf_obstacle obstacle = {.id = 1};
-    kerf_character_setting setting = {kerf_character_def_default(), 0.3, 1.8, 80, -9.81, 60, &obstacle, 1};
+    kerf_character_setting setting = {kerf_character_def_default(), 0.3, 1.8, 80, -9.81, 60, &obstacle, 1, 1};
     kerf_character_state state = {.rotation = QUAT_IDENTITY};
     kerf_error error;
     assert_int_equal(kerf_character_advance(&setting, &(kerf_move){0}, &state, &error), KERF_INVALID);

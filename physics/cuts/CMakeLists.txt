@@ -1,0 +1,1 @@
+target_sources(kerf_physics PRIVATE hazards.c)

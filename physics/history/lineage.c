@@ -1,0 +1,104 @@
+/* Remembers which bodies the cuts of the window have replaced, and by which. */
+#include "base/memory.h"
+#include "base/sort.h"
+#include "history/history.h"
+
+/* A cut's pieces have ids in a row, above those of all before it. */
+typedef struct parting {
+    uint64_t tick; /* the last whose state shows the parent */
+    kerf_id parent, first;
+    uint32_t count;
+} parting;
+
+enum { SAVED_BYTES = 28 };
+
+struct kerf_lineage {
+    KERF_ARRAY(parting) partings; /* oldest first */
+};
+
+typedef KERF_ARRAY(kerf_id) ids;
+
+static bool is_among(const ids *rising, kerf_id id) {
+    size_t at = kerf_count_below(rising->items, rising->count, sizeof id, 0, id);
+    return at < rising->count && rising->items[at] == id;
+}
+
+bool kerf_descendants(const kerf_world *world, kerf_id id, uint64_t tick, kerf_indices *slots) {
+    const struct kerf_lineage *lineage = world->lineage;
+    bool known = kerf_directory_slot(&world->directory, id) != KERF_NONE;
+    ids family = {0};
+    kerf_array_push(family, id);
+    for (size_t i = known ? SIZE_MAX : KERF_PLACE_OF(lineage->partings, parting, tick, tick);
+         i < lineage->partings.count; i++) {
+        const parting *cut = &lineage->partings.items[i];
+        if (!is_among(&family, cut->parent)) continue;
+        known = true;
+        for (uint32_t k = 0; k < cut->count; k++) kerf_array_push(family, cut->first + k);
+    }
+    for (size_t i = 0; i < family.count; i++) {
+        uint32_t slot = kerf_directory_slot(&world->directory, family.items[i]);
+        if (slot != KERF_NONE) kerf_array_push(*slots, slot);
+    }
+    kerf_array_free(family);
+    return known;
+}
+
+kerf_id kerf_ancestor_at(const kerf_world *world, kerf_id id, uint64_t tick) {
+    const parting *partings = world->lineage->partings.items;
+    for (size_t i = world->lineage->partings.count; i-- && partings[i].tick >= tick;)
+        if (id >= partings[i].first && id - partings[i].first < partings[i].count) id = partings[i].parent;
+    return id;
+}
+
+void kerf_trim_lineage(kerf_world *world) {
+    struct kerf_lineage *lineage = world->lineage;
+    uint64_t next = world->dynamics.tick + 1, window = kerf_history_ticks(world);
+    size_t old = next > window ? KERF_PLACE_OF(lineage->partings, parting, tick, next - window) : 0;
+    if (!old) return;
+    lineage->partings.count -= old;
+    memmove(lineage->partings.items, lineage->partings.items + old, lineage->partings.count * sizeof(parting));
+}
+
+static void start(kerf_world *world) { world->lineage = KERF_NEW(struct kerf_lineage, 1); }
+
+static void stop(kerf_world *world) {
+    kerf_array_free(world->lineage->partings);
+    free(world->lineage);
+}
+
+static void inherit(kerf_world *world, const kerf_succession *succession) {
+    const kerf_body *bodies = world->dynamics.bodies.items;
+    kerf_id first = succession->piece_count ? bodies[succession->pieces[0]].id : world->last_id + 1;
+    kerf_array_push(world->lineage->partings, (parting){world->dynamics.tick, bodies[succession->parent].id, first,
+                                                        (uint32_t)succession->piece_count});
+}
+
+static void write_partings(const kerf_world *world, kerf_bytes *out) {
+    kerf_write_u32(out, (uint32_t)world->lineage->partings.count);
+    for (size_t i = 0; i < world->lineage->partings.count; i++) {
+        const parting *cut = &world->lineage->partings.items[i];
+        kerf_write_u64(out, cut->tick);
+        kerf_write_u64(out, cut->parent);
+        kerf_write_u64(out, cut->first);
+        kerf_write_u32(out, cut->count);
+    }
+}
+
+static void read_partings(kerf_world *world, kerf_reader *in) {
+    parting last = {0};
+    for (uint32_t count = kerf_read_count(in, SAVED_BYTES); count; count--) {
+        parting cut = {.tick = kerf_read_u64(in)};
+        cut.parent = kerf_read_u64(in);
+        cut.first = kerf_read_u64(in);
+        cut.count = kerf_read_u32(in);
+        if (!kerf_read_expect(in, cut.tick >= last.tick && cut.tick <= world->dynamics.tick && cut.parent < cut.first &&
+                                      cut.first >= last.first + last.count && cut.count <= KERF_MAX_SOLIDS &&
+                                      cut.first - 1 <= world->last_id && cut.count <= world->last_id + 1 - cut.first))
+            return;
+        kerf_array_push(world->lineage->partings, cut);
+        last = cut;
+    }
+}
+
+const kerf_extension kerf_lineage_extension = {
+    .start = start, .stop = stop, .inherit = inherit, .write = write_partings, .read = read_partings};

@@ -1,0 +1,1 @@
+kerf_test(time_scale)

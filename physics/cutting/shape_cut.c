@@ -1,36 +1,40 @@
+/* Cuts a shape with a blade that has no width. */
 #include "cutting/shape_cut.h"
 
 #include "base/disjoint_sets.h"
-#include "base/sort.h"
+#include "cutting/lumps.h"
+#include "cutting/section.h"
+#include "cutting/slot.h"
 #include "cutting/solid_cut.h"
-#include "cutting/touch.h"
+#include "geometry/halves.h"
 
-/* In a heap of shells that all overlap, the search for those that touch is quadratic. It ends after this much work,
- * counted in pairs looked at, and the rest then count as touching. */
-enum { SEARCH_WORK = 1 << 20, SEARCH_WORK_PER_LUMP = 512, WORK_OF_A_TEST = 16 };
+enum { BOTH_SIDES = KERF_IN_FRONT | KERF_BEHIND };
 
-/* A solid on one side of the plane: one of the shape's own, or a part of one. It holds a reference. */
-typedef struct lump {
-    kerf_placed_solid placed;
-    uint32_t part;
-    uint32_t parent; /* counts the shape's solids; lumps with the same one are known to be apart */
-    bool in_front;
-} lump;
+/* A solid that the blade cuts through somewhere. It has a lump for each fragment. */
+typedef struct slice {
+    kerf_solid *solid;
+    kerf_plane plane; /* in the model's frame */
+    kerf_section section;
+    uint32_t first_lump;
+} slice;
+
+/* Two lumps that met where the blade has passed. */
+typedef struct severance {
+    uint32_t a, b;
+} severance;
 
 typedef struct cutter {
     const kerf_shape *shape;
-    kerf_plane plane;
+    const kerf_blade *blade;
     const kerf_material *material;
     double power;
     kerf_arena *scratch;
-    KERF_ARRAY(lump) lumps;
+    kerf_lumps lumps;
+    KERF_ARRAY(slice) slices;
+    KERF_ARRAY(severance) severances;
     uint32_t parent_count;
+    bool stopped; /* by something too hard */
 } cutter;
-
-static kerf_plane plane_in_model(const cutter *c, const kerf_part *part) {
-    return (kerf_plane){quat_unrotate(part->pose.rotation, c->plane.normal),
-                        -plane_distance(c->plane, part->pose.position)};
-}
 
 static bool reaches_past(const kerf_solid *solid, kerf_plane plane) {
     return plane_distance(plane, kerf_solid_furthest(solid, plane.normal)) > solid->precision.hair;
@@ -46,181 +50,177 @@ static bool crosses(const kerf_solid *solid, kerf_plane plane) {
            reaches_past(solid, (kerf_plane){vec3_negate(plane.normal), -plane.offset});
 }
 
-static bool is_too_hard(const cutter *c, const kerf_part *part) {
-    return (part->material ? part->material : c->material)->hardness > c->power;
+static bool is_too_hard(const cutter *c, uint32_t part) {
+    return part_is_too_hard(&c->shape->parts[part], c->material, c->power);
 }
 
-static bool crosses_a_hard_part(const cutter *c) {
-    for (const kerf_part *part = c->shape->parts; part < c->shape->parts + c->shape->part_count; part++) {
-        for (size_t i = 0; i < part->solid_count && is_too_hard(c, part); i++) {
-            if (crosses(part->solids[i], plane_in_model(c, part))) return true;
-        }
-    }
-    return false;
-}
-
-static void add_lump(cutter *c, uint32_t part, kerf_solid *solid, bool in_front) {
+static void add_lump(cutter *c, uint32_t part, kerf_solid *solid, unsigned sides) {
     kerf_placed_solid placed = {.solid = solid, .pose = c->shape->parts[part].pose};
-    kerf_array_push(c->lumps, (lump){placed, part, c->parent_count, in_front});
+    kerf_array_push(c->lumps, (kerf_lump){placed, part, c->parent_count, (uint8_t)sides});
+}
+
+/* A blade that ends exactly on a surface covers it. */
+static kerf_swath swath_with_slack(kerf_blade blade, double slack) {
+    blade.reach += slack;
+    return kerf_blade_swath(&blade);
+}
+
+static kerf_section find_section(const cutter *c, const kerf_solid *solid, const kerf_blade *blade) {
+    kerf_mesh mesh = kerf_solid_mesh(solid, c->scratch);
+    kerf_fragments fragments = kerf_mesh_split(&mesh, blade->plane, solid->precision.hair, c->scratch);
+    if (!fragments_are_parted(fragments)) return (kerf_section){0};
+    if (!blade->corner_count) return (kerf_section){.fragments = fragments, .any_covered = true, .all_covered = true};
+    kerf_swath swath = swath_with_slack(*blade, 2 * solid->precision.hair + solid->precision.facet_error);
+    return kerf_find_section(fragments, &swath, c->scratch);
 }
 
 static void cut_solid(cutter *c, uint32_t part, kerf_solid *solid) {
-    kerf_plane plane = plane_in_model(c, &c->shape->parts[part]);
-    kerf_fragments fragments = {0};
+    kerf_blade blade = kerf_blade_within(c->blade, c->shape->parts[part].pose);
+    unsigned sides = plane_distance(blade.plane, solid->moments.center) > 0 ? KERF_IN_FRONT : KERF_BEHIND;
+    bool endless = !blade.corner_count, hard = is_too_hard(c, part);
     /* A primitive is judged by its true form, which its facets stand a little out from. */
-    if (solid->kind == KERF_SOLID_MESH ? may_cross(solid, plane) : crosses(solid, plane)) {
-        kerf_mesh mesh = kerf_solid_mesh(solid, c->scratch);
-        fragments = kerf_mesh_split(&mesh, plane, solid->precision.hair, c->scratch);
+    bool quickly = solid->kind == KERF_SOLID_MESH && endless && !hard;
+    kerf_section section = {0};
+    if (quickly ? may_cross(solid, blade.plane) : crosses(solid, blade.plane)) {
+        if (endless && hard)
+            section.any_covered = true;
+        else if (endless || kerf_blade_may_meet(&blade, solid->bounds))
+            section = find_section(c, solid, &blade);
+        if (!endless) sides = BOTH_SIDES;
     }
-    if (fragments_are_parted(fragments)) {
-        kerf_solid **solids = KERF_ARENA_NEW(c->scratch, kerf_solid *, fragments.count);
-        kerf_solids_of_fragments(solid, plane, fragments, solids, c->scratch);
-        for (size_t i = 0; i < fragments.count; i++) add_lump(c, part, solids[i], fragments.items[i].in_front);
-    } else {
-        add_lump(c, part, kerf_solid_retain(solid), plane_distance(plane, solid->moments.center) > 0);
+    c->stopped |= hard && section.any_covered;
+    if (section.any_covered) kerf_array_push(c->slices, (slice){solid, blade.plane, section, (uint32_t)c->lumps.count});
+    for (size_t i = 0; section.any_covered && i < section.fragments.count; i++) {
+        const kerf_fragment *fragment = &section.fragments.items[i];
+        add_lump(c, part, kerf_stand_in(fragment, solid->precision, c->scratch),
+                 fragment->in_front ? KERF_IN_FRONT : KERF_BEHIND);
     }
+    if (!section.any_covered) add_lump(c, part, solid, sides);
     c->parent_count++;
 }
 
-/* Finds the lumps that may touch. */
-typedef struct neighbours {
-    kerf_bvh tree;
-    kerf_indices near;
-    kerf_arena scratch;
-    int64_t work_left;
-} neighbours;
-
-static neighbours index_lumps(cutter *c) {
-    kerf_bounds *bounds = KERF_ARENA_NEW(c->scratch, kerf_bounds, c->lumps.count);
-    for (size_t i = 0; i < c->lumps.count; i++) {
-        kerf_placed_solid *placed = &c->lumps.items[i].placed;
-        bounds[i] = kerf_placed_bounds(&c->shape->parts[c->lumps.items[i].part], placed->solid);
-        placed->bounds = bounds[i] = bounds_grown(bounds[i], kerf_touch_margin(placed->solid));
+/* Whether the blade covers all that a lump has in its plane, or at least all that lies within some bounds. */
+static bool is_sealed(const cutter *c, const kerf_placed_solid *placed, kerf_bounds within, double gap,
+                      kerf_arena *scratch) {
+    kerf_swath swath = swath_with_slack(*c->blade, gap);
+    kerf_mesh mesh = kerf_solid_mesh(placed->solid, scratch);
+    for (size_t i = 0; i < mesh.vertex_count; i++) {
+        kerf_vec3 point = pose_apply(placed->pose, mesh.vertices[i]);
+        if (fabs(plane_distance(c->blade->plane, point)) > gap || kerf_swath_covers(&swath, point)) continue;
+        if (!kerf_swath_covers(&swath, vec3_max(within.low, vec3_min(within.high, point)))) return false;
     }
-    return (neighbours){.tree = kerf_bvh_build(bounds, c->lumps.count, c->scratch),
-                        .work_left = SEARCH_WORK + SEARCH_WORK_PER_LUMP * (int64_t)c->lumps.count};
+    return true;
 }
 
-static void find_near(neighbours *n, const lump *l) {
-    n->near.count = 0;
-    kerf_bvh_query(&n->tree, l->placed.bounds, &n->near);
-    n->work_left -= (int64_t)n->near.count;
+static bool passes_between(const cutter *c, const kerf_placed_solid *a, const kerf_placed_solid *b,
+                           kerf_arena *scratch) {
+    if (!c->blade->corner_count) return true;
+    kerf_bounds shared = {vec3_max(a->bounds.low, b->bounds.low), vec3_min(a->bounds.high, b->bounds.high)};
+    double gap = 2 * (kerf_touch_margin(a->solid) + kerf_touch_margin(b->solid));
+    return kerf_blade_may_meet(c->blade, bounds_grown(shared, gap)) &&
+           (is_sealed(c, a, shared, gap, scratch) || is_sealed(c, b, shared, gap, scratch));
 }
 
-static bool touch(neighbours *n, const lump *a, const lump *b) {
-    n->work_left -= WORK_OF_A_TEST;
-    kerf_arena_reset(&n->scratch);
-    return kerf_solids_touch(&a->placed, &b->placed, &n->scratch);
+/* A blade along the seam between two solids parts them, if it could cut the softer. */
+static bool hold_each_other(void *context, uint32_t first, uint32_t second, kerf_arena *scratch) {
+    cutter *c = context;
+    const kerf_lump *a = &c->lumps.items[first], *b = &c->lumps.items[second];
+    if (a->sides & b->sides) return kerf_solids_touch(&a->placed, &b->placed, scratch);
+    bool hard = is_too_hard(c, a->part) && is_too_hard(c, b->part);
+    if (!c->blade->corner_count && c->slices.count && !hard) return false;
+    if (!kerf_solids_touch(&a->placed, &b->placed, scratch)) return false;
+    if (!passes_between(c, &a->placed, &b->placed, scratch)) return true;
+    c->stopped |= hard;
+    kerf_array_push(c->severances, (severance){first, second});
+    return false;
 }
 
-/* A plane that crosses no solid still parts those that meet in it, if it could cut the softer of each two. */
-static kerf_cut_outcome judge_seam(const cutter *c, neighbours *n) {
-    kerf_cut_outcome outcome = KERF_CUT_MISSED;
-    for (const lump *a = c->lumps.items; a < c->lumps.items + c->lumps.count; a++) {
-        if (!a->in_front || n->work_left < 0) continue;
-        find_near(n, a);
-        for (size_t i = 0; i < n->near.count; i++) {
-            const lump *b = &c->lumps.items[n->near.items[i]];
-            if (b->in_front || !touch(n, a, b)) continue;
-            const kerf_part *parts = c->shape->parts;
-            if (is_too_hard(c, &parts[a->part]) && is_too_hard(c, &parts[b->part])) return KERF_CUT_TOO_HARD;
-            outcome = KERF_CUT_PARTED;
-        }
-    }
-    return outcome;
-}
-
-static void join_touching(const cutter *c, neighbours *n, uint32_t *sets) {
-    uint32_t rest[2] = {KERF_NONE, KERF_NONE}; /* a lump of each side, once the work has run out */
-    for (uint32_t i = 0; i < c->lumps.count; i++) {
-        const lump *a = &c->lumps.items[i];
-        if (n->work_left < 0) {
-            if (rest[a->in_front] == KERF_NONE) rest[a->in_front] = i;
-            kerf_sets_join(sets, i, rest[a->in_front]);
-            continue;
-        }
-        find_near(n, a);
-        for (size_t k = 0; k < n->near.count; k++) {
-            uint32_t other = n->near.items[k];
-            const lump *b = &c->lumps.items[other];
-            if (other <= i || a->in_front != b->in_front || a->parent == b->parent) continue;
-            if (kerf_sets_root(sets, i) != kerf_sets_root(sets, other) && touch(n, a, b))
-                kerf_sets_join(sets, i, other);
+static uint32_t *connect_lumps(cutter *c) {
+    uint32_t *sets = kerf_sets_make(c->scratch, c->lumps.count);
+    for (size_t i = 0; i < c->slices.count; i++) {
+        const slice *s = &c->slices.items[i];
+        const kerf_section *section = &s->section;
+        kerf_join_uncut(section, sets, s->first_lump);
+        /* The first fragment is in front, and the last behind. */
+        if (!section->caps.triangle_count)
+            kerf_array_push(c->severances,
+                            (severance){s->first_lump, s->first_lump + (uint32_t)section->fragments.count - 1});
+        for (size_t k = 0; k < section->caps.triangle_count; k++) {
+            uint32_t own = section->caps.faces[k], first = section->caps.faces[section->outlines[k]];
+            if (own != first) kerf_array_push(c->severances, (severance){s->first_lump + first, s->first_lump + own});
         }
     }
+    kerf_join_lumps(c->shape, &c->lumps, sets, hold_each_other, c, c->scratch);
+    return sets;
 }
 
-/* Decides whether the shape parts and, if so, joins the lumps of each piece in `sets`. */
-static kerf_cut_outcome connect_lumps(cutter *c, uint32_t *sets) {
-    size_t front_count = 0;
-    for (size_t i = 0; i < c->lumps.count; i++) front_count += c->lumps.items[i].in_front;
-    if (front_count == 0 || front_count == c->lumps.count) return KERF_CUT_MISSED;
-    if (c->parent_count == 1) return KERF_CUT_PARTED;
-    neighbours n = index_lumps(c);
-    kerf_cut_outcome outcome = c->lumps.count > c->parent_count ? KERF_CUT_PARTED : judge_seam(c, &n);
-    if (outcome == KERF_CUT_PARTED) join_touching(c, &n, sets);
-    kerf_bvh_free(&n.tree);
-    kerf_array_free(n.near);
-    kerf_arena_free(&n.scratch);
-    return outcome;
-}
-
-/* Its shape is NULL if it would pass a limit. */
-static kerf_piece make_piece(const cutter *c, const kerf_keyed *members, size_t count) {
-    kerf_solid **solids = KERF_ARENA_NEW(c->scratch, kerf_solid *, count);
-    kerf_part *parts = KERF_ARENA_NEW(c->scratch, kerf_part, count);
-    size_t part_count = 0, triangle_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const lump *l = &c->lumps.items[members[i].index];
-        if (i == 0 || l->part != c->lumps.items[members[i - 1].index].part) {
-            parts[part_count] = c->shape->parts[l->part];
-            parts[part_count].solids = solids + i;
-            parts[part_count++].solid_count = 0;
-        }
-        solids[i] = l->placed.solid;
-        parts[part_count - 1].solid_count++;
-        triangle_count += solids[i]->mesh.triangle_count;
+/* Returns false if nothing has come apart. Otherwise each set's first lump takes the side on which the set was parted.
+ */
+static bool find_sides(cutter *c, uint32_t *sets) {
+    uint8_t *sides = KERF_ARENA_ZEROED(c->scratch, uint8_t, c->lumps.count);
+    bool parted = false;
+    for (size_t i = 0; i < c->severances.count; i++) {
+        severance s = c->severances.items[i];
+        uint32_t a = kerf_sets_root(sets, s.a), b = kerf_sets_root(sets, s.b);
+        if (a == b) continue;
+        sides[a] = c->lumps.items[s.a].sides;
+        sides[b] = c->lumps.items[s.b].sides;
+        parted = true;
     }
-    if (count > KERF_MAX_SOLIDS || triangle_count > KERF_MAX_TRIANGLES) return (kerf_piece){0};
-    kerf_vec3 origin = kerf_parts_mass(parts, part_count, c->material->density).center;
-    for (size_t i = 0; i < part_count; i++) parts[i].pose.position = vec3_sub(parts[i].pose.position, origin);
-    return (kerf_piece){kerf_shape_assemble(parts, part_count, c->shape->source_count, c->scratch), origin,
-                        c->lumps.items[members[0].index].in_front};
+    for (size_t i = 0; i < c->lumps.count; i++)
+        if (sides[i]) c->lumps.items[i].sides = sides[i];
+    return parted;
 }
 
-static kerf_cut_result make_pieces(const cutter *c, uint32_t *sets) {
-    size_t count = c->lumps.count;
-    kerf_keyed *order = KERF_ARENA_NEW(c->scratch, kerf_keyed, count);
-    for (uint32_t i = 0; i < count; i++) order[i] = (kerf_keyed){kerf_sets_root(sets, i), i};
-    kerf_sort(order, count, c->scratch);
-    kerf_cut_result result = {.outcome = KERF_CUT_PARTED,
-                              .pieces = KERF_ARENA_NEW(c->scratch, kerf_piece, count),
-                              .wounded = KERF_ARENA_ZEROED(c->scratch, bool, c->shape->part_count)};
-    for (const lump *l = c->lumps.items + 1; l < c->lumps.items + count; l++)
-        result.wounded[l->part] |= l->parent == l[-1].parent;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && order[end].key == order[first].key) end++;
-        kerf_piece piece = make_piece(c, order + first, end - first);
-        if (!piece.shape) {
-            for (size_t i = 0; i < result.piece_count; i++) kerf_shape_release(result.pieces[i].shape);
-            return (kerf_cut_result){.outcome = KERF_CUT_TOO_LARGE};
-        }
-        result.pieces[result.piece_count++] = piece;
+/* Puts solids, each with a reference, in the place of a slice's stand-ins. Those that are healed away get none.
+ * Returns whether the solid is cut. */
+static bool finish_slice(cutter *c, slice *s, uint32_t *sets) {
+    kerf_fragments fragments = s->section.fragments;
+    kerf_lump *lumps = c->lumps.items + s->first_lump;
+    uint32_t *homes = kerf_sets_make(c->scratch, fragments.count);
+    if (c->blade->corner_count) fragments = kerf_heal_section(&s->section, sets, s->first_lump, homes, c->scratch);
+    kerf_solid **solids = KERF_ARENA_NEW(c->scratch, kerf_solid *, fragments.count);
+    kerf_division division = {.plane = s->plane, .healed = fragments.count < s->section.fragments.count};
+    if (fragments.count == 1)
+        solids[0] = kerf_solid_retain(s->solid);
+    else
+        kerf_solids_of_fragments(s->solid, &division, fragments, solids, c->scratch);
+    for (size_t i = 0; i < s->section.fragments.count; i++) lumps[i].placed.solid = NULL;
+    for (size_t i = 0; i < fragments.count; i++) lumps[homes[i]].placed.solid = solids[i];
+    return fragments.count > 1;
+}
+
+static kerf_cut_result make_pieces(cutter *c, uint32_t *sets) {
+    bool *wounded = KERF_ARENA_ZEROED(c->scratch, bool, c->shape->part_count);
+    for (size_t i = 0; i < c->slices.count; i++) {
+        slice *s = &c->slices.items[i];
+        wounded[c->lumps.items[s->first_lump].part] |= finish_slice(c, s, sets);
+    }
+    kerf_cut_result result = kerf_pieces_of_lumps(c->shape, &c->lumps, sets, c->material->density, c->scratch);
+    result.wounded = wounded;
+    for (size_t i = 0; i < c->slices.count; i++) {
+        const kerf_lump *lumps = c->lumps.items + c->slices.items[i].first_lump;
+        for (size_t k = 0; k < c->slices.items[i].section.fragments.count; k++)
+            if (lumps[k].placed.solid) kerf_solid_release(lumps[k].placed.solid);
     }
     return result;
 }
 
 kerf_cut_result kerf_shape_cut(const kerf_shape *shape, const kerf_blade *blade, const kerf_material *material,
                                double power, kerf_arena *scratch) {
-    cutter c = {.shape = shape, .plane = blade->plane, .material = material, .power = power, .scratch = scratch};
-    if (crosses_a_hard_part(&c)) return (kerf_cut_result){.outcome = KERF_CUT_TOO_HARD};
-    for (uint32_t part = 0; part < shape->part_count; part++) {
-        for (size_t i = 0; i < shape->parts[part].solid_count; i++) cut_solid(&c, part, shape->parts[part].solids[i]);
-    }
-    uint32_t *sets = kerf_sets_make(scratch, c.lumps.count);
-    kerf_cut_result result = {.outcome = connect_lumps(&c, sets)};
-    if (result.outcome == KERF_CUT_PARTED) result = make_pieces(&c, sets);
-    for (size_t i = 0; i < c.lumps.count; i++) kerf_solid_release(c.lumps.items[i].placed.solid);
+    if (blade->width > 0) return kerf_burn_slot(shape, blade, material, power, scratch);
+    cutter c = {.shape = shape, .blade = blade, .material = material, .power = power, .scratch = scratch};
+    for (uint32_t part = 0; part < shape->part_count; part++)
+        for (size_t i = 0; i < shape->parts[part].solid_count && !c.stopped; i++)
+            cut_solid(&c, part, shape->parts[part].solids[i]);
+    unsigned sides = 0;
+    for (size_t i = 0; i < c.lumps.count; i++) sides |= 1U << c.lumps.items[i].sides;
+    bool both = (sides >> KERF_IN_FRONT & 1) && (sides >> KERF_BEHIND & 1);
+    uint32_t *sets = both && !c.stopped ? connect_lumps(&c) : NULL;
+    kerf_cut_result result = {.outcome = c.stopped ? KERF_CUT_TOO_HARD : KERF_CUT_MISSED};
+    if (sets && !c.stopped && find_sides(&c, sets)) result = make_pieces(&c, sets);
     kerf_array_free(c.lumps);
+    kerf_array_free(c.slices);
+    kerf_array_free(c.severances);
     return result;
 }

@@ -1,12 +1,20 @@
-/* Cuts one solid, and its cells with it. */
+/* Makes solids of the fragments of one, and divides its cells among them. */
 #ifndef KERF_CUTTING_SOLID_CUT_H
 #define KERF_CUTTING_SOLID_CUT_H
 
+#include "geometry/boolean.h"
 #include "geometry/solid.h"
-#include "geometry/split.h"
 
-/* Makes a solid of each fragment that a plane, in the model's frame, has split a solid's mesh into. */
-void kerf_solids_of_fragments(const kerf_solid *parent, kerf_plane plane, kerf_fragments fragments, kerf_solid **solids,
-                              kerf_arena *scratch);
+/* What made the fragments, in the model's frame. */
+typedef struct kerf_division {
+    kerf_plane plane;
+    bool healed;                /* some outlines in the plane are not cut, so a fragment may lie on both sides */
+    const kerf_mesh_tool *tool; /* in place of a plane; or NULL */
+    bool afresh;                /* there is time to search for good cells, as when a model is loaded */
+} kerf_division;
+
+/* There is at least one fragment. */
+void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *division, kerf_fragments fragments,
+                              kerf_solid **solids, kerf_arena *scratch);
 
 #endif

@@ -134,9 +134,8 @@ static verdict compare_hulls(const kerf_placed_solid *a, const kerf_placed_solid
     return UNDECIDED;
 }
 
-bool kerf_solids_touch(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch) {
+static bool within_gap(const kerf_placed_solid *a, const kerf_placed_solid *b, double gap, kerf_arena *scratch) {
     if (!bounds_overlap(a->bounds, b->bounds)) return false;
-    double gap = kerf_touch_margin(a->solid) + kerf_touch_margin(b->solid);
     if (a->solid->kind == KERF_SOLID_SPHERE) return distance_to(b, a->pose.position) <= a->solid->half.x + gap;
     if (b->solid->kind == KERF_SOLID_SPHERE) return distance_to(a, b->pose.position) <= b->solid->half.x + gap;
 
@@ -154,4 +153,12 @@ bool kerf_solids_touch(const kerf_placed_solid *a, const kerf_placed_solid *b, k
     patch near_a = place_surface(a, &mesh_a, shared, gap, scratch);
     patch near_b = place_surface(b, &mesh_b, shared, gap, scratch);
     return patches_touch(near_a, near_b, shared, gap, 0, 0);
+}
+
+bool kerf_solids_touch(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch) {
+    return within_gap(a, b, kerf_touch_margin(a->solid) + kerf_touch_margin(b->solid), scratch);
+}
+
+bool kerf_solids_meet(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch) {
+    return within_gap(a, b, 4 * (a->solid->precision.hair + b->solid->precision.hair), scratch);
 }

@@ -15,5 +15,7 @@ typedef struct kerf_placed_solid {
 double kerf_touch_margin(const kerf_solid *solid);
 
 bool kerf_solids_touch(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch);
+/* With no margin to speak of. */
+bool kerf_solids_meet(const kerf_placed_solid *a, const kerf_placed_solid *b, kerf_arena *scratch);
 
 #endif

@@ -1,6 +1,9 @@
 target_sources(kerf_physics PRIVATE
+    boolean.c
     bvh.c
     cell.c
+    clearance.c
+    crossings.c
     decompose.c
     edges.c
     facets.c
@@ -21,6 +24,7 @@ target_sources(kerf_physics PRIVATE
     shape_store.c
     shells.c
     solid.c
+    splice.c
     split.c
     split_choice.c
     weld.c)

@@ -28,6 +28,10 @@ kerf_cell *kerf_cell_of_box(kerf_vec3 half);
 kerf_cell *kerf_cell_retain(kerf_cell *cell);
 void kerf_cell_release(kerf_cell *cell);
 
+static inline const kerf_mesh *cell_region(const kerf_cell *cell, const kerf_mesh *of_solid) {
+    return cell->mesh.triangle_count ? &cell->mesh : of_solid;
+}
+
 /* The room in a cell's hull that is not solid. */
 static inline double cell_excess(const kerf_cell *cell) { return cell->hull_volume - cell->volume; }
 

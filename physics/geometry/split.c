@@ -93,9 +93,8 @@ static double least_volume(const kerf_fragment *fragment, double hair) {
     return 1e-4 * hair * length * length;
 }
 
-/* Turns one side's closed surfaces into fragments. Returns how many. */
-static size_t make_fragments(const kerf_mesh *shells, size_t count, bool in_front, double hair, kerf_fragment *out,
-                             kerf_arena *arena) {
+size_t kerf_fragments_of_shells(const kerf_mesh *shells, size_t count, bool in_front, double hair, kerf_fragment *out,
+                                kerf_arena *arena) {
     kerf_fragments solids = {out, 0}, cavities = {KERF_ARENA_NEW(arena, kerf_fragment, count), 0};
     for (const kerf_mesh *shell = shells; shell < shells + count; shell++) {
         kerf_fragment fragment = kerf_mesh_fragment(shell, in_front);
@@ -133,7 +132,7 @@ kerf_fragments kerf_mesh_split(const kerf_mesh *mesh, kerf_plane plane, double h
         shells[side] = kerf_mesh_separate(&half->mesh, counts[side] == 1 ? NULL : half->owners, counts[side], arena);
     }
     kerf_fragment *items = KERF_ARENA_NEW(arena, kerf_fragment, (size_t)counts[0] + counts[1]);
-    size_t in_front = make_fragments(shells[0], counts[0], true, hair, items, arena);
-    size_t behind = make_fragments(shells[1], counts[1], false, hair, items + in_front, arena);
+    size_t in_front = kerf_fragments_of_shells(shells[0], counts[0], true, hair, items, arena);
+    size_t behind = kerf_fragments_of_shells(shells[1], counts[1], false, hair, items + in_front, arena);
     return (kerf_fragments){items, in_front + behind};
 }

@@ -18,6 +18,11 @@ static inline bool fragments_are_parted(kerf_fragments fragments) {
     return fragments.count && fragments.items[0].in_front != fragments.items[fragments.count - 1].in_front;
 }
 
+/* Makes a fragment of each closed surface that faces outwards, with those that face inwards as its cavities. What has
+ * no volume is dropped. Returns how many. */
+size_t kerf_fragments_of_shells(const kerf_mesh *shells, size_t count, bool in_front, double hair, kerf_fragment *out,
+                                kerf_arena *arena);
+
 /* Which of some fragments that don't overlap holds a closed mesh, given that one does. */
 size_t kerf_fragment_holding(const kerf_fragment *fragments, size_t count, const kerf_fragment *inner, double hair);
 

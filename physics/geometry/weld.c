@@ -3,8 +3,7 @@
 #include "geometry/edges.h"
 #include "geometry/key_map.h"
 
-/* For each vertex, the first that equals it. */
-static uint32_t *match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
+uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
     uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count);
     kerf_arena scratch = {0};
     kerf_key_map firsts = key_map_make(mesh->vertex_count, &scratch);
@@ -33,7 +32,7 @@ static void rename_corners(kerf_mesh *mesh, const uint32_t *matches) {
 }
 
 kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena) {
-    const uint32_t *matches = match_equal(&mesh, arena);
+    const uint32_t *matches = kerf_match_equal(&mesh, arena);
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         if (matches[i] == i) continue;
         rename_corners(&mesh, matches);
@@ -115,7 +114,7 @@ kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *re
         const uint32_t *corners = def->triangles + 3 * (size_t)i;
         mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], i);
     }
-    uint32_t *matches = match_equal(&mesh, &scratch);
+    uint32_t *matches = kerf_match_equal(&mesh, &scratch);
     rename_corners(&mesh, matches);
     repairs->welded_vertices += weld_open_edges(&mesh, tolerance, matches, &scratch);
     repairs->dropped_triangles += def->triangle_count - mesh.triangle_count;

@@ -9,6 +9,8 @@
  * Triangles that collapse are dropped; each other's face is its index in `def`. Counts its work in `repairs`. */
 kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *repairs, kerf_arena *arena);
 
+/* For each vertex, the first that equals it. */
+uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena);
 /* Makes equal vertices one, and nothing more. The result may share the mesh's arrays. */
 kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena);
 

@@ -9,6 +9,7 @@
 typedef struct test_cut {
     kerf_cut_outcome outcome;
     KERF_ARRAY(kerf_piece) pieces;
+    bool resisted;
 } test_cut;
 
 static inline kerf_plane plane_through(kerf_vec3 point, kerf_vec3 normal) {
@@ -16,15 +17,28 @@ static inline kerf_plane plane_through(kerf_vec3 point, kerf_vec3 normal) {
     return (kerf_plane){normal, vec3_dot(normal, point)};
 }
 
-static inline test_cut cut_with_power(const kerf_shape *shape, kerf_plane plane, double power) {
+/* Frees the scratch that the result lives in. */
+static inline test_cut keep_result(kerf_cut_result result, kerf_arena *scratch) {
+    test_cut cut = {.outcome = result.outcome, .resisted = result.resisted};
+    for (size_t i = 0; i < result.piece_count; i++) kerf_array_push(cut.pieces, result.pieces[i]);
+    kerf_arena_free(scratch);
+    return cut;
+}
+
+static inline test_cut cut_with_blade(const kerf_shape *shape, kerf_blade blade, double power) {
     kerf_arena scratch = {0};
     kerf_material material = kerf_material_default();
-    kerf_blade blade = kerf_blade_endless(plane);
-    kerf_cut_result result = kerf_shape_cut(shape, &blade, &material, power, &scratch);
-    test_cut cut = {.outcome = result.outcome};
-    for (size_t i = 0; i < result.piece_count; i++) kerf_array_push(cut.pieces, result.pieces[i]);
-    kerf_arena_free(&scratch);
-    return cut;
+    return keep_result(kerf_shape_cut(shape, &blade, &material, power, &scratch), &scratch);
+}
+
+static inline test_cut cut_with_power(const kerf_shape *shape, kerf_plane plane, double power) {
+    return cut_with_blade(shape, kerf_blade_endless(plane), power);
+}
+
+static inline test_cut carve_with(const kerf_shape *shape, kerf_tool tool, double power) {
+    kerf_arena scratch = {0};
+    kerf_material material = kerf_material_default();
+    return keep_result(kerf_shape_carve(shape, &tool, &material, power, &scratch), &scratch);
 }
 
 static inline void test_cut_free(test_cut *cut) {
@@ -68,6 +82,34 @@ static inline test_cut cut_and_check(const kerf_shape *shape, kerf_plane plane, 
     }
     if (cut.pieces.count) assert_mass_is_kept(shape, &cut, size);
     return cut;
+}
+
+/* The pieces are sound, and have these volumes in some order. Frees them. */
+static inline void assert_piece_volumes(test_cut cut, const double *volumes, size_t count, double tolerance) {
+    assert_int_equal(cut.pieces.count, count);
+    uint64_t taken = 0;
+    for (size_t i = 0; i < cut.pieces.count; i++) {
+        const kerf_shape *shape = cut.pieces.items[i].shape;
+        size_t k = 0;
+        while (k < count && (taken >> k & 1 || fabs(shape->volume - volumes[k]) > tolerance)) k++;
+        if (k == count) fail_msg("a piece has the volume %.9g", shape->volume);
+        taken |= UINT64_C(1) << k;
+        assert_sound(shape);
+    }
+    test_cut_free(&cut);
+}
+
+#define assert_pieces(cut, tolerance, ...)                                                                             \
+    assert_piece_volumes(cut, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}) / sizeof(double),   \
+                         tolerance)
+
+static inline double area_of(const kerf_shape *shape, bool caps_only) {
+    kerf_surface *surface = kerf_shape_surface(shape);
+    double area = 0;
+    for (size_t i = 0; i < surface->triangle_count; i++)
+        if (!caps_only || surface->sources[i] == KERF_SOURCE_CAP) area += vec3_length(surface_normal(surface, i)) / 2;
+    kerf_surface_free(surface);
+    return area;
 }
 
 /* The area of the caps that face along a direction, or against it. */

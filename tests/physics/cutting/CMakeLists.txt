@@ -1,2 +1,5 @@
+kerf_test(blade)
+kerf_test(carve)
 kerf_test(dicing)
+kerf_test(hacking)
 kerf_test(plane)

@@ -9,6 +9,7 @@ add_library(kerf_protocol STATIC
     messages/catalog.c
     messages/equipment.c
     messages/event.c
+    messages/mesh.c
     messages/query.c
     messages/reply.c
     messages/request.c
@@ -35,6 +36,7 @@ add_library(kerf_protocol STATIC
     scene/material.c
     scene/mesh_folder.c
     scene/names.c
+    scene/painting.c
     scene/scene.c
     scene/scene_file.c
     scene/shape_build.c
@@ -50,3 +52,4 @@ add_library(kerf_protocol STATIC
 target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_protocol PUBLIC kerf_wire PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
     Threads::Threads)
+add_subdirectory(export)

@@ -28,13 +28,25 @@ static void put_vertices(kerf_writer *writer, const char *key, const kerf_client
     kerf_close(writer);
 }
 
+static void put_uvs(kerf_writer *writer, const kerf_client_shape_def *shape) {
+    kerf_open_list(kerf_key(writer, "uvs"));
+    for (size_t i = 0; i < shape->vertex_count; i++) {
+        kerf_open_list(writer);
+        for (size_t k = 0; k < 2; k++) kerf_put_number(writer, shape->uvs[2 * i + k]);
+        kerf_close(writer);
+    }
+    kerf_close(writer);
+}
+
 static void put_mesh(kerf_writer *writer, const kerf_client_shape_def *shape) {
     kerf_put_number_unless(writer, "scale", shape->scale, 1);
+    kerf_put_number_unless(writer, "thickness", shape->thickness, 0);
     if (shape->file) {
         kerf_put_text(kerf_key(writer, "file"), shape->file);
         return;
     }
     put_vertices(writer, "vertices", shape);
+    if (shape->uvs) put_uvs(writer, shape);
     kerf_open_list(kerf_key(writer, "triangles"));
     for (size_t i = 0; i < shape->triangle_count; i++) {
         kerf_open_list(writer);

@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "wire/writer.h"
+#include "mesh.h"
+#include "message_fields.h"
 
 #include <limits.h>
 #include <math.h>
@@ -18,84 +19,6 @@ const char *const kerf_client_motion_names[3] = {
 const char *const kerf_client_joint_names[KERF_JOINT_GRAB + 1] = {"ball",     "hinge", "slider", "fixed",
                                                                   "distance", "wheel", "grab"};
 
-static bool expect(kerf_message_reader *in, bool condition, const char *key) {
-    if (!condition && !in->fault) in->fault = key;
-    return condition;
-}
-
-static double as_number(kerf_message_reader *in, const kerf_value *value, const char *key) {
-    double number = kerf_value_number(value, NAN);
-    return expect(in, isfinite(number), key) ? number : 0;
-}
-
-static uint64_t as_integer(kerf_message_reader *in, const kerf_value *value, double limit, const char *key) {
-    double number = as_number(in, value, key);
-    return expect(in, number >= 0 && number < limit && number == floor(number), key) ? (uint64_t)number : 0;
-}
-
-static kerf_vec3 as_vec3(kerf_message_reader *in, const kerf_value *list, const char *key) {
-    return (kerf_vec3){as_number(in, kerf_value_at(list, 0), key), as_number(in, kerf_value_at(list, 1), key),
-                       as_number(in, kerf_value_at(list, 2), key)};
-}
-
-static uint64_t field_integer(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    return as_integer(in, kerf_value_get(map, key), KERF_MAX_EXACT_INTEGER + 1, key);
-}
-
-static uint64_t optional_integer(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    return kerf_value_get(map, key) ? field_integer(in, map, key) : 0;
-}
-
-static double field_number(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    return as_number(in, kerf_value_get(map, key), key);
-}
-
-static const char *optional_json(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    const kerf_value *value = kerf_value_get(map, key);
-    return value ? kerf_value_to_json(value, in->arena) : NULL;
-}
-
-static const char *field_text(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    const char *text = kerf_value_text(kerf_value_get(map, key));
-    expect(in, text != NULL, key);
-    return text ? text : "";
-}
-
-static bool field_bool(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    const kerf_value *value = kerf_value_get(map, key);
-    bool sound = value && value->kind == KERF_VALUE_BOOL;
-    expect(in, sound, key);
-    return sound && value->truth;
-}
-
-static bool optional_bool(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    return kerf_value_get(map, key) && field_bool(in, map, key);
-}
-
-static kerf_vec3 field_vec3(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    return as_vec3(in, kerf_value_get(map, key), key);
-}
-
-static kerf_quat field_quat(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    const kerf_value *list = kerf_value_get(map, key);
-    kerf_vec3 axis = as_vec3(in, list, key);
-    return (kerf_quat){axis.x, axis.y, axis.z, as_number(in, kerf_value_at(list, 3), key)};
-}
-
-/* A list that is missing is an empty one. */
-static kerf_value field_list(kerf_message_reader *in, const kerf_value *map, const char *key) {
-    const kerf_value *value = kerf_value_get(map, key);
-    return value && expect(in, value->kind == KERF_VALUE_LIST, key) ? *value : (kerf_value){.kind = KERF_VALUE_LIST};
-}
-
-static const kerf_id *field_ids(kerf_message_reader *in, const kerf_value *map, const char *key, size_t *count) {
-    kerf_value list = field_list(in, map, key);
-    kerf_id *ids = KERF_ARENA_NEW(in->arena, kerf_id, list.count);
-    for (size_t i = 0; i < list.count; i++) ids[i] = as_integer(in, &list.items[i], KERF_MAX_EXACT_INTEGER + 1, key);
-    *count = list.count;
-    return ids;
-}
-
 kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const kerf_value *map) {
     const char *room = field_text(in, map, "room"), *role = field_text(in, map, "role");
     kerf_client_welcome welcome = {
@@ -107,24 +30,6 @@ kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const ker
         .simulation_version = (uint32_t)as_integer(in, kerf_value_get(map, "simulation"), UINT32_MAX, "simulation")};
     expect(in, welcome.tick_rate > 0, "tick_rate");
     return welcome;
-}
-
-static const kerf_client_mesh *read_mesh(kerf_message_reader *in, const kerf_value *map) {
-    kerf_value vertex_list = field_list(in, map, "vertices"), cap_list = field_list(in, map, "caps");
-    kerf_value triangle_list = field_list(in, map, "triangles");
-    kerf_vec3 *vertices = KERF_ARENA_NEW(in->arena, kerf_vec3, vertex_list.count);
-    uint32_t *triangles = KERF_ARENA_NEW(in->arena, uint32_t, 3 * (size_t)triangle_list.count);
-    uint32_t *caps = KERF_ARENA_NEW(in->arena, uint32_t, cap_list.count);
-    for (size_t i = 0; i < vertex_list.count; i++) vertices[i] = as_vec3(in, &vertex_list.items[i], "vertices");
-    for (size_t i = 0; i < 3 * (size_t)triangle_list.count; i++) {
-        const kerf_value *corner = kerf_value_at(&triangle_list.items[i / 3], i % 3);
-        triangles[i] = (uint32_t)as_integer(in, corner, vertex_list.count, "triangles");
-    }
-    for (size_t i = 0; i < cap_list.count; i++)
-        caps[i] = (uint32_t)as_integer(in, &cap_list.items[i], triangle_list.count, "caps");
-    kerf_client_mesh *mesh = KERF_ARENA_NEW(in->arena, kerf_client_mesh, 1);
-    *mesh = (kerf_client_mesh){vertices, vertex_list.count, triangles, triangle_list.count, caps, cap_list.count};
-    return mesh;
 }
 
 static kerf_motion read_motion(kerf_message_reader *in, const kerf_value *map) {
@@ -232,7 +137,7 @@ static const kerf_client_body_state *read_body(kerf_message_reader *in, const ke
     body->volume = field_number(in, map, "volume");
     body->awake = field_bool(in, map, "awake");
     body->data = optional_json(in, map, "data");
-    body->mesh = mesh ? read_mesh(in, mesh) : NULL;
+    body->mesh = mesh ? kerf_message_read_mesh(in, mesh) : NULL;
     body->sensor = optional_bool(in, map, "sensor");
     body->character = read_character(in, map);
     body->vehicle = read_vehicle(in, map);
@@ -368,5 +273,6 @@ void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const k
     if (strcmp(type, "snapshot") == 0) feed_plain_snapshot(in, map, mirror);
     if (strcmp(type, "bodies") == 0) feed_descriptions(in, map, mirror);
     if (strcmp(type, "material") == 0) feed_material(in, map, mirror);
-    if (strcmp(type, "shape") == 0) kerf_mirror_add_shape(mirror, field_integer(in, map, "id"), read_mesh(in, map));
+    if (strcmp(type, "shape") == 0)
+        kerf_mirror_add_shape(mirror, field_integer(in, map, "id"), kerf_message_read_mesh(in, map));
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "mesh.h"
 
 #include <string.h>
 
@@ -75,21 +76,8 @@ static void release_body(void *content) {
     free(body);
 }
 
-static void release_mesh(void *content) {
-    kerf_client_mesh *mesh = content;
-    free((void *)mesh->vertices);
-    free((void *)mesh->triangles);
-    free((void *)mesh->caps);
-    free(mesh);
-}
-
 void kerf_mirror_add_shape(kerf_mirror *mirror, uint64_t id, const kerf_client_mesh *mesh) {
-    if (find(&mirror->shapes, id)) return;
-    kerf_client_mesh *copy = kerf_duplicate(mesh, 1, sizeof *mesh);
-    copy->vertices = kerf_duplicate(mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
-    copy->triangles = kerf_duplicate(mesh->triangles, 3 * mesh->triangle_count, sizeof *mesh->triangles);
-    copy->caps = kerf_duplicate(mesh->caps, mesh->cap_count, sizeof *mesh->caps);
-    insert(&mirror->shapes, id, copy);
+    if (!find(&mirror->shapes, id)) insert(&mirror->shapes, id, kerf_client_mesh_copy(mesh));
 }
 
 void kerf_mirror_add_material(kerf_mirror *mirror, uint64_t id, const char *json) {
@@ -144,7 +132,7 @@ static void drop_unused_assets(kerf_mirror *mirror) {
         mark(&mirror->shapes, body->shape_id, false);
         mark(&mirror->materials, body->material_id, false);
     }
-    drop_gone(&mirror->shapes, release_mesh);
+    drop_gone(&mirror->shapes, kerf_client_mesh_free);
     drop_gone(&mirror->materials, free);
 }
 

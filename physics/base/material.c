@@ -5,7 +5,9 @@
 
 #include <float.h>
 
-kerf_material kerf_material_default(void) { return (kerf_material){.density = 1000, .friction = 0.6, .hardness = 1}; }
+kerf_material kerf_material_default(void) {
+    return (kerf_material){.density = 1000, .friction = 0.6, .hardness = 1, .axis = {0, 1, 0}, .cap_size = 1};
+}
 
 kerf_status kerf_material_check(const kerf_material *material, kerf_error *error) {
     KERF_TRY(kerf_check_range(material->density, KERF_MIN_DENSITY, KERF_MAX_DENSITY, "material.density", error));
@@ -13,6 +15,9 @@ kerf_status kerf_material_check(const kerf_material *material, kerf_error *error
     KERF_TRY(kerf_check_range(material->restitution, 0, 1, "material.restitution", error));
     KERF_TRY(kerf_check_range(material->hardness, 0, DBL_MAX, "material.hardness", error));
     KERF_TRY(kerf_check_range(material->rolling_resistance, 0, 1, "material.rolling_resistance", error));
+    KERF_TRY(kerf_check_vector(material->axis, KERF_MAX_COORDINATE, "material.axis", error));
+    if (material->cap_size != 0)
+        KERF_TRY(kerf_check_range(material->cap_size, KERF_MIN_SIZE, KERF_MAX_SIZE, "material.cap_size", error));
     return kerf_check_text(material->appearance, KERF_MAX_TEXT_BYTES, "material.appearance", error);
 }
 
@@ -33,6 +38,8 @@ void kerf_material_write(kerf_bytes *out, const kerf_material *material) {
     kerf_write_f64(out, material->restitution);
     kerf_write_f64(out, material->hardness);
     kerf_write_f64(out, material->rolling_resistance);
+    kerf_write_vec3(out, material->axis);
+    kerf_write_f64(out, material->cap_size);
     kerf_write_text(out, material->appearance);
 }
 
@@ -43,6 +50,8 @@ kerf_material kerf_material_read(kerf_reader *in) {
     material.restitution = kerf_read_f64(in);
     material.hardness = kerf_read_f64(in);
     material.rolling_resistance = kerf_read_f64(in);
+    material.axis = kerf_read_vec3(in);
+    material.cap_size = kerf_read_f64(in);
     material.appearance = kerf_read_text(in);
     kerf_read_expect(in, kerf_material_check(&material, NULL) == KERF_OK);
     return material;

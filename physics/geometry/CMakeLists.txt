@@ -5,11 +5,13 @@ target_sources(kerf_physics PRIVATE
     clearance.c
     crossings.c
     decompose.c
+    drawing.c
     edges.c
     facets.c
     halves.c
     heightfield.c
     hull.c
+    mapping.c
     mend.c
     mesh.c
     moments.c
@@ -24,6 +26,7 @@ target_sources(kerf_physics PRIVATE
     shape_store.c
     shells.c
     solid.c
+    source.c
     splice.c
     split.c
     split_choice.c

@@ -91,3 +91,42 @@ kerf_mesh kerf_facet_primitive(const kerf_solid *solid, kerf_arena *arena) {
 uint32_t kerf_facet_count(const kerf_solid *solid) {
     return solid->kind == KERF_SOLID_BOX ? 12 : 2 * SEGMENTS * ring_count(solid);
 }
+
+/* How far up the round side a vertex lies, as a share of the way along it. */
+static double height_share(const kerf_solid *solid, uint32_t vertex) {
+    uint32_t ring = vertex / SEGMENTS, rings = ring_count(solid);
+    if (ring == rings) return vertex % SEGMENTS; /* a pole */
+    if (solid->kind == KERF_SOLID_CYLINDER) return ring;
+    double step = 2 * KERF_PI * solid->half.x / SEGMENTS;
+    double whole = 2 * (QUARTER * step + solid->half.y - solid->half.x);
+    return ring < QUARTER ? (ring + 1) * step / whole : 1 - (rings - ring) * step / whole;
+}
+
+/* The seam is at the back. A pole stands over the middle of the triangle's other corners. */
+static void wrap_triangle(const kerf_solid *solid, const uint32_t *corners, kerf_uv *uvs) {
+    double steps[3], last = 0;
+    for (size_t k = 0; k < 3; k++) steps[k] = (corners[k] + SEGMENTS / 2) % SEGMENTS;
+    bool pole = corners[0] >= ring_count(solid) * SEGMENTS;
+    for (size_t k = pole; k < 3; k++) last = real_max(last, steps[k]);
+    for (size_t k = pole; k < 3; k++) steps[k] += steps[k] < last - 1 ? SEGMENTS : 0;
+    if (pole) steps[0] = (steps[1] + steps[2]) / 2;
+    for (size_t k = 0; k < 3; k++) uvs[k] = (kerf_uv){steps[k] / SEGMENTS, height_share(solid, corners[k])};
+}
+
+kerf_uv *kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_arena *arena) {
+    kerf_uv *uvs = KERF_ARENA_NEW(arena, kerf_uv, 3 * (size_t)facets->triangle_count);
+    kerf_vec3 high = kerf_points_bounds(facets->vertices, facets->vertex_count).high;
+    kerf_vec3 to_unit_box = vec3(0.5 / high.x, 0.5 / high.y, 0.5 / high.z);
+    for (size_t i = 0; i < facets->triangle_count; i++) {
+        const uint32_t *corners = facets->triangles + 3 * i;
+        bool end = solid->kind == KERF_SOLID_CYLINDER && corners[0] >= 2 * SEGMENTS;
+        if (solid->kind != KERF_SOLID_BOX && !end) {
+            wrap_triangle(solid, corners, uvs + 3 * i);
+            continue;
+        }
+        kerf_projection side = kerf_box_projection(VEC3_ZERO, triangle_normal(mesh_triangle(facets, i)));
+        for (size_t k = 0; k < 3; k++)
+            uvs[3 * i + k] = project_uv(&side, vec3_mul(facets->vertices[corners[k]], to_unit_box));
+    }
+    return uvs;
+}

@@ -2,6 +2,7 @@
 #ifndef KERF_GEOMETRY_FACETS_H
 #define KERF_GEOMETRY_FACETS_H
 
+#include "geometry/mapping.h"
 #include "geometry/solid.h"
 
 /* A round primitive's facets stray from it by less than this part of its radius. */
@@ -10,5 +11,8 @@
 /* The mesh has the primitive's exact volume. */
 kerf_mesh kerf_facet_primitive(const kerf_solid *solid, kerf_arena *arena);
 uint32_t kerf_facet_count(const kerf_solid *solid);
+/* One for each corner of the facets. A box shows the whole texture on each side, and a cylinder on each end; a round
+ * side has it once around, and from bottom to top. */
+kerf_uv *kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_arena *arena);
 
 #endif

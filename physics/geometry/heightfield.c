@@ -59,7 +59,7 @@ KERF_IN_FLOAT_MODE static kerf_status make_heightfield(const kerf_heightfield_de
         }
     }
     if (!mesh.triangle_count) return kerf_fail(error, KERF_INVALID, "holes", "leave no cell");
-    *shape = kerf_shape_level(def->hole_count ? kerf_mesh_separate(&mesh, NULL, 1, scratch) : &mesh, scratch);
+    *shape = kerf_shape_level(def->hole_count ? kerf_mesh_separate(&mesh, NULL, 1, scratch) : &mesh, NULL, scratch);
     return KERF_OK;
 }
 

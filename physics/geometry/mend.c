@@ -132,8 +132,8 @@ static kerf_mesh one_side(const kerf_mesh *shell, kerf_arena *arena) {
     return *kerf_mesh_separate(shell, groups, 1, arena);
 }
 
-bool kerf_mend_shell(kerf_mesh *shell, double thickness, double hair, kerf_repairs *repairs, kerf_arena *arena) {
-    double area = kerf_mesh_area(shell);
+bool kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena) {
+    double hair = how.hair, thickness = how.thickness, area = kerf_mesh_area(shell);
     if (area <= hair * (hair + bounds_longest(kerf_points_bounds(shell->vertices, shell->vertex_count)))) return false;
     border b = find_border(shell, arena);
     if (!b.count) {
@@ -144,7 +144,8 @@ bool kerf_mend_shell(kerf_mesh *shell, double thickness, double hair, kerf_repai
     }
     uint32_t hole_count;
     kerf_mesh solid = patched(shell, b, &hole_count, arena);
-    if (kerf_mesh_area(&solid) <= (1 + GREATEST_HOLE_SHARE) * area && fabs(kerf_mesh_volume(&solid)) > hair * area) {
+    if (!how.only_sheets && kerf_mesh_area(&solid) <= (1 + GREATEST_HOLE_SHARE) * area &&
+        fabs(kerf_mesh_volume(&solid)) > hair * area) {
         repairs->patched_holes += hole_count;
         *shell = solid;
         return true;

@@ -5,7 +5,12 @@
 #include "geometry/mesh.h"
 #include "kerf/shape.h"
 
+typedef struct kerf_mending {
+    double hair, thickness;
+    bool only_sheets; /* the thickness is the caller's own, and no hole is to be patched */
+} kerf_mending;
+
 /* Leaves the shell closed, though perhaps inside out. Returns false if it has no area to speak of. */
-bool kerf_mend_shell(kerf_mesh *shell, double thickness, double hair, kerf_repairs *repairs, kerf_arena *arena);
+bool kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena);
 
 #endif

@@ -67,14 +67,14 @@ static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
 }
 
 /* Mends each shell, and returns those with a volume, largest first. */
-static shell *mend_shells(kerf_shells found, double thickness, double hair, uint32_t *count, kerf_repairs *repairs,
+static shell *mend_shells(kerf_shells found, kerf_mending how, uint32_t *count, kerf_repairs *repairs,
                           kerf_arena *arena) {
     kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, found.count);
     double *volumes = KERF_ARENA_NEW(arena, double, found.count);
     *count = 0;
     for (uint32_t i = 0; i < found.count; i++) {
         size_t triangle_count = found.items[i].triangle_count;
-        if (!kerf_mend_shell(&found.items[i], thickness, hair, repairs, arena)) {
+        if (!kerf_mend_shell(&found.items[i], how, repairs, arena)) {
             repairs->dropped_triangles += triangle_count;
             continue;
         }
@@ -118,8 +118,8 @@ static kerf_fragments gather_solids(shell *shells, uint32_t count, kerf_repairs 
     return solids;
 }
 
-kerf_status kerf_repair(kerf_mesh *mesh, double hair, kerf_fragments *solids, kerf_repairs *repairs, kerf_arena *arena,
-                        kerf_error *error) {
+kerf_status kerf_repair(kerf_mesh *mesh, double hair, double thickness, kerf_fragments *solids, kerf_repairs *repairs,
+                        kerf_arena *arena, kerf_error *error) {
     double size = bounds_longest(kerf_points_bounds(mesh->vertices, mesh->vertex_count));
     kerf_shells found = kerf_find_shells(mesh, repairs, arena);
     if (found.count > KERF_MAX_SOLIDS) {
@@ -127,7 +127,8 @@ kerf_status kerf_repair(kerf_mesh *mesh, double hair, kerf_fragments *solids, ke
                          (unsigned long)found.count, KERF_MAX_SOLIDS);
     }
     uint32_t count;
-    shell *shells = mend_shells(found, SHEET_THICKNESS * size, hair, &count, repairs, arena);
+    kerf_mending how = {hair, thickness > 0 ? thickness : SHEET_THICKNESS * size, thickness > 0};
+    shell *shells = mend_shells(found, how, &count, repairs, arena);
     if (!count) {
         return kerf_fail(error, KERF_INVALID, "triangles", "have no area to speak of, so no solid can be made of them");
     }

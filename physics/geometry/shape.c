@@ -19,9 +19,11 @@ static uint64_t hash_part(uint64_t hash, const kerf_part *part) {
         const kerf_material *m = part->material;
         hash = kerf_hash_f64(kerf_hash_vec3(hash, vec3(m->density, m->friction, m->restitution)), m->hardness);
         hash = hash_text(kerf_hash_f64(hash, m->rolling_resistance), m->appearance);
+        hash = kerf_hash_f64(kerf_hash_vec3(hash, m->axis), m->cap_size);
     }
     hash = kerf_hash_quat(kerf_hash_vec3(hash, part->pose.position), part->pose.rotation);
     hash = kerf_hash_u64(kerf_hash_u64(hash, part->first_source), part->solid_count);
+    hash = kerf_hash_u64(hash, part->source ? part->source->hash : 0);
     for (size_t i = 0; i < part->solid_count; i++) hash = kerf_hash_u64(hash, part->solids[i]->hash);
     return hash;
 }
@@ -33,6 +35,7 @@ static kerf_part copy_part(const kerf_part *part) {
         copy.material = KERF_NEW(kerf_material, 1);
         *copy.material = kerf_material_copy(part->material);
     }
+    kerf_source_retain(copy.source);
     copy.solids = KERF_NEW(kerf_solid *, part->solid_count);
     for (size_t i = 0; i < part->solid_count; i++) copy.solids[i] = kerf_solid_retain(part->solids[i]);
     return copy;
@@ -127,8 +130,8 @@ static uint32_t *find_across(const kerf_mesh *mesh, bool *closed) {
     return across;
 }
 
-kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch) {
-    kerf_shape *shape = new_shape(&(kerf_part){.pose = POSE_IDENTITY}, 1, 0);
+kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_source *source, kerf_arena *scratch) {
+    kerf_shape *shape = new_shape(&(kerf_part){.pose = POSE_IDENTITY, .source = source}, 1, 0);
     kerf_mesh copy = kerf_mesh_copy(mesh);
     bool closed;
     kerf_level *level = shape->level = KERF_NEW(kerf_level, 1);
@@ -163,6 +166,7 @@ static void free_part(kerf_part *part) {
     free(part->material);
     for (size_t i = 0; i < part->solid_count; i++) kerf_solid_release(part->solids[i]);
     free(part->solids);
+    kerf_source_release(part->source);
 }
 
 void kerf_shape_release(kerf_shape *shape) {

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "geometry/bvh.h"
 #include "geometry/convex.h"
-#include "geometry/solid.h"
+#include "geometry/source.h"
 #include "kerf/shape.h"
 
 #include <stdatomic.h>
@@ -18,6 +18,7 @@ typedef struct kerf_part {
     kerf_solid **solids;     /* a mesh has one for each shell; a level has none */
     size_t solid_count;
     uint32_t first_source; /* what the shape's surface calls the model's first triangle */
+    kerf_source *source;   /* the model, for drawing; or NULL */
 } kerf_part;
 
 /* Triangles that collide as they are. They are welded, and each has an area. */
@@ -49,12 +50,16 @@ struct kerf_shape {
     kerf_bvh tree;
 };
 
-/* Makes a shape of copies of the parts, and takes a reference to each of their solids. */
+/* Makes a shape of copies of the parts, and takes a reference to each of their solids and sources. */
 kerf_shape *kerf_shape_assemble(const kerf_part *parts, size_t count, uint32_t source_count, kerf_arena *scratch);
-/* Makes a level of a copy of a welded mesh. */
-kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_arena *scratch);
+/* Makes a level of a copy of a welded mesh, and takes a reference to the source, which may be NULL. */
+kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_source *source, kerf_arena *scratch);
 /* Of one of a part's solids, in the shape's frame. */
 kerf_bounds kerf_placed_bounds(const kerf_part *part, const kerf_solid *solid);
+/* What kerf_surface.sources holds for one of a part's faces. */
+uint32_t kerf_part_source(const kerf_part *part, uint32_t face);
+/* Whether any cut led to it. If none did, it is drawn the same with any material. */
+bool kerf_shape_was_cut(const kerf_shape *shape);
 /* A view of a level's own arrays. */
 kerf_mesh kerf_level_mesh(const kerf_level *level);
 
@@ -77,5 +82,12 @@ double kerf_shape_distance(const kerf_shape *shape, kerf_vec3 point);
 /* What is read back collides and is cut exactly as the original. Damaged bytes fail the reader and give NULL. */
 void kerf_shape_write(kerf_bytes *out, const kerf_shape *shape);
 kerf_shape *kerf_shape_read(kerf_reader *in);
+/* The same for several shapes in a row: pieces of one model then store its source once, and share it again. */
+void kerf_shape_write_among(kerf_bytes *out, const kerf_shape *shape, kerf_source_table *sources);
+kerf_shape *kerf_shape_read_among(kerf_reader *in, kerf_source_table *sources);
+
+/* It starts with the kind, which the reader's caller has taken. */
+void kerf_primitive_write(kerf_bytes *out, const kerf_solid *solid);
+kerf_solid *kerf_primitive_read(kerf_reader *in, uint8_t kind);
 
 #endif

@@ -25,17 +25,19 @@
     kerf_float_mode_leave(mode);                                                                                       \
     return status
 
-/* Takes over the references to the solids. */
-static kerf_shape *shape_of(kerf_solid **solids, size_t count, size_t source_count, kerf_arena *scratch) {
-    kerf_part part = {.pose = POSE_IDENTITY, .solids = solids, .solid_count = count};
-    kerf_shape *shape = kerf_shape_assemble(&part, 1, (uint32_t)source_count, scratch);
+/* Takes over the references to the solids and the source. */
+static kerf_shape *shape_of(kerf_solid **solids, size_t count, kerf_source *source, kerf_arena *scratch) {
+    kerf_part part = {.pose = POSE_IDENTITY, .solids = solids, .solid_count = count, .source = source};
+    uint32_t source_count = source->primitive ? kerf_solid_triangle_count(*solids) : source->mesh.triangle_count;
+    kerf_shape *shape = kerf_shape_assemble(&part, 1, source_count, scratch);
     for (size_t i = 0; i < count; i++) kerf_solid_release(solids[i]);
+    kerf_source_release(source);
     return shape;
 }
 
 static kerf_shape *primitive(kerf_solid_kind kind, kerf_vec3 half, kerf_arena *scratch) {
     kerf_solid *solid = kerf_solid_primitive(kind, half);
-    return shape_of(&solid, 1, kerf_solid_triangle_count(solid), scratch);
+    return shape_of(&solid, 1, kerf_source_of_primitive(solid), scratch);
 }
 
 KERF_IN_FLOAT_MODE static kerf_status make_box(kerf_vec3 size, kerf_shape **shape, kerf_arena *scratch,
@@ -123,7 +125,11 @@ KERF_IN_FLOAT_MODE static kerf_status make_hull(const kerf_vec3 *points, size_t 
     kerf_fragment whole = kerf_mesh_fragment(mesh, false);
     kerf_cell *cell = kerf_cell_make(&whole, true, 0, scratch);
     kerf_solid *solid = kerf_solid_of_mesh(mesh, (kerf_precision){.hair = hair}, &cell, 1);
-    *shape = shape_of(&solid, 1, mesh->triangle_count, scratch);
+    kerf_mesh_def model = {.vertices = mesh->vertices,
+                           .vertex_count = mesh->vertex_count,
+                           .triangles = mesh->triangles,
+                           .triangle_count = mesh->triangle_count};
+    *shape = shape_of(&solid, 1, kerf_source_of_mesh(&model), scratch);
     return KERF_OK;
 }
 
@@ -136,6 +142,13 @@ static kerf_status check_mesh(const kerf_mesh_def *def, kerf_bounds *bounds, ker
     KERF_TRY(check_count(def->vertices, def->vertex_count, 3, KERF_MAX_VERTICES, "vertices", error));
     KERF_TRY(check_count(def->triangles, def->triangle_count, 1, KERF_MAX_TRIANGLES, "triangles", error));
     KERF_TRY(check_points(def->vertices, def->vertex_count, "vertices", error));
+    if (def->thickness != 0)
+        KERF_TRY(kerf_check_range(def->thickness, KERF_MIN_SIZE, KERF_MAX_SIZE, "thickness", error));
+    for (size_t i = 0; def->uvs && i < 2 * def->vertex_count; i++) {
+        if (kerf_check_range(def->uvs[i], -KERF_MAX_COORDINATE, KERF_MAX_COORDINATE, "", error) == KERF_OK) continue;
+        kerf_error_within(error, "uvs[%zu]", i / 2);
+        return KERF_INVALID;
+    }
     *bounds = BOUNDS_EMPTY;
     for (size_t i = 0; i < 3 * def->triangle_count; i++) {
         if (def->triangles[i] >= def->vertex_count) {
@@ -149,8 +162,8 @@ static kerf_status check_mesh(const kerf_mesh_def *def, kerf_bounds *bounds, ker
     return check_extent(*bounds, "vertices", error);
 }
 
-static kerf_status make_level(kerf_mesh *mesh, kerf_repairs *repairs, kerf_shape **shape, kerf_arena *scratch,
-                              kerf_error *error) {
+static kerf_status make_level(const kerf_mesh_def *def, kerf_mesh *mesh, kerf_repairs *repairs, kerf_shape **shape,
+                              kerf_arena *scratch, kerf_error *error) {
     uint32_t count = mesh->triangle_count;
     mesh->triangle_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -162,12 +175,14 @@ static kerf_status make_level(kerf_mesh *mesh, kerf_repairs *repairs, kerf_shape
     }
     if (!mesh->triangle_count) return kerf_fail(error, KERF_INVALID, "triangles", "none of them has an area");
     repairs->dropped_triangles += count - mesh->triangle_count;
-    *shape =
-        kerf_shape_level(mesh->triangle_count < count ? kerf_mesh_separate(mesh, NULL, 1, scratch) : mesh, scratch);
+    if (mesh->triangle_count < count) mesh = kerf_mesh_separate(mesh, NULL, 1, scratch);
+    kerf_source *source = def->uvs ? kerf_source_of_mesh(def) : NULL; /* it is never cut, so needs nothing else of it */
+    *shape = kerf_shape_level(mesh, source, scratch);
+    kerf_source_release(source);
     return KERF_OK;
 }
 
-static kerf_shape *shape_of_solids(kerf_fragments repaired, double hair, size_t source_count, kerf_arena *scratch) {
+static kerf_shape *shape_of_solids(kerf_fragments repaired, double hair, kerf_source *source, kerf_arena *scratch) {
     double volume = 0;
     for (size_t i = 0; i < repaired.count; i++) volume += repaired.items[i].volume;
     kerf_solid **solids = KERF_ARENA_NEW(scratch, kerf_solid *, repaired.count);
@@ -177,7 +192,7 @@ static kerf_shape *shape_of_solids(kerf_fragments repaired, double hair, size_t 
         solids[i] = kerf_solid_of_mesh(&solid->mesh, (kerf_precision){.hair = hair}, cells.items, cells.count);
         kerf_array_free(cells);
     }
-    return shape_of(solids, repaired.count, source_count, scratch);
+    return shape_of(solids, repaired.count, source, scratch);
 }
 
 KERF_IN_FLOAT_MODE static kerf_status make_mesh(const kerf_mesh_def *def, kerf_shape **shape, kerf_arena *scratch,
@@ -189,12 +204,12 @@ KERF_IN_FLOAT_MODE static kerf_status make_mesh(const kerf_mesh_def *def, kerf_s
     double tolerance = def->level ? real_min(LEVEL_WELD * size, GREATEST_LEVEL_WELD) : SOLID_WELD * size;
     kerf_mesh mesh = kerf_weld(def, tolerance, &repairs, scratch);
     if (def->level) {
-        KERF_TRY(make_level(&mesh, &repairs, shape, scratch, error));
+        KERF_TRY(make_level(def, &mesh, &repairs, shape, scratch, error));
     } else {
         kerf_fragments solids;
         double hair = kerf_hair_for(bounds);
-        KERF_TRY(kerf_repair(&mesh, hair, &solids, &repairs, scratch, error));
-        *shape = shape_of_solids(solids, hair, def->triangle_count, scratch);
+        KERF_TRY(kerf_repair(&mesh, hair, def->thickness, &solids, &repairs, scratch, error));
+        *shape = shape_of_solids(solids, hair, kerf_source_of_mesh(def), scratch);
     }
     if (def->repairs) *def->repairs = repairs;
     return KERF_OK;

@@ -72,9 +72,18 @@ double kerf_shape_distance(const kerf_shape *shape, kerf_vec3 point) {
     return least;
 }
 
-static uint32_t source_of(uint32_t face, uint32_t first_source) {
+uint32_t kerf_part_source(const kerf_part *part, uint32_t face) {
     if (face >= KERF_FIRST_CAP) return KERF_SOURCE_CAP;
-    return face >= KERF_FIRST_PATCH ? KERF_SOURCE_PATCH : first_source + face;
+    return face >= KERF_FIRST_PATCH ? KERF_SOURCE_PATCH : part->first_source + face_source(face);
+}
+
+bool kerf_shape_was_cut(const kerf_shape *shape) {
+    for (const kerf_part *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+        for (size_t i = 0; i < part->solid_count; i++) {
+            if (part->solids[i]->mesh.cut_count) return true;
+        }
+    }
+    return false;
 }
 
 typedef struct surface_builder {
@@ -92,7 +101,7 @@ static void add_to_surface(surface_builder *b, const kerf_mesh *mesh, const kerf
     }
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) kerf_array_push(b->triangles, first + mesh->triangles[i]);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        kerf_array_push(b->sources, source_of(mesh->faces[i], part->first_source));
+        kerf_array_push(b->sources, kerf_part_source(part, mesh->faces[i]));
     }
 }
 

@@ -10,7 +10,7 @@
 #define GREATEST_COORDINATE (8 * KERF_MAX_COORDINATE)
 
 /* The least that each takes. */
-enum { VERTEX_BYTES = 24, TRIANGLE_BYTES = 16, CELL_BYTES = 20, SOLID_BYTES = 25, PART_BYTES = 69 };
+enum { VERTEX_BYTES = 24, TRIANGLE_BYTES = 16, CELL_BYTES = 20, SOLID_BYTES = 25, PART_BYTES = 70 };
 
 static void write_mesh(kerf_bytes *out, const kerf_mesh *mesh) {
     kerf_write_u32(out, mesh->cut_count);
@@ -23,12 +23,17 @@ static void write_mesh(kerf_bytes *out, const kerf_mesh *mesh) {
     }
 }
 
-static void write_solid(kerf_bytes *out, const kerf_solid *solid) {
+void kerf_primitive_write(kerf_bytes *out, const kerf_solid *solid) {
     kerf_write_u8(out, (uint8_t)solid->kind);
+    kerf_write_vec3(out, solid->half);
+}
+
+static void write_solid(kerf_bytes *out, const kerf_solid *solid) {
     if (solid->kind != KERF_SOLID_MESH) {
-        kerf_write_vec3(out, solid->half);
+        kerf_primitive_write(out, solid);
         return;
     }
+    kerf_write_u8(out, KERF_SOLID_MESH);
     write_mesh(out, &solid->mesh);
     kerf_write_f64(out, solid->precision.hair);
     kerf_write_f64(out, solid->precision.facet_error);
@@ -39,28 +44,36 @@ static void write_solid(kerf_bytes *out, const kerf_solid *solid) {
     }
 }
 
-static void write_part(kerf_bytes *out, const kerf_part *part) {
+static void write_part(kerf_bytes *out, const kerf_part *part, kerf_source_table *sources) {
     kerf_write_text(out, part->name);
     kerf_write_u8(out, part->material != NULL);
     if (part->material) kerf_material_write(out, part->material);
     kerf_write_vec3(out, part->pose.position);
     kerf_write_quat(out, part->pose.rotation);
     kerf_write_u32(out, part->first_source);
+    kerf_source_write(out, part->source, sources);
     kerf_write_u32(out, (uint32_t)part->solid_count);
     for (size_t i = 0; i < part->solid_count; i++) write_solid(out, part->solids[i]);
 }
 
-void kerf_shape_write(kerf_bytes *out, const kerf_shape *shape) {
+void kerf_shape_write_among(kerf_bytes *out, const kerf_shape *shape, kerf_source_table *sources) {
     kerf_write_u8(out, shape->level != NULL);
     if (shape->level) {
         kerf_mesh mesh = kerf_level_mesh(shape->level);
         write_mesh(out, &mesh);
+        kerf_source_write(out, shape->parts->source, sources);
     } else {
         kerf_write_u32(out, shape->source_count);
         kerf_write_u32(out, (uint32_t)shape->part_count);
-        for (size_t i = 0; i < shape->part_count; i++) write_part(out, &shape->parts[i]);
+        for (size_t i = 0; i < shape->part_count; i++) write_part(out, &shape->parts[i], sources);
     }
     kerf_write_u64(out, shape->hash);
+}
+
+void kerf_shape_write(kerf_bytes *out, const kerf_shape *shape) {
+    kerf_source_table sources = {0};
+    kerf_shape_write_among(out, shape, &sources);
+    kerf_source_table_free(&sources);
 }
 
 static kerf_vec3 read_point(kerf_reader *in) {
@@ -121,11 +134,9 @@ static kerf_solid *read_mesh_solid(kerf_reader *in, kerf_arena *scratch) {
     return NULL;
 }
 
-static kerf_solid *read_solid(kerf_reader *in, kerf_arena *scratch) {
-    uint8_t kind = kerf_read_u8(in);
-    if (kind == KERF_SOLID_MESH) return read_mesh_solid(in, scratch);
+kerf_solid *kerf_primitive_read(kerf_reader *in, uint8_t kind) {
     kerf_vec3 half = kerf_read_vec3(in);
-    kerf_read_expect(in, kind <= KERF_SOLID_CYLINDER && vec3_largest(half) <= KERF_MAX_SIZE);
+    kerf_read_expect(in, kind >= KERF_SOLID_BOX && kind <= KERF_SOLID_CYLINDER && vec3_largest(half) <= KERF_MAX_SIZE);
     kerf_read_expect(in, real_min(half.x, real_min(half.y, half.z)) >= KERF_MIN_SIZE / 2);
     kerf_read_expect(in, kind == KERF_SOLID_BOX || half.x == half.z);
     kerf_read_expect(in, kind != KERF_SOLID_SPHERE || half.y == half.x);
@@ -133,8 +144,14 @@ static kerf_solid *read_solid(kerf_reader *in, kerf_arena *scratch) {
     return in->failed ? NULL : kerf_solid_primitive((kerf_solid_kind)kind, half);
 }
 
-/* The part holds a reference to each solid that was read, even if the reader then fails. */
-static void read_part(kerf_reader *in, kerf_part *part, kerf_arena *arena, kerf_arena *scratch) {
+static kerf_solid *read_solid(kerf_reader *in, kerf_arena *scratch) {
+    uint8_t kind = kerf_read_u8(in);
+    return kind == KERF_SOLID_MESH ? read_mesh_solid(in, scratch) : kerf_primitive_read(in, kind);
+}
+
+/* The part holds a reference to the source and each solid that was read, even if the reader then fails. */
+static void read_part(kerf_reader *in, kerf_part *part, kerf_source_table *sources, kerf_arena *arena,
+                      kerf_arena *scratch) {
     part->name = (char *)kerf_read_text(in);
     kerf_read_expect(in, kerf_check_text(part->name, KERF_MAX_NAME_BYTES, "", NULL) == KERF_OK);
     uint8_t has_material = kerf_read_u8(in);
@@ -146,6 +163,7 @@ static void read_part(kerf_reader *in, kerf_part *part, kerf_arena *arena, kerf_
     part->pose.rotation = kerf_read_quat(in);
     kerf_read_expect(in, fabs(quat_dot(part->pose.rotation, part->pose.rotation) - 1) < 1e-9);
     part->first_source = kerf_read_u32(in);
+    part->source = kerf_source_read(in, sources);
     uint32_t count = kerf_read_count(in, SOLID_BYTES);
     kerf_read_expect(in, count >= 1 && count <= KERF_MAX_SOLIDS && part->first_source < KERF_FIRST_PATCH);
     part->solids = KERF_ARENA_NEW(arena, kerf_solid *, count);
@@ -156,38 +174,49 @@ static void read_part(kerf_reader *in, kerf_part *part, kerf_arena *arena, kerf_
     }
 }
 
-static kerf_shape *read_parts(kerf_reader *in, kerf_arena *arena) {
+static kerf_shape *read_parts(kerf_reader *in, kerf_source_table *sources, kerf_arena *arena) {
     uint32_t source_count = kerf_read_u32(in);
     uint32_t count = kerf_read_count(in, PART_BYTES);
     if (!kerf_read_expect(in, count >= 1 && count <= KERF_MAX_PARTS)) return NULL;
     kerf_part *parts = KERF_ARENA_ZEROED(arena, kerf_part, count);
     kerf_arena scratch = {0};
-    for (size_t i = 0; i < count && !in->failed; i++) read_part(in, &parts[i], arena, &scratch);
+    for (size_t i = 0; i < count && !in->failed; i++) read_part(in, &parts[i], sources, arena, &scratch);
     kerf_shape *shape = in->failed ? NULL : kerf_shape_assemble(parts, count, source_count, &scratch);
     kerf_arena_free(&scratch);
     for (const kerf_part *part = parts; part < parts + count; part++) {
         for (size_t i = 0; i < part->solid_count; i++) kerf_solid_release(part->solids[i]);
+        kerf_source_release(part->source);
     }
     return shape;
 }
 
-static kerf_shape *read_level(kerf_reader *in, kerf_arena *arena) {
+static kerf_shape *read_level(kerf_reader *in, kerf_source_table *sources, kerf_arena *arena) {
     kerf_mesh mesh = read_mesh(in, arena);
     kerf_read_expect(in, mesh.triangle_count >= 1 && mesh.triangle_count <= KERF_MAX_TRIANGLES && !mesh.cut_count);
     for (size_t i = 0; i < mesh.triangle_count && !in->failed; i++) {
         kerf_read_expect(in, vec3_length_squared(triangle_normal(mesh_triangle(&mesh, i))) > 0);
     }
-    return in->failed ? NULL : kerf_shape_level(&mesh, arena);
+    kerf_source *source = kerf_source_read(in, sources);
+    kerf_shape *shape = in->failed ? NULL : kerf_shape_level(&mesh, source, arena);
+    kerf_source_release(source);
+    return shape;
 }
 
-kerf_shape *kerf_shape_read(kerf_reader *in) {
+kerf_shape *kerf_shape_read_among(kerf_reader *in, kerf_source_table *sources) {
     uint8_t is_level = kerf_read_u8(in);
     if (!kerf_read_expect(in, is_level <= 1)) return NULL;
     kerf_arena arena = {0};
-    kerf_shape *shape = is_level ? read_level(in, &arena) : read_parts(in, &arena);
+    kerf_shape *shape = is_level ? read_level(in, sources, &arena) : read_parts(in, sources, &arena);
     kerf_arena_free(&arena);
     uint64_t hash = kerf_read_u64(in);
     if (kerf_read_expect(in, shape && shape->hash == hash)) return shape;
     kerf_shape_release(shape);
     return NULL;
+}
+
+kerf_shape *kerf_shape_read(kerf_reader *in) {
+    kerf_source_table sources = {0};
+    kerf_shape *shape = kerf_shape_read_among(in, &sources);
+    kerf_source_table_free(&sources);
+    return shape;
 }

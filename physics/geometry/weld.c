@@ -3,22 +3,32 @@
 #include "geometry/edges.h"
 #include "geometry/key_map.h"
 
-uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
-    uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, mesh->vertex_count);
+static bool have_equal_uvs(const double *uvs, size_t a, size_t b) {
+    return !uvs || (uvs[2 * a] == uvs[2 * b] && uvs[2 * a + 1] == uvs[2 * b + 1]);
+}
+
+uint32_t *kerf_match_mapped(const kerf_vec3 *vertices, const double *uvs, size_t count, kerf_arena *arena) {
+    uint32_t *matches = KERF_ARENA_NEW(arena, uint32_t, count);
     kerf_arena scratch = {0};
-    kerf_key_map firsts = key_map_make(mesh->vertex_count, &scratch);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        kerf_vec3 vertex = vec3_add(mesh->vertices[i], VEC3_ZERO); /* the sum turns -0 into 0 */
+    kerf_key_map firsts = key_map_make(count, &scratch);
+    for (size_t i = 0; i < count; i++) {
+        kerf_vec3 vertex = vec3_add(vertices[i], VEC3_ZERO); /* the sum turns -0 into 0 */
         uint64_t key = kerf_hash_vec3(0, vertex);
+        if (uvs) key = kerf_hash_f64(kerf_hash_f64(key, uvs[2 * i] + 0), uvs[2 * i + 1] + 0);
         uint32_t *first = key_map_at(&firsts, key);
-        while (*first != KERF_NONE && !vec3_is_zero(vec3_sub(mesh->vertices[*first], vertex))) {
+        while (*first != KERF_NONE &&
+               !(vec3_is_zero(vec3_sub(vertices[*first], vertex)) && have_equal_uvs(uvs, *first, i))) {
             first = key_map_at(&firsts, ++key);
         }
-        if (*first == KERF_NONE) *first = i;
+        if (*first == KERF_NONE) *first = (uint32_t)i;
         matches[i] = *first;
     }
     kerf_arena_free(&scratch);
     return matches;
+}
+
+uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
+    return kerf_match_mapped(mesh->vertices, NULL, mesh->vertex_count, arena);
 }
 
 static void rename_corners(kerf_mesh *mesh, const uint32_t *matches) {

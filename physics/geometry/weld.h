@@ -11,6 +11,9 @@ kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *re
 
 /* For each vertex, the first that equals it. */
 uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena);
+/* The same, where their two `uvs` must be equal too, unless those are NULL. */
+uint32_t *kerf_match_mapped(const kerf_vec3 *vertices, const double *uvs, size_t count, kerf_arena *arena);
+
 /* Makes equal vertices one, and nothing more. The result may share the mesh's arrays. */
 kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena);
 

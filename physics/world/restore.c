@@ -56,7 +56,10 @@ static kerf_world_def read_settings(kerf_reader *in) {
 static void read_shapes(restorer *r) {
     uint32_t count = kerf_read_count(&r->in, 1);
     r->shapes = KERF_NEW(kerf_shape *, count);
-    while (r->shape_count < count && !r->in.failed) r->shapes[r->shape_count++] = kerf_shape_read(&r->in);
+    kerf_source_table sources = {0};
+    while (r->shape_count < count && !r->in.failed)
+        r->shapes[r->shape_count++] = kerf_shape_read_among(&r->in, &sources);
+    kerf_source_table_free(&sources);
 }
 
 /* The result owns what it points to, even if the reader fails. */

@@ -42,8 +42,11 @@ static void write_shapes(saver *s) {
         s->shape_index[sorted[i].index] = different - 1;
     }
     kerf_write_u32(&s->out, different);
+    kerf_source_table sources = {0};
     for (size_t i = 0; i < s->count; i++)
-        if (!i || sorted[i].key != sorted[i - 1].key) kerf_shape_write(&s->out, bodies[sorted[i].index].shape);
+        if (!i || sorted[i].key != sorted[i - 1].key)
+            kerf_shape_write_among(&s->out, bodies[sorted[i].index].shape, &sources);
+    kerf_source_table_free(&sources);
 }
 
 static void write_identity(kerf_bytes *out, const kerf_identity *identity) {

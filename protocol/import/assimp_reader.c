@@ -93,6 +93,7 @@ static bool mirrors(const mat3 *linear) {
 typedef struct mesh_builder {
     kerf_vec3 *vertices;
     uint32_t *triangles;
+    double *uvs; /* or NULL */
     size_t vertex_count, triangle_count;
     kerf_arena scratch;
 } mesh_builder;
@@ -138,21 +139,41 @@ static kerf_status place(mesh_builder *built, const struct aiMesh *source, const
     return KERF_OK;
 }
 
+/* Leaves them for the vertices that are placed next. */
+static void place_uvs(mesh_builder *built, const kerf_model *model, const struct aiMesh *source) {
+    double *uvs = built->uvs + 2 * built->vertex_count;
+    const double *corner = model->corner_uvs.items;
+    for (size_t i = 0; corner && i < source->mNumFaces; i++) {
+        const struct aiFace *face = &source->mFaces[i];
+        for (size_t k = 0; k < face->mNumIndices; k++, corner += 2)
+            memcpy(uvs + 2 * (size_t)face->mIndices[k], corner, 2 * sizeof *uvs);
+    }
+    /* Assimp turns a glTF's v over. */
+    for (size_t i = 0; source->mTextureCoords[0] && i < source->mNumVertices; i++) {
+        uvs[2 * i] = usable_uv(source->mTextureCoords[0][i].x);
+        uvs[2 * i + 1] = usable_uv(1.0 - source->mTextureCoords[0][i].y);
+    }
+}
+
 static kerf_status place_all(const kerf_model *model, const struct aiScene *scene, kerf_arena *arena,
                              kerf_mesh_def *mesh, kerf_error *error) {
     if (!matches_scene(model, scene))
         return kerf_fail(error, KERF_INVALID, "", "can't be read as a mesh: Assimp finds other faces than it holds");
     mesh_builder built = {.vertices = KERF_ARENA_NEW(arena, kerf_vec3, model->vertex_count),
                           .triangles = KERF_ARENA_NEW(arena, uint32_t, 3 * model->triangle_count)};
+    if (model->has_uvs) built.uvs = KERF_ARENA_ZEROED(arena, double, 2 * model->vertex_count);
     kerf_status status = KERF_OK;
     for (size_t i = 0; i < model->placements.count && status == KERF_OK; i++) {
         const kerf_placement *placement = &model->placements.items[i];
+        if (built.uvs) place_uvs(&built, model, scene->mMeshes[placement->mesh]);
         status = place(&built, scene->mMeshes[placement->mesh], &placement->transform, error);
     }
     kerf_arena_free(&built.scratch);
     if (status != KERF_OK) return status;
     mesh->vertices = built.vertices;
     mesh->vertex_count = built.vertex_count;
+    mesh->uvs = built.uvs;
+    mesh->uvs_from_top = model->uvs_from_top;
     mesh->triangles = built.triangles;
     mesh->triangle_count = built.triangle_count;
     return KERF_OK;

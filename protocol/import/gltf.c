@@ -11,7 +11,7 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN, MODE_COUNT };
 typedef struct surface {
     size_t mesh; /* in the user's file */
     size_t mode, triangle_count;
-    kerf_gltf_accessor positions, indices; /* `indices.count` is 0 where there are none */
+    kerf_gltf_accessor positions, indices, uvs; /* the last two have a `count` of 0 where there are none */
 } surface;
 
 typedef KERF_ARRAY(surface) surface_list;
@@ -72,6 +72,23 @@ static kerf_status open_indices(kerf_gltf *gltf, size_t index, surface *found) {
     return KERF_OK;
 }
 
+/* UVs that can't be read are no reason to refuse a solid. */
+static void open_uvs(kerf_gltf *gltf, const cJSON *link, surface *found) {
+    size_t index = 0;
+    kerf_error *error = gltf->error;
+    gltf->error = NULL;
+    bool sound = kerf_gltf_whole(link, gltf->accessors.count, &index) &&
+                 kerf_gltf_accessor_open(gltf, index, "VEC2", 2, &found->uvs) == KERF_OK &&
+                 found->uvs.count == found->positions.count;
+    gltf->error = error;
+    if (!sound) {
+        found->uvs = (kerf_gltf_accessor){0};
+        return;
+    }
+    kerf_gltf_widen(gltf, &found->uvs, 2, cJSON_IsTrue(kerf_gltf_member(gltf->accessors.items[index], "normalized")));
+    gltf->model->has_uvs = gltf->model->uvs_from_top = true;
+}
+
 /* Points and lines leave `triangle_count` at 0. */
 static kerf_status open_primitive(kerf_gltf *gltf, const cJSON *primitive, surface *found) {
     const kerf_gltf_list *meshes = &gltf->meshes;
@@ -81,14 +98,16 @@ static kerf_status open_primitive(kerf_gltf *gltf, const cJSON *primitive, surfa
     if (found->mode < MODE_TRIANGLES) return KERF_OK;
 
     size_t index = 0;
-    const cJSON *positions = kerf_gltf_member(kerf_gltf_member(primitive, "attributes"), "POSITION");
+    const cJSON *attributes = kerf_gltf_member(primitive, "attributes");
+    const cJSON *positions = kerf_gltf_member(attributes, "POSITION");
     KERF_TRY(kerf_gltf_link(gltf, meshes, found->mesh, positions, &gltf->accessors, &index));
     if (kerf_gltf_member(kerf_gltf_member(primitive, "extensions"), "KHR_draco_mesh_compression") &&
         !kerf_gltf_member(gltf->accessors.items[index], "bufferView"))
         return kerf_gltf_fail(gltf, meshes, found->mesh, "Draco compression is not supported: export without it");
     KERF_TRY(kerf_gltf_accessor_open(gltf, index, "VEC3", 3, &found->positions));
-    if (found->positions.component_type != KERF_GLTF_FLOAT)
-        return kerf_gltf_fail(gltf, &gltf->accessors, index, "positions must be floats: export without quantization");
+    bool normalized = cJSON_IsTrue(kerf_gltf_member(gltf->accessors.items[index], "normalized"));
+    kerf_gltf_widen(gltf, &found->positions, 3, normalized);
+    open_uvs(gltf, kerf_gltf_member(attributes, "TEXCOORD_0"), found);
     if (indices) {
         KERF_TRY(kerf_gltf_link(gltf, meshes, found->mesh, indices, &gltf->accessors, &index));
         KERF_TRY(open_indices(gltf, index, found));
@@ -127,28 +146,35 @@ static kerf_status place_instance(kerf_gltf *gltf, kerf_gltf_instance instance, 
     return KERF_OK;
 }
 
-/* Surface i has accessors 2i and 2i + 1, each with a view of its own. Where it has no indices, the second is unused. */
+/* Each surface has three accessors in a row, each with a view of its own. Those that it lacks are unused. */
+enum { POSITIONS, INDICES, UVS, ACCESSORS_EACH };
+
 static const kerf_gltf_accessor *accessor_at(const surface_list *surfaces, size_t index) {
-    return index % 2 ? &surfaces->items[index / 2].indices : &surfaces->items[index / 2].positions;
+    const surface *owner = &surfaces->items[index / ACCESSORS_EACH];
+    size_t role = index % ACCESSORS_EACH;
+    return role == POSITIONS ? &owner->positions : role == INDICES ? &owner->indices : &owner->uvs;
 }
 
 static void write_document(kerf_model *model, const surface_list *surfaces) {
+    static const char *const types[] = {[POSITIONS] = "VEC3", [INDICES] = "SCALAR", [UVS] = "VEC2"};
     kerf_bytes *out = &model->document;
     kerf_model_print(out, "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
                           "\"nodes\":[{\"mesh\":0}],\"meshes\":[{\"primitives\":[");
     for (size_t i = 0; i < surfaces->count; i++) {
         kerf_model_print(out, "%s{\"mode\":%zu,", i ? "," : "", surfaces->items[i].mode);
-        if (surfaces->items[i].indices.count) kerf_model_print(out, "\"indices\":%zu,", 2 * i + 1);
-        kerf_model_print(out, "\"attributes\":{\"POSITION\":%zu}}", 2 * i);
+        if (surfaces->items[i].indices.count) kerf_model_print(out, "\"indices\":%zu,", ACCESSORS_EACH * i + INDICES);
+        kerf_model_print(out, "\"attributes\":{\"POSITION\":%zu", ACCESSORS_EACH * i + POSITIONS);
+        if (surfaces->items[i].uvs.count) kerf_model_print(out, ",\"TEXCOORD_0\":%zu", ACCESSORS_EACH * i + UVS);
+        kerf_model_print(out, "}}");
     }
     kerf_model_print(out, "]}],\"accessors\":[");
-    for (size_t i = 0; i < 2 * surfaces->count; i++) {
+    for (size_t i = 0; i < ACCESSORS_EACH * surfaces->count; i++) {
         const kerf_gltf_accessor *accessor = accessor_at(surfaces, i);
         kerf_model_print(out, "%s{\"bufferView\":%zu,\"componentType\":%zu,\"count\":%zu,\"type\":\"%s\"}",
-                         i ? "," : "", i, accessor->component_type, accessor->count, i % 2 ? "SCALAR" : "VEC3");
+                         i ? "," : "", i, accessor->component_type, accessor->count, types[i % ACCESSORS_EACH]);
     }
     kerf_model_print(out, "],\"bufferViews\":[");
-    for (size_t i = 0; i < 2 * surfaces->count; i++) {
+    for (size_t i = 0; i < ACCESSORS_EACH * surfaces->count; i++) {
         const kerf_gltf_accessor *accessor = accessor_at(surfaces, i);
         kerf_model_print(out, "%s{\"buffer\":%zu,\"byteOffset\":%zu,\"byteLength\":%zu,\"byteStride\":%zu}",
                          i ? "," : "", accessor->buffer, accessor->offset, accessor->count * accessor->stride,

@@ -11,7 +11,9 @@
 #define KERF_MAX_GLTF_JSON_VALUES 20000000 /* the parser takes some 80 bytes for each */
 #define KERF_GLTF_MAX_STRIDE 252
 
+#define KERF_GLTF_BYTE 5120
 #define KERF_GLTF_UNSIGNED_BYTE 5121
+#define KERF_GLTF_SHORT 5122
 #define KERF_GLTF_UNSIGNED_SHORT 5123
 #define KERF_GLTF_UNSIGNED_INT 5125
 #define KERF_GLTF_FLOAT 5126
@@ -71,6 +73,8 @@ kerf_status kerf_gltf_link(const kerf_gltf *gltf, const kerf_gltf_list *list, si
 /* Checks an accessor that must have `components` to an element, and loads its buffer. */
 kerf_status kerf_gltf_accessor_open(kerf_gltf *gltf, size_t index, const char *type, size_t components,
                                     kerf_gltf_accessor *accessor);
+/* Gives an open accessor of whole numbers a buffer of its own, of floats. */
+void kerf_gltf_widen(kerf_gltf *gltf, kerf_gltf_accessor *accessor, size_t components, bool normalized);
 
 /* ---- gltf_nodes.c ---- */
 

@@ -1,6 +1,8 @@
 /* Loads a glTF's buffers when they are first needed, and checks the accessors into them. */
 #include "import/gltf.h"
 
+#include "kerf/shape.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -60,20 +62,27 @@ static kerf_status read_buffer(kerf_gltf *gltf, size_t index, kerf_bytes *conten
     return kerf_gltf_fail(gltf, buffers, index, "its data is not in base64");
 }
 
-/* A loaded buffer's mark is its place in the model, plus 1. */
-static kerf_status load_buffer(kerf_gltf *gltf, size_t index, size_t length) {
-    if (gltf->buffers.marks[index]) return KERF_OK;
-    kerf_bytes *content = kerf_array_add(gltf->model->buffers);
-    *content = (kerf_bytes){0};
-    KERF_TRY(read_buffer(gltf, index, content));
-    if (content->count < length)
-        return kerf_gltf_fail(gltf, &gltf->buffers, index, "is cut short: it has %zu of %zu bytes", content->count,
-                              length);
-    /* Assimp wants a whole stride after the last element too. */
+/* Takes over the content. Assimp wants a whole stride after the last element too. */
+static size_t add_buffer(kerf_model *model, kerf_bytes content) {
     static const uint8_t padding[KERF_GLTF_MAX_STRIDE];
-    kerf_write_bytes(content, padding, sizeof padding);
-    gltf->buffers.marks[index] = gltf->model->buffers.count;
-    return KERF_OK;
+    kerf_write_bytes(&content, padding, sizeof padding);
+    kerf_array_push(model->buffers, content);
+    return model->buffers.count - 1;
+}
+
+/* A loaded buffer's mark is its place in the model, plus 1. One that fails is not tried again. */
+static kerf_status load_buffer(kerf_gltf *gltf, size_t index, size_t length) {
+    size_t *mark = &gltf->buffers.marks[index];
+    if (*mark == SIZE_MAX) return kerf_gltf_fail(gltf, &gltf->buffers, index, "is missing or cut short");
+    if (*mark) return KERF_OK;
+    kerf_bytes content = {0};
+    kerf_status status = read_buffer(gltf, index, &content);
+    if (status == KERF_OK && content.count < length)
+        status =
+            kerf_gltf_fail(gltf, &gltf->buffers, index, "is cut short: it has %zu of %zu bytes", content.count, length);
+    if (status != KERF_OK) kerf_array_free(content);
+    *mark = status == KERF_OK ? add_buffer(gltf->model, content) + 1 : SIZE_MAX;
+    return status;
 }
 
 /* Moves the accessor from the view's frame to the buffer's, and gives the view's length. */
@@ -117,6 +126,9 @@ kerf_status kerf_gltf_accessor_open(kerf_gltf *gltf, size_t index, const char *t
     size_t view = 0, view_length = 0;
     KERF_TRY(kerf_gltf_size(gltf, accessors, index, "count", &accessor->count));
     KERF_TRY(kerf_gltf_size(gltf, accessors, index, "componentType", &accessor->component_type));
+    size_t kind = accessor->component_type;
+    if (kind < KERF_GLTF_BYTE || kind > KERF_GLTF_FLOAT || kind == KERF_GLTF_UNSIGNED_INT - 1)
+        return kerf_gltf_fail(gltf, accessors, index, "its componentType is none of glTF's");
     KERF_TRY(kerf_gltf_size(gltf, accessors, index, "byteOffset", &accessor->offset));
     size_t start = accessor->offset, size = components * component_bytes(accessor->component_type);
     KERF_TRY(kerf_gltf_link(gltf, accessors, index, kerf_gltf_member(item, "bufferView"), &gltf->views, &view));
@@ -131,4 +143,34 @@ kerf_status kerf_gltf_accessor_open(kerf_gltf *gltf, size_t index, const char *t
         return kerf_gltf_fail(gltf, accessors, index, "reaches past the end of its buffer view");
     accessor->bytes = gltf->model->buffers.items[accessor->buffer].items + accessor->offset;
     return KERF_OK;
+}
+
+static double read_whole(const uint8_t *bytes, size_t type, bool normalized) {
+    double number = 0, range = 1;
+    for (size_t k = 0; k < component_bytes(type); k++) {
+        number += bytes[k] * range;
+        range *= 256;
+    }
+    if (type == KERF_GLTF_BYTE || type == KERF_GLTF_SHORT) {
+        if (number >= range / 2) number -= range;
+        range /= 2;
+    }
+    return normalized ? real_max(number / (range - 1), -1) : number;
+}
+
+void kerf_gltf_widen(kerf_gltf *gltf, kerf_gltf_accessor *accessor, size_t components, bool normalized) {
+    size_t type = accessor->component_type;
+    if (type == KERF_GLTF_FLOAT || accessor->count > KERF_MAX_VERTICES) return; /* too many are refused next */
+    kerf_bytes floats = {0};
+    for (size_t i = 0; i < accessor->count; i++) {
+        const uint8_t *element = accessor->bytes + i * accessor->stride;
+        for (size_t k = 0; k < components; k++)
+            kerf_write_f32(&floats, (float)read_whole(element + k * component_bytes(type), type, normalized));
+    }
+    size_t buffer = add_buffer(gltf->model, floats);
+    *accessor = (kerf_gltf_accessor){.buffer = buffer,
+                                     .stride = components * sizeof(float),
+                                     .count = accessor->count,
+                                     .component_type = KERF_GLTF_FLOAT,
+                                     .bytes = gltf->model->buffers.items[buffer].items};
 }

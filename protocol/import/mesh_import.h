@@ -7,7 +7,7 @@
 
 #define KERF_MAX_MESH_FILE_BYTES ((size_t)512 << 20) /* a file and those that it names, together */
 
-/* Fills in the vertices and triangles of `mesh`, which live in `arena`: every node's, with its transform applied.
+/* Fills in the vertices, UVs and triangles of `mesh`, which live in `arena`: every node's, with its transform applied.
  * Files that it names (a glTF's buffers) must lie inside the folder `root`; NULL allows any. The message of a failure
  * gives the cause, and the caller adds the file's name. Any thread may call it. */
 kerf_status kerf_mesh_import(const char *path, const char *root, kerf_arena *arena, kerf_mesh_def *mesh,

@@ -54,4 +54,5 @@ void kerf_model_free(kerf_model *model) {
     kerf_array_free(model->buffers);
     kerf_array_free(model->document);
     kerf_array_free(model->placements);
+    kerf_array_free(model->corner_uvs);
 }

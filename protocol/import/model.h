@@ -1,7 +1,7 @@
 /* A model on its way from a user's file to Assimp.
  *
  * Assimp drops what it can't read without a word, keeps floats, and opens whatever a file names. So it never sees the
- * user's file: each format is checked, and written again in memory with nothing but its geometry. */
+ * user's file: each format is checked, and written again in memory with nothing but its geometry and UVs. */
 #ifndef KERF_IMPORT_MODEL_H
 #define KERF_IMPORT_MODEL_H
 
@@ -31,6 +31,9 @@ typedef struct kerf_model {
     KERF_ARRAY(kerf_bytes) buffers; /* the document names each by its index */
     KERF_ARRAY(kerf_placement) placements;
     size_t triangle_count, vertex_count; /* of all the placements */
+    bool has_uvs, uvs_from_top;
+    /* u and v for each corner of each face in turn, where they go around Assimp. Else the document holds them. */
+    KERF_ARRAY(double) corner_uvs;
 } kerf_model;
 
 /* Each checks a file's content, which it may change, and fills in a zeroed model. */
@@ -46,6 +49,9 @@ void kerf_model_print(kerf_bytes *document, const char *format, ...) __attribute
  * from text without error. */
 kerf_affine kerf_model_recentre(kerf_vec3 *points, size_t count);
 void kerf_model_free(kerf_model *model);
+
+/* Exporters write NaN for the UVs of faces that they can't unwrap, which is no reason to refuse a solid. */
+static inline double usable_uv(double coordinate) { return fabs(coordinate) <= KERF_MAX_COORDINATE ? coordinate : 0; }
 
 static inline kerf_vec3 affine_apply(const kerf_affine *transform, kerf_vec3 point) {
     return vec3_add(mat3_apply(&transform->linear, point), transform->offset);

@@ -2,6 +2,7 @@
 
 #include "base/material.h"
 #include "base/memory.h"
+#include "geometry/shape.h"
 #include "kerf/joint.h"
 #include "messages/equipment.h"
 
@@ -41,19 +42,24 @@ static void drop_unused(kerf_assets *assets) {
         kerf_lookup_add(&assets->by_key, assets->list.items[i]->key, assets->list.items[i]);
 }
 
-/* A shape is known by its address, which can't be reused while the catalog holds a reference. */
+/* A shape is known by its address, which can't be reused while the catalog holds a reference. Its caps are
+ * drawn by the body's material, so one that has any is known by that too. */
 static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf_body_state *body, uint64_t tick) {
     listed->tick = tick;
     listed->motion = body->motion;
     listed->equipped = true; /* until it has been looked at */
-    listed->shape = use_asset(&catalog->shapes, kerf_digest_of(&body->shape, sizeof(const kerf_shape *)), tick);
-    if (!listed->shape->shape) listed->shape->shape = kerf_shape_retain(body->shape);
-
     catalog->scratch.count = 0;
     kerf_material_write(&catalog->scratch, &body->material);
     listed->material =
         use_asset(&catalog->materials, kerf_digest_of(catalog->scratch.items, catalog->scratch.count), tick);
     if (listed->material->material.density == 0) listed->material->material = kerf_material_copy(&body->material);
+
+    bool cut = kerf_shape_was_cut(body->shape);
+    const uint64_t identity[] = {(uintptr_t)body->shape, cut ? listed->material->id : 0};
+    listed->shape = use_asset(&catalog->shapes, kerf_digest_of(identity, sizeof identity), tick);
+    if (listed->shape->shape) return;
+    listed->shape->shape = kerf_shape_retain(body->shape);
+    listed->shape->material = cut ? kerf_material_copy(&body->material) : kerf_material_default();
 }
 
 static bool has_pose(const kerf_body_state *body, kerf_pose pose) {

@@ -13,7 +13,7 @@ typedef struct kerf_asset {
     size_t users;
     kerf_digest key;
     kerf_shape *shape;
-    kerf_material material;
+    kerf_material material; /* a shape's caps are drawn by it */
 } kerf_asset;
 
 typedef struct kerf_assets {

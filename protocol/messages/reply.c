@@ -12,8 +12,8 @@ typedef struct refusal {
 static const kerf_field ok[] = {
     KERF_ROW("tick", U64, kerf_ok, tick, "At which a command was applied; for other requests, the room's"),
     KERF_ROW("id", U64, kerf_ok, id, "After `spawn`: the new body or joint", .presence = KERF_OPTIONAL),
-    KERF_ROW("warning", TEXT, kerf_ok, warning,
-             "After the first `spawn` of a mesh that had to be repaired: what was done", .presence = KERF_OPTIONAL),
+    KERF_ROW("warning", TEXT, kerf_ok, warning, "After a `spawn` of a mesh that had to be repaired: what was done",
+             .presence = KERF_OPTIONAL),
     KERF_ROW("encoding", TEXT, kerf_ok, encoding, "After `subscribe`: `plain`", .presence = KERF_OPTIONAL),
     KERF_ROW("interval", U64, kerf_ok, interval, "After `subscribe`: ticks between snapshots",
              .presence = KERF_OPTIONAL),

@@ -1,6 +1,7 @@
 #include "messages/snapshot.h"
 
 #include "messages/equipment.h"
+#include "messages/mesh.h"
 #include "messages/state.h"
 #include "scene/body.h"
 #include "scene/joint.h"
@@ -53,7 +54,7 @@ static void write_assets(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_a
         kerf_writer writer = kerf_message_open(out, viewpoint.format, asset->shape ? "shape" : "material");
         kerf_put_integer(kerf_key(&writer, "id"), asset->id);
         if (asset->shape)
-            kerf_put_mesh(&writer, asset->shape);
+            kerf_put_mesh(&writer, asset->shape, &asset->material);
         else
             kerf_put_material(&writer, &asset->material);
         kerf_message_close(&writer);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "messages/equipment.h"
+#include "messages/mesh.h"
 #include "messages/reply.h"
 #include "scene/body.h"
 #include "scene/joint.h"
@@ -44,21 +45,6 @@ static const kerf_field joint_fields[] = {
 
 const kerf_schema kerf_joint_state_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
 
-typedef struct mesh_view {
-    kerf_surface surface;
-    uint64_t *caps;
-    size_t cap_count;
-} mesh_view;
-
-static const kerf_field mesh_fields[] = {
-    KERF_COUNTED_ROW("vertices", POINTS, mesh_view, surface.vertices, surface.vertex_count, "In the body's frame"),
-    KERF_COUNTED_ROW("triangles", TRIANGLES, mesh_view, surface.triangles, surface.triangle_count,
-                     "Counter-clockwise from outside; curved shapes are faceted"),
-    KERF_COUNTED_ROW("caps", IDS, mesh_view, caps, cap_count, "Indices of the triangles that cuts made"),
-};
-
-const kerf_schema kerf_mesh_schema = {.name = "mesh", KERF_FIELDS(mesh_fields)};
-
 typedef struct heading {
     uint64_t tick, hash;
     double time, time_scale;
@@ -72,16 +58,6 @@ static const kerf_field heading_fields[] = {
 };
 
 static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
-
-void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape) {
-    kerf_surface *surface = kerf_shape_surface(shape);
-    mesh_view view = {.surface = *surface, .caps = KERF_NEW(uint64_t, surface->triangle_count)};
-    for (size_t i = 0; i < surface->triangle_count; i++)
-        if (surface->sources[i] == KERF_SOURCE_CAP) view.caps[view.cap_count++] = i;
-    kerf_put_fields(writer, &kerf_mesh_schema, &view);
-    free(view.caps);
-    kerf_surface_free(surface);
-}
 
 /* The protocol has a list for each kind of entity, and a world holds none of these. */
 void kerf_put_other_entities(kerf_writer *writer) {
@@ -97,7 +73,7 @@ static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_bo
     kerf_put_equipment(writer, world, body->id, KERF_DETAIL_FULL);
     if (mesh) {
         kerf_open_map(kerf_key(writer, "mesh"));
-        kerf_put_mesh(writer, body->shape);
+        kerf_put_mesh(writer, body->shape, &body->material);
         kerf_close(writer);
     }
     kerf_close(writer);

@@ -5,14 +5,13 @@
 #include "kerf/world.h"
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema, kerf_mesh_schema;
+extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema;
 
 /* Appends a framed `state`. Fails with KERF_TOO_LARGE, and appends nothing, if it would pass `max_bytes`. */
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error);
 
-/* These write members of the map that is open. */
-void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape);
+/* Writes members of the map that is open. */
 void kerf_put_other_entities(kerf_writer *writer);
 
 #endif

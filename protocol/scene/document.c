@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { TOLD_WARNINGS = 16 };
+enum { NO_UVS, UVS_FROM_BOTTOM, UVS_FROM_TOP };
+
 kerf_status kerf_document_within(kerf_document *document, size_t first_warning, kerf_status status, kerf_error *error,
                                  const char *format, ...) {
     if (status == KERF_OK && first_warning == document->warnings.count) return status;
@@ -32,6 +35,18 @@ kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source,
     return KERF_OK;
 }
 
+const char *kerf_document_warning(kerf_document *document) {
+    size_t count = document->warnings.count, used = 0, room = TOLD_WARNINGS * sizeof(kerf_error) + 64;
+    if (!count) return NULL;
+    char *text = KERF_ARENA_NEW(&document->arena, char, room);
+    for (size_t i = 0; i < count && i < TOLD_WARNINGS; i++) {
+        const kerf_error *warning = &document->warnings.items[i];
+        used += (size_t)snprintf(text + used, room - used, "%s%s: %s", i ? "; " : "", warning->place, warning->message);
+    }
+    if (count > TOLD_WARNINGS) snprintf(text + used, room - used, "; and %zu more", count - TOLD_WARNINGS);
+    return text;
+}
+
 void kerf_document_free(kerf_document *document) {
     for (size_t i = 0; i < document->shapes.count; i++) kerf_shape_release(document->shapes.items[i]);
     kerf_array_free(document->shapes);
@@ -46,6 +61,8 @@ void kerf_mesh_write(kerf_bytes *out, const kerf_mesh_def *mesh) {
     for (size_t i = 0; i < mesh->vertex_count; i++) kerf_write_vec3(out, mesh->vertices[i]);
     kerf_write_u32(out, (uint32_t)mesh->triangle_count);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) kerf_write_u32(out, mesh->triangles[i]);
+    kerf_write_u8(out, !mesh->uvs ? NO_UVS : mesh->uvs_from_top ? UVS_FROM_TOP : UVS_FROM_BOTTOM);
+    for (size_t i = 0; mesh->uvs && i < 2 * mesh->vertex_count; i++) kerf_write_f64(out, mesh->uvs[i]);
 }
 
 kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena) {
@@ -58,8 +75,16 @@ kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena) {
         triangles[i] = kerf_read_u32(in);
         kerf_read_expect(in, triangles[i] < vertex_count);
     }
-    return (kerf_mesh_def){
-        .vertices = vertices, .vertex_count = vertex_count, .triangles = triangles, .triangle_count = triangle_count};
+    uint8_t mapping = kerf_read_u8(in);
+    kerf_read_expect(in, mapping <= UVS_FROM_TOP);
+    double *uvs = mapping == NO_UVS ? NULL : KERF_ARENA_NEW(arena, double, 2 * vertex_count);
+    for (size_t i = 0; uvs && i < 2 * vertex_count; i++) uvs[i] = kerf_read_f64(in);
+    return (kerf_mesh_def){.vertices = vertices,
+                           .vertex_count = vertex_count,
+                           .triangles = triangles,
+                           .triangle_count = triangle_count,
+                           .uvs = uvs,
+                           .uvs_from_top = mapping == UVS_FROM_TOP};
 }
 
 void kerf_mesh_file_free(kerf_mesh_file *file) {

@@ -42,9 +42,11 @@ kerf_status kerf_document_within(kerf_document *document, size_t first_warning, 
 /* The mesh that a name stands for in this document. `source` is asked the first time, unless it is zeroed. */
 kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,
                                const kerf_mesh_file **file, kerf_error *error);
+/* Its warnings as one text in its arena, each after its place; or NULL if it has none. */
+const char *kerf_document_warning(kerf_document *document);
 void kerf_document_free(kerf_document *document);
 
-/* The vertices as doubles, then the triangles, each after their count. */
+/* The vertices as doubles, then the triangles, each after their count; then a byte for the kind of UVs, and those. */
 void kerf_mesh_write(kerf_bytes *out, const kerf_mesh_def *mesh);
 /* An index past the vertices fails the reader. */
 kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena);

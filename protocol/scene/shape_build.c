@@ -63,11 +63,12 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
     kerf_write_vec3(&plan->identity, spec->size);
     kerf_write_f64(&plan->identity, spec->radius);
     kerf_write_f64(&plan->identity, spec->height);
-    kerf_mesh_write(&plan->identity, &spec->mesh);
+    plan->mesh = spec->mesh;
+    if (spec->uvs.rows) plan->mesh.uvs = spec->uvs.values;
+    kerf_mesh_write(&plan->identity, &plan->mesh);
     kerf_write_bytes(&plan->identity, spec->span, sizeof spec->span);
     identify_grid(&plan->identity, &spec->heights);
     identify_grid(&plan->identity, &spec->holes);
-    plan->mesh = spec->mesh;
     if (spec->file) {
         const kerf_mesh_file *file;
         KERF_TRY(within(kerf_document_mesh(with->document, with->loader->meshes, spec->file, &file, with->error),
@@ -75,6 +76,8 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
         kerf_write_u64(&plan->identity, file->id);
         plan->mesh = file->mesh;
     }
+    plan->mesh.thickness = spec->mesh.thickness;
+    kerf_write_f64(&plan->identity, plan->mesh.thickness);
     plan->mesh.level = level && spec->type == KERF_SPEC_MESH;
     kerf_write_u8(&plan->identity, plan->mesh.level);
 
@@ -119,7 +122,14 @@ static kerf_status make_heightfield(const kerf_shape_spec *spec, kerf_shape **sh
     return status;
 }
 
-static void warn_of_repairs(const recipe *plan, kerf_document *document) {
+static bool holds(const kerf_document *document, const kerf_shape *shape) {
+    for (size_t i = 0; i < document->shapes.count; i++)
+        if (document->shapes.items[i] == shape) return true;
+    return false;
+}
+
+/* Once for each document that uses the shape. */
+static void warn_of_repairs(const recipe *plan, const kerf_shape *shape, kerf_document *document) {
     const kerf_repairs *done = &plan->repairs;
     const struct {
         const char *what;
@@ -135,7 +145,7 @@ static void warn_of_repairs(const recipe *plan, kerf_document *document) {
         if (repairs[i].count)
             snprintf(list + used, sizeof list - used, "%s%s: %zu", used ? ", " : "", repairs[i].what, repairs[i].count);
     }
-    if (!list[0]) return;
+    if (!list[0] || holds(document, shape)) return;
     kerf_error_set(kerf_array_add(document->warnings), KERF_INVALID, "", "%.200s was repaired (%s)",
                    plan->spec->file ? plan->spec->file : "the mesh", list);
 }
@@ -163,14 +173,14 @@ static kerf_status build(const builder *with, const kerf_shape_spec *spec, bool 
     kerf_array_free(plan.identity);
     KERF_TRY(status);
 
-    kerf_shape *built = kerf_shape_cache_find(with->loader->cache, *key);
+    kerf_shape *built = kerf_shape_cache_find(with->loader->cache, *key, &plan.repairs);
     if (!built) {
         KERF_TRY(make(&plan, &built, with->error));
-        warn_of_repairs(&plan, with->document);
         size_t samples = (size_t)spec->heights.rows * spec->heights.columns;
-        kerf_shape_cache_add(with->loader->cache, *key, built,
+        kerf_shape_cache_add(with->loader->cache, *key, built, &plan.repairs,
                              plan.mesh.vertex_count + plan.mesh.triangle_count + spec->part_count + 3 * samples);
     }
+    warn_of_repairs(&plan, built, with->document);
     kerf_array_push(with->document->shapes, built);
     *shape = built;
     return KERF_OK;

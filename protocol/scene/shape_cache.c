@@ -7,6 +7,11 @@
 
 enum { WEIGHT_OF_A_SHAPE = 32 };
 
+typedef struct entry {
+    kerf_shape *shape;
+    kerf_repairs repairs;
+} entry;
+
 struct kerf_shape_cache {
     pthread_mutex_t lock;
     kerf_lookup shapes;
@@ -14,7 +19,11 @@ struct kerf_shape_cache {
 };
 
 static void release_all(kerf_lookup *shapes) {
-    for (size_t i = 0; i < shapes->capacity; i++) kerf_shape_release(shapes->slots[i].value);
+    for (size_t i = 0; i < shapes->capacity; i++) {
+        entry *cached = shapes->slots[i].value;
+        if (cached) kerf_shape_release(cached->shape);
+        free(cached);
+    }
     kerf_lookup_free(shapes);
 }
 
@@ -31,15 +40,17 @@ void kerf_shape_cache_destroy(kerf_shape_cache *cache) {
     free(cache);
 }
 
-kerf_shape *kerf_shape_cache_find(kerf_shape_cache *cache, kerf_digest key) {
+kerf_shape *kerf_shape_cache_find(kerf_shape_cache *cache, kerf_digest key, kerf_repairs *repairs) {
     pthread_mutex_lock(&cache->lock);
-    kerf_shape *shape = kerf_lookup_find(&cache->shapes, key);
-    if (shape) kerf_shape_retain(shape);
+    const entry *cached = kerf_lookup_find(&cache->shapes, key);
+    kerf_shape *shape = cached ? kerf_shape_retain(cached->shape) : NULL;
+    if (cached) *repairs = cached->repairs;
     pthread_mutex_unlock(&cache->lock);
     return shape;
 }
 
-void kerf_shape_cache_add(kerf_shape_cache *cache, kerf_digest key, const kerf_shape *shape, size_t elements) {
+void kerf_shape_cache_add(kerf_shape_cache *cache, kerf_digest key, const kerf_shape *shape,
+                          const kerf_repairs *repairs, size_t elements) {
     kerf_lookup dropped = {0};
     pthread_mutex_lock(&cache->lock);
     if (cache->weight > KERF_SHAPE_CACHE_WEIGHT) {
@@ -48,7 +59,8 @@ void kerf_shape_cache_add(kerf_shape_cache *cache, kerf_digest key, const kerf_s
         cache->weight = 0;
     }
     if (!kerf_lookup_find(&cache->shapes, key)) {
-        kerf_lookup_add(&cache->shapes, key, kerf_shape_retain(shape));
+        kerf_lookup_add(&cache->shapes, key,
+                        kerf_duplicate(&(entry){kerf_shape_retain(shape), *repairs}, 1, sizeof(entry)));
         cache->weight += WEIGHT_OF_A_SHAPE + elements;
     }
     pthread_mutex_unlock(&cache->lock);

@@ -14,8 +14,9 @@ kerf_shape_cache *kerf_shape_cache_create(void);
 /* NULL is allowed. */
 void kerf_shape_cache_destroy(kerf_shape_cache *cache);
 
-/* A new reference to the shape, or NULL. */
-kerf_shape *kerf_shape_cache_find(kerf_shape_cache *cache, kerf_digest key);
-void kerf_shape_cache_add(kerf_shape_cache *cache, kerf_digest key, const kerf_shape *shape, size_t elements);
+/* A new reference to the shape, with what it took to repair it; or NULL. */
+kerf_shape *kerf_shape_cache_find(kerf_shape_cache *cache, kerf_digest key, kerf_repairs *repairs);
+void kerf_shape_cache_add(kerf_shape_cache *cache, kerf_digest key, const kerf_shape *shape,
+                          const kerf_repairs *repairs, size_t elements);
 
 #endif

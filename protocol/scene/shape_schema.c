@@ -30,7 +30,11 @@ static const kerf_field mesh[] = {
     COUNTED("triangles", TRIANGLES, mesh.triangles, mesh.triangle_count,
             "Vertex indices from 0, counter-clockwise from outside", .presence = KERF_OPTIONAL, .low = 1,
             .high = KERF_MAX_TRIANGLES),
+    ROW("uvs", GRID, uvs, "[u, v] for each of the `vertices`; repeat a vertex to make a seam",
+        .presence = KERF_OPTIONAL, .high = KERF_MAX_VERTICES),
     ROW("scale", EXTENT, size, "Multiplies the vertices", .fallback = {1, 1, 1}, .low = 1e-9, .high = 1e9),
+    ROW("thickness", NUMBER, mesh.thickness, "Metres: makes every open surface a sheet, and patches no hole",
+        .presence = KERF_OPTIONAL, .low = KERF_MIN_SIZE, .high = KERF_MAX_SIZE),
 };
 
 static const kerf_field heightfield[] = {
@@ -51,6 +55,11 @@ static kerf_status check_mesh(const void *object, kerf_error *error) {
     const kerf_mesh_def *def = &spec->mesh;
     if (spec->file ? def->vertices || def->triangles : !def->vertices || !def->triangles)
         return kerf_fail(error, KERF_INVALID, "", "a mesh needs either a file, or vertices and triangles");
+    if (spec->uvs.rows && spec->file) return kerf_fail(error, KERF_INVALID, "uvs", "a file brings its own");
+    if (spec->uvs.rows && spec->uvs.columns != 2) return kerf_fail(error, KERF_INVALID, "uvs[0]", "must be [u, v]");
+    if (spec->uvs.rows && spec->uvs.rows != def->vertex_count)
+        return kerf_fail(error, KERF_INVALID, "uvs", "must hold one for each of the %zu vertices, not %u",
+                         def->vertex_count, spec->uvs.rows);
     for (size_t i = 0; def->triangles && i < 3 * def->triangle_count; i++) {
         if (def->triangles[i] < def->vertex_count) continue;
         char place[64];

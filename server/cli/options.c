@@ -65,7 +65,7 @@ static const flag flags[] = {
      "Print the state each K ticks, not only at the end"},
     {"--meshes", "", RUN | REPLAY, SWITCH, AT(meshes), .meaning = "Put each body's triangles in the states"},
     {"--quiet", "", RUN | REPLAY, SWITCH, AT(quiet), .meaning = "Print the summary alone"},
-    {"--export", "FILE", RUN | REPLAY, .kind = UNSUPPORTED},
+    {"--export", "FILE", RUN | REPLAY, TEXT, AT(export_path), .meaning = "Write the last state as binary glTF (.glb)"},
     {"--threads", "N", SERVE | RUN | REPLAY, NUMBER, AT(threads), "KERF_THREADS", 1, KERF_MAX_THREADS,
      "Step on this many threads (by the machine, up to 8)"},
     {"--simd", "PATH", SERVE | RUN | REPLAY, TEXT, AT(simd), "KERF_SIMD",

@@ -13,7 +13,7 @@ typedef struct kerf_options {
     int (*subcommand)(const struct kerf_options *options); /* returns the exit status */
     const char *topic;                                     /* of the help: a subcommand's name, or NULL */
     const char *operand;                                   /* a scene or recording, or NULL */
-    const char *host, *record, *assets, *simd;
+    const char *host, *record, *assets, *simd, *export_path;
     uint64_t port, threads, ticks, every, from, to;
     bool paused, meshes, quiet, verify;
     kerf_execution execution;

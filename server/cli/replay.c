@@ -62,6 +62,7 @@ static int replay(const kerf_options *options, kerf_recording *recording, kerf_s
     int status = play(options, recording, simulation, last);
     if (status != KERF_EXIT_SUCCESS) return status;
     kerf_report_summary(simulation);
+    if (!kerf_report_export(options, simulation)) return KERF_EXIT_BAD_INPUT;
     if (recording->damage.status != KERF_OK && options->to > last)
         return kerf_cli_refuse(options->operand, &recording->damage);
     if (options->verify && !options->quiet)
@@ -72,6 +73,7 @@ static int replay(const kerf_options *options, kerf_recording *recording, kerf_s
 int kerf_cli_replay(const kerf_options *options) {
     kerf_recording *recording;
     kerf_error error;
+    if (!kerf_report_can_export(options)) return KERF_EXIT_BAD_INPUT;
     if (kerf_recording_open(options->operand, &recording, &error) != KERF_OK)
         return kerf_cli_refuse(options->operand, &error);
     kerf_simulation simulation = {0};

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "export/export.h"
 #include "messages/event.h"
 #include "messages/reply.h"
 #include "messages/state.h"
@@ -39,4 +40,19 @@ void kerf_report_summary(const kerf_simulation *simulation) {
     kerf_bytes line = {0};
     kerf_write_reply(&line, KERF_FORMAT_JSON, NULL, &kerf_summary_schema, &summary);
     print_and_free(&line);
+}
+
+bool kerf_report_can_export(const kerf_options *options) {
+    kerf_error error;
+    if (!options->export_path || kerf_export_check(options->export_path, &error) == KERF_OK) return true;
+    kerf_cli_refuse(options->export_path, &error);
+    return false;
+}
+
+bool kerf_report_export(const kerf_options *options, const kerf_simulation *simulation) {
+    kerf_error error;
+    if (!options->export_path || kerf_export_world(simulation->world, options->export_path, &error) == KERF_OK)
+        return true;
+    kerf_cli_refuse(options->export_path, &error);
+    return false;
 }

@@ -1,4 +1,4 @@
-/* What `run` and `replay` print. */
+/* What `run` and `replay` print and export. */
 #ifndef KERF_CLI_REPORT_H
 #define KERF_CLI_REPORT_H
 
@@ -9,5 +9,9 @@
  * `options->from` there is only the state. False if the output can't be written. */
 bool kerf_report_tick(const kerf_options *options, const kerf_simulation *simulation, uint64_t last_tick);
 void kerf_report_summary(const kerf_simulation *simulation);
+
+/* These do nothing without --export, and log why they fail. The first is for before the first step. */
+bool kerf_report_can_export(const kerf_options *options);
+bool kerf_report_export(const kerf_options *options, const kerf_simulation *simulation);
 
 #endif

@@ -15,6 +15,8 @@ static int run(const kerf_options *options, kerf_stage *stage) {
         kerf_simulation_tick(simulation, NULL, 0);
     kerf_simulation_stop_recording(simulation);
     kerf_report_summary(simulation);
+    bool ended = kerf_world_tick(simulation->world) == options->ticks;
+    if (!ended || !kerf_report_export(options, simulation)) return KERF_EXIT_BAD_INPUT;
     return simulation->recording_failed ? KERF_EXIT_BAD_INPUT : KERF_EXIT_SUCCESS;
 }
 
@@ -23,6 +25,7 @@ int kerf_cli_run(const kerf_options *options) {
         kerf_log(KERF_LOG_ERROR, "run: needs --ticks N, the number of steps to take");
         return KERF_EXIT_BAD_INPUT;
     }
+    if (!kerf_report_can_export(options)) return KERF_EXIT_BAD_INPUT;
     kerf_stage stage = {0};
     int status = run(options, &stage);
     kerf_stage_free(&stage);

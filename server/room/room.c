@@ -148,8 +148,7 @@ static void step(kerf_room *room) {
     for (size_t i = 0; i < due.count; i++) {
         kerf_letter *letter = due.items[i];
         turn->command_bytes -= letter->size;
-        const kerf_document *document = &letter->order.request.document;
-        const char *warning = document->warnings.count ? document->warnings.items[0].message : NULL;
+        const char *warning = kerf_document_warning(&letter->order.request.document);
         reply(
             turn, letter,
             (kerf_ok){

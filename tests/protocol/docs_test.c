@@ -1,6 +1,7 @@
 /* Keeps the docs' tables equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
 #include "messages/equipment.h"
 #include "messages/event.h"
+#include "messages/mesh.h"
 #include "messages/reply.h"
 #include "messages/request.h"
 #include "messages/snapshot.h"
@@ -16,6 +17,7 @@ static const struct {
     {"scenes.md", "scene", &kerf_scene_schema, false},
     {"scenes.md", "debris", &kerf_debris_schema, false},
     {"scenes.md", "material", &kerf_material_schema, false},
+    {"scenes.md", "cap_choice", &kerf_cap_choice_schema, false},
     {"scenes.md", "body", &kerf_body_schema, false},
     {"scenes.md", "shape", &kerf_shape_schema, false},
     {"scenes.md", "part", &kerf_part_schema, false},
@@ -52,6 +54,7 @@ static const struct {
     {"protocol.md", "error", &kerf_error_schema, true},
     {"protocol.md", "body", &kerf_body_state_schema, true},
     {"protocol.md", "mesh", &kerf_mesh_schema, true},
+    {"protocol.md", "group", &kerf_group_schema, true},
     {"protocol.md", "description", &kerf_description_schema, true},
     {"protocol.md", "joint_description", &kerf_joint_description_schema, true},
     {"protocol.md", "event", &kerf_event_schema, true},

@@ -159,7 +159,7 @@ TEST(a_client_is_told_what_was_repaired_in_its_mesh) {
                        "{'type':'spawn','body':{'shape':{'type':'mesh','vertices':[[0,0,0],[1,0,0],[0,1,0],[0,0,1]],"
                        "'triangles':[[0,1,2],[0,3,1],[0,2,3],[1,3,2]]}}}",
                        1),
-                 "'id':1,'warning':'the mesh was repaired (triangles turned: 4)'");
+                 "'id':1,'warning':'body.shape: the mesh was repaired (triangles turned: 4)'");
     table_close(&t);
 }
 

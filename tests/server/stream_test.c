@@ -79,7 +79,7 @@ TEST(a_subscriber_is_told_what_it_needs_to_draw_and_then_only_of_changes) {
     assert_heard(g, "{'type':'ok','tick':0,'encoding':'plain','interval':2}");
     assert_int_equal(kerf_value_get(assert_heard(g, "'type':'shape','id':1"), "triangles")->count, 12);
     assert_heard(g, "{'type':'material','id':1,'density':1000,'friction':0.6,'restitution':0,'rolling_resistance':0,'"
-                    "hardness':1,'name':'oak',"
+                    "hardness':1,'axis':[0,1,0],'cap_size':1,'name':'oak',"
                     "'color':'#a73'}");
     assert_heard(g, "[{'id':1,'name':'a','motion':'dynamic','shape':1,'material':1,'data':[1]},"
                     "{'id':2,'motion':'static','shape':1,'material':1}]");

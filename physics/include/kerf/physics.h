@@ -5,6 +5,7 @@
 #include "kerf/aero.h"
 #include "kerf/character.h"
 #include "kerf/cut.h"
+#include "kerf/drawing.h"
 #include "kerf/joint.h"
 #include "kerf/query.h"
 #include "kerf/shape.h"

@@ -36,6 +36,10 @@ typedef struct kerf_mesh_def {
      * part of a compound. Any other mesh is welded and repaired into a solid. */
     bool level;
     kerf_repairs *repairs; /* filled in on success; or NULL */
+    const double *uvs;     /* u and v for each vertex; or NULL. Repeat a vertex to make a seam. */
+    bool uvs_from_top;     /* v runs down the texture, as in glTF. Kerf only hands this on. */
+    /* Metres. If it is not 0, every open surface is a sheet of this thickness, and no hole is patched. */
+    double thickness;
 } kerf_mesh_def;
 
 /* Level geometry over a grid that is centred on its origin in x and z. Each cell is two triangles. */
@@ -85,7 +89,7 @@ double kerf_shape_volume(const kerf_shape *shape);
 /* And for one that repair added. */
 #define KERF_SOURCE_PATCH (UINT32_MAX - 1)
 
-/* A shape's triangles, in its body's frame. A solid's surface is closed. */
+/* A shape's triangles, in its body's frame. A solid's surface is closed. kerf/drawing.h adds UVs and materials. */
 typedef struct kerf_surface {
     kerf_vec3 *vertices;
     size_t vertex_count;

@@ -66,6 +66,8 @@ typedef struct kerf_material {
     double hardness;           /* a cut needs at least this much power */
     const char *appearance;    /* the caller's own text, copied and passed on to pieces; or NULL */
     double rolling_resistance; /* 0 to 1: the drag on what rolls, as a share of its load; two combine as the larger */
+    kerf_vec3 axis;  /* its grain, in the frame of its body or part, which a cap's angle is taken to; zero for y */
+    double cap_size; /* metres that a cap's texture spans; 0 for 1 */
 } kerf_material;
 
 kerf_material kerf_material_default(void);

@@ -133,7 +133,7 @@ TEST(a_fault_is_named_with_its_place) {
         {"'count':4", "'count':-4", "accessors[0]: count must be a whole number"},
         {"'count':12", "'count':11", "11 corners don't make whole triangles"},
         {"'count':4", "'count':4,'sparse':{}", "sparse storage is not supported"},
-        {"5126", "5122", "export without quantization"},
+        {"5126", "5124", "componentType is none of glTF's"},
         {"5121", "5120", "indices must be unsigned"},
         {"'byteStride':16", "'byteStride':12", "NaN"},
         {"'byteStride':16", "'byteStride':4", "byteStride must be from 12"},

@@ -89,6 +89,8 @@ typedef struct kerf_client_shape_def {
     size_t vertex_count;
     const uint32_t *triangles; /* three vertex indices each, counter-clockwise from outside */
     size_t triangle_count;
+    const double *uvs; /* u and v for each of a mesh's vertices, or NULL */
+    double thickness;  /* metres: if not 0, a mesh's open surfaces are sheets of this thickness */
 } kerf_client_shape_def;
 
 typedef struct kerf_client_body_def {
@@ -218,6 +220,16 @@ kerf_status kerf_client_send_json(kerf_client *client, const char *json, kerf_re
 
 /* ---- Messages ---- */
 
+/* A run of a mesh's triangles that are drawn alike. */
+typedef struct kerf_client_group {
+    size_t first, count;
+    const char *part;     /* the name of a compound's part, or NULL */
+    const char *material; /* that part's own, as a JSON object; NULL for the body's */
+    const char *look;     /* of caps: the material's `cap` for their angle, as a JSON object; or NULL */
+    bool cap;
+    bool uvs_from_top; /* v runs down the texture: the UVs are a glTF file's */
+} kerf_client_group;
+
 typedef struct kerf_client_mesh {
     const kerf_vec3 *vertices; /* in the body's frame */
     size_t vertex_count;
@@ -225,6 +237,12 @@ typedef struct kerf_client_mesh {
     size_t triangle_count;
     const uint32_t *caps; /* the triangles that cuts made */
     size_t cap_count;
+    /* These three are as in kerf/drawing.h, or NULL if the server sent none. */
+    const double *uvs;
+    const uint32_t *sources;
+    const kerf_vec3 *barycentrics;
+    const kerf_client_group *const *groups;
+    size_t group_count;
 } kerf_client_mesh;
 
 typedef struct kerf_client_vehicle {

@@ -1,0 +1,103 @@
+/* Adds a mesh to a glTF: each primitive with vertices of its own, split where its normals part. */
+#include "export/glb.h"
+
+#include "export/normals.h"
+#include "geometry/key_map.h"
+
+#define SMOOTH_COSINE 0.76 /* just over 40 degrees */
+#define FLAT_COSINE 0.99999
+
+/* A primitive's triangles, on copies of only the vertices that they use. */
+typedef struct selection {
+    kerf_mesh mesh;
+    uint32_t *originals; /* of its vertices */
+} selection;
+
+static selection select_triangles(const kerf_glb_mesh *mesh, const kerf_glb_primitive *primitive, kerf_arena *arena) {
+    size_t count = 3 * primitive->triangle_count;
+    selection s = {kerf_mesh_reserve(count, primitive->triangle_count, arena), KERF_ARENA_NEW(arena, uint32_t, count)};
+    kerf_key_map copies = key_map_make(count, arena);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t vertex = mesh->corners[3 * (size_t)primitive->triangles[i / 3] + i % 3];
+        uint32_t *copy = key_map_at(&copies, vertex);
+        if (*copy == KERF_NONE) {
+            *copy = s.mesh.vertex_count++;
+            s.mesh.vertices[*copy] = vec3_sub(mesh->vertices[vertex], mesh->origin);
+            s.originals[*copy] = vertex;
+        }
+        s.mesh.triangles[i] = *copy;
+    }
+    s.mesh.triangle_count = (uint32_t)primitive->triangle_count;
+    return s;
+}
+
+typedef struct attributes {
+    float *positions, *normals, *uvs;
+    uint32_t count;
+} attributes;
+
+static void narrow(float *into, kerf_vec3 vector) {
+    for (int k = 0; k < 3; k++) into[k] = (float)vec3_at(vector, k);
+}
+
+/* Makes a vertex of each pair of a vertex and a normal, and renumbers the selection's corners by those. */
+static attributes shade(const kerf_glb_mesh *mesh, const kerf_glb_primitive *primitive, selection *s,
+                        kerf_arena *arena) {
+    size_t count = 3 * primitive->triangle_count;
+    kerf_normals normals = kerf_mesh_normals(&s->mesh, primitive->flat ? FLAT_COSINE : SMOOTH_COSINE, arena);
+    attributes made = {KERF_ARENA_NEW(arena, float, 3 * count), KERF_ARENA_NEW(arena, float, 3 * count),
+                       KERF_ARENA_NEW(arena, float, 2 * count), 0};
+    kerf_key_map numbers = key_map_make(count, arena);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t vertex = s->mesh.triangles[i], *number = key_map_at(&numbers, pair_key(vertex, normals.of_corner[i]));
+        if (*number == KERF_NONE) *number = made.count++;
+        size_t at = s->mesh.triangles[i] = *number;
+        narrow(made.positions + 3 * at, s->mesh.vertices[vertex]);
+        narrow(made.normals + 3 * at, normals.items[normals.of_corner[i]]);
+        if (!mesh->uvs) continue;
+        const double *uv = mesh->uvs + 2 * (size_t)s->originals[vertex];
+        made.uvs[2 * at] = (float)uv[0];
+        made.uvs[2 * at + 1] = (float)(primitive->uvs_from_top ? uv[1] : 1 - uv[1]);
+    }
+    return made;
+}
+
+static void put_primitive(kerf_writer *writer, kerf_glb *glb, const kerf_glb_mesh *mesh,
+                          const kerf_glb_primitive *primitive, kerf_arena *scratch) {
+    selection s = select_triangles(mesh, primitive, scratch);
+    attributes made = shade(mesh, primitive, &s, scratch);
+    kerf_open_map(writer);
+    kerf_open_map(kerf_key(writer, "attributes"));
+    kerf_put_integer(kerf_key(writer, "POSITION"),
+                     kerf_glb_floats(glb, made.positions, made.count, 3, KERF_GLB_VERTICES));
+    kerf_put_integer(kerf_key(writer, "NORMAL"), kerf_glb_floats(glb, made.normals, made.count, 3, KERF_GLB_VERTICES));
+    if (mesh->uvs)
+        kerf_put_integer(kerf_key(writer, "TEXCOORD_0"),
+                         kerf_glb_floats(glb, made.uvs, made.count, 2, KERF_GLB_VERTICES));
+    kerf_close(writer);
+    kerf_put_integer(kerf_key(writer, "indices"),
+                     kerf_glb_indices(glb, s.mesh.triangles, 3 * primitive->triangle_count));
+    kerf_put_integer(kerf_key(writer, "material"), primitive->material);
+    if (primitive->part) {
+        kerf_open_map(kerf_key(writer, "extras"));
+        kerf_put_text(kerf_key(writer, "part"), primitive->part);
+        kerf_close(writer);
+    }
+    kerf_close(writer);
+}
+
+size_t kerf_glb_add_mesh(kerf_glb *glb, const kerf_glb_mesh *mesh) {
+    size_t index;
+    kerf_arena scratch = {0};
+    kerf_writer writer = kerf_glb_add(glb, KERF_GLB_MESHES, &index);
+    kerf_put_text(kerf_key(&writer, "name"), mesh->name);
+    kerf_open_list(kerf_key(&writer, "primitives"));
+    for (size_t i = 0; i < mesh->primitive_count; i++) {
+        kerf_arena_reset(&scratch);
+        put_primitive(&writer, glb, mesh, &mesh->primitives[i], &scratch);
+    }
+    kerf_close(&writer);
+    kerf_close(&writer);
+    kerf_arena_free(&scratch);
+    return index;
+}

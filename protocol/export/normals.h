@@ -1,0 +1,15 @@
+/* Normals for shading: shared across each edge where the surface bends gently, and apart at its creases. */
+#ifndef KERF_EXPORT_NORMALS_H
+#define KERF_EXPORT_NORMALS_H
+
+#include "geometry/mesh.h"
+
+typedef struct kerf_normals {
+    uint32_t *of_corner; /* an index into `items` */
+    kerf_vec3 *items;    /* those that a corner names have unit length */
+} kerf_normals;
+
+/* A crease is an edge between two normals whose cosine is under `least_cosine`. Equal vertices count as one. */
+kerf_normals kerf_mesh_normals(const kerf_mesh *mesh, double least_cosine, kerf_arena *arena);
+
+#endif

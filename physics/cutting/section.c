@@ -33,14 +33,16 @@ kerf_section kerf_find_section(kerf_fragments fragments, const kerf_swath *swath
     kerf_edges edges = kerf_mesh_edges(&s.caps, arena);
     s.outlines = kerf_sets_make(arena, count);
     s.whole = KERF_ARENA_ZEROED(arena, bool, count);
+    s.uneven = KERF_ARENA_ZEROED(arena, bool, count);
     for (uint32_t corner = 0; corner < 3 * count; corner++)
         kerf_sets_join(s.outlines, corner / 3, edges.items[edges.of_corner[corner]].corners[0] / 3);
     for (uint32_t i = 0; i < count; i++) s.outlines[i] = kerf_sets_root(s.outlines, i);
     for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
-        uint32_t corner = edge->corners[0];
-        bool *whole = &s.whole[s.outlines[corner / 3]];
-        *whole = *whole || !kerf_swath_covers_segment(swath, s.caps.vertices[s.caps.triangles[corner]],
-                                                      s.caps.vertices[s.caps.triangles[next_corner(corner)]]);
+        uint32_t corner = edge->corners[0], outline = s.outlines[corner / 3];
+        uint32_t from = s.caps.triangles[corner], to = s.caps.triangles[next_corner(corner)];
+        s.uneven[outline] |= edge->surplus && from != to;
+        if (!s.whole[outline])
+            s.whole[outline] = !kerf_swath_covers_segment(swath, s.caps.vertices[from], s.caps.vertices[to]);
     }
     for (uint32_t i = 0; i < count; i++) {
         s.any_covered |= !s.whole[s.outlines[i]];
@@ -76,7 +78,8 @@ static size_t add_healed(kerf_mesh *mesh, const kerf_fragment *fragment, const k
     for (size_t i = 0; i < own->vertex_count; i++) mesh->vertices[mesh->vertex_count++] = own->vertices[i];
     for (size_t i = 0; i < own->triangle_count; i++) {
         bool is_cap = is_new_cap(own, i);
-        if (is_cap && section->whole[section->outlines[cap++]]) continue;
+        uint32_t outline = is_cap ? section->outlines[cap++] : KERF_NONE;
+        if (is_cap && section->whole[outline] && !section->uneven[outline]) continue;
         const uint32_t *c = own->triangles + 3 * i;
         uint32_t face = is_cap && !fragment->in_front ? KERF_FIRST_CAP | own->cut_count : own->faces[i];
         mesh_add_triangle(mesh, first + c[0], first + c[1], first + c[2], face);

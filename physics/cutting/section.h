@@ -11,6 +11,7 @@ typedef struct kerf_section {
     kerf_mesh caps;           /* the new ones of all the fragments, in order; each one's face is its fragment */
     uint32_t *outlines;       /* for each cap, the first of its outline */
     bool *whole;              /* for such a first cap: the outline is not cut */
+    bool *uneven; /* and for those: its two sides' caps don't match, since a sliver was dropped, so they must stay */
     bool any_covered, all_covered;
 } kerf_section;
 

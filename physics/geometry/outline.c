@@ -4,6 +4,11 @@
 #include "geometry/key_map.h"
 #include "geometry/ring.h"
 
+enum { MAX_NODES_IN_ONE_PLACE = 8 };
+
+/* Where an outline touches itself, rounding may make it cross. These are tried in turn while its triangles overlap. */
+typedef enum remedy { NO_REMEDY, BLUNT_CORNERS, SPIKES_FIRST, REMEDY_COUNT } remedy;
+
 typedef struct loop {
     uint32_t rightmost;
     uint32_t outer; /* the loop that it is a hole in, or itself */
@@ -155,8 +160,33 @@ static void mirror(outline *o, const loop *l) {
     } while (at != l->rightmost);
 }
 
-kerf_filling kerf_fill_outline(kerf_vec3 *vertices, const kerf_link *links, uint32_t count, kerf_vec3 normal,
-                               kerf_arena *arena) {
+/* The way from a node to the first one that is elsewhere, of unit length. */
+static kerf_vec3 way_from(const kerf_ring_node *nodes, uint32_t node, bool onwards) {
+    const kerf_ring_node *at = &nodes[node];
+    for (int step = 0; step < MAX_NODES_IN_ONE_PLACE; step++) {
+        at = &nodes[onwards ? at->next : at->previous];
+        int32_t x = at->x - nodes[node].x, y = at->y - nodes[node].y;
+        if (abs(x) + abs(y) > 4) return vec3_normalize(vec3(x, y, 0));
+    }
+    return VEC3_ZERO;
+}
+
+/* Draws each corner back into its own angle, so that loops which touch in different vertices no longer do. */
+static void blunt_corners(outline *o, kerf_arena *arena) {
+    kerf_ring_node *blunt = KERF_ARENA_NEW(arena, kerf_ring_node, 2 * (size_t)o->node_count);
+    for (uint32_t i = 0; i < o->node_count; i++) {
+        kerf_vec3 inwards = vec3_add(way_from(o->nodes, i, false), way_from(o->nodes, i, true));
+        inwards = vec3_scale(inwards, KERF_RING_SLACK / real_max(vec3_length(inwards), 0.01));
+        blunt[i] = o->nodes[i];
+        blunt[i].x += (int32_t)inwards.x;
+        blunt[i].y += (int32_t)inwards.y;
+    }
+    o->nodes = blunt;
+}
+
+/* `inverted` gets twice the area that faces the wrong way, in steps of the grid. */
+static kerf_filling fill(kerf_vec3 *vertices, const kerf_link *links, uint32_t count, kerf_vec3 normal, remedy r,
+                         double *inverted, kerf_arena *arena) {
     kerf_filling filling = {.mesh = kerf_mesh_reserve(0, 2 * (size_t)count, arena)};
     filling.mesh.vertices = vertices;
     filling.regions = KERF_ARENA_NEW(arena, uint32_t, count);
@@ -165,15 +195,33 @@ kerf_filling kerf_fill_outline(kerf_vec3 *vertices, const kerf_link *links, uint
     o.loops = KERF_ARENA_NEW(arena, loop, count / 2);
     project(&o, vertices, links, normal);
     chain(&o, links, arena);
+    if (r == BLUNT_CORNERS) blunt_corners(&o, arena);
     find_loops(&o);
     if (o.loop_count > 1) join_holes(&o, arena);
+    *inverted = 0;
     for (uint32_t i = 0; i < o.loop_count; i++) {
         loop *l = &o.loops[i];
         if (l->outer != i) continue;
         l->region = filling.region_count++;
         if (l->area < 0) mirror(&o, l);
-        kerf_ring_clip(o.nodes, l->rightmost, l->region, &filling.mesh, arena);
+        *inverted += real_max(-l->area, 0) +
+                     kerf_ring_clip(o.nodes, l->rightmost, r == SPIKES_FIRST, l->region, &filling.mesh, arena);
     }
     for (size_t i = 0; i < count; i++) filling.regions[i] = o.loops[o.loops[o.loop_of[i]].outer].region;
     return filling;
+}
+
+kerf_filling kerf_fill_outline(kerf_vec3 *vertices, const kerf_link *links, uint32_t count, kerf_vec3 normal,
+                               kerf_arena *arena) {
+    const double needles = (double)(4 * KERF_RING_SLACK) * (1 << KERF_RING_BITS);
+    double least;
+    kerf_filling best = fill(vertices, links, count, normal, NO_REMEDY, &least, arena);
+    for (remedy r = BLUNT_CORNERS; r < REMEDY_COUNT && least > needles; r++) {
+        double inverted;
+        kerf_filling other = fill(vertices, links, count, normal, r, &inverted, arena);
+        if (inverted >= least / 2) continue;
+        best = other;
+        least = inverted;
+    }
+    return best;
 }

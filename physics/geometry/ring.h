@@ -33,7 +33,9 @@ static inline int64_t ring_turn(const kerf_ring_node *a, const kerf_ring_node *b
 void kerf_ring_join_holes(kerf_ring_node *nodes, uint32_t outer, const kerf_keyed *holes, size_t count, uint32_t spare,
                           kerf_arena *scratch);
 
-/* Takes a counter-clockwise ring apart into triangles of its vertices, and adds them to `mesh`. */
-void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, kerf_mesh *mesh, kerf_arena *scratch);
+/* Takes a counter-clockwise ring apart into triangles of its vertices, and adds them to `mesh`. Returns twice the
+ * area of those that face the wrong way. */
+double kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, bool spikes_first, uint32_t face, kerf_mesh *mesh,
+                      kerf_arena *scratch);
 
 #endif

@@ -14,6 +14,7 @@ enum {
 
 /* Ears are taken in this order, each kind once none of the last is left. */
 typedef enum ear_kind {
+    SPIKE,     /* where the ring turns back on itself; rounding alone says whether its two edges cross */
     STOUT_EAR, /* thicker than the slack, with no node within the slack of it */
     CLEAR_EAR, /* of any thickness, with no node within the slack of its two old edges */
     ANY_EAR
@@ -27,6 +28,7 @@ typedef struct clipper {
     kerf_ring_node *nodes; /* a copy; a clipped one's `next` is KERF_NONE */
     uint32_t count, left, any;
     ear_kind kind;
+    double inverted;
 
     /* The nodes that don't turn left, which alone can lie inside an ear. They are in the ring's order, so runs of them
      * lie close together; a complete binary tree, with its root at 1, bounds those runs. */
@@ -58,6 +60,11 @@ static int64_t slack_turn(const kerf_ring_node *from, const kerf_ring_node *to) 
     return (int64_t)KERF_RING_SLACK * (abs(to->x - from->x) + abs(to->y - from->y));
 }
 
+static bool is_spike(const kerf_ring_node *a, const kerf_ring_node *tip, const kerf_ring_node *b) {
+    int64_t back = (int64_t)(a->x - tip->x) * (b->x - tip->x) + (int64_t)(a->y - tip->y) * (b->y - tip->y);
+    return back > 0 && llabs(ring_turn(a, tip, b)) <= (slack_turn(a, tip) + slack_turn(tip, b)) / 64;
+}
+
 static rectangle around(const kerf_ring_node *node, int32_t margin) {
     return (rectangle){node->x - margin, node->y - margin, node->x + margin, node->y + margin};
 }
@@ -74,8 +81,10 @@ static bool overlap(const rectangle *a, const rectangle *b) {
 static void index_blockers(clipper *c, kerf_arena *scratch) {
     c->blockers = KERF_ARENA_NEW(scratch, uint32_t, c->count);
     for (uint32_t i = 0; i < c->count; i++) {
+        if (c->nodes[i].next == KERF_NONE) continue;
         c->blockers[c->blocker_count] = i;
-        c->blocker_count += turn_at(c, i) <= slack_turn(&c->nodes[c->nodes[i].previous], &c->nodes[c->nodes[i].next]);
+        const kerf_ring_node *tip = &c->nodes[i], *a = &c->nodes[tip->previous], *b = &c->nodes[tip->next];
+        c->blocker_count += ring_turn(a, tip, b) <= slack_turn(a, b);
     }
     c->first_leaf = 1;
     while (c->first_leaf * BLOCKERS_PER_LEAF < c->blocker_count) c->first_leaf *= 2;
@@ -119,6 +128,7 @@ static bool is_ear(clipper *c, uint32_t node) {
     const kerf_ring_node *tip = &c->nodes[node], *a = &c->nodes[tip->previous], *b = &c->nodes[tip->next];
     if (ring_same_place(a, tip) || ring_same_place(tip, b) || (c->kind == ANY_EAR && ring_same_place(a, b)))
         return true;
+    if (c->kind == SPIKE) return is_spike(a, tip, b);
     if (ring_turn(a, tip, b) <= (c->kind == STOUT_EAR ? slack_turn(a, b) : 0)) return false;
     if (!c->blocker_count || c->visits > (uint64_t)VISITS_PER_NODE * c->count) return true;
     ear e = {.corners = {a, tip, b}, .bounds = around(tip, KERF_RING_SLACK)};
@@ -177,8 +187,9 @@ static uint32_t smallest_corner(const clipper *c) {
     return best;
 }
 
-void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, kerf_mesh *mesh, kerf_arena *scratch) {
-    clipper c = {.count = 1, .kind = STOUT_EAR};
+double kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, bool spikes_first, uint32_t face, kerf_mesh *mesh,
+                      kerf_arena *scratch) {
+    clipper c = {.count = 1, .kind = SPIKE};
     for (uint32_t at = nodes[start].next; at != start; at = nodes[at].next) c.count++;
     c.left = c.count;
     c.nodes = KERF_ARENA_NEW(scratch, kerf_ring_node, c.count);
@@ -189,6 +200,9 @@ void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, 
     }
     c.places = KERF_ARENA_NEW(scratch, uint32_t, c.count);
     c.queue = KERF_ARENA_NEW(scratch, uint32_t, 3 * c.count);
+    if (spikes_first) enqueue_all(&c);
+    clip_ears(&c, face, mesh);
+    c.kind = STOUT_EAR;
     index_blockers(&c, scratch);
 
     /* Where a ring touches itself, clipping can make ears of far nodes, so each is tried again before giving up. */
@@ -202,9 +216,12 @@ void kerf_ring_clip(const kerf_ring_node *nodes, uint32_t start, uint32_t face, 
             enqueue_all(&c);
         } else {
             c.head = c.tail = 0;
-            clip(&c, spent < budget ? smallest_corner(&c) : c.any, face, mesh);
+            uint32_t node = spent < budget ? smallest_corner(&c) : c.any;
+            c.inverted += real_max(-(double)turn_at(&c, node), 0);
+            clip(&c, node, face, mesh);
         }
         if (spent < budget) spent += c.left;
         clip_ears(&c, face, mesh);
     }
+    return c.inverted;
 }

@@ -39,7 +39,6 @@ add_library(kerf_physics STATIC
     world/blows.c
     world/bodies.c
     world/clock.c
-    world/cut.c
     world/debris.c
     world/directory.c
     world/events.c

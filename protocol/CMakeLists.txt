@@ -30,6 +30,7 @@ add_library(kerf_protocol STATIC
     scene/character_schema.c
     scene/command.c
     scene/command_schema.c
+    scene/cuts.c
     scene/document.c
     scene/joint.c
     scene/lookup.c

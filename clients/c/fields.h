@@ -13,4 +13,7 @@ void kerf_put_vec3_unless_zero(kerf_writer *writer, const char *key, kerf_vec3 v
 kerf_status kerf_client_check_shape(const kerf_client_shape_def *shape, kerf_error *error);
 void kerf_put_shape(kerf_writer *writer, const kerf_client_shape_def *shape);
 
+/* The keys of a body that say how it is cut (cuts.c). */
+void kerf_put_cutting(kerf_writer *writer, const kerf_client_body_def *body);
+
 #endif

@@ -5,7 +5,7 @@
 #include "messages.h"
 
 kerf_client_joint_def kerf_client_joint_def_default(void) {
-    return (kerf_client_joint_def){.axis = {1, 0, 0}, .suspension = {0, 1, 0}};
+    return (kerf_client_joint_def){.axis = {1, 0, 0}, .suspension = {0, 1, 0}, .cut_radius = 0.05};
 }
 
 kerf_client_pose_def kerf_client_pose_def_default(void) {
@@ -57,6 +57,8 @@ static void put_joint(kerf_writer *writer, const kerf_client_joint_def *joint) {
                     .motor = &joint->motor, .spring = &joint->spring, .limits = joint->limits, .steer = &joint->steer});
     kerf_put_number_unless(writer, "break_force", joint->break_force, 0);
     kerf_put_number_unless(writer, "break_torque", joint->break_torque, 0);
+    kerf_put_number_unless(writer, "hardness", joint->hardness, 0);
+    if (joint->hardness != 0) kerf_put_number(kerf_key(writer, "cut_radius"), joint->cut_radius);
     if (joint->collide) kerf_put_bool(kerf_key(writer, "collide"), true);
     kerf_close(writer);
 }

@@ -156,6 +156,23 @@ static const kerf_client_state *read_state(kerf_message_reader *in, const kerf_v
     return state;
 }
 
+static void read_sections(kerf_message_reader *in, const kerf_value *map, kerf_client_event *event) {
+    kerf_value list = field_list(in, map, "sections");
+    kerf_section *sections = KERF_ARENA_NEW(in->arena, kerf_section, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        kerf_value names = field_list(in, &list.items[i], "parts");
+        const char **parts = KERF_ARENA_NEW(in->arena, const char *, names.count);
+        sections[i] = (kerf_section){.parts = parts};
+        sections[i].bodies = field_ids(in, &list.items[i], "bodies", &sections[i].body_count);
+        for (size_t k = 0; k < names.count; k++) {
+            const char *name = kerf_value_text(&names.items[k]);
+            if (name) parts[sections[i].part_count++] = name;
+        }
+    }
+    event->sections = sections;
+    event->section_count = list.count;
+}
+
 static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_value *map) {
     kerf_client_event *event = KERF_ARENA_NEW(in->arena, kerf_client_event, 1);
     event->name = field_text(in, map, "event");
@@ -170,6 +187,9 @@ static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_v
     event->point = field_vec3(&lenient, map, "point");
     event->normal = field_vec3(&lenient, map, "normal");
     event->impulse = field_number(&lenient, map, "impulse");
+    event->part = kerf_value_text(kerf_value_get(map, "part"));
+    event->kind = kerf_value_text(kerf_value_get(map, "kind"));
+    read_sections(&lenient, map, event);
     return event;
 }
 
@@ -217,7 +237,8 @@ bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_val
 
     *message = (kerf_client_message){.type = (kerf_client_message_type)index,
                                      .request = optional_integer(in, map, "req"),
-                                     .tick = optional_integer(in, map, "tick")};
+                                     .tick = optional_integer(in, map, "tick"),
+                                     .time_scale = kerf_value_number(kerf_value_get(map, "time_scale"), 1)};
     switch (message->type) {
     case KERF_CLIENT_OK: read_ok(in, map, message); break;
     case KERF_CLIENT_ERROR:

@@ -13,10 +13,9 @@ kerf_client_body_def kerf_client_body_def_default(void) {
     return (kerf_client_body_def){.shape = {.size = {1, 1, 1}, .radius = 0.5, .height = 2, .scale = 1},
                                   .rotation = {0, 0, 0, 1},
                                   .layers = 1,
-                                  .collides_with = UINT32_MAX};
+                                  .collides_with = UINT32_MAX,
+                                  .cut_extend = true};
 }
-
-kerf_client_cut_def kerf_client_cut_def_default(void) { return (kerf_client_cut_def){.normal = {0, 1, 0}, .power = 1}; }
 
 static kerf_status decode_json(const char *json, kerf_arena *arena, kerf_value *value, kerf_error *error) {
     return kerf_decode(KERF_FORMAT_JSON, json, strlen(json), KERF_MAX_REQUEST_VALUES, arena, value, error);
@@ -72,6 +71,7 @@ static void put_body(kerf_writer *writer, const kerf_client_body_def *body,
     if (body->collides_with != UINT32_MAX) kerf_put_integer(kerf_key(writer, "collides_with"), body->collides_with);
     if (body->lock) put_lock(kerf_key(writer, "lock"), body->lock);
     if (body->sensor) kerf_put_bool(kerf_key(writer, "sensor"), true);
+    kerf_put_cutting(writer, body);
     for (size_t i = 0; i < EMBEDDED_COUNT; i++)
         if (embedded[i].key) kerf_put_value(kerf_key(writer, embedded[i].key), &embedded[i].value);
     kerf_close(writer);
@@ -88,6 +88,8 @@ kerf_status kerf_client_subscribe(kerf_client *client, const kerf_client_subscri
 kerf_status kerf_client_spawn(kerf_client *client, const kerf_client_body_def *def, kerf_request_id *request,
                               kerf_error *error) {
     KERF_TRY(kerf_client_check_shape(&def->shape, error));
+    if ((def->hazard_count && !def->hazards) || (def->anchor_count && !def->anchors))
+        return kerf_fail(error, KERF_INVALID, "", "it counts hazards or anchors, but points to none");
     KERF_TRY(check_motion(def->motion, error));
     kerf_arena arena = {0};
     kerf_member embedded[EMBEDDED_COUNT];
@@ -127,17 +129,6 @@ kerf_status kerf_client_impulse(kerf_client *client, kerf_client_target target, 
     kerf_put_target(&writer, "target", target);
     kerf_put_vec3(kerf_key(&writer, "impulse"), impulse);
     if (point) kerf_put_vec3(kerf_key(&writer, "point"), *point);
-    return kerf_client_send_request(client, &writer, request, error);
-}
-
-kerf_status kerf_client_cut(kerf_client *client, const kerf_client_cut_def *def, kerf_request_id *request,
-                            kerf_error *error) {
-    kerf_writer writer = kerf_client_open_request(client, "cut");
-    kerf_put_target(&writer, "target", def->target);
-    kerf_put_vec3(kerf_key(&writer, "point"), def->point);
-    kerf_put_vec3(kerf_key(&writer, "normal"), def->normal);
-    kerf_put_number_unless(&writer, "power", def->power, 1);
-    kerf_put_number_unless(&writer, "push", def->push, 0);
     return kerf_client_send_request(client, &writer, request, error);
 }
 

@@ -101,7 +101,15 @@ static void attach(kerf_world *world, uint32_t slot, const kerf_body_def *def) {
                     (kerf_character){.id = body->id,
                                      .slot = slot,
                                      .def = *def->character,
+                                     .radius = body->shape->convexes->radius,
+                                     .height = 2 * body->shape->convexes->outer_radius,
                                      .state = {.position = body->position, .rotation = upright(body->rotation)}});
+}
+
+static void reshape(kerf_world *world, const kerf_succession *succession) {
+    kerf_body *body = &world->dynamics.bodies.items[succession->parent];
+    kerf_character *character = kerf_character_find(world, body->id);
+    if (character) body->mass = real_clamp(body->mass, KERF_MIN_MASS, KERF_MAX_MASS);
 }
 
 static void forget(kerf_world *world, uint32_t slot) {
@@ -134,6 +142,8 @@ static void write_character(kerf_bytes *out, const kerf_character *character) {
     kerf_write_u32(out, state->sequence);
     kerf_write_vec3f(out, character->shown);
     kerf_write_u8(out, character->weighing);
+    kerf_write_f64(out, character->radius);
+    kerf_write_f64(out, character->height);
     kerf_write_f64(out, character->sinking);
 }
 
@@ -156,6 +166,8 @@ static kerf_character read_character(kerf_reader *in) {
     state->sequence = kerf_read_u32(in);
     character.shown = kerf_read_vec3f(in);
     character.weighing = kerf_read_u8(in);
+    character.radius = kerf_read_f64(in);
+    character.height = kerf_read_f64(in);
     character.sinking = kerf_read_f64(in);
     return character;
 }
@@ -167,7 +179,8 @@ static void write_all(const kerf_world *world, kerf_bytes *out) {
 
 static bool is_sound(const kerf_character *character, const kerf_body *body) {
     return body->motion != KERF_STATIC && !body->sensor && body->mass >= KERF_MIN_MASS && body->mass <= KERF_MAX_MASS &&
-           fabs(character->sinking) <= KERF_MAX_SPEED && check_shape(body->shape, NULL) == KERF_OK &&
+           fabs(character->sinking) <= KERF_MAX_SPEED && body->shape->convex_count &&
+           kerf_character_size_check(character->radius, character->height, NULL) == KERF_OK &&
            kerf_character_def_check(&character->def, NULL) == KERF_OK &&
            kerf_move_check(&character->move, NULL) == KERF_OK &&
            kerf_character_state_check(&character->state, NULL) == KERF_OK;
@@ -203,6 +216,7 @@ const kerf_extension kerf_character_extension = {.start = start,
                                                  .stop = stop,
                                                  .check = check,
                                                  .attach = attach,
+                                                 .reshape = reshape,
                                                  .forget = forget,
                                                  .write = write_all,
                                                  .read = read_all,

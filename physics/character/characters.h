@@ -12,6 +12,7 @@ typedef struct kerf_character {
     kerf_id id;
     uint32_t slot;
     kerf_character_def def;
+    double radius, height; /* of its capsule, which wounds to its shape leave as it is */
     kerf_move move;
     kerf_character_state state;
     vec3f shown; /* the velocity that its body was left with: if that has changed, the caller has set it */

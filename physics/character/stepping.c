@@ -19,8 +19,8 @@ typedef struct turn {
     kerf_character_setting setting;
 } turn;
 
-static kerf_bounds capsule_bounds(const kerf_body *body, kerf_vec3 position) {
-    return bounds_around(position, bounds_half(body->shape->bounds));
+static kerf_bounds capsule_bounds(const kerf_character *character, kerf_vec3 position) {
+    return bounds_around(position, vec3(character->radius, character->height / 2, character->radius));
 }
 
 static bool blocks(const turn *t, uint32_t slot) {
@@ -66,13 +66,13 @@ static kerf_obstacle obstacle_of(const kerf_world *world, const kerf_body *body)
 static void find_near(const turn *t, double reach) {
     struct kerf_characters *characters = t->world->characters;
     const kerf_dynamics *dynamics = &t->world->dynamics;
-    kerf_bounds around = bounds_grown(capsule_bounds(t->body, t->body->position), reach);
+    kerf_bounds around = bounds_grown(capsule_bounds(t->character, t->body->position), reach);
     characters->near.count = 0;
     for (size_t tree = 0; tree < 2; tree++)
         kerf_box_tree_query(&dynamics->trees[tree], box_from_bounds(around), &characters->near);
     for (size_t i = 0; i < characters->runaways.count; i++) {
         const kerf_character *other = &characters->all.items[characters->runaways.items[i]];
-        if (bounds_overlap(around, capsule_bounds(&dynamics->bodies.items[other->slot], other->state.position)))
+        if (bounds_overlap(around, capsule_bounds(other, other->state.position)))
             kerf_array_push(characters->near, other->slot);
     }
 }
@@ -194,8 +194,8 @@ static void take_turn(kerf_world *world, kerf_character *character) {
     kerf_body *body = &dynamics->bodies.items[character->slot];
     turn t = {world, character, body,
               (kerf_character_setting){.character = character->def,
-                                       .radius = body->shape->convexes->radius,
-                                       .height = 2 * body->shape->convexes->outer_radius,
+                                       .radius = character->radius,
+                                       .height = character->height,
                                        .mass = body->mass,
                                        .gravity = dynamics->settings.gravity.y,
                                        .tick_rate = dynamics->settings.tick_rate,
@@ -226,7 +226,8 @@ void kerf_plan_characters(kerf_world *world) {
         const kerf_body *body = &world->dynamics.bodies.items[character->slot];
         if (body->motion == KERF_KINEMATIC) take_turn(world, character);
         character->move.jump = false;
-        if (character->planned && !bounds_hold(box_bounds(body->box), capsule_bounds(body, character->state.position)))
+        if (character->planned &&
+            !bounds_hold(box_bounds(body->box), capsule_bounds(character, character->state.position)))
             kerf_array_push(characters->runaways, i);
     }
 }

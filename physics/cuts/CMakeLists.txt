@@ -1,1 +1,12 @@
-target_sources(kerf_physics PRIVATE hazards.c)
+target_sources(kerf_physics PRIVATE
+    anchors.c
+    commands.c
+    errand.c
+    hazards.c
+    limbs.c
+    pieces.c
+    search.c
+    sections.c
+    severing.c
+    stroke.c
+    waiting.c)

@@ -91,6 +91,9 @@ void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 veloci
 
 /* Between dynamic and kinematic. */
 void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_motion motion);
+/* Takes over a new shape in the same frame. The motion is the body's own, or dynamic. The velocity stays that of the
+ * old centre, and the joints are left as they are, for the caller to mend. */
+void kerf_roster_reshape(kerf_dynamics *dynamics, uint32_t slot, kerf_shape *shape, double mass, kerf_motion motion);
 /* Has the next step look for the body's pairs, even if it stays in its box. */
 void kerf_roster_look_again(kerf_dynamics *dynamics, uint32_t slot);
 

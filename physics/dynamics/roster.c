@@ -73,6 +73,36 @@ void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_moti
     kerf_roster_look_again(dynamics, slot);
 }
 
+/* A pair keeps its forces, unless its bodies have changed places in it, or its colours are of the wrong set. */
+static void drop_outdated_pairs(kerf_dynamics *dynamics, const kerf_body *body, bool all) {
+    const kerf_body *bodies = dynamics->bodies.items;
+    for (size_t i = body->links.count; i--;) {
+        const kerf_pair *pair = &dynamics->pairs.items[body->links.items[i].pair];
+        if (all || !kerf_body_leads(&bodies[pair->a], &bodies[pair->b]))
+            kerf_pair_remove(dynamics, body->links.items[i].pair);
+    }
+}
+
+void kerf_roster_reshape(kerf_dynamics *dynamics, uint32_t slot, kerf_shape *shape, double mass, kerf_motion motion) {
+    kerf_body *body = &dynamics->bodies.items[slot];
+    kerf_roster_place(dynamics, slot, kerf_body_pose(body));
+    if (!kerf_body_is_awake(body)) dynamics->resting_hash -= kerf_body_hash(body);
+    if (motion != body->motion) {
+        drop_outdated_pairs(dynamics, body, true);
+        kerf_box_tree_remove(kerf_tree_of(dynamics, body), body->leaf);
+        body->motion = motion;
+        body->leaf = kerf_box_tree_insert(kerf_tree_of(dynamics, body), body->box, slot);
+    }
+    kerf_shape_release(body->shape);
+    body->shape = shape;
+    body->mass = mass;
+    body->newly_cut = true;
+    kerf_body_measure(body);
+    kerf_body_put(body, kerf_body_pose(body));
+    if (!kerf_body_is_awake(body)) dynamics->resting_hash += kerf_body_hash(body);
+    drop_outdated_pairs(dynamics, body, false);
+}
+
 void kerf_roster_launch(kerf_dynamics *dynamics, uint32_t slot, kerf_vec3 velocity, kerf_vec3 spin) {
     kerf_body *body = &dynamics->bodies.items[slot];
     if (body->motion == KERF_STATIC) return;

@@ -7,6 +7,7 @@
 #define KERF_HISTORY_HISTORY_H
 
 #include "geometry/beam.h"
+#include "kerf/cut.h"
 #include "world/world.h"
 
 extern const kerf_extension kerf_history_extension, kerf_lineage_extension;
@@ -40,8 +41,6 @@ void kerf_bodies_moved_since(const kerf_world *world, uint64_t tick, kerf_beam_v
 /* Appends the slots of what is left of a body that existed at the tick or since: itself, or its pieces, by rising id.
  * False if there is no such body, and none was cut since then. */
 bool kerf_descendants(const kerf_world *world, kerf_id id, uint64_t tick, kerf_indices *slots);
-/* The body that this one was a part of at the tick. It may be the same. */
-kerf_id kerf_ancestor_at(const kerf_world *world, kerf_id id, uint64_t tick);
 /* Forgets the cuts from before the window. */
 void kerf_trim_lineage(kerf_world *world);
 

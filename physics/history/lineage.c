@@ -43,9 +43,9 @@ bool kerf_descendants(const kerf_world *world, kerf_id id, uint64_t tick, kerf_i
     return known;
 }
 
-kerf_id kerf_ancestor_at(const kerf_world *world, kerf_id id, uint64_t tick) {
+kerf_id kerf_body_ancestor(const kerf_world *world, kerf_id id, uint64_t seen_tick) {
     const parting *partings = world->lineage->partings.items;
-    for (size_t i = world->lineage->partings.count; i-- && partings[i].tick >= tick;)
+    for (size_t i = world->lineage->partings.count; i-- && partings[i].tick >= seen_tick;)
         if (id >= partings[i].first && id - partings[i].first < partings[i].count) id = partings[i].parent;
     return id;
 }

@@ -4,11 +4,14 @@
 #include "joints/joints.h"
 #include "math/float_mode.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 #define MAX_DAMPING_RATIO 1e6
 
-kerf_joint_def kerf_joint_def_default(void) { return (kerf_joint_def){.axis = {1, 0, 0}, .suspension = {0, 1, 0}}; }
+kerf_joint_def kerf_joint_def_default(void) {
+    return (kerf_joint_def){.axis = {1, 0, 0}, .suspension = {0, 1, 0}, .cut_radius = 0.05};
+}
 
 static kerf_status check_spring(const kerf_spring *spring, kerf_error *error) {
     KERF_TRY(kerf_check_range(spring->frequency, 0, KERF_MAX_FREQUENCY, "spring.frequency", error));
@@ -53,6 +56,8 @@ kerf_status kerf_joint_check(const kerf_joint *joint, kerf_error *error) {
     KERF_TRY(kerf_check_range(joint->motor.max_force, 0, KERF_MAX_JOINT_FORCE, "motor.max_force", error));
     KERF_TRY(kerf_check_range(joint->break_force, 0, KERF_MAX_JOINT_FORCE, "break_force", error));
     KERF_TRY(kerf_check_range(joint->break_torque, 0, KERF_MAX_JOINT_FORCE, "break_torque", error));
+    KERF_TRY(kerf_check_range(joint->hardness, 0, DBL_MAX, "hardness", error));
+    KERF_TRY(kerf_check_range(joint->cut_radius, 0, KERF_MAX_CUT_MARGIN, "cut_radius", error));
     return check_fits_type(joint, error);
 }
 
@@ -116,7 +121,9 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_joint_
                         .motor = def->motor,
                         .spring = def->spring,
                         .break_force = def->break_force,
-                        .break_torque = def->break_torque};
+                        .break_torque = def->break_torque,
+                        .hardness = def->hardness,
+                        .cut_radius = def->cut_radius};
     KERF_TRY(place_ends(world, def, &joint, error));
     KERF_TRY(kerf_joint_check(&joint, error));
     KERF_TRY(check_name(world, def->name, error));

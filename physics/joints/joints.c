@@ -47,6 +47,12 @@ void kerf_joint_drop(kerf_world *world, uint32_t index, const char *reason) {
     if (reason) kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_REMOVED, .body = joint.id, .reason = reason});
 }
 
+void kerf_joint_break(kerf_world *world, uint32_t index, const char *reason) {
+    kerf_id id = world->dynamics.joints.items[index].id;
+    kerf_joint_drop(world, index, NULL);
+    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_JOINT_BROKEN, .body = id, .reason = reason});
+}
+
 static kerf_keyed *in_order_of_id(kerf_dynamics *dynamics, const kerf_indices *joints) {
     kerf_keyed *sorted = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, joints->count);
     for (size_t i = 0; i < joints->count; i++)
@@ -63,10 +69,19 @@ static void forget(kerf_world *world, uint32_t slot) {
 }
 
 static void pass_on(kerf_world *world, uint32_t index, const kerf_succession *succession) {
-    kerf_joint joint = detach_joint(&world->dynamics, index);
+    kerf_joint joint = world->dynamics.joints.items[index];
     kerf_joint_end *end = joint.a.slot == succession->parent ? &joint.a : &joint.b;
-    kerf_pose place = kerf_joint_end_place(world, end);
-    *end = kerf_joint_end_at(world, kerf_succession_heir(world, succession, place.position), place);
+    kerf_pose old_center = {succession->center, world->dynamics.bodies.items[succession->parent].rotation};
+    kerf_pose place = pose_multiply(old_center, (kerf_pose){end->anchor, end->frame});
+    /* A grab holds a body as a whole. */
+    uint32_t holder = (joint.type == KERF_JOINT_GRAB ? kerf_succession_heir : kerf_succession_holder)(world, succession,
+                                                                                                      place.position);
+    if (holder == KERF_NONE) {
+        kerf_joint_break(world, index, succession->reason);
+        return;
+    }
+    detach_joint(&world->dynamics, index);
+    *end = kerf_joint_end_at(world, holder, place);
     /* The piece weighs less than the whole did. */
     memset(joint.forces, 0, sizeof joint.forces);
     memset(joint.spring_masses, 0, sizeof joint.spring_masses);
@@ -94,11 +109,7 @@ void kerf_break_joints(kerf_world *world) {
         if (is_overloaded(&dynamics->joints.items[broken->items[i]])) broken->items[count++] = broken->items[i];
     broken->count = count;
     const kerf_keyed *sorted = in_order_of_id(dynamics, broken);
-    for (size_t i = 0; i < count; i++) {
-        kerf_joint_drop(world, sorted[i].index, NULL);
-        kerf_world_raise(world,
-                         (kerf_event){.type = KERF_EVENT_JOINT_BROKEN, .body = sorted[i].key, .reason = "overloaded"});
-    }
+    for (size_t i = 0; i < count; i++) kerf_joint_break(world, sorted[i].index, "overloaded");
     broken->count = 0;
 }
 
@@ -119,6 +130,7 @@ const kerf_extension kerf_joint_extension = {.start = start,
                                              .stop = stop,
                                              .check = check,
                                              .inherit = inherit,
+                                             .reshape = inherit,
                                              .forget = forget,
                                              .write = kerf_joints_write,
                                              .read = kerf_joints_read};

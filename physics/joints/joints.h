@@ -22,6 +22,8 @@ kerf_pose kerf_joint_end_place(const kerf_world *world, const kerf_joint_end *en
 void kerf_joint_install(kerf_world *world, kerf_joint *joint);
 /* Raises KERF_EVENT_REMOVED, unless the reason is NULL. */
 void kerf_joint_drop(kerf_world *world, uint32_t index, const char *reason);
+/* Raises KERF_EVENT_JOINT_BROKEN. */
+void kerf_joint_break(kerf_world *world, uint32_t index, const char *reason);
 
 kerf_status kerf_joints_check_room(const kerf_world *world, kerf_error *error);
 /* All but the bodies and the name. */

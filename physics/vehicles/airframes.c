@@ -82,6 +82,15 @@ static void forget(kerf_world *world, uint32_t slot) {
     kerf_riders_remove(&world->airframes->frames, kerf_body_in(world, slot)->id);
 }
 
+static void reshape(kerf_world *world, const kerf_succession *succession) {
+    kerf_riders *frames = &world->airframes->frames;
+    const kerf_airframe *whole = kerf_riders_find(frames, kerf_body_in(world, succession->parent)->id);
+    if (!whole) return;
+    kerf_airframe *frame = share_of(world, succession, whole, succession->parent);
+    forget(world, succession->parent);
+    kerf_riders_add(frames, world, succession->parent, frame);
+}
+
 static void write_frame(const void *item, kerf_bytes *out) {
     const kerf_airframe *frame = item;
     kerf_write_u32(out, (uint32_t)frame->wing_count);
@@ -128,6 +137,7 @@ const kerf_extension kerf_airframes_extension = {.start = start,
                                                  .check = check,
                                                  .attach = attach,
                                                  .inherit = inherit,
+                                                 .reshape = reshape,
                                                  .forget = forget,
                                                  .write = write_all,
                                                  .read = read_all,

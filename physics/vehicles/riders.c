@@ -69,7 +69,7 @@ uint32_t kerf_largest_piece(const kerf_world *world, const kerf_succession *succ
 
 bool kerf_piece_takes(const kerf_world *world, const kerf_succession *succession, uint32_t piece, kerf_vec3 *point) {
     kerf_vec3 in_world = pose_apply(kerf_body_pose(kerf_body_in(world, succession->parent)), *point);
-    if (kerf_succession_heir(world, succession, in_world) != piece) return false;
+    if (kerf_succession_holder(world, succession, in_world) != piece) return false;
     kerf_vec3 moved = pose_unapply(kerf_body_pose(kerf_body_in(world, piece)), in_world);
     *point = vec3_max(vec3_splat(-KERF_MAX_SIZE), vec3_min(moved, vec3_splat(KERF_MAX_SIZE)));
     return true;

@@ -77,6 +77,17 @@ static void forget(kerf_world *world, uint32_t slot) {
     kerf_riders_remove(&world->vehicles->all, kerf_body_in(world, slot)->id);
 }
 
+static void reshape(kerf_world *world, const kerf_succession *succession) {
+    const kerf_vehicle *whole = kerf_riders_find(&world->vehicles->all, kerf_body_in(world, succession->parent)->id);
+    if (!whole) return;
+    kerf_vehicle *vehicle = share_of(world, succession, whole, succession->parent);
+    forget(world, succession->parent);
+    if (vehicle->wheel_count)
+        kerf_riders_add(&world->vehicles->all, world, succession->parent, vehicle);
+    else
+        free(vehicle);
+}
+
 static void write_vehicle(const void *item, kerf_bytes *out) {
     const kerf_vehicle *vehicle = item;
     kerf_write_u32(out, vehicle->wheel_count);
@@ -131,6 +142,7 @@ const kerf_extension kerf_vehicles_extension = {.start = start,
                                                 .check = check,
                                                 .attach = attach,
                                                 .inherit = inherit,
+                                                .reshape = reshape,
                                                 .forget = forget,
                                                 .write = write_all,
                                                 .read = read_all,

@@ -32,6 +32,7 @@ uint32_t kerf_world_adopt(kerf_world *world, const kerf_body *body, const kerf_i
     kerf_directory_add(&world->directory, body->id, identity->name, slot);
     if (identity->is_piece) kerf_array_push(world->pieces, body->id);
     world->piece_count += identity->is_piece;
+    world->widest_cut_margin = real_max(world->widest_cut_margin, identity->cut_margin);
     return slot;
 }
 

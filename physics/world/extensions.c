@@ -1,7 +1,9 @@
 #include "world/extensions.h"
 
 #include "character/characters.h"
+#include "cuts/cuts.h"
 #include "cuts/hazards.h"
+#include "cuts/limbs.h"
 #include "history/history.h"
 #include "joints/joints.h"
 #include "queries/nearby.h"
@@ -20,6 +22,8 @@ const kerf_extension *const kerf_extensions[] = {
     &kerf_history_extension,
     &kerf_lineage_extension,
     &kerf_hazard_extension,
+    &kerf_limb_extension,
+    &kerf_waiting_extension,
     NULL,
 };
 
@@ -45,12 +49,15 @@ static double surface_error(const kerf_shape *shape) {
 }
 
 /* A point that stood off the body holds while some matter is within twice that distance. */
+double kerf_holding_distance(const kerf_shape *whole, kerf_vec3 point, const kerf_shape *piece) {
+    return 2 * (kerf_shape_distance(whole, point) + surface_error(piece));
+}
+
 uint32_t kerf_succession_holder(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point) {
     uint32_t heir = kerf_succession_heir(world, succession, point);
     if (heir == KERF_NONE) return KERF_NONE;
     const kerf_body *piece = &world->dynamics.bodies.items[heir];
     kerf_pose whole = kerf_body_pose(&world->dynamics.bodies.items[succession->parent]);
-    double before = kerf_shape_distance(succession->shape, pose_unapply(whole, point));
-    double after = kerf_shape_distance(piece->shape, pose_unapply(kerf_body_pose(piece), point));
-    return after <= 2 * (before + surface_error(piece->shape)) ? heir : KERF_NONE;
+    double reach = kerf_holding_distance(succession->shape, pose_unapply(whole, point), piece->shape);
+    return kerf_shape_distance(piece->shape, pose_unapply(kerf_body_pose(piece), point)) <= reach ? heir : KERF_NONE;
 }

@@ -13,6 +13,8 @@ typedef struct kerf_succession {
     size_t piece_count;
     const kerf_shape *shape; /* the parent's, and its centre of mass in the world, from before the cut */
     kerf_vec3 center;
+    const char *reason; /* "cut" or "carved" */
+    bool was_jointed;
 } kerf_succession;
 
 typedef struct kerf_extension {
@@ -47,5 +49,8 @@ extern const kerf_extension *const kerf_extensions[];
 uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point);
 /* The same for what is fastened at the point: KERF_NONE if the matter there has been burnt away, or was a crumb. */
 uint32_t kerf_succession_holder(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point);
+
+/* How near a piece must be to a point of the parent's shape to hold what is fastened there. */
+double kerf_holding_distance(const kerf_shape *whole, kerf_vec3 point, const kerf_shape *piece);
 
 #endif

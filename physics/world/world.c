@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "character/characters.h"
+#include "cuts/cuts.h"
 #include "dynamics/solver/kernels.h"
 #include "history/history.h"
 #include "joints/joints.h"
@@ -75,6 +76,7 @@ void kerf_world_destroy(kerf_world *world) {
 KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_dynamics *dynamics = &world->dynamics;
     kerf_world_age_events(world);
+    kerf_advance_cuts(world);
     kerf_clear_debris(world);
     kerf_note_placed_sensors(world);
     kerf_find_pairs(dynamics);

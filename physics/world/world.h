@@ -20,6 +20,7 @@ struct kerf_world {
 
     KERF_ARRAY(kerf_id) pieces; /* the bodies that cuts made, oldest first; some may be gone */
     size_t piece_count;         /* of those that are not */
+    double widest_cut_margin;   /* that any body has had; only searches may depend on it */
 
     KERF_ARRAY(kerf_stored_event) events;
     kerf_arena scratch; /* for one command */
@@ -35,6 +36,8 @@ struct kerf_world {
     struct kerf_history *history;
     struct kerf_lineage *lineage;
     struct kerf_hazards *hazards;
+    struct kerf_limbs *limbs;
+    struct kerf_waiting *waiting;
 };
 
 /* ---- world.c ---- */

@@ -19,7 +19,7 @@ static const kerf_field cut[] = {
 };
 
 static const kerf_field cut_blocked[] = {
-    EVENT("body", U64, body, "The body"),
+    EVENT("body", U64, body, "The body, or the joint"),
     EVENT("reason", TEXT, reason, "`too_hard`, `not_cuttable` or `too_large`", .presence = KERF_OPTIONAL),
 };
 

@@ -14,8 +14,9 @@ static kerf_body_spec *spawned_body(const kerf_command *command) {
     return command->type == KERF_COMMAND_SPAWN ? command->spawn.body : NULL;
 }
 
-kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader *loader, kerf_document *document,
+kerf_status kerf_command_prepare(kerf_command *command, const kerf_loader *loader, kerf_document *document,
                                  kerf_error *error) {
+    if (command->type == KERF_COMMAND_CARVE) return kerf_carve_spec_prepare(&command->carve, loader, document, error);
     kerf_body_spec *body = spawned_body(command);
     if (!body) return KERF_OK;
     size_t warned = document->warnings.count;
@@ -23,6 +24,7 @@ kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader 
 }
 
 bool kerf_command_is_slow(const kerf_command *command) {
+    if (command->type == KERF_COMMAND_CARVE) return !kerf_shape_is_primitive(&command->carve.shape);
     const kerf_body_spec *body = spawned_body(command);
     return body && !kerf_shape_is_primitive(&body->shape);
 }
@@ -52,10 +54,11 @@ static kerf_status apply_set(const kerf_command *command, kerf_world *world, ker
     return kerf_body_set(world, target, &command->set.body, error);
 }
 
-static kerf_status apply_cut(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
-    kerf_cut_def cut = command->cut;
-    cut.target = target;
-    return kerf_world_cut(world, &cut, error);
+/* A part that has been cut keeps its id and name for this. */
+static kerf_status find_posed_part(const kerf_world *world, kerf_target target, kerf_id *id, kerf_error *error) {
+    *id = target.name ? kerf_posed_part_find(world, target.name) : target.id;
+    if (*id && !kerf_joint_get(world, *id, &(kerf_joint_state){0})) return KERF_OK;
+    return kerf_target_body(world, target, "target", id, error);
 }
 
 static kerf_status apply_pose(const kerf_command *command, kerf_world *world, kerf_error *error) {
@@ -64,7 +67,7 @@ static kerf_status apply_pose(const kerf_command *command, kerf_world *world, ke
     kerf_status status = KERF_OK;
     for (size_t i = 0; i < pose.part_count && status == KERF_OK; i++) {
         parts[i] = command->pose.parts[i].part;
-        status = kerf_target_body(world, command->pose.parts[i].target, "target", &parts[i].body, error);
+        status = find_posed_part(world, command->pose.parts[i].target, &parts[i].body, error);
         if (status != KERF_OK) kerf_error_within(error, "parts[%zu]", i);
     }
     pose.parts = parts;
@@ -83,6 +86,9 @@ static kerf_status apply_grab(const kerf_command *command, kerf_world *world, ke
 
 kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, kerf_id *id, kerf_error *error) {
     *id = 0;
+    if (command->type == KERF_COMMAND_CUT) return kerf_cut_spec_apply(&command->cut, command->target, world, error);
+    if (command->type == KERF_COMMAND_CARVE)
+        return kerf_carve_spec_apply(&command->carve, command->target, world, error);
     kerf_id target;
     bool joints_too = command->type == KERF_COMMAND_REMOVE || command->type == KERF_COMMAND_SET;
     KERF_TRY((joints_too ? kerf_target_entity : kerf_target_body)(world, command->target, "target", &target, error));
@@ -92,7 +98,8 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     case KERF_COMMAND_SET: return apply_set(command, world, target, error);
     case KERF_COMMAND_IMPULSE:
         return kerf_body_impulse(world, target, command->impulse.amount, command->impulse.point, error);
-    case KERF_COMMAND_CUT: return apply_cut(command, world, target, error);
+    case KERF_COMMAND_CUT:
+    case KERF_COMMAND_CARVE: return KERF_OK; /* they find their own targets, above */
     case KERF_COMMAND_MOVE: return kerf_character_move(world, target, &command->move, error);
     case KERF_COMMAND_DRIVE: return kerf_body_drive(world, target, &command->drive, error);
     case KERF_COMMAND_SET_WIND: return kerf_world_set_wind(world, command->wind, error);

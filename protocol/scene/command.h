@@ -3,6 +3,7 @@
 #define KERF_SCENE_COMMAND_H
 
 #include "scene/body.h"
+#include "scene/cuts.h"
 #include "scene/joint.h"
 
 typedef enum kerf_command_type {
@@ -11,6 +12,7 @@ typedef enum kerf_command_type {
     KERF_COMMAND_SET,
     KERF_COMMAND_IMPULSE,
     KERF_COMMAND_CUT,
+    KERF_COMMAND_CARVE,
     KERF_COMMAND_MOVE,
     KERF_COMMAND_DRIVE,
     KERF_COMMAND_SET_WIND,
@@ -42,7 +44,8 @@ typedef struct kerf_command {
             kerf_vec3 amount;
             const kerf_vec3 *point;
         } impulse;
-        kerf_cut_def cut;
+        kerf_cut_spec cut;
+        kerf_carve_spec carve;
         kerf_move move;
         kerf_drive_input drive;
         kerf_vec3 wind;
@@ -64,7 +67,7 @@ extern const kerf_schema kerf_command_schema, kerf_posed_part_schema;
 const char *kerf_body_change_given(const kerf_body_change *change);
 
 /* Does the work that needs no world, such as building a mesh, so that it need not be done in a tick. */
-kerf_status kerf_command_prepare(const kerf_command *command, const kerf_loader *loader, kerf_document *document,
+kerf_status kerf_command_prepare(kerf_command *command, const kerf_loader *loader, kerf_document *document,
                                  kerf_error *error);
 /* Whether preparing it may take long. */
 bool kerf_command_is_slow(const kerf_command *command);

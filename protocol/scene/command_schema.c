@@ -34,13 +34,34 @@ static const kerf_field impulse[] = {
         .high = KERF_MAX_COORDINATE),
 };
 
+#define POWER_ROW(member)                                                                                              \
+    ROW("power", NUMBER, member, "Against the `hardness` of materials and joints", .fallback = {1}, .high = 1e15)
+
 static const kerf_field cut[] = {
-    ROW("point", VECTOR, cut.point, "On the plane, in the world", .presence = KERF_REQUIRED,
+    ROW("point", VECTOR, cut.point, "On an endless plane, in the world", .presence = KERF_BOXED,
         .high = KERF_MAX_COORDINATE),
-    ROW("normal", DIRECTION, cut.normal, "Of the plane; of any length", .presence = KERF_REQUIRED),
+    ROW("normal", DIRECTION, cut.normal, "Of that plane; of any length", .presence = KERF_BOXED),
+    KERF_COUNTED_ROW("blade", POINTS, kerf_command, cut.def.blade, cut.def.corner_count,
+                     "In place of a plane: the corners of the area swept, in the world", .presence = KERF_OPTIONAL,
+                     .low = 3, .high = 4),
     ROW("target", TARGET, target, "The one body to cut", .presence = KERF_OPTIONAL, .otherwise = "all that it meets"),
-    ROW("power", NUMBER, cut.power, "Against a material's `hardness`", .fallback = {1}, .high = 1e15),
-    ROW("push", NUMBER, cut.push, "m/s at which the two sides part", .high = KERF_MAX_SPEED),
+    POWER_ROW(cut.def.power),
+    ROW("push", NUMBER, cut.def.push, "m/s at which the two sides part", .high = KERF_MAX_SPEED),
+    ROW("extend", NUMBER, cut.def.extend, "Metres by which the blade grows on every side", .high = KERF_MAX_SIZE),
+    ROW("width", NUMBER, cut.def.width, "Metres of the slot that it burns wherever it reaches", .high = KERF_MAX_SIZE),
+    KERF_SEEN_TICK_ROW(kerf_command, cut.def.seen_tick),
+};
+
+static const kerf_field carve[] = {
+    ROW("target", TARGET, target, "The one body to carve", .presence = KERF_OPTIONAL,
+        .otherwise = "for `subtract`, all that it meets"),
+    ROW("op", CHOICE, carve.def.op, "What it does with the shape", .choices = kerf_csg_op_names),
+    ROW("shape", OBJECT, carve.shape, "Any solid; a convex one is quickest", .presence = KERF_REQUIRED,
+        .schema = &kerf_shape_schema),
+    KERF_POSITION_ROW(kerf_command, carve.def.position, "Of the shape, in the world"),
+    ROW("rotation", ROTATION, carve.def.rotation, "Of the shape", .fallback = {0, 0, 0, 1}),
+    POWER_ROW(carve.def.power),
+    KERF_SEEN_TICK_ROW(kerf_command, carve.def.seen_tick),
 };
 
 static const kerf_field move[] = {
@@ -126,6 +147,15 @@ static kerf_status check_set(const void *object, kerf_error *error) {
                      "motor, a spring or steer");
 }
 
+static kerf_status check_cut(const void *object, kerf_error *error) {
+    return kerf_cut_spec_check(&((const kerf_command *)object)->cut, error);
+}
+
+static kerf_status check_carve(const void *object, kerf_error *error) {
+    const kerf_command *command = object;
+    return kerf_carve_spec_check(&command->carve, command->target, error);
+}
+
 static const kerf_schema commands[] = {
     [KERF_COMMAND_SPAWN] = {"spawn", "adds a body or a joint. Raises `spawned`.", KERF_FIELDS(spawn),
                             .check = check_spawn, .unsupported = KERF_WORDS("soft_body")},
@@ -137,8 +167,12 @@ static const kerf_schema commands[] = {
          KERF_FIELDS(set), .check = check_set},
     [KERF_COMMAND_IMPULSE] = {"impulse", "strikes a dynamic body.", KERF_FIELDS(impulse)},
     [KERF_COMMAND_CUT] = {"cut",
-                          "parts bodies along an endless plane. Raises `cut` or `cut_blocked`; a miss is no error.",
-                          KERF_FIELDS(cut), .unsupported = KERF_WORDS("blade", "extend", "width", "seen_tick")},
+                          "parts bodies with a plane or a blade. Raises `cut` or `cut_blocked`; a miss is no error. "
+                          "See [Cuts](cuts.md).",
+                          KERF_FIELDS(cut), .check = check_cut},
+    [KERF_COMMAND_CARVE] =
+        {"carve", "takes a shape out of a body, trims the body to it, or adds it. Raises `carved` or `cut_blocked`.",
+         KERF_FIELDS(carve), .check = check_carve},
     [KERF_COMMAND_MOVE] = {"move", "tells a character where to walk. It holds until the next.", KERF_FIELDS(move)},
     [KERF_COMMAND_DRIVE] = {"drive", "sets all the controls of a car or an aircraft. They hold until the next.",
                             KERF_FIELDS(drive)},
@@ -163,5 +197,5 @@ const kerf_schema kerf_command_schema = {
     .size = sizeof(kerf_command),
     KERF_FIELDS(common),
     KERF_VARIANTS(commands),
-    .unsupported = KERF_WORDS("carve", "fire", "explode", "batch", "message"),
+    .unsupported = KERF_WORDS("fire", "explode", "batch", "message"),
 };

@@ -46,6 +46,9 @@ static const kerf_field fields[] = {
     ROW("break_force", NUMBER, def.break_force, "N past which it breaks; 0 is never", .high = KERF_MAX_JOINT_FORCE),
     ROW("break_torque", NUMBER, def.break_torque, "N·m past which it breaks; 0 is never", .high = KERF_MAX_JOINT_FORCE),
     ROW("collide", BOOL, def.collide, "Whether the two bodies still collide with each other"),
+    ROW("hardness", NUMBER, def.hardness, "A cut or carve with this much `power` severs it; 0 is never", .high = 1e15),
+    ROW("cut_radius", NUMBER, def.cut_radius, "Metres from the joint within which one meets it", .fallback = {0.05},
+        .high = KERF_MAX_CUT_MARGIN),
 };
 
 const char *kerf_joint_controls_given(const kerf_joint_controls *controls) {

@@ -76,7 +76,7 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
 
     scene->script_order = KERF_ARENA_NEW(arena, kerf_keyed, spec->script_count);
     for (uint32_t i = 0; i < spec->script_count; i++) {
-        const kerf_command *command = &spec->script[i];
+        kerf_command *command = &spec->script[i];
         scene->script_order[i] = (kerf_keyed){command->tick ? *command->tick : 0, i};
         size_t warned = scene->document.warnings.count;
         kerf_status status = kerf_command_prepare(command, &scene->loader, &scene->document, error);

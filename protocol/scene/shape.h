@@ -14,7 +14,8 @@ typedef enum kerf_shape_spec_type {
     KERF_SPEC_HULL,
     KERF_SPEC_MESH,
     KERF_SPEC_HEIGHTFIELD,
-    KERF_SPEC_COMPOUND
+    KERF_SPEC_COMPOUND,
+    KERF_SPEC_CSG
 } kerf_shape_spec_type;
 
 typedef struct kerf_shape_spec {
@@ -27,6 +28,8 @@ typedef struct kerf_shape_spec {
     double span[2]; /* a heightfield's size */
     struct kerf_part_spec *parts;
     size_t part_count;
+    kerf_csg_op op;
+    const struct kerf_part_spec *operands[2];
 } kerf_shape_spec;
 
 typedef struct kerf_part_spec {
@@ -43,6 +46,7 @@ typedef struct kerf_loader {
 } kerf_loader;
 
 extern const kerf_schema kerf_shape_schema, kerf_part_schema;
+extern const char *const kerf_csg_op_names[];
 
 /* Rows that bodies and parts share. */
 #define KERF_POSITION_ROW(object, member, ...)                                                                         \

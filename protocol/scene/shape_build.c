@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { CSG_SAMPLES = 1000 }; /* that one weighs as much as in the cache */
+
 /* A description with its file opened and its parts built. */
 typedef struct recipe {
     const kerf_shape_spec *spec;
@@ -30,13 +32,13 @@ static kerf_status within(kerf_status status, const char *place, kerf_error *err
     return status;
 }
 
-static kerf_status gather_part(const builder *with, const kerf_part_spec *part, kerf_part_def *def,
+static kerf_status gather_part(const builder *with, const kerf_part_spec *part, bool operand, kerf_part_def *def,
                                kerf_bytes *identity) {
     kerf_digest key;
     *def = part->def;
     size_t warned = with->document->warnings.count;
     kerf_status status = build(with, &part->shape, false, &def->shape, &key);
-    KERF_TRY(kerf_document_within(with->document, warned, status, with->error, "shape"));
+    KERF_TRY(operand ? status : kerf_document_within(with->document, warned, status, with->error, "shape"));
     kerf_write_bytes(identity, &key, sizeof key);
     kerf_write_vec3(identity, def->position);
     kerf_write_quat(identity, def->rotation);
@@ -51,6 +53,17 @@ static kerf_status gather_part(const builder *with, const kerf_part_spec *part, 
     return KERF_OK;
 }
 
+static kerf_status gather_operands(const builder *with, recipe *plan) {
+    kerf_write_u8(&plan->identity, (uint8_t)plan->spec->op);
+    plan->parts = KERF_ARENA_NEW(&with->document->arena, kerf_part_def, 2);
+    for (size_t i = 0; i < 2; i++) {
+        size_t warned = with->document->warnings.count;
+        kerf_status status = gather_part(with, plan->spec->operands[i], true, &plan->parts[i], &plan->identity);
+        KERF_TRY(kerf_document_within(with->document, warned, status, with->error, "%s", i ? "b" : "a"));
+    }
+    return KERF_OK;
+}
+
 static void identify_grid(kerf_bytes *identity, const kerf_grid *grid) {
     kerf_write_u32(identity, grid->rows);
     kerf_write_u32(identity, grid->columns);
@@ -60,6 +73,7 @@ static void identify_grid(kerf_bytes *identity, const kerf_grid *grid) {
 static kerf_status gather(const builder *with, bool level, recipe *plan) {
     const kerf_shape_spec *spec = plan->spec;
     kerf_write_u8(&plan->identity, (uint8_t)spec->type);
+    if (spec->type == KERF_SPEC_CSG) return gather_operands(with, plan);
     kerf_write_vec3(&plan->identity, spec->size);
     kerf_write_f64(&plan->identity, spec->radius);
     kerf_write_f64(&plan->identity, spec->height);
@@ -84,7 +98,7 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
     if (spec->part_count) plan->parts = KERF_ARENA_NEW(&with->document->arena, kerf_part_def, spec->part_count);
     for (size_t i = 0; i < spec->part_count; i++) {
         size_t warned = with->document->warnings.count;
-        kerf_status status = gather_part(with, &spec->parts[i], &plan->parts[i], &plan->identity);
+        kerf_status status = gather_part(with, &spec->parts[i], false, &plan->parts[i], &plan->identity);
         KERF_TRY(kerf_document_within(with->document, warned, status, with->error, "parts[%zu]", i));
     }
     return KERF_OK;
@@ -160,6 +174,7 @@ static kerf_status make(recipe *plan, kerf_shape **shape, kerf_error *error) {
     case KERF_SPEC_HULL: return kerf_shape_hull(plan->mesh.vertices, plan->mesh.vertex_count, shape, error);
     case KERF_SPEC_MESH: return make_mesh(plan, shape, error);
     case KERF_SPEC_HEIGHTFIELD: return make_heightfield(spec, shape, error);
+    case KERF_SPEC_CSG: return kerf_shape_csg(spec->op, &plan->parts[0], &plan->parts[1], shape, error);
     case KERF_SPEC_COMPOUND: break;
     }
     return kerf_shape_compound(plan->parts, spec->part_count, shape, error);
@@ -177,6 +192,7 @@ static kerf_status build(const builder *with, const kerf_shape_spec *spec, bool 
     if (!built) {
         KERF_TRY(make(&plan, &built, with->error));
         size_t samples = (size_t)spec->heights.rows * spec->heights.columns;
+        if (spec->type == KERF_SPEC_CSG) samples = CSG_SAMPLES;
         kerf_shape_cache_add(with->loader->cache, *key, built, &plan.repairs,
                              plan.mesh.vertex_count + plan.mesh.triangle_count + spec->part_count + 3 * samples);
     }

@@ -50,6 +50,26 @@ static const kerf_field compound[] = {
             .high = KERF_MAX_PARTS, .schema = &kerf_part_schema),
 };
 
+const char *const kerf_csg_op_names[] = {
+    [KERF_CSG_SUBTRACT] = "subtract", [KERF_CSG_INTERSECT] = "intersect", [KERF_CSG_UNION] = "union", NULL};
+
+static const kerf_schema operand_schema;
+
+#define OPERAND .presence = KERF_BOXED, .otherwise = "required", .schema = &operand_schema
+
+static const kerf_field csg[] = {
+    ROW("op", CHOICE, op, "What is done to `a` with `b`", .choices = kerf_csg_op_names),
+    ROW("a", OBJECT, operands[0],
+        "Any solid. Beside its `type`, it may have a part's `position`, `rotation`, `name` and `material`", OPERAND),
+    ROW("b", OBJECT, operands[1], "The same. The result has the names and materials of `a`", OPERAND),
+};
+
+static kerf_status check_csg(const void *object, kerf_error *error) {
+    const kerf_shape_spec *spec = object;
+    if (spec->operands[0] && spec->operands[1]) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, spec->operands[0] ? "b" : "a", "is required");
+}
+
 static kerf_status check_mesh(const void *object, kerf_error *error) {
     const kerf_shape_spec *spec = object;
     const kerf_mesh_def *def = &spec->mesh;
@@ -109,10 +129,10 @@ static const kerf_schema shapes[] = {
                                "level geometry over a grid that is centred on the body's origin in x and z.",
                                KERF_FIELDS(heightfield), .check = check_heightfield},
     [KERF_SPEC_COMPOUND] = {"compound", "several shapes in one body.", KERF_FIELDS(compound)},
+    [KERF_SPEC_CSG] = {"csg", "one solid made of two.", KERF_FIELDS(csg), .check = check_csg},
 };
 
-const kerf_schema kerf_shape_schema = {
-    .name = "shape", .size = sizeof(kerf_shape_spec), KERF_VARIANTS(shapes), .unsupported = KERF_WORDS("csg")};
+const kerf_schema kerf_shape_schema = {.name = "shape", .size = sizeof(kerf_shape_spec), KERF_VARIANTS(shapes)};
 
 static const kerf_field part[] = {
     KERF_ROW("shape", OBJECT, kerf_part_spec, shape, "Any shape", .presence = KERF_REQUIRED,
@@ -125,3 +145,10 @@ static const kerf_field part[] = {
 };
 
 const kerf_schema kerf_part_schema = {.name = "part", .size = sizeof(kerf_part_spec), KERF_FIELDS(part)};
+
+/* A shape with all of a part's keys but the first. */
+static const kerf_schema operand_schema = {.name = "shape",
+                                           .size = sizeof(kerf_part_spec),
+                                           .fields = part + 1,
+                                           .field_count = KERF_COUNT_OF(part) - 1,
+                                           KERF_VARIANTS(shapes)};

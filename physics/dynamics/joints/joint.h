@@ -37,6 +37,7 @@ typedef struct kerf_joint {
     kerf_motor motor;
     kerf_spring spring;
     double break_force, break_torque;
+    double hardness, cut_radius;
 
     double coordinate;
     double spring_masses[3]; /* for each of its spring's rows; 0 until the next step finds it */

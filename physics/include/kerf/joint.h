@@ -1,7 +1,7 @@
 /* Joints between bodies, and the commands that work through them: grabbing and posing.
  *
  * Joints share their ids and names with bodies. A joint goes when either of its bodies does, and passes to the piece
- * that holds its anchor when one is cut. Forces are N along an axis, and N·m about one. */
+ * that holds its anchor when one is cut; if none does, it breaks. Forces are N along an axis, and N·m about one. */
 #ifndef KERF_JOINT_H
 #define KERF_JOINT_H
 
@@ -60,6 +60,8 @@ typedef struct kerf_joint_def {
     kerf_spring spring;
     double break_force, break_torque; /* 0 never breaks */
     bool collide;                     /* whether the two bodies still collide with each other */
+    double hardness;                  /* a cut or carve with this much power severs it; 0 never does */
+    double cut_radius;                /* metres from its anchors, or the line between them, within which one meets it */
 } kerf_joint_def;
 
 kerf_joint_def kerf_joint_def_default(void);
@@ -124,7 +126,8 @@ typedef struct kerf_posed_part {
 
 /* One frame of an animation. A kinematic part is a hit box: it glides to its pose, and stops there. A dynamic part is
  * turned by the springs of the ball and hinge joints that have it as their `b`, towards its posed rotation against
- * their `a`. */
+ * their `a`. A part that has been cut still goes by its old id, and in its old frame. What has fallen from a kinematic
+ * figure is passed over. */
 typedef struct kerf_pose_def {
     kerf_vec3 position; /* the figure's frame, in the world */
     kerf_quat rotation;
@@ -136,6 +139,8 @@ typedef struct kerf_pose_def {
 } kerf_pose_def;
 
 kerf_pose_def kerf_pose_def_default(void);
+/* The id that poses the part with this name, even if it has been cut; or 0. */
+kerf_id kerf_posed_part_find(const kerf_world *world, const char *name);
 kerf_status kerf_world_pose(kerf_world *world, const kerf_pose_def *pose, kerf_error *error);
 
 #ifdef __cplusplus

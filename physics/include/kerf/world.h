@@ -205,21 +205,6 @@ size_t kerf_body_count(const kerf_world *world);
 /* Walks the bodies in order of id. Start `*cursor` at 0, and don't change the world on the way. False at the end. */
 bool kerf_body_next(const kerf_world *world, size_t *cursor, kerf_body_state *state);
 
-/* ---- Cuts ---- */
-
-typedef struct kerf_cut_def {
-    kerf_vec3 point, normal; /* an endless plane, in the world; the normal need not have unit length */
-    kerf_id target;          /* 0 cuts every cuttable body that the plane meets */
-    double power;            /* against a material's hardness */
-    double push;             /* m/s at which the two sides part; momentum is kept */
-} kerf_cut_def;
-
-kerf_cut_def kerf_cut_def_default(void);
-
-/* Replaces each body that the plane parts by its pieces, one for each connected part. The largest inherits the name.
- * Raises KERF_EVENT_CUT or KERF_EVENT_CUT_BLOCKED for each. A miss is no error. */
-kerf_status kerf_world_cut(kerf_world *world, const kerf_cut_def *cut, kerf_error *error);
-
 /* ---- Events ---- */
 
 typedef enum kerf_event_type {

@@ -88,7 +88,7 @@ TEST(the_pieces_of_pieces_stand_together_as_the_uncut_body_did) {
         kerf_vec3 place = pose_unapply(was, kerf_pose_at(world, slots.items[i], 10).position);
         assert_vec3_near(place, vec3(floor(place.x) + 0.5, 0, 0), 1e-4);
         spread += place.x * place.x;
-        assert_int_equal(kerf_ancestor_at(world, world->dynamics.bodies.items[slots.items[i]].id, 10), log);
+        assert_int_equal(kerf_body_ancestor(world, world->dynamics.bodies.items[slots.items[i]].id, 10), log);
     }
     assert_near(spread, 2 * (0.25 + 2.25), 1e-3);
     assert_false(kerf_descendants(world, log, 14, &slots));

@@ -10,6 +10,7 @@
 #define KERF_CLIENT_H
 
 #include "kerf/character.h"
+#include "kerf/cut.h"
 #include "kerf/joint.h"
 #include "kerf/query.h"
 #include "kerf/vehicle.h"
@@ -109,6 +110,12 @@ typedef struct kerf_client_body_def {
     uint32_t lock;    /* KERF_LOCK_ bits */
     bool sensor;
     const char *character, *vehicle, *aero; /* JSON objects as in a scene, such as "{}"; or NULL */
+    double cut_margin;                      /* metres */
+    bool cut_extend;
+    const kerf_hazard_def *hazards;
+    size_t hazard_count;
+    const kerf_vec3 *anchors; /* in its own frame */
+    size_t anchor_count;
 } kerf_client_body_def;
 
 /* As kerf_joint_def. */
@@ -124,6 +131,7 @@ typedef struct kerf_client_joint_def {
     kerf_spring spring;
     double break_force, break_torque;
     bool collide;
+    double hardness, cut_radius;
 } kerf_client_joint_def;
 
 typedef struct kerf_client_posed_part {
@@ -162,17 +170,35 @@ typedef struct kerf_client_query_def {
     uint32_t max_hits; /* 0 for the server's default */
 } kerf_client_query_def;
 
+/* As kerf_cut_def. */
 typedef struct kerf_client_cut_def {
     kerf_vec3 point, normal;   /* an endless plane, in the world */
-    kerf_client_target target; /* none cuts every body that the plane meets */
+    kerf_client_target target; /* none cuts every body that it meets */
     double power;              /* against a material's hardness */
     double push;               /* m/s at which the two sides part */
+    const kerf_vec3 *blade;    /* in place of the plane: the corners of the area swept; or NULL */
+    size_t corner_count;
+    double extend, width;
+    const uint64_t *seen_tick; /* of the snapshot that the player was shown; or NULL */
 } kerf_client_cut_def;
+
+/* As kerf_carve_def. */
+typedef struct kerf_client_carve_def {
+    kerf_client_shape_def shape;
+    kerf_csg_op op;
+    kerf_vec3 position;
+    kerf_quat rotation;
+    kerf_client_target target;
+    double power;
+    const uint64_t *seen_tick;
+} kerf_client_carve_def;
 
 kerf_client_subscribe_def kerf_client_subscribe_def_default(void);
 /* A dynamic unit box at the origin. */
 kerf_client_body_def kerf_client_body_def_default(void);
 kerf_client_cut_def kerf_client_cut_def_default(void);
+/* It subtracts a unit box at the origin. */
+kerf_client_carve_def kerf_client_carve_def_default(void);
 kerf_client_joint_def kerf_client_joint_def_default(void);
 kerf_client_pose_def kerf_client_pose_def_default(void);
 kerf_client_grab_def kerf_client_grab_def_default(void);
@@ -193,6 +219,10 @@ kerf_status kerf_client_impulse(kerf_client *client, kerf_client_target target, 
                                 const kerf_vec3 *point, kerf_request_id *request, kerf_error *error);
 kerf_status kerf_client_cut(kerf_client *client, const kerf_client_cut_def *def, kerf_request_id *request,
                             kerf_error *error);
+kerf_status kerf_client_carve(kerf_client *client, const kerf_client_carve_def *def, kerf_request_id *request,
+                              kerf_error *error);
+kerf_status kerf_client_set_time_scale(kerf_client *client, double time_scale, kerf_request_id *request,
+                                       kerf_error *error);
 kerf_status kerf_client_spawn_joint(kerf_client *client, const kerf_client_joint_def *def, kerf_request_id *request,
                                     kerf_error *error);
 kerf_status kerf_client_set_joint(kerf_client *client, kerf_client_target target, const kerf_joint_change *change,
@@ -285,6 +315,9 @@ typedef struct kerf_client_event {
     kerf_id other, sensor, joint; /* of a contact, a sensor's event and "joint_broken"; or 0 */
     kerf_vec3 point, normal;      /* of a contact; the normal runs from `body` to `other` */
     double impulse;               /* N·s */
+    const char *part, *kind;      /* of "hazard", which has a `point` too; or NULL */
+    const kerf_section *sections; /* of "severed" */
+    size_t section_count;
 } kerf_client_event;
 
 /* Skip a type or an event that you don't know. */
@@ -308,6 +341,7 @@ typedef struct kerf_client_message {
     const kerf_query_hit *const *hits; /* of the reply to a query, nearest first */
     size_t hit_count;
     const char *warning; /* of KERF_CLIENT_OK, such as what was repaired in a mesh; or NULL */
+    double time_scale;   /* the room's, in a state or a snapshot */
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each

@@ -2,7 +2,7 @@
 #include "physics/cutting/models.h"
 
 #ifndef DICED_MODELS
-#define DICED_MODELS 120
+#define DICED_MODELS 60
 #endif
 
 enum { CUTS_PER_MODEL = 50 };

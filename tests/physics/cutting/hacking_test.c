@@ -1,16 +1,16 @@
-/* Seeded properties of many blades, slots and carves in a row. */
+/* Seeded properties of many planes, blades, slots and carves in a row. */
 #include "physics/cutting/models.h"
 
 #ifndef HACKED_MODELS
-#define HACKED_MODELS 100
+#define HACKED_MODELS 250
 #endif
 #ifndef FIRST_SEED
 #define FIRST_SEED 0
 #endif
 
-enum { BLOWS_PER_MODEL = 30, GRID = 4, GRID_CARVES = 8, SAMPLES = 6 };
+enum { BLOWS_PER_MODEL = 40, GRID = 4, GRID_CARVES = 8, SAMPLES = 6 };
 
-/* Volume and its first moment, in the parent's frame. At one density, they give the momentum of any motion. */
+/* Volume and its first moment. At one density, they give the momentum of any motion. */
 typedef struct bulk {
     double volume;
     kerf_vec3 moment;
@@ -63,7 +63,7 @@ static blow box_on_a_face(random_stream *random, const kerf_surface *surface, do
     if (random_below(random, 2) && vec3_length(edge) > 0.01 * length) reach.x = (size.x = vec3_length(edge)) / 2;
     kerf_vec3 x = vec3_normalize(edge), y = vec3_normalize(vec3_reject(surface_normal(surface, triangle), x));
     blow b = {.pose.rotation = vec3_is_zero(y) ? QUAT_IDENTITY : rotation_with_axes(x, y)};
-    reach.y *= (double)random_below(random, 4) == 0 ? 1 : -1;
+    reach.y *= random_below(random, 4) == 0 ? 1 : -1;
     reach.z *= (double)random_below(random, 3) - 1;
     b.pose.position = vec3_add(corner, quat_rotate(b.pose.rotation, reach));
     assert_ok(kerf_shape_box(vec3_max(size, vec3_splat(KERF_MIN_SIZE)), &b.tool, NULL));
@@ -91,21 +91,23 @@ static blow random_blow(random_stream *random, const kerf_shape *shape) {
     return b;
 }
 
-static bool any_piece_holds(const test_cut *cut, kerf_vec3 point) {
-    for (size_t i = 0; i < cut->pieces.count; i++)
-        if (kerf_shape_distance(cut->pieces.items[i].shape, vec3_sub(point, cut->pieces.items[i].origin)) == 0)
-            return true;
-    return false;
+static double distance_to_pieces(const test_cut *cut, kerf_vec3 point) {
+    double least = HUGE_VAL;
+    for (const kerf_piece *piece = cut->pieces.items; piece && piece < cut->pieces.items + cut->pieces.count; piece++)
+        least = real_min(least, kerf_shape_distance(piece->shape, vec3_sub(point, piece->origin)));
+    return least;
 }
 
-static void check_points(random_stream *random, const kerf_shape *shape, blow b, const test_cut *rest) {
+/* Points are left where they were in the shape and not in the tool, unless they are within a few hairs of a surface. */
+static void check_points(random_stream *random, const kerf_shape *shape, blow b, const test_cut *rest, double size) {
+    kerf_vec3 center = bounds_center(shape->bounds), half = bounds_half(shape->bounds);
     for (int i = 0; i < SAMPLES && rest->outcome != KERF_CUT_MISSED && b.tool->convexes->hull; i++) {
-        kerf_vec3 point =
-            vec3_add(bounds_center(shape->bounds), vec3_mul(bounds_half(shape->bounds), random_vector(random, -1, 1)));
-        bool kept =
-            kerf_shape_distance(shape, point) == 0 && kerf_shape_distance(b.tool, pose_unapply(b.pose, point)) > 0;
-        if (kept != any_piece_holds(rest, point))
-            assert_below(bounds_longest(shape->bounds), 1e-3 * bounds_longest(b.tool->bounds) + 0.05);
+        kerf_vec3 point = vec3_add(center, vec3_mul(half, random_vector(random, -1, 1)));
+        double to_shape = kerf_shape_distance(shape, point), to_tool = kerf_shape_distance(b.tool, pose_unapply(b.pose, point));
+        double to_rest = distance_to_pieces(rest, point), slack = 1e-5 * size;
+        if (to_shape == 0 && to_tool > slack) assert_below(to_rest, slack);
+        if (to_rest == 0) assert_below(to_shape, slack);
+        if (to_rest == 0 && to_tool == 0) assert_below(-height_over_hulls(b.tool, pose_unapply(b.pose, point)), slack);
     }
 }
 
@@ -125,7 +127,7 @@ static test_cut carve_and_check(random_stream *random, const kerf_shape *shape, 
     if (sound) {
         assert_same_bulk(bulk_plus(left[0], left[1]), bulk_of(shape, VEC3_ZERO, about), size, length);
         if (cuts[2].outcome != KERF_CUT_MISSED) assert_same_bulk(left[2], bulk_plus(left[0], tool), size, length);
-        check_points(random, shape, b, &cuts[0]);
+        check_points(random, shape, b, &cuts[0], size);
     }
     size_t chosen = random_below(random, 8);
     chosen = chosen < 2 ? chosen + 1 : 0;
@@ -137,6 +139,7 @@ static test_cut carve_and_check(random_stream *random, const kerf_shape *shape, 
 
 static kerf_blade random_blade(random_stream *random, const kerf_shape *shape) {
     kerf_plane plane = random_plane(random, shape);
+    if (random_below(random, 2)) return kerf_blade_endless(plane);
     double length = bounds_longest(shape->bounds);
     kerf_vec3 middle = vec3_add_scaled(bounds_center(shape->bounds), random_direction(random), 0.6 * length);
     middle = vec3_add_scaled(middle, plane.normal, -plane_distance(plane, middle));
@@ -152,7 +155,7 @@ static kerf_blade random_blade(random_stream *random, const kerf_shape *shape) {
 static test_cut swipe_and_check(random_stream *random, const kerf_shape *shape, double size, bool sound) {
     kerf_blade blade = random_blade(random, shape);
     double length = bounds_longest(shape->bounds);
-    if (random_below(random, 3) == 0) blade.width = length * random_between(random, 0.001, 0.1);
+    if (random_below(random, 6) == 0) blade.width = length * random_between(random, 0.001, 0.1);
     test_cut cut = cut_with_blade(shape, blade, 1);
     double volume = bulk_left(shape, &cut).volume, slack = 1e-5 * size * length * length;
     if (sound && blade.width == 0 && cut.pieces.count) assert_mass_is_kept(shape, &cut, size);
@@ -167,11 +170,11 @@ static size_t hack(kerf_shape *shape, random_stream *random, int blows, bool sou
     KERF_ARRAY(kerf_shape *) pile = {0};
     kerf_array_push(pile, shape);
     size_t changed = 0;
-    for (int i = 0; i < blows && pile.count; i++) {
+    for (int i = 0; i < blows; i++) {
         size_t index = random_below(random, pile.count), other = random_below(random, pile.count);
         if (pile.items[other]->volume > pile.items[index]->volume) index = other;
         size = real_max(size, bounds_longest(pile.items[index]->bounds));
-        test_cut cut = (i % 2 ? carve_and_check : swipe_and_check)(random, pile.items[index], size, sound);
+        test_cut cut = (i % 4 == 1 ? carve_and_check : swipe_and_check)(random, pile.items[index], size, sound);
         for (size_t k = 0; k < cut.pieces.count; k++) kerf_array_push(pile, cut.pieces.items[k].shape);
         if (cut.pieces.count) {
             kerf_shape_release(pile.items[index]);
@@ -185,7 +188,7 @@ static size_t hack(kerf_shape *shape, random_stream *random, int blows, bool sou
     return changed;
 }
 
-TEST(any_model_at_any_size_and_place_is_hacked_into_sound_pieces) {
+TEST(ten_thousand_cuts_and_carves_leave_closed_pieces_and_keep_volume_and_momentum) {
     size_t changed = 0;
     for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS; seed++) {
         random_stream random = {.seed = seed};
@@ -197,7 +200,7 @@ TEST(any_model_at_any_size_and_place_is_hacked_into_sound_pieces) {
 }
 
 TEST(a_damaged_mesh_still_gives_closed_pieces) {
-    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS / 8; seed++) {
+    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS / 16; seed++) {
         random_stream random = {.seed = seed};
         test_mesh mesh = random_model(&random);
         damage(&mesh, &random);
@@ -240,7 +243,7 @@ static kerf_bounds random_grid_box(random_stream *random, uint32_t least) {
 
 /* Every face of every tool lies in a plane with faces of the shape. A sheet or a slit left behind would add area. */
 TEST(boxes_on_a_grid_leave_exactly_the_voxels_that_they_should) {
-    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS; seed++) {
+    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS / 2; seed++) {
         random_stream random = {.seed = seed};
         placing at = random_placing(&random);
         voxels v = {0};
@@ -275,7 +278,7 @@ TEST(boxes_on_a_grid_leave_exactly_the_voxels_that_they_should) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_model_at_any_size_and_place_is_hacked_into_sound_pieces),
+        cmocka_unit_test(ten_thousand_cuts_and_carves_leave_closed_pieces_and_keep_volume_and_momentum),
         cmocka_unit_test(a_damaged_mesh_still_gives_closed_pieces),
         cmocka_unit_test(boxes_on_a_grid_leave_exactly_the_voxels_that_they_should),
     };

@@ -23,8 +23,8 @@ static void add_block(kerf_arena *arena, size_t size) {
 }
 
 void *kerf_arena_allocate(kerf_arena *arena, size_t count, size_t size) {
-    if (size && count > SIZE_MAX / 4 / size) abort();
-    size_t bytes = count * size;
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4) abort();
     size_t alignment = bytes >= CACHE_LINE ? CACHE_LINE : LEAST_ALIGNMENT;
     if (!arena->block || arena->used + bytes + alignment > arena->block->size) {
         size_t grown = arena->block ? arena->block->size + arena->block->size / 2 : FIRST_BLOCK_BYTES;

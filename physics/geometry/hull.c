@@ -86,10 +86,11 @@ static size_t grow_region(merger *m, uint32_t seed, uint32_t *members) {
     for (size_t at = 0; at < count; at++) {
         for (size_t k = 0; k < 3; k++) {
             uint32_t other = facets[members[at]].neighbours[k];
+            if (m->owners[other] != KERF_NONE) continue;
             const uint32_t *own = facets[members[at]].corners, *others = facets[other].corners;
             uint32_t far = others[0] + others[1] + others[2] - own[k] - own[(k + 1) % 3];
             if (fabs(vec3_dot(normal, vec3_sub(m->vertices[far], point))) > slack) continue;
-            if (m->owners[other] != KERF_NONE || vec3_dot(normal, facets[other].normal) <= 0) continue;
+            if (vec3_dot(normal, facets[other].normal) <= 0) continue;
             m->owners[other] = m->polygon_count;
             members[count++] = other;
         }
@@ -105,6 +106,14 @@ static bool is_convex(const merger *m, const uint8_t *corners, size_t count, ker
         if (vec3_dot(triangle_normal(turn), normal) < -slack) return false;
     }
     return true;
+}
+
+static void add_triangle(merger *m, const kerf_facet *facet) {
+    m->polygons[m->polygon_count++] = (polygon){facet->normal, (uint16_t)m->corner_count, 3};
+    for (size_t k = 0; k < 3; k++) {
+        m->corners[m->corner_count++] = (uint8_t)facet->corners[k];
+        m->degrees[facet->corners[k]]++;
+    }
 }
 
 /* Adds the region as a polygon, unless its outline is not one convex loop. */
@@ -128,7 +137,7 @@ static bool add_polygon(merger *m, const uint32_t *members, size_t count) {
         corners[i] = i ? next[corners[i - 1]] : start;
         if (i && corners[i] == start) return false;
     }
-    if (count > 1 && !is_convex(m, corners, edge_count, normal)) return false;
+    if (!is_convex(m, corners, edge_count, normal)) return false;
     for (size_t i = 0; i < edge_count; i++) m->degrees[corners[i]]++;
     m->polygons[m->polygon_count++] = (polygon){normal, (uint16_t)m->corner_count, edge_count};
     m->corner_count += edge_count;
@@ -146,7 +155,7 @@ static void merge_facets(merger *m) {
         m->owners[i] = KERF_NONE;
         waiting[i] = i;
     }
-    for (size_t rank = 0; rank < KERF_COUNT_OF(classes); rank++) {
+    for (size_t rank = 0; rank < KERF_COUNT_OF(classes) && count; rank++) {
         uint32_t seeds[MAX_FACETS] = {0}, seed_count = 0, left = 0;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t facet = waiting[i], large = squares[facet] >= classes[rank] * largest;
@@ -158,9 +167,9 @@ static void merge_facets(merger *m) {
         for (size_t i = 0; i < seed_count; i++) {
             if (m->owners[seeds[i]] != KERF_NONE) continue;
             size_t size = grow_region(m, seeds[i], members);
-            if (add_polygon(m, members, size)) continue;
+            if (size > 1 && add_polygon(m, members, size)) continue;
             for (size_t k = 1; k < size; k++) m->owners[members[k]] = KERF_NONE;
-            add_polygon(m, members, 1);
+            add_triangle(m, &m->polytope.facets[seeds[i]]);
         }
     }
 }

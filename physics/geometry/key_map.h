@@ -22,7 +22,7 @@ static inline kerf_key_map key_map_make(size_t capacity, kerf_arena *arena) {
 
 /* The place of a key's value, which is KERF_NONE for a new key. Storing any other value there adds the key. */
 static inline uint32_t *key_map_at(kerf_key_map *map, uint64_t key) {
-    size_t at = (size_t)kerf_hash_u64(0, key) & map->mask;
+    size_t at = (size_t)((key ^ key >> 29) * 0x9e3779b97f4a7c15U >> 32) & map->mask;
     while (map->values[at] != KERF_NONE && map->keys[at] != key) at = (at + 1) & map->mask;
     map->keys[at] = key;
     return &map->values[at];

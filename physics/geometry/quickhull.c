@@ -14,9 +14,6 @@ typedef struct grid_point {
 
 typedef struct facet {
     int64_t x, y, z, offset; /* its plane */
-    int64_t margin;          /* a point that is no higher than this is let go */
-
-    double length; /* of the normal */
     uint32_t corners[3], neighbours[3];
     uint32_t outside, furthest; /* the head of its list of points, and the highest of them */
     bool gone;
@@ -94,9 +91,6 @@ static uint32_t add_facet(builder *b, uint32_t first, uint32_t second, uint32_t 
     f->y = uz * vx - ux * vz;
     f->z = ux * vy - uy * vx;
     f->offset = f->x * p->x + f->y * p->y + f->z * p->z;
-    f->length = vec3_length(vec3((double)f->x, (double)f->y, (double)f->z));
-    f->margin = (int64_t)(b->margin * f->length);
-
     f->corners[0] = first;
     f->corners[1] = second;
     f->corners[2] = third;
@@ -113,7 +107,8 @@ static void claim_orphans(builder *b, uint32_t index) {
     if (!b->orphan_count) return;
     const facet plane = {.x = f->x, .y = f->y, .z = f->z, .offset = f->offset};
     uint32_t *orphans = b->orphans, *claimed = b->claimed, left = 0, taken = 0;
-    int64_t margin = f->margin, greatest = 0;
+    double length = vec3_length(vec3((double)f->x, (double)f->y, (double)f->z));
+    int64_t margin = (int64_t)(b->margin * length), greatest = 0; /* a point no higher than the margin is let go */
     /* Without a branch: whether a point is outside is a coin toss. */
     for (uint32_t i = 0, count = b->orphan_count; i < count; i++) {
         uint32_t point = orphans[i], outside = height(&plane, &b->points[point]) > margin;
@@ -122,6 +117,7 @@ static void claim_orphans(builder *b, uint32_t index) {
         left += 1 - outside;
     }
     b->orphan_count = left;
+    if (!taken) return;
     uint32_t head = KERF_NONE, furthest = 0;
     for (uint32_t i = 0; i < taken; i++) {
         grid_point *p = &b->points[claimed[i]];
@@ -133,7 +129,7 @@ static void claim_orphans(builder *b, uint32_t index) {
     }
     f->outside = head;
     f->furthest = furthest;
-    b->reach[index] = (double)greatest / f->length;
+    b->reach[index] = (double)greatest / length;
 }
 
 static void round_points(builder *b, const kerf_cloud *cloud) {

@@ -14,7 +14,7 @@
 
 typedef struct mesh_times {
     double read_ms, prepare_ms;
-    bench_cuts cuts;
+    bench_cuts cuts, steps;
     double volume, volume_error; /* the worst, of a cut's pieces together, as a share of the whole */
 } mesh_times;
 
@@ -69,7 +69,7 @@ static kerf_status time_load(const char *path, kerf_shape **shape, mesh_times *b
     return status;
 }
 
-/* From the command to the end of the first step that has the pieces, their contacts included. It leaves no body. */
+/* The cut runs from the command until the pieces are bodies. The next step finds their contacts. It leaves no body. */
 static kerf_status time_cut(kerf_world *world, const kerf_shape *shape, const bench_plane *planes, size_t index,
                             mesh_times *best, kerf_error *error) {
     kerf_body_def body = kerf_body_def_default();
@@ -82,9 +82,11 @@ static kerf_status time_cut(kerf_world *world, const kerf_shape *shape, const be
     cut.point = vec3_scale(cut.normal, planes[index].offset);
     double start = processor_ms();
     KERF_TRY(kerf_world_cut(world, &cut, error));
-    for (int tick = 0; tick == 0 || (tick < MAX_CUT_TICKS && kerf_body_count(world) == 1); tick++)
-        kerf_world_step(world);
-    best->cuts.ms[index] = real_min(best->cuts.ms[index], processor_ms() - start);
+    for (int tick = 0; tick < MAX_CUT_TICKS && kerf_body_count(world) == 1; tick++) kerf_world_step(world);
+    double done = processor_ms();
+    kerf_world_step(world);
+    best->steps.ms[index] = real_min(best->steps.ms[index], processor_ms() - done);
+    best->cuts.ms[index] = real_min(best->cuts.ms[index], done - start);
     if (kerf_body_count(world) < 2) return kerf_fail(error, KERF_INVALID, "", "the mesh was not cut");
 
     double volumes[2] = {0, 0};
@@ -138,10 +140,11 @@ static kerf_status run_peer(const mesh_bench *bench, const test_mesh *mesh, cons
 
 static kerf_status run_both(const mesh_bench *bench, const test_mesh *mesh, kerf_error *error) {
     mesh_times best = {.read_ms = HUGE_VAL, .prepare_ms = HUGE_VAL};
-    for (size_t i = 0; i < BENCH_PLANES; i++) best.cuts.ms[i] = HUGE_VAL;
+    for (size_t i = 0; i < BENCH_PLANES; i++) best.cuts.ms[i] = best.steps.ms[i] = HUGE_VAL;
     if (!test_mesh_write_obj(mesh, bench->path)) return kerf_fail(error, KERF_INVALID, "", "its file can't be written");
     for (unsigned i = 0; i < bench->repeats; i++) KERF_TRY(run_once(bench, &best, error));
-    printf(" %12.2f %11.2f %13.1e %8.3f", best.read_ms, best.prepare_ms, best.volume_error, median_ms(best.cuts));
+    printf(" %12.2f %11.2f %13.1e %13.3f %8.3f", best.read_ms, best.prepare_ms, best.volume_error,
+           median_ms(best.steps), median_ms(best.cuts));
     return bench->peer ? run_peer(bench, mesh, &best, error) : KERF_OK;
 }
 
@@ -178,7 +181,7 @@ void bench_meshes(const bench_options *options, bench_tally *tally) {
 
     printf("\nmeshes: processor time on one thread, best of %u; a cut is the median of %d planes\n", options->repeats,
            BENCH_PLANES);
-    printf("mesh     triangles  read OBJ ms  prepare ms  volume error   cut ms  manifold ms  ratio\n");
+    printf("mesh     triangles  read OBJ ms  prepare ms  volume error  next step ms   cut ms  manifold ms  ratio\n");
     size_t count = options->triangles ? 1 : KERF_COUNT_OF(sizes);
     const unsigned *chosen = options->triangles ? &options->triangles : sizes;
     for (size_t i = 0; i < count; i++) measure(&bench, "torus", make_torus(chosen[i]), tally);

@@ -103,7 +103,8 @@ static void check_points(random_stream *random, const kerf_shape *shape, blow b,
     kerf_vec3 center = bounds_center(shape->bounds), half = bounds_half(shape->bounds);
     for (int i = 0; i < SAMPLES && rest->outcome != KERF_CUT_MISSED && b.tool->convexes->hull; i++) {
         kerf_vec3 point = vec3_add(center, vec3_mul(half, random_vector(random, -1, 1)));
-        double to_shape = kerf_shape_distance(shape, point), to_tool = kerf_shape_distance(b.tool, pose_unapply(b.pose, point));
+        double to_shape = kerf_shape_distance(shape, point),
+               to_tool = kerf_shape_distance(b.tool, pose_unapply(b.pose, point));
         double to_rest = distance_to_pieces(rest, point), slack = 1e-5 * size;
         if (to_shape == 0 && to_tool > slack) assert_below(to_rest, slack);
         if (to_rest == 0) assert_below(to_shape, slack);

@@ -7,8 +7,8 @@
 
 enum { SEED = 1, WALL_BASE = 4, TICKS = 140, RESTORE_TICK = 100 };
 
-#define GOLDEN_TICKS UINT64_C(0x7b80b9f1dff47ea7) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0x92c390a0520cdc65)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x898ba0cdd017a22a) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0xac8bc46bf6987888)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

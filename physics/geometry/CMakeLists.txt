@@ -3,6 +3,7 @@ target_sources(kerf_physics PRIVATE
     bvh.c
     cell.c
     clearance.c
+    cracks.c
     crossings.c
     decompose.c
     drawing.c
@@ -10,11 +11,13 @@ target_sources(kerf_physics PRIVATE
     facets.c
     halves.c
     heightfield.c
+    holes.c
     hull.c
     mapping.c
     mend.c
     mesh.c
     moments.c
+    normals.c
     outline.c
     quickhull.c
     repair.c
@@ -30,4 +33,5 @@ target_sources(kerf_physics PRIVATE
     splice.c
     split.c
     split_choice.c
+    twins.c
     weld.c)

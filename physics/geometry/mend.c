@@ -2,118 +2,133 @@
 
 #include "base/disjoint_sets.h"
 #include "geometry/edges.h"
-#include "geometry/outline.h"
-
-#include <string.h>
+#include "geometry/holes.h"
+#include "geometry/normals.h"
+#include "geometry/shells.h"
+#include "geometry/source.h"
 
 /* A surface whose holes have more than this part of its own area is a sheet. A half sphere's hole has 0.5. */
 #define GREATEST_HOLE_SHARE 0.75
-/* Holes that stray from one plane by less than this part of their size are filled together, so one may ring another. */
-#define HOLE_FLATNESS 1e-3
+/* So is one whose holes have over the second part, if patching leaves over the third inside out. */
+#define HARMLESS_HOLE_SHARE 0.1
+#define GREATEST_INVERTED_SHARE 0.12
 
-typedef struct border {
-    kerf_link *links; /* as the triangles that would close it must walk them */
-    uint32_t count;
-} border;
+/* A sheet's thickness is a part of its model's longest side, but at most a part of its own, and at least some hairs. */
+#define THICKNESS_OF_MODEL 0.005
+#define THICKNESS_OF_SHEET 0.05
+#define THICKNESS_IN_HAIRS 10.0
+/* A sheet comes apart at a sharper fold than this, and a vertex moves at most twice as far as a face. */
+#define FOLD_COSINE (-0.5)
+#define LEAST_SLANT 0.5
 
-static border find_border(const kerf_mesh *mesh, kerf_arena *arena) {
-    kerf_edges edges = kerf_mesh_edges(mesh, arena);
-    size_t room = 0;
-    for (size_t i = 0; i < edges.count; i++) room += (size_t)abs(edges.items[i].surplus);
-    border b = {KERF_ARENA_NEW(arena, kerf_link, room), 0};
-    for (size_t e = 0; e < edges.count; e++) {
-        const kerf_edge *edge = &edges.items[e];
-        uint32_t from = mesh->triangles[edge->corners[0]], to = mesh->triangles[next_corner(edge->corners[0])];
-        kerf_link link = (from < to) == (edge->surplus > 0) ? (kerf_link){to, from} : (kerf_link){from, to};
-        for (int i = 0; i < abs(edge->surplus); i++) b.links[b.count++] = link;
+enum { PROBES = 48 };
+
+/* Patches that pass through a wavy surface, such as a curtain, leave lobes with nothing behind their triangles. */
+static bool has_inverted_lobes(const kerf_mesh *solid, double hair) {
+    double step = kerf_mesh_area(solid) / PROBES, passed = step / 2, sign = kerf_mesh_volume(solid) > 0 ? 1 : -1;
+    size_t inverted = 0;
+    for (size_t i = 0; i < solid->triangle_count; i++) {
+        kerf_triangle t = mesh_triangle(solid, i);
+        kerf_vec3 normal = triangle_normal(t);
+        passed += vec3_length(normal) / 2;
+        if (passed < step) continue;
+        kerf_vec3 inner = vec3_lerp(t.a, vec3_lerp(t.b, t.c, 0.47), 0.63);
+        bool empty = sign * kerf_mesh_winding(solid, vec3_add_scaled(inner, vec3_normalize(normal), -sign * hair)) <= 0;
+        size_t probes = (size_t)(passed / step);
+        passed -= (double)probes * step;
+        inverted += empty ? probes : 0;
     }
-    return b;
+    return (double)inverted > GREATEST_INVERTED_SHARE * PROBES;
 }
 
-/* Sorts the links by hole. Returns where each hole's end, and leaves how many there are. */
-static uint32_t *sort_into_holes(const kerf_mesh *mesh, border *b, uint32_t *hole_count, kerf_arena *arena) {
-    uint32_t *sets = kerf_sets_make(arena, mesh->vertex_count);
-    uint32_t *numbers = KERF_ARENA_ZEROED(arena, uint32_t, mesh->vertex_count); /* from 1 */
-    uint32_t *ends = KERF_ARENA_ZEROED(arena, uint32_t, b->count + 1);
-    for (size_t i = 0; i < b->count; i++) kerf_sets_join(sets, b->links[i].from, b->links[i].to);
-    *hole_count = 0;
-    for (size_t i = 0; i < b->count; i++) {
-        uint32_t *number = &numbers[kerf_sets_root(sets, b->links[i].from)];
-        if (!*number) *number = ++*hole_count;
-        ends[*number]++;
+static bool is_sensible(const kerf_mesh *solid, double own_area, double hair) {
+    double hole_share = kerf_mesh_area(solid) / own_area - 1;
+    if (hole_share > GREATEST_HOLE_SHARE || fabs(kerf_mesh_volume(solid)) <= hair * own_area) return false;
+    return hole_share <= HARMLESS_HOLE_SHARE || !has_inverted_lobes(solid, hair);
+}
+
+/* Parts a surface where over two triangles meet, and at its folds, so that each sheet has two clear sides. */
+static kerf_mended part_sheets(const kerf_mesh *shell, kerf_arena *arena) {
+    uint32_t count = 3 * shell->triangle_count;
+    kerf_arena scratch = {0};
+    kerf_mesh parted = *shell;
+    parted.triangles = kerf_mesh_normals(shell, FOLD_COSINE, &scratch).of_corner;
+    parted.vertices = KERF_ARENA_NEW(&scratch, kerf_vec3, count);
+    parted.vertex_count = count;
+    uint32_t *sets = kerf_sets_make(&scratch, count);
+    for (uint32_t i = 0; i < count; i++) {
+        parted.vertices[i] = shell->vertices[shell->triangles[i]];
+        kerf_sets_join(sets, parted.triangles[i], parted.triangles[next_corner(i)]);
     }
-    for (size_t i = 0; i < *hole_count; i++) ends[i + 1] += ends[i];
-    kerf_link *sorted = KERF_ARENA_NEW(arena, kerf_link, b->count);
-    for (size_t i = 0; i < b->count; i++)
-        sorted[ends[numbers[kerf_sets_root(sets, b->links[i].from)] - 1]++] = b->links[i];
-    b->links = sorted;
-    return ends;
+    kerf_mended sheets = {.sheets = true};
+    const uint32_t *groups = kerf_number_sets(&parted, sets, &sheets.count, &scratch);
+    sheets.items = kerf_mesh_separate(&parted, groups, sheets.count, arena);
+    kerf_arena_free(&scratch);
+    return sheets;
 }
 
-static kerf_vec3 border_normal(const kerf_mesh *mesh, border b) {
-    kerf_vec3 origin = mesh->vertices[b.links[0].from], sum = VEC3_ZERO;
-    for (const kerf_link *link = b.links; link < b.links + b.count; link++) {
-        sum = vec3_add(sum,
-                       triangle_normal((kerf_triangle){origin, mesh->vertices[link->from], mesh->vertices[link->to]}));
+/* For each vertex, the step that moves the faces around it forwards by about 1. */
+static kerf_vec3 *find_steps(const kerf_mesh *sheet, kerf_arena *arena) {
+    kerf_vec3 *steps = KERF_ARENA_ZEROED(arena, kerf_vec3, sheet->vertex_count);
+    double *angles = KERF_ARENA_ZEROED(arena, double, sheet->vertex_count);
+    for (uint32_t corner = 0; corner < 3 * sheet->triangle_count; corner++) {
+        kerf_vec3 share = kerf_corner_normal(sheet, corner);
+        steps[sheet->triangles[corner]] = vec3_add(steps[sheet->triangles[corner]], share);
+        angles[sheet->triangles[corner]] += vec3_length(share);
     }
-    return vec3_normalize(sum);
-}
-
-static bool is_flat(const kerf_mesh *mesh, border b) {
-    kerf_vec3 origin = mesh->vertices[b.links[0].from], normal = border_normal(mesh, b);
-    double size = 0, height = 0;
-    for (const kerf_link *link = b.links; link < b.links + b.count; link++) {
-        kerf_vec3 offset = vec3_sub(mesh->vertices[link->from], origin);
-        size = real_max(size, vec3_length(offset));
-        height = real_max(height, fabs(vec3_dot(offset, normal)));
+    for (size_t i = 0; i < sheet->vertex_count; i++) {
+        double slant = angles[i] > 0 ? vec3_length(steps[i]) / angles[i] : 1;
+        steps[i] = vec3_scale(vec3_normalize(steps[i]), 1 / real_max(slant, LEAST_SLANT));
     }
-    return !vec3_is_zero(normal) && height <= HOLE_FLATNESS * size;
+    return steps;
 }
 
-/* Each patch is a face of its own, since a hole need not be flat. */
-static void add_patch(kerf_mesh *mesh, uint32_t a, uint32_t b, uint32_t c) {
-    mesh_add_triangle(mesh, a, b, c, KERF_FIRST_PATCH + mesh->triangle_count);
-}
-
-static kerf_mesh patched(const kerf_mesh *shell, border b, uint32_t *hole_count, kerf_arena *arena) {
-    kerf_mesh mesh = kerf_mesh_reserve(shell->vertex_count, shell->triangle_count + 2 * (size_t)b.count, arena);
-    kerf_mesh_append(&mesh, shell);
-    const uint32_t *ends = sort_into_holes(shell, &b, hole_count, arena);
-    bool together = is_flat(shell, b);
-    for (uint32_t hole = 0, start = 0; start < b.count; hole++) {
-        border part = {b.links + start, (together ? b.count : ends[hole]) - start};
-        kerf_mesh fill =
-            kerf_fill_outline(mesh.vertices, part.links, part.count, border_normal(shell, part), arena).mesh;
-        for (const uint32_t *c = fill.triangles; c < fill.triangles + 3 * (size_t)fill.triangle_count; c += 3) {
-            add_patch(&mesh, c[0], c[1], c[2]);
-        }
-        start += part.count;
-    }
-    return mesh;
-}
-
-/* The sheet moves half the thickness forwards, and a copy as far backwards; a band joins their borders. */
-static kerf_mesh thickened(const kerf_mesh *sheet, border b, double thickness, kerf_arena *arena) {
+/* The sheet moves half the thickness forwards, and a copy as far backwards; a band joins their borders. The back names
+ * the same source triangles, so that it shows the same texture. */
+static kerf_mesh thickened(const kerf_mesh *sheet, double thickness, kerf_arena *arena) {
     uint32_t count = sheet->vertex_count;
+    kerf_border b = kerf_find_border(sheet, arena);
     kerf_mesh mesh = kerf_mesh_reserve(2 * (size_t)count, 2 * ((size_t)sheet->triangle_count + b.count), arena);
     kerf_mesh_append(&mesh, sheet);
-    kerf_vec3 *normals = KERF_ARENA_ZEROED(arena, kerf_vec3, count);
     for (size_t i = 0; i < sheet->triangle_count; i++) {
         const uint32_t *c = sheet->triangles + 3 * i;
-        kerf_vec3 normal = triangle_normal(mesh_triangle(sheet, i));
-        for (size_t k = 0; k < 3; k++) normals[c[k]] = vec3_add(normals[c[k]], normal);
-        add_patch(&mesh, count + c[0], count + c[2], count + c[1]);
+        mesh_add_triangle(&mesh, count + c[0], count + c[2], count + c[1], face_variant(sheet->faces[i], 1));
     }
+    const kerf_vec3 *steps = find_steps(sheet, arena);
     for (size_t i = 0; i < count; i++) {
-        kerf_vec3 step = vec3_scale(vec3_normalize(normals[i]), thickness / 2);
-        mesh.vertices[i] = vec3_add(sheet->vertices[i], step);
-        mesh.vertices[mesh.vertex_count++] = vec3_sub(sheet->vertices[i], step);
+        mesh.vertices[i] = vec3_add_scaled(sheet->vertices[i], steps[i], thickness / 2);
+        mesh.vertices[mesh.vertex_count++] = vec3_add_scaled(sheet->vertices[i], steps[i], -thickness / 2);
     }
     for (const kerf_link *link = b.links; link < b.links + b.count; link++) {
-        add_patch(&mesh, link->from, link->to, count + link->to);
-        add_patch(&mesh, link->from, count + link->to, count + link->from);
+        mesh_add_patch(&mesh, link->from, link->to, count + link->to);
+        mesh_add_patch(&mesh, link->from, count + link->to, count + link->from);
     }
     return mesh;
+}
+
+static double longest_side(const kerf_mesh *mesh) {
+    return bounds_longest(kerf_points_bounds(mesh->vertices, mesh->vertex_count));
+}
+
+static bool has_area(const kerf_mesh *mesh, double hair) {
+    return kerf_mesh_area(mesh) > hair * (hair + longest_side(mesh));
+}
+
+static kerf_mended thicken_sheets(const kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena) {
+    double thickness = real_min(THICKNESS_OF_MODEL * how.size, THICKNESS_OF_SHEET * longest_side(shell));
+    thickness = real_max(how.thickness > 0 ? how.thickness : thickness, THICKNESS_IN_HAIRS * how.hair);
+    kerf_mended sheets = part_sheets(shell, arena);
+    uint32_t kept = 0;
+    for (size_t i = 0; i < sheets.count; i++) {
+        const kerf_mesh *sheet = &sheets.items[i];
+        kerf_mesh solid = thickened(sheet, thickness, arena);
+        if (has_area(sheet, how.hair) && kerf_mesh_volume(&solid) > how.hair * kerf_mesh_area(sheet))
+            sheets.items[kept++] = solid;
+        else
+            repairs->dropped_triangles += sheet->triangle_count;
+    }
+    repairs->thickened_sheets += sheets.count = kept;
+    return sheets;
 }
 
 /* One side of a sheet that was modelled with two. */
@@ -132,25 +147,24 @@ static kerf_mesh one_side(const kerf_mesh *shell, kerf_arena *arena) {
     return *kerf_mesh_separate(shell, groups, 1, arena);
 }
 
-bool kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena) {
-    double hair = how.hair, thickness = how.thickness, area = kerf_mesh_area(shell);
-    if (area <= hair * (hair + bounds_longest(kerf_points_bounds(shell->vertices, shell->vertex_count)))) return false;
-    border b = find_border(shell, arena);
-    if (!b.count) {
-        if (fabs(kerf_mesh_volume(shell)) > hair * area) return true;
-        *shell = one_side(shell, arena);
-        b = find_border(shell, arena);
-        if (!b.count) return false;
+kerf_mended kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena) {
+    if (!has_area(shell, how.hair)) {
+        repairs->dropped_triangles += shell->triangle_count;
+        return (kerf_mended){0};
     }
+    double area = kerf_mesh_area(shell);
+    kerf_border border = kerf_find_border(shell, arena);
+    if (!border.count) {
+        if (fabs(kerf_mesh_volume(shell)) > how.hair * area) return (kerf_mended){shell, 1, false};
+        kerf_mesh side = one_side(shell, arena);
+        repairs->dropped_triangles += shell->triangle_count - side.triangle_count;
+        return thicken_sheets(&side, how, repairs, arena);
+    }
+    if (how.thickness > 0) return thicken_sheets(shell, how, repairs, arena);
     uint32_t hole_count;
-    kerf_mesh solid = patched(shell, b, &hole_count, arena);
-    if (!how.only_sheets && kerf_mesh_area(&solid) <= (1 + GREATEST_HOLE_SHARE) * area &&
-        fabs(kerf_mesh_volume(&solid)) > hair * area) {
-        repairs->patched_holes += hole_count;
-        *shell = solid;
-        return true;
-    }
-    repairs->thickened_sheets++;
-    *shell = thickened(shell, b, thickness, arena);
-    return fabs(kerf_mesh_volume(shell)) > hair * area;
+    kerf_mesh solid = kerf_patch_holes(shell, border, &hole_count, arena);
+    if (!is_sensible(&solid, area, how.hair)) return thicken_sheets(shell, how, repairs, arena);
+    repairs->patched_holes += hole_count;
+    *shell = solid;
+    return (kerf_mended){shell, 1, false};
 }

@@ -6,11 +6,17 @@
 #include "kerf/shape.h"
 
 typedef struct kerf_mending {
-    double hair, thickness;
-    bool only_sheets; /* the thickness is the caller's own, and no hole is to be patched */
+    double hair, size; /* the model's */
+    double thickness;  /* kerf_mesh_def's */
 } kerf_mending;
 
-/* Leaves the shell closed, though perhaps inside out. Returns false if it has no area to speak of. */
-bool kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena);
+typedef struct kerf_mended {
+    kerf_mesh *items; /* closed, though perhaps inside out */
+    uint32_t count;   /* 0 if it has no area to speak of */
+    bool sheets;      /* there is one for each that met in the surface */
+} kerf_mended;
+
+/* The result may be `shell` itself. */
+kerf_mended kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *repairs, kerf_arena *arena);
 
 #endif

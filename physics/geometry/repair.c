@@ -3,11 +3,11 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "geometry/bvh.h"
+#include "geometry/cracks.h"
+#include "geometry/holes.h"
 #include "geometry/mend.h"
 #include "geometry/shells.h"
-
-/* A sheet gets this part of its model's longest side as its thickness. */
-#define SHEET_THICKNESS 0.005
+#include "geometry/twins.h"
 
 enum { PROBED_TRIANGLES = 8 };
 
@@ -15,6 +15,7 @@ typedef struct shell {
     kerf_fragment surface; /* as the file has it: its volume is negative if it faces inwards */
     uint32_t around;       /* if it is a cavity, the shell that it is one in; or else KERF_NONE */
     bool to_turn;
+    bool sheet; /* repair chose its sides, so it is no cavity and has none */
 } shell;
 
 static bool encloses(const kerf_fragment *outer, const kerf_fragment *inner) {
@@ -34,7 +35,7 @@ static uint32_t shell_around(const shell *shells, uint32_t index, const kerf_bvh
     uint32_t best = KERF_NONE;
     for (size_t i = 0; i < near->count; i++) {
         uint32_t other = near->items[i];
-        if (other >= index || (best != KERF_NONE && other < best)) continue;
+        if (other >= index || shells[other].sheet || (best != KERF_NONE && other < best)) continue;
         if (encloses(&shells[other].surface, &shells[index].surface)) best = other;
     }
     return best;
@@ -54,7 +55,7 @@ static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
     double *left = KERF_ARENA_NEW(arena, double, count); /* of each one's volume, after its cavities */
     for (uint32_t i = 0; i < count; i++) {
         left[i] = fabs(shells[i].surface.volume);
-        uint32_t outer = shell_around(shells, i, &tree, &near);
+        uint32_t outer = shells[i].sheet ? KERF_NONE : shell_around(shells, i, &tree, &near);
         if (outer == KERF_NONE || shells[outer].around != KERF_NONE) continue;
         if ((shells[outer].surface.volume < 0) == (shells[i].surface.volume < 0)) continue;
         if (left[outer] - left[i] < 1e-6 * left[i]) continue;
@@ -69,26 +70,24 @@ static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
 /* Mends each shell, and returns those with a volume, largest first. */
 static shell *mend_shells(kerf_shells found, kerf_mending how, uint32_t *count, kerf_repairs *repairs,
                           kerf_arena *arena) {
-    kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, found.count);
-    double *volumes = KERF_ARENA_NEW(arena, double, found.count);
-    *count = 0;
+    KERF_ARRAY(shell) mended = {0};
     for (uint32_t i = 0; i < found.count; i++) {
-        size_t triangle_count = found.items[i].triangle_count;
-        if (!kerf_mend_shell(&found.items[i], how, repairs, arena)) {
-            repairs->dropped_triangles += triangle_count;
-            continue;
+        kerf_mended made = kerf_mend_shell(&found.items[i], how, repairs, arena);
+        for (size_t k = 0; k < made.count; k++) {
+            const kerf_mesh *mesh = &made.items[k];
+            double volume = kerf_mesh_volume(mesh);
+            kerf_fragment surface = {*mesh, kerf_points_bounds(mesh->vertices, mesh->vertex_count), volume, false};
+            kerf_array_push(mended, (shell){surface, KERF_NONE, volume < 0, made.sheets});
         }
-        volumes[i] = kerf_mesh_volume(&found.items[i]);
-        order[(*count)++] = (kerf_keyed){kerf_sort_key(-fabs(volumes[i])), i};
     }
+    *count = (uint32_t)mended.count;
+    kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, *count);
+    for (uint32_t i = 0; i < *count; i++)
+        order[i] = (kerf_keyed){kerf_sort_key(-fabs(mended.items[i].surface.volume)), i};
     kerf_sort(order, *count, arena);
     shell *shells = KERF_ARENA_NEW(arena, shell, *count);
-    for (size_t i = 0; i < *count; i++) {
-        const kerf_mesh *mesh = &found.items[order[i].index];
-        double volume = volumes[order[i].index];
-        kerf_fragment surface = {*mesh, kerf_points_bounds(mesh->vertices, mesh->vertex_count), volume, false};
-        shells[i] = (shell){surface, KERF_NONE, volume < 0};
-    }
+    for (size_t i = 0; i < *count; i++) shells[i] = mended.items[order[i].index];
+    kerf_array_free(mended);
     return shells;
 }
 
@@ -118,17 +117,23 @@ static kerf_fragments gather_solids(shell *shells, uint32_t count, kerf_repairs 
     return solids;
 }
 
+static kerf_status check_shell_count(uint32_t count, kerf_error *error) {
+    if (count <= KERF_MAX_SOLIDS) return KERF_OK;
+    return kerf_fail(error, KERF_TOO_LARGE, "triangles", "form %lu separate surfaces; the limit for a solid is %d",
+                     (unsigned long)count, KERF_MAX_SOLIDS);
+}
+
 kerf_status kerf_repair(kerf_mesh *mesh, double hair, double thickness, kerf_fragments *solids, kerf_repairs *repairs,
                         kerf_arena *arena, kerf_error *error) {
     double size = bounds_longest(kerf_points_bounds(mesh->vertices, mesh->vertex_count));
+    repairs->dropped_triangles += kerf_drop_twins(mesh);
+    if (kerf_close_cracks(mesh, size, repairs, arena)) repairs->dropped_triangles += kerf_drop_twins(mesh);
     kerf_shells found = kerf_find_shells(mesh, repairs, arena);
-    if (found.count > KERF_MAX_SOLIDS) {
-        return kerf_fail(error, KERF_TOO_LARGE, "triangles", "form %lu separate surfaces; the limit for a solid is %d",
-                         (unsigned long)found.count, KERF_MAX_SOLIDS);
-    }
+    KERF_TRY(check_shell_count(found.count, error));
+    if (thickness == 0) found.count = kerf_join_ringed(found.items, found.count, arena);
     uint32_t count;
-    kerf_mending how = {hair, thickness > 0 ? thickness : SHEET_THICKNESS * size, thickness > 0};
-    shell *shells = mend_shells(found, how, &count, repairs, arena);
+    shell *shells = mend_shells(found, (kerf_mending){hair, size, thickness}, &count, repairs, arena);
+    KERF_TRY(check_shell_count(count, error));
     if (!count) {
         return kerf_fail(error, KERF_INVALID, "triangles", "have no area to speak of, so no solid can be made of them");
     }

@@ -11,8 +11,7 @@
 
 #include <stdio.h>
 
-/* Open edges are welded across these parts of the model's size. A level's gaps may be meant, so they have a limit. */
-#define SOLID_WELD 1e-5
+/* A level's open edges are welded across this part of its size. Its gaps may be meant, so they have a limit too. */
 #define LEVEL_WELD 1e-6
 #define GREATEST_LEVEL_WELD 1e-3 /* metres */
 
@@ -201,7 +200,7 @@ KERF_IN_FLOAT_MODE static kerf_status make_mesh(const kerf_mesh_def *def, kerf_s
     KERF_TRY(check_mesh(def, &bounds, error));
     kerf_repairs repairs = {0};
     double size = bounds_longest(bounds);
-    double tolerance = def->level ? real_min(LEVEL_WELD * size, GREATEST_LEVEL_WELD) : SOLID_WELD * size;
+    double tolerance = def->level ? real_min(LEVEL_WELD * size, GREATEST_LEVEL_WELD) : KERF_SOLID_WELD * size;
     kerf_mesh mesh = kerf_weld(def, tolerance, &repairs, scratch);
     if (def->level) {
         KERF_TRY(make_level(def, &mesh, &repairs, shape, scratch, error));

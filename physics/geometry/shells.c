@@ -3,7 +3,8 @@
 #include "base/disjoint_sets.h"
 #include "base/sort.h"
 #include "geometry/edges.h"
-#include "geometry/key_map.h"
+
+#include <string.h>
 
 /* Triangles that are joined by edges which no third triangle shares. */
 typedef struct sheet {
@@ -21,25 +22,6 @@ typedef struct sorter {
     sheet *sheets;
     uint32_t sheet_count;
 } sorter;
-
-/* Keeps the first of the triangles on the same three vertices, whichever way they face. */
-static void drop_repeats(kerf_mesh *mesh, kerf_repairs *repairs) {
-    kerf_arena scratch = {0};
-    kerf_edges edges = kerf_mesh_edges(mesh, &scratch);
-    uint32_t count = mesh->triangle_count;
-    kerf_key_map seen = key_map_make(count, &scratch);
-    mesh->triangle_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *c = mesh->triangles + 3 * (size_t)i;
-        size_t top = c[0] > c[1] && c[0] > c[2] ? 0 : c[1] > c[2] ? 1 : 2;
-        uint32_t *first = key_map_at(&seen, pair_key(c[top], edges.of_corner[3 * (size_t)i + (top + 1) % 3]));
-        if (*first != KERF_NONE) continue;
-        *first = i;
-        mesh_add_triangle(mesh, c[0], c[1], c[2], mesh->faces[i]);
-    }
-    repairs->dropped_triangles += count - mesh->triangle_count;
-    kerf_arena_free(&scratch);
-}
 
 /* Gathers the sheet of a triangle, and marks those to turn so that it faces as most of its area did. */
 static sheet grow_sheet(sorter *s, uint32_t seed, uint32_t first) {
@@ -136,7 +118,6 @@ static uint32_t number_shells(sorter *s, kerf_repairs *repairs, kerf_arena *aren
 }
 
 kerf_shells kerf_find_shells(kerf_mesh *mesh, kerf_repairs *repairs, kerf_arena *arena) {
-    drop_repeats(mesh, repairs);
     kerf_arena scratch = {0};
     sorter s = {.mesh = mesh, .edges = kerf_mesh_edges(mesh, &scratch)};
     s.order = KERF_ARENA_NEW(&scratch, uint32_t, mesh->triangle_count);
@@ -149,4 +130,16 @@ kerf_shells kerf_find_shells(kerf_mesh *mesh, kerf_repairs *repairs, kerf_arena 
     shells.items = kerf_mesh_separate(mesh, s.groups, shells.count, arena);
     kerf_arena_free(&scratch);
     return shells;
+}
+
+uint32_t *kerf_number_sets(const kerf_mesh *mesh, uint32_t *sets, uint32_t *count, kerf_arena *arena) {
+    uint32_t *groups = KERF_ARENA_NEW(arena, uint32_t, mesh->triangle_count);
+    uint32_t *numbers = KERF_ARENA_ZEROED(arena, uint32_t, mesh->vertex_count); /* from 1 */
+    *count = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        uint32_t *number = &numbers[kerf_sets_root(sets, mesh->triangles[3 * i])];
+        if (!*number) *number = ++*count;
+        groups[i] = *number - 1;
+    }
+    return groups;
 }

@@ -10,7 +10,10 @@ typedef struct kerf_shells {
     uint32_t count;
 } kerf_shells;
 
-/* Drops repeated triangles and walls inside a solid. Changes `mesh`, and counts its work in `repairs`. */
+/* Drops walls inside a solid. The mesh must have no twins. Changes `mesh`, and counts its work in `repairs`. */
 kerf_shells kerf_find_shells(kerf_mesh *mesh, kerf_repairs *repairs, kerf_arena *arena);
+
+/* Numbers the sets of a mesh's vertices that its triangles lie in, and returns each triangle's number. */
+uint32_t *kerf_number_sets(const kerf_mesh *mesh, uint32_t *sets, uint32_t *count, kerf_arena *arena);
 
 #endif

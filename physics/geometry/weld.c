@@ -31,7 +31,7 @@ uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena) {
     return kerf_match_mapped(mesh->vertices, NULL, mesh->vertex_count, arena);
 }
 
-static void rename_corners(kerf_mesh *mesh, const uint32_t *matches) {
+void kerf_rename_corners(kerf_mesh *mesh, const uint32_t *matches) {
     size_t count = mesh->triangle_count;
     mesh->triangle_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -45,7 +45,7 @@ kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena) {
     const uint32_t *matches = kerf_match_equal(&mesh, arena);
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         if (matches[i] == i) continue;
-        rename_corners(&mesh, matches);
+        kerf_rename_corners(&mesh, matches);
         return *kerf_mesh_separate(&mesh, NULL, 1, arena);
     }
     return mesh;
@@ -111,7 +111,7 @@ static size_t weld_open_edges(kerf_mesh *mesh, double tolerance, uint32_t *match
         matches[i] = open[i] ? grid_match(&grid, i) : i;
         welded += matches[i] != i;
     }
-    rename_corners(mesh, matches);
+    kerf_rename_corners(mesh, matches);
     return welded;
 }
 
@@ -125,7 +125,7 @@ kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *re
         mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], i);
     }
     uint32_t *matches = kerf_match_equal(&mesh, &scratch);
-    rename_corners(&mesh, matches);
+    kerf_rename_corners(&mesh, matches);
     repairs->welded_vertices += weld_open_edges(&mesh, tolerance, matches, &scratch);
     repairs->dropped_triangles += def->triangle_count - mesh.triangle_count;
     kerf_mesh welded = *kerf_mesh_separate(&mesh, NULL, 1, arena);

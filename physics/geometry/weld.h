@@ -5,6 +5,9 @@
 #include "geometry/mesh.h"
 #include "kerf/shape.h"
 
+/* The part of a solid's size across which open edges are always welded. */
+#define KERF_SOLID_WELD 1e-5
+
 /* Equal vertices become one. So do those within `tolerance`, but only along open edges, so that fine detail is safe.
  * Triangles that collapse are dropped; each other's face is its index in `def`. Counts its work in `repairs`. */
 kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *repairs, kerf_arena *arena);
@@ -13,6 +16,9 @@ kerf_mesh kerf_weld(const kerf_mesh_def *def, double tolerance, kerf_repairs *re
 uint32_t *kerf_match_equal(const kerf_mesh *mesh, kerf_arena *arena);
 /* The same, where their two `uvs` must be equal too, unless those are NULL. */
 uint32_t *kerf_match_mapped(const kerf_vec3 *vertices, const double *uvs, size_t count, kerf_arena *arena);
+
+/* Gives each corner its vertex's match, and drops the triangles that collapse. */
+void kerf_rename_corners(kerf_mesh *mesh, const uint32_t *matches);
 
 /* Makes equal vertices one, and nothing more. The result may share the mesh's arrays. */
 kerf_mesh kerf_weld_equal(kerf_mesh mesh, kerf_arena *arena);

@@ -1,1 +1,1 @@
-target_sources(kerf_protocol PRIVATE export.c glb.c glb_file.c glb_mesh.c normals.c)
+target_sources(kerf_protocol PRIVATE export.c glb.c glb_file.c glb_mesh.c)

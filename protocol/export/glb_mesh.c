@@ -1,8 +1,8 @@
 /* Adds a mesh to a glTF: each primitive with vertices of its own, split where its normals part. */
 #include "export/glb.h"
 
-#include "export/normals.h"
 #include "geometry/key_map.h"
+#include "geometry/normals.h"
 
 #define SMOOTH_COSINE 0.76 /* just over 40 degrees */
 #define FLAT_COSINE 0.99999

@@ -148,11 +148,9 @@ static void warn_of_repairs(const recipe *plan, const kerf_shape *shape, kerf_do
     const struct {
         const char *what;
         size_t count;
-    } repairs[] = {{"vertices welded", done->welded_vertices},
-                   {"triangles dropped", done->dropped_triangles},
-                   {"triangles turned", done->turned_triangles},
-                   {"holes patched", done->patched_holes},
-                   {"sheets thickened", done->thickened_sheets}};
+    } repairs[] = {{"vertices welded", done->welded_vertices},     {"T-junctions closed", done->closed_junctions},
+                   {"triangles dropped", done->dropped_triangles}, {"triangles turned", done->turned_triangles},
+                   {"holes patched", done->patched_holes},         {"sheets thickened", done->thickened_sheets}};
     char list[256] = "";
     for (size_t i = 0; i < KERF_COUNT_OF(repairs); i++) {
         size_t used = strlen(list);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bench.h"
 #include "import/mesh_import.h"
+#include "kerf/cut.h"
 #include "manifold_peer.h"
 #include "support/random.h"
 #include "support/torus.h"

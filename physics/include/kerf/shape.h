@@ -25,6 +25,7 @@ typedef struct kerf_repairs {
     size_t turned_triangles;
     size_t patched_holes;
     size_t thickened_sheets;
+    size_t closed_junctions; /* vertices that lay on another triangle's edge, and were put into it */
 } kerf_repairs;
 
 typedef struct kerf_mesh_def {

@@ -103,6 +103,201 @@ TEST(sheets_get_a_thickness) {
     assert_int_equal(assert_solid(finned, 1.01, 1e-12).thickened_sheets, 1);
 }
 
+/* The unit cube, each side a grid of its own number of squares along an edge, with vertices of its own. */
+static test_mesh cube_of_grids(const int squares[6]) {
+    test_mesh mesh = {0};
+    for (size_t side = 0; side < 6; side++) {
+        int n = squares[side];
+        for (int i = 0; i < n * n; i++) {
+            double cell[3];
+            cell[side / 2] = side % 2 ? n - 1 : 0;
+            cell[(side / 2 + 1) % 3] = i % n;
+            cell[(side / 2 + 2) % 3] = (i - i % n) / (double)n;
+            kerf_vec3 low = vec3(cell[0], cell[1], cell[2]);
+            test_mesh_side(&mesh, vec3_scale(low, 1.0 / n), vec3_scale(vec3_add(low, vec3_splat(1)), 1.0 / n), side);
+        }
+    }
+    return mesh;
+}
+
+static test_mesh shaken(test_mesh mesh, double distance, random_stream *random) {
+    for (size_t i = 0; i < mesh.vertices.count; i++)
+        mesh.vertices.items[i] = vec3_add(mesh.vertices.items[i], random_vector(random, -distance, distance));
+    return mesh;
+}
+
+/* Each quad gets a back that is split along its other diagonal, as in an OBJ file that lists it in reverse. */
+static test_mesh with_backs(test_mesh mesh) {
+    for (size_t i = 0, count = mesh.corners.count; i < count; i += 6) {
+        const uint32_t *c = mesh.corners.items + i;
+        test_mesh_quad(&mesh, c[5], c[2], c[1], c[0]);
+    }
+    return mesh;
+}
+
+/* Without the quads whose four corners all pass a test. */
+static test_mesh without(test_mesh mesh, bool (*test)(kerf_vec3 corner)) {
+    test_mesh rest = {0};
+    for (size_t i = 0; i < mesh.corners.count; i += 6) {
+        const uint32_t *c = mesh.corners.items + i;
+        const kerf_vec3 *at = mesh.vertices.items;
+        if (!(test(at[c[0]]) && test(at[c[1]]) && test(at[c[2]]) && test(at[c[5]])))
+            test_mesh_quad(&rest, c[0], c[1], c[2], c[5]);
+    }
+    kerf_array_free(mesh.corners);
+    return test_mesh_joined(rest, mesh);
+}
+
+/* A strip of quads, 1 m wide along y, whose foot follows these points. */
+static test_mesh wall_along(const kerf_vec3 *points, uint32_t count) {
+    test_mesh mesh = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        kerf_array_push(mesh.vertices, points[i]);
+        kerf_array_push(mesh.vertices, vec3_add(points[i], vec3(0, 1, 0)));
+        if (i) test_mesh_quad(&mesh, 2 * i - 2, 2 * i, 2 * i + 1, 2 * i - 1);
+    }
+    return mesh;
+}
+
+TEST(t_junctions_are_closed_at_any_size_and_place) {
+    kerf_repairs repairs = assert_solid(cube_of_grids((int[]){1, 1, 1, 2, 1, 1}), 1, 1e-12);
+    assert_memory_equal(&repairs, &(kerf_repairs){.closed_junctions = 4}, sizeof repairs);
+    random_stream random = {.seed = 2};
+    for (int i = 0; i < 9; i++) {
+        double size = (double[]){0.01, 1, 100}[i % 3], volume = size * size * size;
+        kerf_pose pose = {.rotation = random_rotation(&random)};
+        pose.position = random_vector(&random, -1e5, 1e5);
+        repairs =
+            assert_solid(test_mesh_placed(cube_of_grids((int[]){1, 2, 3, 5, 7, 4}), size, pose), volume, 1e-6 * volume);
+        assert_int_equal(repairs.patched_holes + repairs.thickened_sheets + repairs.dropped_triangles, 0);
+    }
+}
+
+TEST(cracks_are_closed_with_or_without_t_junctions) {
+    random_stream random = {.seed = 3};
+    for (int i = 0; i < 24; i++) {
+        double distance = (double[]){1e-5, 1e-4, 9e-4}[i % 3];
+        test_mesh mesh = i % 2 ? cube_of_grids((int[]){1, 2, 3, 5, 7, 4}) : cube_at(0);
+        kerf_repairs repairs = assert_solid(shaken(mesh, distance, &random), 1, 6 * distance);
+        assert_int_equal(repairs.patched_holes + repairs.thickened_sheets + repairs.turned_triangles, 0);
+    }
+}
+
+TEST(a_narrow_strip_is_not_taken_for_a_crack) {
+    const kerf_vec3 foot[] = {{0, 0, 0}, {250, 0, 0}, {500, 0, 0}, {750, 0, 0}, {1000, 0, 0}};
+    kerf_repairs repairs = assert_solid(wall_along(foot, 5), 1000 * 5, 1e-6);
+    assert_memory_equal(&repairs, &(kerf_repairs){.thickened_sheets = 1}, sizeof repairs);
+}
+
+TEST(a_double_sided_solid_is_one_solid) {
+    assert_int_equal(assert_solid(with_backs(cube_at(0)), 1, 1e-12).dropped_triangles, 12);
+    assert_solid(with_backs(cube_sides(0x3b)), 1, 1e-12);
+    assert_solid(with_backs(cube_of_grids((int[]){1, 2, 3, 1, 2, 3})), 1, 1e-12);
+    kerf_shape *plain = test_mesh_shape(test_mesh_torus(1, 0.3, 12, 8));
+    assert_solid(with_backs(test_mesh_torus(1, 0.3, 12, 8)), plain->volume, 1e-12);
+    kerf_shape_release(plain);
+    /* One side has a back, and is needed all the same. */
+    assert_int_equal(
+        assert_solid(test_mesh_joined(cube_sides(0x3e), with_backs(cube_sides(1))), 1, 1e-12).patched_holes, 0);
+}
+
+TEST(blocks_that_were_stacked_lose_their_walls) {
+    random_stream random = {.seed = 4};
+    for (int round = 0; round < 20; round++) {
+        test_mesh mesh = {0};
+        double volume = 0;
+        for (int i = 0; i < 27; i++) {
+            if (round && random_below(&random, 10) < 3) continue;
+            const int at[3] = {i % 3, i / 3 % 3, i / 9};
+            kerf_vec3 center = vec3(at[0], at[1], at[2]);
+            test_mesh block = test_mesh_box(vec3_splat(-0.5), vec3_splat(0.5));
+            /* A block that is turned has other diagonals. */
+            for (size_t k = 0; k < 24 && i % 4 == round % 4; k++)
+                block.vertices.items[k] =
+                    vec3(-block.vertices.items[k].y, block.vertices.items[k].x, block.vertices.items[k].z);
+            mesh = test_mesh_joined(mesh, test_mesh_placed(block, 1, (kerf_pose){center, QUAT_IDENTITY}));
+            volume++;
+        }
+        kerf_repairs repairs = assert_solid(mesh, volume, 1e-12);
+        assert_int_equal(repairs.patched_holes + repairs.thickened_sheets + repairs.turned_triangles, 0);
+        if (!round) assert_int_equal(repairs.dropped_triangles, 2 * (27 * 6 - 54));
+    }
+}
+
+static bool is_at_an_end(kerf_vec3 corner) { return corner.z == 0; }
+static bool is_at_the_far_end(kerf_vec3 corner) { return corner.z == 1; }
+static bool is_in_a_corner(kerf_vec3 corner) { return corner.z == 1 && corner.x >= 2 && corner.y >= 2; }
+
+static double area_of(test_mesh mesh) {
+    kerf_shape *shape = test_mesh_shape(mesh);
+    kerf_surface *surface = kerf_shape_surface(shape);
+    double area = 0;
+    for (size_t i = 0; i < surface->triangle_count; i++) area += vec3_length(surface_normal(surface, i)) / 2;
+    kerf_surface_free(surface);
+    kerf_shape_release(shape);
+    return area;
+}
+
+TEST(a_pipe_without_its_ends_stays_a_pipe) {
+    test_mesh pipe = without(without(test_mesh_extruded("###/#.#/###"), is_at_an_end), is_at_the_far_end);
+    for (size_t i = 0; i < pipe.vertices.count; i++) pipe.vertices.items[i].z *= 4;
+    assert_int_equal(assert_solid(pipe, 32, 1e-12).patched_holes, 2);
+    assert_near(area_of(without(without(test_mesh_extruded("###/#.#/###"), is_at_an_end), is_in_a_corner)), 32, 1e-12);
+}
+
+TEST(a_folded_or_wavy_sheet_keeps_its_thickness) {
+    const kerf_vec3 corner[] = {{0, 0, 0}, {1, 0, 0}, {1, 0, 0.1}};
+    assert_solid(wall_along(corner, 3), 1.1 * 0.005, 1e-9);
+    test_mesh hills = {0};
+    for (uint32_t row = 0; row <= 16; row++) {
+        for (uint32_t i = 0; i <= 16; i++) {
+            kerf_array_push(hills.vertices, vec3(i, 4 * test_sine(i / 32.0 * 3) * test_sine(row / 32.0 * 3), row));
+            if (row && i) test_mesh_quad(&hills, 17 * row + i - 18, 17 * row + i - 1, 17 * row + i, 17 * row + i - 17);
+        }
+    }
+    assert_int_equal(assert_solid(hills, 0.08 * 450, 0.08 * 100).thickened_sheets, 1);
+}
+
+TEST(sheets_that_meet_or_twist_are_thickened_one_by_one) {
+    test_mesh bush = {0};
+    for (int i = 0; i < 6; i++) {
+        kerf_vec3 out = vec3(test_sine(i / 6.0), 0, test_cosine(i / 6.0));
+        test_mesh leaf = wall_along((kerf_vec3[]){VEC3_ZERO, out}, 2);
+        bush = test_mesh_joined(bush, i % 2 ? leaf : test_mesh_inside_out(leaf));
+    }
+    assert_int_equal(assert_solid(bush, 6 * 0.01, 1e-9).thickened_sheets, 6);
+
+    test_mesh band = {0}; /* of Möbius */
+    for (uint32_t i = 0; i < 32; i++) {
+        kerf_vec3 out = vec3(test_sine(i / 32.0), 0, test_cosine(i / 32.0));
+        kerf_vec3 across = vec3_add_scaled(vec3(0, 0.1 * test_cosine(i / 64.0), 0), out, 0.1 * test_sine(i / 64.0));
+        kerf_array_push(band.vertices, vec3_sub(out, across));
+        kerf_array_push(band.vertices, vec3_add(out, across));
+        test_mesh_quad(&band, 2 * i, i < 31 ? 2 * i + 2 : 1, i < 31 ? 2 * i + 3 : 0, 2 * i + 1);
+    }
+    assert_solid(band, 2 * KERF_PI * 0.2 * 0.0105, 0.001);
+}
+
+TEST(a_small_sheet_on_a_large_model_stays_thin) {
+    test_mesh mesh = test_mesh_box(vec3_splat(-101), vec3_splat(-1));
+    assert_solid(test_mesh_joined(mesh, cube_sides(1)), 1e6 + 0.05, 1e-6);
+}
+
+TEST(a_given_thickness_keeps_a_bowl_open) {
+    test_mesh mesh = cube_sides(0x37);
+    kerf_mesh_def def = test_mesh_def(&mesh);
+    def.thickness = 0.02;
+    kerf_shape *bowl = NULL;
+    assert_ok(kerf_shape_mesh(&def, &bowl, NULL));
+    assert_sound(bowl);
+    assert_near(bowl->volume, 5 * 0.02, 1e-4);
+    assert_near(kerf_shape_distance(bowl, vec3_splat(0.5)), 0.49, 1e-9);
+    kerf_shape_release(bowl);
+    def.thickness = -1;
+    assert_int_equal(kerf_shape_mesh(&def, &bowl, NULL), KERF_INVALID);
+    test_mesh_free(&mesh);
+}
+
 TEST(a_mesh_with_no_area_is_refused) {
     const kerf_vec3 line[3] = {{0, 0, 0}, {1, 1, 1}, {2, 2, 2}};
     for (uint32_t last = 1; last <= 2; last++) {
@@ -144,6 +339,16 @@ int main(void) {
         cmocka_unit_test(holes_are_patched_and_say_so_in_the_surface),
         cmocka_unit_test(repeats_and_inner_walls_are_dropped),
         cmocka_unit_test(sheets_get_a_thickness),
+        cmocka_unit_test(t_junctions_are_closed_at_any_size_and_place),
+        cmocka_unit_test(cracks_are_closed_with_or_without_t_junctions),
+        cmocka_unit_test(a_narrow_strip_is_not_taken_for_a_crack),
+        cmocka_unit_test(a_double_sided_solid_is_one_solid),
+        cmocka_unit_test(blocks_that_were_stacked_lose_their_walls),
+        cmocka_unit_test(a_pipe_without_its_ends_stays_a_pipe),
+        cmocka_unit_test(a_folded_or_wavy_sheet_keeps_its_thickness),
+        cmocka_unit_test(sheets_that_meet_or_twist_are_thickened_one_by_one),
+        cmocka_unit_test(a_small_sheet_on_a_large_model_stays_thin),
+        cmocka_unit_test(a_given_thickness_keeps_a_bowl_open),
         cmocka_unit_test(a_mesh_with_no_area_is_refused),
         cmocka_unit_test(hulls_leave_a_cup_and_a_ring_open),
     };

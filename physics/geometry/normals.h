@@ -1,6 +1,6 @@
-/* Normals for shading: shared across each edge where the surface bends gently, and apart at its creases. */
-#ifndef KERF_EXPORT_NORMALS_H
-#define KERF_EXPORT_NORMALS_H
+/* Normals at vertices: shared across each edge where the surface bends gently, and apart at its creases. */
+#ifndef KERF_GEOMETRY_NORMALS_H
+#define KERF_GEOMETRY_NORMALS_H
 
 #include "geometry/mesh.h"
 
@@ -11,5 +11,7 @@ typedef struct kerf_normals {
 
 /* A crease is an edge between two normals whose cosine is under `least_cosine`. Equal vertices count as one. */
 kerf_normals kerf_mesh_normals(const kerf_mesh *mesh, double least_cosine, kerf_arena *arena);
+/* Its triangle's normal, as long as its angle. A sum of these doesn't depend on how faces are split into triangles. */
+kerf_vec3 kerf_corner_normal(const kerf_mesh *mesh, uint32_t corner);
 
 #endif

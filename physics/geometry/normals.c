@@ -1,4 +1,4 @@
-#include "export/normals.h"
+#include "geometry/normals.h"
 
 #include "base/disjoint_sets.h"
 #include "geometry/edges.h"
@@ -23,8 +23,7 @@ static void join_corners(const kerf_mesh *mesh, double least_cosine, uint32_t *s
     }
 }
 
-/* Weighting by the corner's angle keeps a normal the same however its faces are split into triangles. */
-static kerf_vec3 corner_share(const kerf_mesh *mesh, uint32_t corner) {
+kerf_vec3 kerf_corner_normal(const kerf_mesh *mesh, uint32_t corner) {
     kerf_vec3 at = mesh->vertices[mesh->triangles[corner]];
     kerf_vec3 out = vec3_sub(mesh->vertices[mesh->triangles[next_corner(corner)]], at);
     kerf_vec3 back = vec3_sub(mesh->vertices[mesh->triangles[next_corner(next_corner(corner))]], at);
@@ -38,7 +37,7 @@ kerf_normals kerf_mesh_normals(const kerf_mesh *mesh, double least_cosine, kerf_
     join_corners(mesh, least_cosine, normals.of_corner, arena);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t root = normals.of_corner[i] = kerf_sets_root(normals.of_corner, i);
-        normals.items[root] = vec3_add(normals.items[root], corner_share(mesh, i));
+        normals.items[root] = vec3_add(normals.items[root], kerf_corner_normal(mesh, i));
     }
     for (size_t i = 0; i < count; i++) {
         normals.items[i] = vec3_normalize(normals.items[i]);

@@ -1,0 +1,11 @@
+add_library(kerf_mesh_fuzzing STATIC mesh_input.c)
+target_compile_definitions(kerf_mesh_fuzzing PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(kerf_mesh_fuzzing PUBLIC kerf_mesh_import kerf_test_support)
+
+kerf_test(meshes kerf_mesh_fuzzing)
+
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(kerf_fuzz_meshes mesh_input.c)
+    set_target_properties(kerf_fuzz_meshes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(kerf_fuzz_meshes PRIVATE kerf_mesh_fuzzing -fsanitize=fuzzer)
+endif()

@@ -86,6 +86,7 @@ add_subdirectory(joints)
 add_subdirectory(queries)
 add_subdirectory(character)
 add_subdirectory(vehicles)
+add_subdirectory(soft)
 
 # The library with its inner headers, for the rest of the project: base/ and math/ serve every layer.
 add_library(kerf_physics_inner INTERFACE)

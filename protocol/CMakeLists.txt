@@ -14,6 +14,7 @@ add_library(kerf_protocol STATIC
     messages/reply.c
     messages/request.c
     messages/snapshot.c
+    messages/soft_bodies.c
     messages/state.c
     recording/container.c
     recording/recorder.c
@@ -43,6 +44,9 @@ add_library(kerf_protocol STATIC
     scene/shape_build.c
     scene/shape_cache.c
     scene/shape_schema.c
+    scene/soft/soft_body.c
+    scene/soft/soft_build.c
+    scene/soft/soft_schema.c
     scene/target.c
     scene/vehicle_schema.c
     schema/describe.c

@@ -3,6 +3,7 @@
 #include "cuts/cuts.h"
 #include "history/history.h"
 #include "math/float_mode.h"
+#include "soft/keeping/cuts.h"
 
 #include <float.h>
 
@@ -79,6 +80,7 @@ KERF_IN_FLOAT_MODE static kerf_status cut_world(kerf_world *world, const kerf_cu
     KERF_TRY(kerf_check_range(cut->width, 0, KERF_MAX_SIZE, "width", error));
     KERF_TRY(kerf_seen_tick(world, cut->seen_tick, &aim.tick, error));
     aim.stroke.blade.width = cut->width;
+    if (kerf_cut_soft_bodies(world, &aim.stroke.blade, cut)) return KERF_OK;
     return strike_at(world, aim, cut->target, error);
 }
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "joints/joints.h"
+#include "kerf/soft.h"
 #include "math/float_mode.h"
 
 #include <float.h>
@@ -73,7 +74,8 @@ static kerf_status find_bodies(const kerf_world *world, const kerf_joint_def *de
 static kerf_status check_name(const kerf_world *world, const char *name, kerf_error *error) {
     KERF_TRY(kerf_check_text(name, KERF_MAX_NAME_BYTES, "name", error));
     if (name && !name[0]) return kerf_fail(error, KERF_INVALID, "name", "must not be empty");
-    if (!kerf_body_find(world, name) && !kerf_joint_find(world, name)) return KERF_OK;
+    if (!kerf_body_find(world, name) && !kerf_joint_find(world, name) && !kerf_soft_body_find(world, name))
+        return KERF_OK;
     return kerf_fail(error, KERF_CONFLICT, "name", "another body or joint is named \"%s\"", name);
 }
 

@@ -11,6 +11,8 @@
 #include "joints/joints.h"
 #include "math/float_mode.h"
 #include "queries/sensors.h"
+#include "soft/keeping/cuts.h"
+#include "soft/keeping/keeper.h"
 #include "vehicles/vehicles.h"
 
 #include <float.h>
@@ -78,6 +80,7 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_world_age_events(world);
     kerf_advance_cuts(world);
     kerf_clear_debris(world);
+    kerf_clear_soft_debris(world);
     kerf_note_placed_sensors(world);
     kerf_find_pairs(dynamics);
     kerf_plan_characters(world);
@@ -91,6 +94,7 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
     kerf_break_joints(world);
+    kerf_tear_soft_bodies(world);
     kerf_finish_characters(world);
     kerf_update_sensors(world);
     kerf_history_record(world);

@@ -33,6 +33,7 @@ struct kerf_world {
     struct kerf_controls *controls;
     struct kerf_vehicles *vehicles;
     struct kerf_airframes *airframes;
+    struct kerf_softs *softs;
     struct kerf_history *history;
     struct kerf_lineage *lineage;
     struct kerf_hazards *hazards;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "geometry/shape.h"
 #include "kerf/joint.h"
+#include "kerf/soft.h"
 #include "messages/equipment.h"
 
 #include <string.h>
@@ -42,17 +43,22 @@ static void drop_unused(kerf_assets *assets) {
         kerf_lookup_add(&assets->by_key, assets->list.items[i]->key, assets->list.items[i]);
 }
 
+static kerf_asset *use_material(kerf_catalog *catalog, const kerf_material *material, uint64_t tick) {
+    catalog->scratch.count = 0;
+    kerf_material_write(&catalog->scratch, material);
+    kerf_asset *asset =
+        use_asset(&catalog->materials, kerf_digest_of(catalog->scratch.items, catalog->scratch.count), tick);
+    if (asset->material.density == 0) asset->material = kerf_material_copy(material);
+    return asset;
+}
+
 /* A shape is known by its address, which can't be reused while the catalog holds a reference. Its caps are
  * drawn by the body's material, so one that has any is known by that too. */
 static void describe(kerf_catalog *catalog, kerf_listed_body *listed, const kerf_body_state *body, uint64_t tick) {
     listed->tick = tick;
     listed->motion = body->motion;
     listed->equipped = true; /* until it has been looked at */
-    catalog->scratch.count = 0;
-    kerf_material_write(&catalog->scratch, &body->material);
-    listed->material =
-        use_asset(&catalog->materials, kerf_digest_of(catalog->scratch.items, catalog->scratch.count), tick);
-    if (listed->material->material.density == 0) listed->material->material = kerf_material_copy(&body->material);
+    listed->material = use_material(catalog, &body->material, tick);
 
     bool cut = kerf_shape_was_cut(body->shape);
     const uint64_t identity[] = {(uintptr_t)body->shape, cut ? listed->material->id : 0};
@@ -111,6 +117,34 @@ static void update_joints(kerf_listed_joints *joints, const kerf_world *world) {
     joints->count = kept;
 }
 
+static void update_soft_bodies(kerf_catalog *catalog, const kerf_world *world) {
+    uint64_t tick = kerf_world_tick(world);
+    size_t kept = 0;
+    kerf_soft_body_state body;
+    for (size_t i = 0; i < catalog->soft_bodies.count; i++) {
+        kerf_listed_soft_body listed = catalog->soft_bodies.items[i];
+        if (!kerf_soft_body_get(world, listed.id, &body)) {
+            listed.material->users--;
+            kerf_array_push(catalog->gone,
+                            (kerf_listed_body){.id = listed.id, .first_tick = listed.first_tick, .tick = tick});
+            continue;
+        }
+        if (body.revision != listed.revision) listed.tick = listed.pose_tick = tick;
+        if (body.moved_tick != listed.moved_tick) listed.pose_tick = tick;
+        listed.revision = body.revision;
+        listed.moved_tick = body.moved_tick;
+        catalog->soft_bodies.items[kept++] = listed;
+    }
+    /* New ones have the highest ids. */
+    catalog->soft_bodies.count = kept;
+    for (size_t cursor = 0, seen = 0; kerf_soft_body_next(world, &cursor, &body); seen++) {
+        if (seen < kept) continue;
+        kerf_listed_soft_body listed = {
+            body.id, tick, tick, tick, use_material(catalog, &body.material, tick), body.revision, body.moved_tick};
+        kerf_array_push(catalog->soft_bodies, listed);
+    }
+}
+
 void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
     uint64_t tick = kerf_world_tick(world);
     kerf_listed_bodies now = catalog->spare;
@@ -136,6 +170,7 @@ void kerf_catalog_update(kerf_catalog *catalog, const kerf_world *world) {
     pass_over(catalog, next, UINT64_MAX, tick);
     catalog->spare = catalog->bodies;
     catalog->bodies = now;
+    update_soft_bodies(catalog, world);
     drop_unused(&catalog->shapes);
     drop_unused(&catalog->materials);
     update_joints(&catalog->joints, world);
@@ -162,5 +197,6 @@ void kerf_catalog_free(kerf_catalog *catalog) {
     kerf_array_free(catalog->gone);
     kerf_array_free(catalog->spare);
     kerf_array_free(catalog->joints);
+    kerf_array_free(catalog->soft_bodies);
     kerf_array_free(catalog->scratch);
 }

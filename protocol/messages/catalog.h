@@ -42,13 +42,22 @@ typedef struct kerf_listed_joint {
 
 typedef KERF_ARRAY(kerf_listed_joint) kerf_listed_joints;
 
+typedef struct kerf_listed_soft_body {
+    kerf_id id;
+    uint64_t first_tick, tick, pose_tick; /* when it appeared; when its elements last changed; when its positions did */
+    kerf_asset *material;
+    uint32_t revision;
+    uint64_t moved_tick; /* the world's own count */
+} kerf_listed_soft_body;
+
 /* A zeroed one is empty. */
 typedef struct kerf_catalog {
     kerf_assets shapes, materials;
     kerf_listed_bodies bodies; /* in order of id, as the world walks them */
     kerf_listed_bodies gone;   /* oldest first */
     kerf_listed_bodies spare;
-    kerf_listed_joints joints; /* in order of id */
+    kerf_listed_joints joints;                     /* in order of id */
+    KERF_ARRAY(kerf_listed_soft_body) soft_bodies; /* in order of id */
     kerf_bytes scratch;
 } kerf_catalog;
 

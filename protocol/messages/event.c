@@ -61,6 +61,12 @@ static const kerf_field hazard[] = {
     EVENT("reason", TEXT, reason, "`cut` or `carved`"),
 };
 
+static const kerf_field torn[] = {
+    EVENT("body", U64, body, "The soft body"),
+    EVENT("point", VECTOR, point, "Where it was strained most, in the world"),
+    KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "As a cut's: itself, if it still hangs together"),
+};
+
 static const kerf_schema events[] = {
     [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body or a joint.", KERF_FIELDS(spawned)},
     [KERF_EVENT_REMOVED] = {"removed", "a body or a joint is gone.", KERF_FIELDS(removed)},
@@ -74,6 +80,7 @@ static const kerf_schema events[] = {
     [KERF_EVENT_CARVED] = {"carved", "a body was carved.", KERF_FIELDS(cut)},
     [KERF_EVENT_SEVERED] = {"severed", "a figure came apart.", KERF_FIELDS(severed)},
     [KERF_EVENT_HAZARD] = {"hazard", "one of a body's `hazards` went off.", KERF_FIELDS(hazard)},
+    [KERF_EVENT_TORN] = {"torn", "a soft body was strained past its `tear_strain`.", KERF_FIELDS(torn)},
 };
 
 static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};

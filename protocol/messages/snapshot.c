@@ -2,6 +2,7 @@
 
 #include "messages/equipment.h"
 #include "messages/mesh.h"
+#include "messages/soft_bodies.h"
 #include "messages/state.h"
 #include "scene/body.h"
 #include "scene/joint.h"
@@ -103,6 +104,37 @@ static void write_joints(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_c
     if (!any) out->count = writer.start;
 }
 
+static void write_soft_descriptions(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                                    const kerf_world *world) {
+    for (size_t i = 0; i < catalog->soft_bodies.count; i++) {
+        const kerf_listed_soft_body *listed = &catalog->soft_bodies.items[i];
+        kerf_soft_body_state body;
+        if (listed->tick < viewpoint.since || !kerf_soft_body_get(world, listed->id, &body)) continue;
+        kerf_writer writer = kerf_message_open(out, viewpoint.format, "soft_body");
+        kerf_open_map(kerf_key(&writer, "soft_body"));
+        kerf_put_soft_description(&writer, &body, true);
+        kerf_put_integer(kerf_key(&writer, "material"), listed->material->id);
+        kerf_close(&writer);
+        kerf_message_close(&writer);
+    }
+}
+
+static void put_soft_poses(kerf_writer *writer, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
+                           const kerf_world *world) {
+    kerf_open_list(kerf_key(writer, "soft_bodies"));
+    for (size_t i = 0; i < catalog->soft_bodies.count; i++) {
+        const kerf_listed_soft_body *listed = &catalog->soft_bodies.items[i];
+        kerf_soft_body_state body;
+        if ((!viewpoint.full && listed->pose_tick < viewpoint.since) || !kerf_soft_body_get(world, listed->id, &body))
+            continue;
+        kerf_open_map(writer);
+        kerf_put_integer(kerf_key(writer, "id"), body.id);
+        kerf_put_soft_positions(writer, world, &body);
+        kerf_close(writer);
+    }
+    kerf_close(writer);
+}
+
 static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_catalog *catalog,
                         const kerf_world *world) {
     kerf_writer writer = kerf_message_open(out, viewpoint.format, "snapshot");
@@ -120,6 +152,7 @@ static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_ca
         kerf_close(&writer);
     }
     kerf_close(&writer);
+    put_soft_poses(&writer, viewpoint, catalog, world);
     kerf_put_other_entities(&writer);
     kerf_open_list(kerf_key(&writer, "removed"));
     for (size_t i = 0; i < catalog->gone.count && !viewpoint.full; i++) {
@@ -136,5 +169,6 @@ void kerf_write_snapshot(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_c
     write_assets(out, viewpoint, &catalog->materials);
     write_descriptions(out, viewpoint, catalog, world);
     write_joints(out, viewpoint, catalog, world);
+    write_soft_descriptions(out, viewpoint, catalog, world);
     write_poses(out, viewpoint, catalog, world);
 }

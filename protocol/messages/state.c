@@ -4,6 +4,7 @@
 #include "messages/equipment.h"
 #include "messages/mesh.h"
 #include "messages/reply.h"
+#include "messages/soft_bodies.h"
 #include "scene/body.h"
 #include "scene/joint.h"
 #include "wire/frames.h"
@@ -61,8 +62,6 @@ static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_
 
 /* The protocol has a list for each kind of entity, and a world holds none of these. */
 void kerf_put_other_entities(kerf_writer *writer) {
-    kerf_open_list(kerf_key(writer, "soft_bodies"));
-    kerf_close(writer);
     kerf_open_list(kerf_key(writer, "projectiles"));
     kerf_close(writer);
 }
@@ -95,6 +94,7 @@ kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_val
     for (size_t cursor = 0; out->count - writer.start <= max_bytes && kerf_joint_next(world, &cursor, &joint);)
         kerf_put_object(&writer, &kerf_joint_state_schema, &joint);
     kerf_close(&writer);
+    kerf_put_soft_bodies(&writer, world, meshes, max_bytes);
     if (out->count - writer.start > max_bytes) {
         out->count = writer.start;
         return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);

@@ -14,32 +14,49 @@ static kerf_body_spec *spawned_body(const kerf_command *command) {
     return command->type == KERF_COMMAND_SPAWN ? command->spawn.body : NULL;
 }
 
+static bool spawns_soft_body(const kerf_command *command) {
+    return command->type == KERF_COMMAND_SPAWN && command->spawn.soft_body;
+}
+
+static bool is_soft(const kerf_world *world, kerf_id id) {
+    return kerf_soft_body_get(world, id, &(kerf_soft_body_state){0});
+}
+
 kerf_status kerf_command_prepare(kerf_command *command, const kerf_loader *loader, kerf_document *document,
                                  kerf_error *error) {
     if (command->type == KERF_COMMAND_CARVE) return kerf_carve_spec_prepare(&command->carve, loader, document, error);
     kerf_body_spec *body = spawned_body(command);
-    if (!body) return KERF_OK;
     size_t warned = document->warnings.count;
+    if (spawns_soft_body(command))
+        return kerf_document_within(document, warned,
+                                    kerf_soft_spec_prepare(command->spawn.soft_body, loader, document, error), error,
+                                    "soft_body");
+    if (!body) return KERF_OK;
     return kerf_document_within(document, warned, kerf_body_prepare(body, loader, document, error), error, "body");
 }
 
 bool kerf_command_is_slow(const kerf_command *command) {
     if (command->type == KERF_COMMAND_CARVE) return !kerf_shape_is_primitive(&command->carve.shape);
+    if (spawns_soft_body(command)) return true;
     const kerf_body_spec *body = spawned_body(command);
     return body && !kerf_shape_is_primitive(&body->shape);
 }
 
 static kerf_status apply_spawn(const kerf_command *command, kerf_world *world, kerf_id *id, kerf_error *error) {
     const kerf_body_spec *body = command->spawn.body;
-    kerf_status status = body ? kerf_body_spec_spawn(body, world, id, error)
-                              : kerf_joint_spec_spawn(command->spawn.joint, world, id, error);
-    if (status != KERF_OK) kerf_error_within(error, "%s", body ? "body" : "joint");
+    const kerf_soft_spec *soft = command->spawn.soft_body;
+    kerf_status status = body   ? kerf_body_spec_spawn(body, world, id, error)
+                         : soft ? kerf_soft_spec_spawn(soft, world, id, error)
+                                : kerf_joint_spec_spawn(command->spawn.joint, world, id, error);
+    if (status != KERF_OK) kerf_error_within(error, "%s", body ? "body" : soft ? "soft_body" : "joint");
     return status;
 }
 
 static kerf_status apply_remove(kerf_world *world, kerf_id target, kerf_error *error) {
     bool joint = kerf_joint_get(world, target, &(kerf_joint_state){0});
-    return (joint ? kerf_joint_remove : kerf_body_remove)(world, target, error);
+    return (joint                    ? kerf_joint_remove
+            : is_soft(world, target) ? kerf_soft_body_remove
+                                     : kerf_body_remove)(world, target, error);
 }
 
 static kerf_status apply_set(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
@@ -47,9 +64,14 @@ static kerf_status apply_set(const kerf_command *command, kerf_world *world, ker
     bool is_joint = kerf_joint_get(world, target, &joint);
     const char *misfit =
         is_joint ? kerf_body_change_given(&command->set.body) : kerf_joint_controls_given(&command->set.joint);
+    bool soft = is_soft(world, target);
+    if (!misfit && !soft) misfit = kerf_soft_controls_given(&command->set.soft);
     if (misfit)
         return kerf_fail(error, KERF_INVALID, misfit, "the target is a %s, which has none",
-                         is_joint ? "joint" : "body");
+                         is_joint ? "joint"
+                         : soft   ? "soft body"
+                                  : "body");
+    if (soft) return kerf_soft_controls_apply(&command->set.soft, &command->set.body, world, target, error);
     if (is_joint) return kerf_joint_controls_apply(&command->set.joint, world, &joint, error);
     return kerf_body_set(world, target, &command->set.body, error);
 }
@@ -91,13 +113,17 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
         return kerf_carve_spec_apply(&command->carve, command->target, world, error);
     kerf_id target;
     bool joints_too = command->type == KERF_COMMAND_REMOVE || command->type == KERF_COMMAND_SET;
-    KERF_TRY((joints_too ? kerf_target_entity : kerf_target_body)(world, command->target, "target", &target, error));
+    bool soft_too = command->type == KERF_COMMAND_IMPULSE;
+    KERF_TRY((joints_too ? kerf_target_entity
+              : soft_too ? kerf_target_any_body
+                         : kerf_target_body)(world, command->target, "target", &target, error));
     switch (command->type) {
     case KERF_COMMAND_SPAWN: return apply_spawn(command, world, id, error);
     case KERF_COMMAND_REMOVE: return apply_remove(world, target, error);
     case KERF_COMMAND_SET: return apply_set(command, world, target, error);
     case KERF_COMMAND_IMPULSE:
-        return kerf_body_impulse(world, target, command->impulse.amount, command->impulse.point, error);
+        return (is_soft(world, target) ? kerf_soft_body_impulse : kerf_body_impulse)(
+            world, target, command->impulse.amount, command->impulse.point, error);
     case KERF_COMMAND_CUT:
     case KERF_COMMAND_CARVE: return KERF_OK; /* they find their own targets, above */
     case KERF_COMMAND_MOVE: return kerf_character_move(world, target, &command->move, error);

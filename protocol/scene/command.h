@@ -5,6 +5,7 @@
 #include "scene/body.h"
 #include "scene/cuts.h"
 #include "scene/joint.h"
+#include "scene/soft/soft_body.h"
 
 typedef enum kerf_command_type {
     KERF_COMMAND_SPAWN,
@@ -35,10 +36,12 @@ typedef struct kerf_command {
         struct {
             kerf_body_spec *body;
             const kerf_joint_spec *joint;
-        } spawn; /* one of the two */
+            kerf_soft_spec *soft_body;
+        } spawn; /* one of the three */
         struct {
             kerf_body_change body;
             kerf_joint_controls joint;
+            kerf_soft_controls soft;
         } set;
         struct {
             kerf_vec3 amount;

@@ -12,23 +12,27 @@
 static const kerf_field spawn[] = {
     ROW("body", OBJECT, spawn.body, "As in a scene", .presence = KERF_BOXED, .schema = &kerf_body_schema),
     ROW("joint", OBJECT, spawn.joint, "In place of a body", .presence = KERF_BOXED, .schema = &kerf_joint_schema),
+    ROW("soft_body", OBJECT, spawn.soft_body, "In place of either", .presence = KERF_BOXED,
+        .schema = &kerf_soft_body_schema),
 };
 
-static const kerf_field removal[] = {TARGET_ROW("A body or a joint")};
+static const kerf_field removal[] = {TARGET_ROW("A body, a soft body or a joint")};
 
 static const kerf_field set[] = {
-    TARGET_ROW("A body or a joint"),
-    KERF_POSITION_ROW(kerf_command, set.body.position, "Of a body's origin", UNCHANGED),
+    TARGET_ROW("A body, a soft body or a joint"),
+    KERF_POSITION_ROW(kerf_command, set.body.position, "Of a body's origin, or a soft body's centre of mass",
+                      UNCHANGED),
     ROW("rotation", ROTATION, set.body.rotation, "A quaternion", UNCHANGED),
     ROW("velocity", VECTOR, set.body.velocity, "Of its centre of mass, in m/s", UNCHANGED, .high = KERF_MAX_SPEED),
     ROW("angular_velocity", VECTOR, set.body.angular_velocity, "rad/s", UNCHANGED, .high = KERF_MAX_ANGULAR_SPEED),
     ROW("motion", CHOICE, set.body.motion, "From dynamic to kinematic, or back", UNCHANGED,
         .choices = kerf_motion_names),
     KERF_JOINT_CONTROL_ROWS(kerf_command, set.joint, "unchanged"),
+    KERF_SOFT_CONTROL_ROWS(kerf_command, set.soft),
 };
 
 static const kerf_field impulse[] = {
-    TARGET_ROW("A body"),
+    TARGET_ROW("A body or a soft body"),
     ROW("impulse", VECTOR, impulse.amount, "N·s", .presence = KERF_REQUIRED, .high = 1e15),
     ROW("point", VECTOR, impulse.point, "In the world", .presence = KERF_BOXED, .otherwise = "the centre of mass",
         .high = KERF_MAX_COORDINATE),
@@ -131,20 +135,21 @@ static const kerf_field release[] = {TARGET_ROW("The body that is held"), HOLDER
 
 static kerf_status check_spawn(const void *object, kerf_error *error) {
     const kerf_command *command = object;
-    if (!command->spawn.body != !command->spawn.joint) return KERF_OK;
-    return kerf_fail(error, KERF_INVALID, "", "spawn needs either a body or a joint");
+    if (!command->spawn.body + !command->spawn.joint + !command->spawn.soft_body == 2) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, "", "spawn needs either a body or a joint, or else a soft_body");
 }
 
 static kerf_status check_set(const void *object, kerf_error *error) {
     const kerf_command *command = object;
     const char *of_body = kerf_body_change_given(&command->set.body);
     const char *of_joint = kerf_joint_controls_given(&command->set.joint);
+    if (!of_body) of_body = kerf_soft_controls_given(&command->set.soft);
     if (of_body && of_joint)
         return kerf_fail(error, KERF_INVALID, of_joint, "is for a joint, but %s is for a body", of_body);
     if (of_body || of_joint) return kerf_joint_controls_check(&command->set.joint, error);
     return kerf_fail(error, KERF_INVALID, "",
                      "set needs a position, rotation, velocity, angular_velocity or motion; or for a joint, limits, a "
-                     "motor, a spring or steer");
+                     "motor, a spring or steer; or for a soft body, release, attachments or a pressure");
 }
 
 static kerf_status check_cut(const void *object, kerf_error *error) {
@@ -157,8 +162,8 @@ static kerf_status check_carve(const void *object, kerf_error *error) {
 }
 
 static const kerf_schema commands[] = {
-    [KERF_COMMAND_SPAWN] = {"spawn", "adds a body or a joint. Raises `spawned`.", KERF_FIELDS(spawn),
-                            .check = check_spawn, .unsupported = KERF_WORDS("soft_body")},
+    [KERF_COMMAND_SPAWN] = {"spawn", "adds a body, a soft body or a joint. Raises `spawned`.", KERF_FIELDS(spawn),
+                            .check = check_spawn},
     [KERF_COMMAND_REMOVE] = {"remove", "takes away a joint, or a body and its joints. Raises `removed`.",
                              KERF_FIELDS(removal)},
     [KERF_COMMAND_SET] =

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "kerf/joint.h"
+#include "kerf/soft.h"
 #include "scene/target.h"
 
 kerf_status kerf_cut_spec_check(const kerf_cut_spec *spec, kerf_error *error) {
@@ -31,8 +32,9 @@ static kerf_status find_as_seen(const kerf_world *world, kerf_target target, con
                                 kerf_error *error) {
     *id = target.id;
     if (!target.name && !kerf_joint_get(world, target.id, &(kerf_joint_state){0})) return KERF_OK;
-    KERF_TRY(kerf_target_body(world, target, "target", id, error));
-    if (seen_tick) *id = kerf_body_ancestor(world, *id, *seen_tick);
+    KERF_TRY(kerf_target_any_body(world, target, "target", id, error));
+    if (seen_tick && !kerf_soft_body_get(world, *id, &(kerf_soft_body_state){0}))
+        *id = kerf_body_ancestor(world, *id, *seen_tick);
     return KERF_OK;
 }
 
@@ -50,5 +52,7 @@ kerf_status kerf_carve_spec_apply(const kerf_carve_spec *spec, kerf_target targe
                                   kerf_error *error) {
     kerf_carve_def carve = spec->def;
     KERF_TRY(find_as_seen(world, target, carve.seen_tick, &carve.target, error));
+    if (kerf_soft_body_get(world, carve.target, &(kerf_soft_body_state){0}))
+        return kerf_fail(error, KERF_INVALID, "target", "a soft body can be cut, but not carved");
     return kerf_world_carve(world, &carve, error);
 }

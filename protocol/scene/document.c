@@ -50,6 +50,9 @@ const char *kerf_document_warning(kerf_document *document) {
 void kerf_document_free(kerf_document *document) {
     for (size_t i = 0; i < document->shapes.count; i++) kerf_shape_release(document->shapes.items[i]);
     kerf_array_free(document->shapes);
+    for (size_t i = 0; i < document->soft_shapes.count; i++)
+        kerf_soft_shape_release(document->soft_shapes.items[i].shape);
+    kerf_array_free(document->soft_shapes);
     kerf_array_free(document->meshes);
     kerf_array_free(document->warnings);
     kerf_arena_free(&document->arena);

@@ -3,7 +3,7 @@
 #define KERF_SCENE_DOCUMENT_H
 
 #include "base/bytes.h"
-#include "kerf/shape.h"
+#include "kerf/soft.h"
 #include "wire/value.h"
 
 #define KERF_MAX_PATH_BYTES 4095
@@ -26,13 +26,21 @@ typedef struct kerf_mesh_use {
     const kerf_mesh_file *file;
 } kerf_mesh_use;
 
+typedef struct kerf_built_soft_shape {
+    kerf_soft_shape *shape;
+    kerf_soft_type type;
+    const kerf_shape *source; /* of a solid or a balloon */
+    uint32_t resolution;
+} kerf_built_soft_shape;
+
 /* A zeroed one is empty. */
 typedef struct kerf_document {
     kerf_arena arena;
     kerf_value value;
     KERF_ARRAY(kerf_mesh_use) meshes;
-    KERF_ARRAY(kerf_shape *) shapes; /* a reference to each that was built for it */
-    KERF_ARRAY(kerf_error) warnings; /* of the meshes that had to be repaired */
+    KERF_ARRAY(kerf_shape *) shapes;               /* a reference to each that was built for it */
+    KERF_ARRAY(kerf_built_soft_shape) soft_shapes; /* likewise */
+    KERF_ARRAY(kerf_error) warnings;               /* such as of the meshes that had to be repaired */
 } kerf_document;
 
 /* Puts an outer place before that of a failure, and of each warning from `first_warning` on. Returns `status`. */

@@ -38,6 +38,15 @@ static kerf_status call(roll *given, kerf_target target, const char *noun, const
     return kerf_target_refuse(&name, noun, place, error);
 }
 
+static kerf_status call_holders(roll *given, kerf_attachment_specs attachments, const char *outer, kerf_error *error) {
+    for (size_t i = 0; i < attachments.count; i++) {
+        char place[64];
+        snprintf(place, sizeof place, "%sattachments[%zu].body", outer, i);
+        KERF_TRY(call(given, attachments.items[i].body, "body", place, error));
+    }
+    return KERF_OK;
+}
+
 kerf_status kerf_scene_check_names(const kerf_scene *scene, kerf_error *error) {
     const kerf_scene_spec *spec = &scene->spec;
     roll given = {0};
@@ -53,6 +62,10 @@ kerf_status kerf_scene_check_names(const kerf_scene *scene, kerf_error *error) {
         if (status == KERF_OK) status = call(&given, spec->joints[i].b, "body", "b", error);
         if (status != KERF_OK) kerf_error_within(error, "joints[%zu]", i);
     }
+    for (size_t i = 0; i < spec->soft_body_count && status == KERF_OK; i++) {
+        status = call_holders(&given, spec->soft_bodies[i].attachments, "", error);
+        if (status != KERF_OK) kerf_error_within(error, "soft_bodies[%zu]", i);
+    }
     free_roll(&given);
     return status;
 }
@@ -67,7 +80,12 @@ static kerf_status call_command(roll *given, const kerf_command *command, kerf_e
         snprintf(place, sizeof place, "parts[%zu].target", i);
         KERF_TRY(call(given, command->pose.parts[i].target, noun, place, error));
     }
+    if (command->type == KERF_COMMAND_SET) return call_holders(given, command->set.soft.attachments, "", error);
     if (command->type != KERF_COMMAND_SPAWN) return KERF_OK;
+    if (command->spawn.soft_body) {
+        give(given, command->spawn.soft_body->def.name);
+        return call_holders(given, command->spawn.soft_body->attachments, "soft_body.", error);
+    }
 
     const kerf_body_spec *body = command->spawn.body;
     const kerf_joint_spec *joint = command->spawn.joint;
@@ -84,6 +102,7 @@ void kerf_scene_find_strays(const kerf_scene *scene, void (*warn)(const void *co
     roll given = {0};
     for (size_t i = 0; i < spec->body_count; i++) give(&given, spec->bodies[i].def.name);
     for (size_t i = 0; i < spec->joint_count; i++) give(&given, spec->joints[i].def.name);
+    for (size_t i = 0; i < spec->soft_body_count; i++) give(&given, spec->soft_bodies[i].def.name);
     for (size_t i = 0; i < spec->script_count; i++) {
         uint32_t index = scene->script_order[i].index;
         kerf_error warning;

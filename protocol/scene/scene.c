@@ -47,6 +47,8 @@ static const kerf_field fields[] = {
             .schema = &kerf_body_schema),
     COUNTED("joints", LIST, joints, joint_count, "Their ids follow those of the bodies", .high = KERF_MAX_JOINTS,
             .schema = &kerf_joint_schema),
+    COUNTED("soft_bodies", LIST, soft_bodies, soft_body_count, "Their ids follow those of the joints",
+            .high = KERF_MAX_SOFT_BODIES, .schema = &kerf_soft_body_schema),
     COUNTED("script", LIST, script, script_count, "Those of one tick apply in the order given",
             .high = KERF_MAX_SCRIPT_COMMANDS, .schema = &kerf_command_schema),
 };
@@ -65,14 +67,14 @@ const kerf_schema kerf_scene_schema = {.name = "scene",
                                        .size = sizeof(kerf_scene_spec),
                                        KERF_FIELDS(fields),
                                        .check = check_scene,
-                                       .unsupported = KERF_WORDS("soft_bodies", "weapons", "players")};
+                                       .unsupported = KERF_WORDS("weapons", "players")};
 
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
     kerf_scene_spec *spec = &scene->spec;
     kerf_arena *arena = &scene->document.arena;
     KERF_TRY(kerf_schema_read(&kerf_scene_schema, &scene->document.value, arena, spec, error));
     kerf_materials_prepare(spec->materials, arena);
-    scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials};
+    scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials, spec->world};
 
     scene->script_order = KERF_ARENA_NEW(arena, kerf_keyed, spec->script_count);
     for (uint32_t i = 0; i < spec->script_count; i++) {
@@ -99,6 +101,13 @@ static kerf_status populate(kerf_scene *scene, kerf_world *world, kerf_error *er
         if (status == KERF_OK) continue;
         kerf_error_within(error, "joints[%zu]", i);
         return status;
+    }
+    for (size_t i = 0; i < scene->spec.soft_body_count; i++) {
+        kerf_soft_spec *body = &scene->spec.soft_bodies[i];
+        size_t warned = scene->document.warnings.count;
+        kerf_status status = kerf_soft_spec_prepare(body, &scene->loader, &scene->document, error);
+        if (status == KERF_OK) status = kerf_soft_spec_spawn(body, world, NULL, error);
+        KERF_TRY(kerf_document_within(&scene->document, warned, status, error, "soft_bodies[%zu]", i));
     }
     kerf_world_forget_events(world);
     return KERF_OK;

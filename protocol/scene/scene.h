@@ -18,6 +18,8 @@ typedef struct kerf_scene_spec {
     size_t body_count;
     kerf_joint_spec *joints;
     size_t joint_count;
+    kerf_soft_spec *soft_bodies;
+    size_t soft_body_count;
     kerf_command *script;
     size_t script_count;
 } kerf_scene_spec;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "kerf/joint.h"
+#include "kerf/soft.h"
 
 #include <inttypes.h>
 
@@ -20,6 +21,10 @@ static kerf_status refuse(const kerf_world *world, kerf_target target, bool join
     kerf_body_state body;
     for (size_t cursor = 0, left = KERF_MAX_SUGGESTED_ENTITIES; left && kerf_body_next(world, &cursor, &body); left--)
         if (body.name) kerf_suggestion_consider(&name, body.name);
+    kerf_soft_body_state soft;
+    for (size_t cursor = 0, left = KERF_MAX_SUGGESTED_ENTITIES; left && kerf_soft_body_next(world, &cursor, &soft);
+         left--)
+        if (soft.name) kerf_suggestion_consider(&name, soft.name);
     kerf_joint_state joint;
     for (size_t cursor = 0, left = joints ? KERF_MAX_SUGGESTED_ENTITIES : 0;
          left && kerf_joint_next(world, &cursor, &joint); left--)
@@ -31,6 +36,8 @@ static kerf_status find(const kerf_world *world, kerf_target target, bool joints
                         kerf_error *error) {
     *id = target.name ? kerf_body_find(world, target.name) : target.id;
     if (*id ? kerf_body_get(world, *id, &(kerf_body_state){0}) : !target.name) return KERF_OK;
+    if (target.name) *id = kerf_soft_body_find(world, target.name);
+    if (kerf_soft_body_get(world, *id, &(kerf_soft_body_state){0})) return KERF_OK;
     if (target.name) *id = kerf_joint_find(world, target.name);
     if (!*id || !kerf_joint_get(world, *id, &(kerf_joint_state){0})) return refuse(world, target, joints, place, error);
     return joints ? KERF_OK : kerf_fail(error, KERF_INVALID, place, "must be a body, not a joint");
@@ -38,6 +45,13 @@ static kerf_status find(const kerf_world *world, kerf_target target, bool joints
 
 kerf_status kerf_target_body(const kerf_world *world, kerf_target target, const char *place, kerf_id *id,
                              kerf_error *error) {
+    KERF_TRY(find(world, target, false, place, id, error));
+    if (!kerf_soft_body_get(world, *id, &(kerf_soft_body_state){0})) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, place, "must be a rigid body, not a soft one");
+}
+
+kerf_status kerf_target_any_body(const kerf_world *world, kerf_target target, const char *place, kerf_id *id,
+                                 kerf_error *error) {
     return find(world, target, false, place, id, error);
 }
 

@@ -12,7 +12,10 @@
 /* A target that was left out gives 0. */
 kerf_status kerf_target_body(const kerf_world *world, kerf_target target, const char *place, kerf_id *id,
                              kerf_error *error);
-/* The same for a body or a joint. */
+/* The same for a rigid or a soft body. */
+kerf_status kerf_target_any_body(const kerf_world *world, kerf_target target, const char *place, kerf_id *id,
+                                 kerf_error *error);
+/* And for either, or a joint. */
 kerf_status kerf_target_entity(const kerf_world *world, kerf_target target, const char *place, kerf_id *id,
                                kerf_error *error);
 

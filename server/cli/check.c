@@ -18,6 +18,8 @@ int kerf_cli_check(const kerf_options *options) {
         kerf_scene_find_strays(&stage.simulation.scene, warn, options->operand);
         printf("ok: %zu %s, ", spec->body_count, spec->body_count == 1 ? "body" : "bodies");
         if (spec->joint_count) printf("%zu joint%s, ", spec->joint_count, spec->joint_count == 1 ? "" : "s");
+        if (spec->soft_body_count)
+            printf("%zu soft %s, ", spec->soft_body_count, spec->soft_body_count == 1 ? "body" : "bodies");
         printf("%zu scripted command%s\n", spec->script_count, spec->script_count == 1 ? "" : "s");
     }
     kerf_stage_free(&stage);

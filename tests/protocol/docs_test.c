@@ -5,6 +5,7 @@
 #include "messages/reply.h"
 #include "messages/request.h"
 #include "messages/snapshot.h"
+#include "messages/soft_bodies.h"
 #include "messages/state.h"
 #include "scene/scene.h"
 #include "support/scratch.h"
@@ -37,6 +38,10 @@ static const struct {
     {"scenes.md", "thruster", &kerf_thruster_schema, false},
     {"scenes.md", "deflection", &kerf_deflection_schema, false},
     {"scenes.md", "power", &kerf_power_schema, false},
+    {"scenes.md", "soft_body", &kerf_soft_body_schema, false},
+    {"scenes.md", "attachment", &kerf_attachment_schema, false},
+    {"scenes.md", "selection", &kerf_selection_schema, false},
+    {"protocol.md", "soft_state", &kerf_soft_state_schema, true},
     {"scenes.md", "posed_part", &kerf_posed_part_schema, false},
     {"scenes.md", "command", &kerf_command_schema, false},
     {"protocol.md", "request", &kerf_request_schema, false},

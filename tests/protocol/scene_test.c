@@ -56,7 +56,6 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
         {"{'gravity':[0,1e999,0]}", "gravity[1]", "finite"},
         {"{'Bodies':[]}", "Bodies", "did you mean \"bodies\""},
         {"{'zzzzzzzz':1}", "zzzzzzzz", "tick_rate"},
-        {"{'soft_bodies':[{}]}", "soft_bodies", "not supported"},
         {"{'debris':{'max_cuont':1}}", "debris.max_cuont", "\"max_count\""},
         {"{'materials':{'oak':{'density':0}}}", "materials.oak.density", "not 0"},
         {"{'materials':{'oak':{'color':'brown'}}}", "materials.oak.color", "#rrggbb"},

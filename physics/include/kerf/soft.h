@@ -17,13 +17,20 @@ extern "C" {
 #define KERF_MAX_SOFT_SIZE 1e4           /* metres across */
 #define KERF_MAX_ATTACHMENTS 1024        /* in one definition or change; each may hold many particles */
 #define KERF_MAX_STIFFNESS 1e15          /* in the unit of each stiffness, modulus or pressure */
+#define KERF_MAX_SOFT_THICKNESS 100.0    /* metres */
+#define KERF_MIN_MODULUS 1e-3            /* Pa */
 #define KERF_MAX_STRAIN 100.0
+#define KERF_MAX_POISSON 0.499
+#define KERF_MAX_AIR_COEFFICIENT 100.0
+
+/* Stands for a value that suits the body's type and mass. */
+#define KERF_SUITABLE (-1.0)
 
 typedef enum kerf_soft_type {
     KERF_SOFT_CLOTH,
+    KERF_SOFT_BALLOON, /* cloth, once it has burst */
     KERF_SOFT_ROPE,
     KERF_SOFT_SOLID,
-    KERF_SOFT_BALLOON,
     KERF_SOFT_FRAME
 } kerf_soft_type;
 
@@ -42,7 +49,7 @@ typedef struct kerf_cloth_def {
 
 typedef struct kerf_beam_def {
     uint32_t nodes[2];
-    double stiffness;    /* N/m */
+    double stiffness;    /* N/m; 0 is as stiff as can be */
     double yield_strain; /* strain past it stays; 0 is never */
     double tear_strain;  /* it snaps past this; 0 is never */
 } kerf_beam_def;
@@ -70,6 +77,9 @@ kerf_status kerf_soft_shape_solid(const kerf_shape *closed, uint32_t resolution,
 kerf_status kerf_soft_shape_balloon(const kerf_shape *closed, uint32_t resolution, kerf_soft_shape **shape,
                                     kerf_error *error);
 kerf_status kerf_soft_shape_frame(const kerf_frame_def *def, kerf_soft_shape **shape, kerf_error *error);
+
+/* A solid's or a balloon's volume, over that of the shape that it was made from. Any other's is 1. */
+double kerf_soft_shape_volume_ratio(const kerf_soft_shape *shape);
 
 /* Takes one more reference, and returns the shape. */
 kerf_soft_shape *kerf_soft_shape_retain(const kerf_soft_shape *shape);
@@ -105,15 +115,15 @@ typedef struct kerf_soft_body_def {
     uint32_t layers, collides_with; /* as a rigid body's */
 
     double stretch;        /* N/m in cloth and balloons, N in a rope: tension over strain. 0 is as stiff as can be */
-    double shear;          /* N/m in cloth and balloons; 0 is the same as `stretch` */
-    double bending;        /* N·m in cloth and balloons, N·m² in a rope; 0 is limp */
+    double shear;          /* N/m in cloth and balloons; 0 is a thousandth of `stretch` */
+    double bending;        /* N·m in cloth and balloons, N·m² in a rope; 0 is limp. Or KERF_SUITABLE */
     double youngs_modulus; /* Pa, in a solid */
-    double poisson;        /* in a solid, from 0 to 0.49 */
+    double poisson;        /* in a solid */
     double yield_strain;   /* in a solid: strain past it stays; 0 is never */
     double tear_strain;    /* past it cloth tears, a rope snaps, a solid cracks and a balloon bursts; 0 is never */
     double pressure;       /* Pa above the air outside, in a balloon at the volume of its shape */
-    double damping;        /* 1/s, of motion within the body */
-    double drag, lift;     /* coefficients of the air's force on its surface */
+    double damping;        /* 1/s, of motion within the body. Or KERF_SUITABLE */
+    double drag, lift;     /* of the air's force, face on and at a grazing angle. Or KERF_SUITABLE */
 
     const uint32_t *pins; /* particles that are fixed to the world */
     size_t pin_count;
@@ -124,6 +134,11 @@ typedef struct kerf_soft_body_def {
 
 kerf_soft_body_def kerf_soft_body_def_default(void);
 
+/* The share of its stiffness that the body would keep in a world with these settings: 1 within the solver's range, and
+ * less if it would act softer than it is. */
+kerf_status kerf_soft_body_stiffness_share(const kerf_soft_body_def *def, const kerf_world_def *settings, double *share,
+                                           kerf_error *error);
+
 /* Adds a soft body and raises KERF_EVENT_SPAWNED. `id` may be NULL. */
 kerf_status kerf_soft_body_spawn(kerf_world *world, const kerf_soft_body_def *def, kerf_id *id, kerf_error *error);
 /* Raises KERF_EVENT_REMOVED. */
@@ -133,7 +148,7 @@ kerf_status kerf_soft_body_remove(kerf_world *world, kerf_id id, kerf_error *err
 typedef struct kerf_soft_body_change {
     const kerf_selection *selection; /* the particles that the next three act on; NULL for all */
     const kerf_vec3 *position;       /* of their centre of mass: they move there together, and their pins with them */
-    const kerf_vec3 *velocity;       /* pins keep it, as kinematic bodies do */
+    const kerf_vec3 *velocity;       /* of those that are not held */
     bool release;                    /* frees them of pins and attachments */
     const kerf_attachment_def *attachments;
     size_t attachment_count;

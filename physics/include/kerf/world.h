@@ -219,6 +219,7 @@ typedef enum kerf_event_type {
     KERF_EVENT_CARVED,       /* as KERF_EVENT_CUT */
     KERF_EVENT_SEVERED,      /* a figure has come apart into `sections` */
     KERF_EVENT_HAZARD,       /* one of `body` went off at `point`. reason: "cut" or "carved" */
+    KERF_EVENT_TORN,         /* a soft body gave way at `point`; `pieces` are as a cut's */
 } kerf_event_type;
 
 /* Bodies of a figure that joints still hold together. */

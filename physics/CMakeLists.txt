@@ -58,15 +58,20 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
     target_link_libraries(kerf_physics PUBLIC Threads::Threads)
 endif()
 
-# The solver's kernels are compiled once for each instruction set, and picked at run time.
-function(kerf_kernels path)
+# The solvers' kernels are compiled once for each instruction set, and picked at run time.
+function(kerf_kernel_set name source path)
     string(TOUPPER ${path} upper)
-    add_library(kerf_kernels_${path} OBJECT dynamics/solver/kernels.c)
-    target_include_directories(kerf_kernels_${path} PRIVATE include .)
-    target_compile_definitions(kerf_kernels_${path} PRIVATE
-        KERF_LANES_${upper} KERF_KERNELS=kerf_kernels_${path} KERF_KERNELS_SIMD=KERF_SIMD_${upper})
-    target_compile_options(kerf_kernels_${path} PRIVATE ${ARGN})
-    target_sources(kerf_physics PRIVATE $<TARGET_OBJECTS:kerf_kernels_${path}>)
+    add_library(${name}_${path} OBJECT ${source})
+    target_include_directories(${name}_${path} PRIVATE include .)
+    target_compile_definitions(${name}_${path} PRIVATE
+        KERF_LANES_${upper} KERF_KERNELS=${name}_${path} KERF_KERNELS_SIMD=KERF_SIMD_${upper})
+    target_compile_options(${name}_${path} PRIVATE ${ARGN})
+    target_sources(kerf_physics PRIVATE $<TARGET_OBJECTS:${name}_${path}>)
+endfunction()
+
+function(kerf_kernels)
+    kerf_kernel_set(kerf_kernels dynamics/solver/kernels.c ${ARGN})
+    kerf_kernel_set(kerf_soft_kernels soft/solver/kernels.c ${ARGN})
 endfunction()
 
 kerf_kernels(scalar)

@@ -38,6 +38,7 @@ void kerf_dynamics_stop(kerf_dynamics *dynamics) {
     kerf_array_free(dynamics->moved);
     kerf_array_free(dynamics->drivers);
     kerf_array_free(dynamics->footholds);
+    kerf_array_free(dynamics->guests);
     kerf_array_free(dynamics->joints);
     kerf_array_free(dynamics->free_joints);
     kerf_array_free(dynamics->brittle);

@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "collision/box_tree.h"
 #include "dynamics/driver.h"
+#include "dynamics/guest.h"
 #include "dynamics/joints/joint.h"
 #include "dynamics/pair.h"
 
@@ -33,6 +34,12 @@ typedef struct kerf_worker {
     char apart[64];                  /* from the next worker's cache lines */
 } kerf_worker;
 
+/* Is told of a body that has just come or been put somewhere, or that is about to go or to be moved. */
+typedef struct kerf_roster_watcher {
+    void (*note)(void *context, uint32_t slot); /* or NULL */
+    void *context;
+} kerf_roster_watcher;
+
 typedef struct kerf_dynamics {
     kerf_world_def settings;
     double tick_time; /* simulated seconds; the time scale changes it between steps */
@@ -57,6 +64,8 @@ typedef struct kerf_dynamics {
 
     KERF_ARRAY(kerf_driver) drivers; /* for the coming substeps */
     KERF_ARRAY(kerf_foothold) footholds;
+    KERF_ARRAY(kerf_guest *) guests;
+    kerf_roster_watcher watcher;
 
     kerf_pool *pool;
     kerf_worker *workers;
@@ -144,6 +153,8 @@ void kerf_colors_assign(kerf_dynamics *dynamics, kerf_pair *pair);
 bool kerf_colors_claim(kerf_dynamics *dynamics, kerf_pair *pair, uint8_t color);
 
 /* ---- Sleep (sleep.c) ---- */
+
+#define KERF_SLEEP_DELAY 0.5 /* seconds that all of an island must have been calm */
 
 /* Wakes a body that can move, and every dynamic body that is connected to it by manifolds and joints. */
 void kerf_wake(kerf_dynamics *dynamics, uint32_t slot);

@@ -146,6 +146,16 @@ static void survey_footholds(kerf_dynamics *dynamics, survey *found, kerf_island
     }
 }
 
+static void survey_guests(const kerf_dynamics *dynamics, survey *found, kerf_island *islands) {
+    for (size_t i = 0; i < dynamics->guests.count; i++) {
+        kerf_guest *guest = dynamics->guests.items[i];
+        guest->island = guest->slot_count ? dynamics->bodies.items[guest->slots[0]].awake_index : KERF_NONE;
+        if (guest->slot_count) islands[guest->island].guest_work += guest->work;
+        for (size_t k = 1; k < guest->slot_count; k++)
+            kerf_sets_join(found->parents, guest->island, dynamics->bodies.items[guest->slots[k]].awake_index);
+    }
+}
+
 static survey survey_pairs(kerf_dynamics *dynamics, kerf_island *islands) {
     kerf_arena *arena = &dynamics->arena;
     size_t awake = dynamics->awake.count;
@@ -175,6 +185,7 @@ static void total_islands(const kerf_dynamics *dynamics, kerf_plan *plan, survey
         if (root == i) continue;
         island->contact_count += plan->islands[i].contact_count;
         island->joint_count += plan->islands[i].joint_count;
+        island->guest_work += plan->islands[i].guest_work;
         island->grounded |= plan->islands[i].grounded;
         island->driven |= plan->islands[i].driven;
         found->loads[root] = float_max(found->loads[root], found->loads[i]);
@@ -203,7 +214,7 @@ static void choose_multiple(const kerf_dynamics *dynamics, kerf_island *island, 
 
 static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey *found) {
     size_t most = 2 * kerf_work_of(dynamics->awake.count, found->count, found->joint_count) / BATCH_WEIGHT +
-                  KERF_MAX_MULTIPLE + 1;
+                  KERF_MAX_MULTIPLE + 1 + dynamics->guests.count;
     plan->batches = KERF_ARENA_NEW(&dynamics->arena, kerf_batch, most);
     kerf_batch *filling[KERF_MAX_MULTIPLE + 1] = {0};
     for (uint32_t i = 0; i < dynamics->awake.count; i++) {
@@ -211,7 +222,8 @@ static void pack_islands(kerf_dynamics *dynamics, kerf_plan *plan, const survey 
         if (plan->seats[i].island != i || awake_body(dynamics, i)->motion != KERF_DYNAMIC) continue;
         choose_multiple(dynamics, island, found->loads[i]);
         uint32_t multiple = island->multiple;
-        bool alone = kerf_work_of(island->body_count, island->contact_count, island->joint_count) >= BATCH_WEIGHT;
+        bool alone = island->guest_work ||
+                     kerf_work_of(island->body_count, island->contact_count, island->joint_count) >= BATCH_WEIGHT;
         kerf_batch *batch = filling[multiple];
         if (alone || !batch || kerf_batch_work(batch) >= BATCH_WEIGHT) {
             batch = &plan->batches[plan->batch_count++];
@@ -303,6 +315,23 @@ static void deal_drivers(kerf_dynamics *dynamics, kerf_plan *plan) {
     dynamics->drivers.count = 0;
 }
 
+/* A guest with no bodies gets a batch of its own. */
+static void deal_guests(kerf_dynamics *dynamics, kerf_plan *plan) {
+    kerf_guest *const *guests = dynamics->guests.items;
+    for (size_t i = dynamics->guests.count; i--;) {
+        kerf_batch *batch = guests[i]->slot_count ? batch_of(plan, guests[i]->slots[0]) : NULL;
+        if (batch) {
+            guests[i]->island = plan->seats[guests[i]->island].island;
+        } else {
+            batch = &plan->batches[plan->batch_count++];
+            *batch = (kerf_batch){.dynamics = dynamics, .plan = plan, .substeps = dynamics->settings.substeps};
+        }
+        guests[i]->next = batch->guests;
+        batch->guests = guests[i];
+        batch->guest_work += guests[i]->work;
+    }
+}
+
 kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     kerf_plan *plan = KERF_ARENA_ZEROED(&dynamics->arena, kerf_plan, 1);
     plan->dynamics = dynamics;
@@ -312,11 +341,13 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     survey found = survey_pairs(dynamics, plan->islands);
     survey_joints(dynamics, &found, plan->islands);
     survey_footholds(dynamics, &found, plan->islands);
+    survey_guests(dynamics, &found, plan->islands);
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
     seat_members(dynamics, plan, &found);
     deal_contacts(dynamics, plan, &found);
     deal_joints(dynamics, plan, &found);
     deal_drivers(dynamics, plan);
+    deal_guests(dynamics, plan);
     return plan;
 }

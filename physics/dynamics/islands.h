@@ -7,6 +7,7 @@
 
 typedef struct kerf_island {
     uint32_t body_count, contact_count, joint_count;
+    size_t guest_work;
     uint32_t batch;
     float burden;
     uint8_t multiple;

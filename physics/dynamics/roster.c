@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+static void tell_watcher(const kerf_dynamics *dynamics, uint32_t slot) {
+    if (dynamics->watcher.note) dynamics->watcher.note(dynamics->watcher.context, slot);
+}
+
 uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
     uint32_t slot = (uint32_t)dynamics->bodies.count;
     if (dynamics->free_slots.count)
@@ -16,11 +20,13 @@ uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
     dynamics->resting_hash += kerf_body_hash(added);
     if (added->placed) kerf_array_push(dynamics->placed, slot);
     dynamics->placings++;
+    tell_watcher(dynamics, slot);
     return slot;
 }
 
 void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot) {
     kerf_body *body = &dynamics->bodies.items[slot];
+    tell_watcher(dynamics, slot);
     kerf_wake_touching(dynamics, slot);
     while (body->links.count) kerf_pair_remove(dynamics, body->links.items[body->links.count - 1].pair);
     if (kerf_body_is_awake(body)) kerf_mark_asleep(dynamics, slot);
@@ -32,6 +38,7 @@ void kerf_roster_remove(kerf_dynamics *dynamics, uint32_t slot) {
 
 void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
     kerf_body *body = &dynamics->bodies.items[slot];
+    tell_watcher(dynamics, slot);
     if (body->motion != KERF_STATIC) kerf_wake(dynamics, slot);
     kerf_wake_touching(dynamics, slot);
     for (size_t i = 0; i < body->links.count; i++) {
@@ -47,6 +54,7 @@ void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
     body->moved_tick = dynamics->tick + 1;
     body->calm_ticks = 0;
     kerf_roster_look_again(dynamics, slot);
+    tell_watcher(dynamics, slot);
 }
 
 void kerf_roster_look_again(kerf_dynamics *dynamics, uint32_t slot) {

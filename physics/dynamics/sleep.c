@@ -1,8 +1,7 @@
 /* Waking and sleeping. A sleeper is in no list that a step walks. */
 #include "dynamics/islands.h"
 
-#define SLEEP_DELAY 0.5 /* seconds that all of an island must have been calm */
-#define ADRIFT 1e-4     /* m/s: an island that rests on nothing keeps any speed above this */
+#define ADRIFT 1e-4 /* m/s: an island that rests on nothing keeps any speed above this */
 
 static void refile_pairs(kerf_dynamics *dynamics, const kerf_body *body) {
     for (size_t i = 0; i < body->links.count; i++) kerf_pair_refile(dynamics, body->links.items[i].pair);
@@ -65,19 +64,37 @@ void kerf_wake_disturbed(kerf_dynamics *dynamics) {
 static bool is_restless(const kerf_dynamics *dynamics, const kerf_body *body, const kerf_island *island) {
     kerf_vec3 velocity = vec3_widen(body->velocity), spin = vec3_widen(body->spin);
     if (body->motion == KERF_KINEMATIC) return !vec3_is_zero(velocity) || !vec3_is_zero(spin);
-    if (!dynamics->settings.sleep || island->driven || body->calm_ticks * dynamics->tick_time < SLEEP_DELAY)
+    if (!dynamics->settings.sleep || island->driven || body->calm_ticks * dynamics->tick_time < KERF_SLEEP_DELAY)
         return true;
     return !island->grounded && vec3_length(velocity) + vec3_length(spin) * body->radius > ADRIFT;
+}
+
+static bool is_guest_restless(const kerf_guest *guest, bool grounded) {
+    return guest->restless || (guest->adrift && !grounded);
+}
+
+static void hear_guests(const kerf_dynamics *dynamics, const kerf_plan *plan, bool *restless) {
+    kerf_guest *const *guests = dynamics->guests.items;
+    for (size_t i = 0; i < dynamics->guests.count; i++)
+        if (guests[i]->slot_count) plan->islands[guests[i]->island].grounded |= guests[i]->grounded;
+    for (size_t i = 0; i < dynamics->guests.count; i++)
+        if (guests[i]->slot_count)
+            restless[guests[i]->island] |= is_guest_restless(guests[i], plan->islands[guests[i]->island].grounded);
 }
 
 void kerf_put_islands_to_sleep(kerf_dynamics *dynamics, const kerf_plan *plan) {
     size_t count = dynamics->awake.count;
     bool *restless = KERF_ARENA_ZEROED(&dynamics->arena, bool, count);
+    hear_guests(dynamics, plan, restless);
     for (size_t i = 0; i < count; i++) {
         uint32_t island = plan->seats[i].island;
         if (!restless[island])
             restless[island] =
                 is_restless(dynamics, &dynamics->bodies.items[dynamics->awake.items[i]], &plan->islands[island]);
+    }
+    while (dynamics->guests.count) {
+        kerf_guest *guest = dynamics->guests.items[--dynamics->guests.count];
+        guest->sleeps = guest->slot_count ? !restless[guest->island] : !is_guest_restless(guest, guest->grounded);
     }
     /* From the end, since each one that leaves is replaced by the last. */
     for (size_t i = count; i--;)

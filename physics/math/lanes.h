@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define LANES_INLINE static inline __attribute__((always_inline))
 
@@ -159,6 +160,21 @@ LANES_INLINE void lanes_scatter(float *const *rows, size_t at, lanes4 a) {
     lanes_store_rows(rows + 3, at, turned.w);
 }
 #endif
+
+/* The same two, for rows that lie at offsets, in floats, from one address. */
+LANES_INLINE lanes4 lanes_gather_at(float *base, const uint32_t *offsets) {
+    float *rows[LANE_COUNT];
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = base + offsets[lane];
+    return lanes_gather(rows, 0);
+}
+
+LANES_INLINE void lanes_scatter_at(float *base, const uint32_t *offsets, lanes4 a) {
+    float *rows[LANE_COUNT];
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = base + offsets[lane];
+    lanes_scatter(rows, 0, a);
+}
 
 /* Where a field's row starts in a struct made of floats. */
 #define LANES_ROW(type, field) (offsetof(type, field) / sizeof(float))

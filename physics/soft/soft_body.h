@@ -15,7 +15,7 @@
 /* The solver keeps a body within these, so a save that is past them is damaged. */
 #define KERF_SOFT_MAX_OFFSET 4e6  /* metres from its origin to a particle, along each axis */
 #define KERF_SOFT_MAX_STEPS 256   /* small steps in a tick that a body may ask for */
-#define KERF_SOFT_MAX_PLASTIC 1.0 /* each number of a tetrahedron's plastic strain, either way */
+#define KERF_SOFT_MAX_PLASTIC 2.0 /* each number of a tetrahedron's plastic strain, either way */
 
 typedef enum kerf_soft_form {
     KERF_FORM_CLOTH,   /* triangles that stretch, shear and bend. An edge may have any number of them */
@@ -35,7 +35,7 @@ typedef struct kerf_particle {
 /* A pin, or an attachment. A particle has at most one. */
 typedef struct kerf_hold {
     uint32_t particle;
-    kerf_id body;    /* a rigid body, which feels the pull. 0 pins the particle where it is */
+    kerf_id body;    /* a rigid body, which feels the pull. 0 is a pin, which keeps the particle's velocity */
     kerf_vec3 point; /* in that body's frame. A hold on a body that is gone does nothing */
 } kerf_hold;
 

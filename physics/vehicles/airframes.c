@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "math/float_mode.h"
+#include "soft/solver/solver.h"
 #include "vehicles/airframe.h"
 #include "vehicles/riders.h"
 #include "vehicles/ties.h"
@@ -179,6 +180,7 @@ KERF_IN_FLOAT_MODE static kerf_status set_wind(kerf_world *world, kerf_vec3 wind
     kerf_air *air = &world->dynamics.settings.air;
     if (vec3_is_zero(vec3_sub(wind, air->wind))) return KERF_OK;
     air->wind = wind;
+    kerf_soft_feel_wind(world);
     KERF_EACH_RIDER (rider, world->airframes->frames)
         if (kerf_body_in(world, rider->slot)->motion == KERF_DYNAMIC) kerf_keep_awake(world, rider->slot);
     return KERF_OK;

@@ -13,6 +13,7 @@
 #include "queries/sensors.h"
 #include "soft/keeping/cuts.h"
 #include "soft/keeping/keeper.h"
+#include "soft/solver/solver.h"
 #include "vehicles/vehicles.h"
 
 #include <float.h>
@@ -85,6 +86,7 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_find_pairs(dynamics);
     kerf_plan_characters(world);
     kerf_update_contacts(dynamics);
+    kerf_plan_soft_bodies(world);
     kerf_prepare_airframes(world);
     kerf_prepare_vehicles(world);
     kerf_note_sensor_visitors(world);
@@ -93,6 +95,7 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_run_substeps(dynamics, plan);
     kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
+    kerf_finish_soft_bodies(world);
     kerf_break_joints(world);
     kerf_tear_soft_bodies(world);
     kerf_finish_characters(world);

@@ -130,6 +130,13 @@ void kerf_member_accelerate(kerf_batch *batch, uint32_t member, kerf_vec3 linear
     add_to(&batch->progress[member].unconstrained.angular, angular, 1);
 }
 
+void kerf_member_displace(kerf_batch *batch, uint32_t member, kerf_vec3 shift, kerf_vec3 turn) {
+    kerf_progress *progress = &batch->progress[member];
+    add_to(&batch->steps[member].linear, shift, 1);
+    add_to(&batch->steps[member].angular, turn, 1);
+    quat_narrow(progress->turn, quat_multiply(quat_from_turn(turn), quat_widen(progress->turn)));
+}
+
 void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course *old, kerf_vec3 velocity,
                           kerf_vec3 spin, double time) {
     kerf_progress *progress = &batch->progress[member];

@@ -110,6 +110,8 @@ typedef struct kerf_batch {
     size_t joint_stage_count;
     kerf_driver *drivers;
     size_t driver_count;
+    kerf_guest *guests; /* the first */
+    size_t guest_work;
 
     /* These hold the members, then a copy of a kinematic body for each contact with one, up to `moving_count`. The
      * first four go on with the stages' resting bodies, and lie one after another in memory. */
@@ -132,7 +134,7 @@ static inline size_t kerf_work_of(size_t bodies, size_t contacts, size_t joints)
 }
 
 static inline size_t kerf_batch_work(const kerf_batch *batch) {
-    return kerf_work_of(batch->member_count, batch->contact_count, batch->joint_count);
+    return kerf_work_of(batch->member_count, batch->contact_count, batch->joint_count) + batch->guest_work;
 }
 
 static inline kerf_arena *kerf_batch_arena(const kerf_batch *batch) {
@@ -160,6 +162,9 @@ kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const k
 
 /* Adds to a member's velocity what no contact or joint gave it. */
 void kerf_member_accelerate(kerf_batch *batch, uint32_t member, kerf_vec3 linear, kerf_vec3 angular);
+
+/* Moves and turns a member in this substep, beyond what its velocity does. */
+void kerf_member_displace(kerf_batch *batch, uint32_t member, kerf_vec3 shift, kerf_vec3 turn);
 
 /* Changes a member's velocity at a time within the substep. Its start is moved to where the new course would have
  * begun, so that it takes the old course up to that time and the new one after. */

@@ -50,9 +50,11 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
     kerf_batch_load(batch);
     kerf_joints_load(batch);
     for (uint32_t substep = 1; substep <= batch->substeps; substep++) {
+        for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->ready(guest, batch);
         run_bodies(batch, kernels->integrate_velocities);
         if (substep == 1) run_stages(batch, kerf_joints_start, kernels->start_contacts);
         kerf_run_drivers(batch);
+        for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->advance(guest, batch);
         kerf_bounce(batch, false);
         run_stages(batch, kerf_joints_solve, kernels->solve_contacts);
         kerf_sweep_fast_bodies(batch);

@@ -1,0 +1,1 @@
+target_sources(kerf_physics PRIVATE faces.c mutual.c nearness.c probe.c rigid.c solve.c tree.c)

@@ -1,0 +1,132 @@
+/* Links, hinges and tethers, in lanes. Part of kernels.c. */
+#ifndef KERF_SOFT_SOLVER_LINK_LANES_H
+#define KERF_SOFT_SOLVER_LINK_LANES_H
+
+#include "soft/solver/row_lanes.h"
+
+/* A link is no stiffer than its body's own pace allows, so that shorter steps than it asked for change nothing. */
+static void start_links(const kerf_soft_pass *pass, size_t first, size_t end) {
+    const kerf_soft_model *model = pass->model;
+    const float square = pass->step * pass->step;
+    EACH_SLICE(kerf_link_block, block, at, model->links.blocks, first, end) {
+        lanes4 a = gather(model->rows.bases, block->ends[0] + at), b = gather(model->rows.bases, block->ends[1] + at);
+        store3(block->span, at, lanes3_sub(b.v, a.v));
+        lanes mobility = a.w + b.w, rest = load(block->rest + at);
+        lanes give = lanes_max(load(block->compliance + at) * (1 / square), mobility * (0.5F / pass->firmness));
+        lanes gain = 1 / at_least(lanes_max(give + 0.5F * mobility, mobility), TINY);
+        store(block->gain + at, only_if(is_positive(mobility), gain));
+        if (model->body->form != KERF_FORM_BALLOON) continue;
+        lanes shrunk = rest - load(block->tension + at) * square * give;
+        store(block->length + at, lanes_min(lanes_max(shrunk, 0.7F * rest), 1.3F * rest));
+    }
+}
+
+LANES_INLINE void solve_link(kerf_row *shifts, kerf_link_block *block, size_t at, bool yields) {
+    lanes4 a = gather(shifts, block->ends[0] + at), b = gather(shifts, block->ends[1] + at);
+    lanes3 span = lanes3_add(LOAD3(block->span, at), lanes3_sub(b.v, a.v));
+    lanes length = length_of(span), goal = load(block->length + at);
+    if (yields) {
+        lanes room = load(block->yield + at), rest = load(block->rest + at);
+        goal = lanes_min(lanes_max(goal, length - room), length + room);
+        goal = lanes_min(lanes_max(goal, 0.101F * rest), 9.99F * rest);
+        store(block->length + at, goal);
+    }
+    lanes pull = load(block->gain + at) * ((length - goal) / at_least(length, 1e-9F));
+    scatter(shifts, block->ends[0] + at, pushed(a, span, pull));
+    scatter(shifts, block->ends[1] + at, pushed(b, span, -pull));
+}
+
+static void solve_links(const kerf_soft_pass *pass, size_t first, size_t end) {
+    kerf_row *shifts = pass->model->rows.shifts;
+    kerf_link_block *blocks = pass->model->links.blocks;
+    if (pass->model->body->form == KERF_FORM_FRAME) {
+        EACH_SLICE(kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, true);
+    } else {
+        EACH_SLICE(kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, false);
+    }
+}
+
+static void finish_links(const kerf_soft_pass *pass, size_t first, size_t end) {
+    const kerf_soft_model *model = pass->model;
+    EACH_SLICE(kerf_link_block, block, at, model->links.blocks, first, end) {
+        lanes4 a = gather(model->rows.shifts, block->ends[0] + at), b = gather(model->rows.shifts, block->ends[1] + at);
+        lanes length = length_of(lanes3_add(LOAD3(block->span, at), lanes3_sub(b.v, a.v)));
+        store(block->stretch + at, length - load(block->rest + at));
+        store(block->lag + at, (length - load(block->length + at)) * load(block->gain + at) * (a.w + b.w));
+    }
+}
+
+/* The weights add up to nothing, so the sum is taken from one corner, which keeps its digits. */
+LANES_INLINE lanes3 weighted_sum(const kerf_hinge_block *block, size_t at, const lanes4 corners[4]) {
+    lanes3 sum = lanes3_scale(lanes3_sub(corners[0].v, corners[1].v), load(block->weights[0] + at));
+    sum = lanes3_add_scaled(sum, lanes3_sub(corners[2].v, corners[1].v), load(block->weights[2] + at));
+    return lanes3_add_scaled(sum, lanes3_sub(corners[3].v, corners[1].v), load(block->weights[3] + at));
+}
+
+LANES_INLINE void gather_corners(kerf_row *rows, uint32_t (*offsets)[KERF_BLOCK], size_t at, lanes4 corners[4]) {
+    corners[0] = gather(rows, offsets[0] + at);
+    corners[1] = gather(rows, offsets[1] + at);
+    corners[2] = gather(rows, offsets[2] + at);
+    corners[3] = gather(rows, offsets[3] + at);
+}
+
+/* A weak hinge gives the impulse of several steps at once. It is then explicit, and must stay well short of a swing. */
+static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
+    const kerf_soft_model *model = pass->model;
+    const float period = pass->hinge_period;
+    EACH_SLICE(kerf_hinge_block, block, at, model->hinges.blocks, first, end) {
+        lanes4 corners[4];
+        gather_corners(model->rows.bases, block->corners, at, corners);
+        store3(block->bend, at, weighted_sum(block, at, corners));
+        lanes mobility = lanes_splat(TINY);
+        for (size_t k = 0; k < 4; k++)
+            mobility += load(block->weights[k] + at) * load(block->weights[k] + at) * corners[k].w;
+        lanes gain = load(block->stiffness + at) * (pass->step * pass->step);
+        gain = lanes_min(gain, 2 * pass->firmness / mobility);
+        if (period > 1)
+            gain = lanes_min(gain * period, (0.25F / period) / mobility);
+        else
+            gain *= implicit_share(gain * mobility);
+        store(block->gain + at, gain);
+    }
+}
+
+static void solve_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
+    kerf_row *shifts = pass->model->rows.shifts;
+    EACH_SLICE(kerf_hinge_block, block, at, pass->model->hinges.blocks, first, end) {
+        lanes4 corners[4];
+        gather_corners(shifts, block->corners, at, corners);
+        lanes3 bend = lanes3_add(LOAD3(block->bend, at), weighted_sum(block, at, corners));
+        lanes push = load(block->gain + at) * (load(block->rest + at) / at_least(length_of(bend), 1e-12F) - 1);
+        scatter(shifts, block->corners[0] + at, pushed(corners[0], bend, push * load(block->weights[0] + at)));
+        scatter(shifts, block->corners[1] + at, pushed(corners[1], bend, push * load(block->weights[1] + at)));
+        scatter(shifts, block->corners[2] + at, pushed(corners[2], bend, push * load(block->weights[2] + at)));
+        scatter(shifts, block->corners[3] + at, pushed(corners[3], bend, push * load(block->weights[3] + at)));
+    }
+}
+
+static void start_tethers(const kerf_soft_pass *pass, size_t first, size_t end) {
+    const kerf_soft_model *model = pass->model;
+    EACH_SLICE(kerf_tether_block, block, at, model->tethers, first, end) {
+        lanes4 particle = load_run(model->rows.bases + (size_t)(block - model->tethers) * KERF_BLOCK + at);
+        store3(block->span, at, lanes3_sub(particle.v, gather(model->rows.bases, block->anchors + at).v));
+    }
+}
+
+/* Only an anchor that is held fast counts. It is where its pace has taken it, in rows that no thread is writing. */
+static void solve_tethers(const kerf_soft_pass *pass, size_t first, size_t end) {
+    const kerf_soft_model *model = pass->model;
+    EACH_SLICE(kerf_tether_block, block, at, model->tethers, first, end) {
+        kerf_row *shifts = model->rows.shifts + (size_t)(block - model->tethers) * KERF_BLOCK + at;
+        lanes4 particle = load_run(shifts), anchor = gather(model->rows.starts, block->anchors + at);
+        anchor.v = lanes3_add(anchor.v, gather(model->rows.paces, block->anchors + at).v);
+        lanes3 span = lanes3_add(LOAD3(block->span, at), lanes3_sub(particle.v, anchor.v));
+        lanes length = length_of(span);
+        lanes pull = at_most(at_least(length - load(block->length + at), 0) * pass->firmness, pass->tether_pull);
+        pull = lanes_select(is_positive(anchor.w), lanes_splat(0), only_if(is_positive(particle.w), pull));
+        particle.v = lanes3_add_scaled(particle.v, span, -pull / at_least(length, 1e-9F));
+        store_run(shifts, particle);
+    }
+}
+
+#endif

@@ -1,0 +1,1 @@
+kerf_test(token kerf_server)

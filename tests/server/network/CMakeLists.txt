@@ -1,0 +1,1 @@
+kerf_test(log kerf_server)

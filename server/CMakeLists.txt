@@ -2,8 +2,7 @@ pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 
 add_library(kerf_server STATIC
     log.c
-    network/connection.c
-    network/listener.c
+    log_queue.c
     network/server.c
     room/audience.c
     room/mailbox.c
@@ -15,6 +14,8 @@ add_library(kerf_server STATIC
     simulation/stage.c)
 target_include_directories(kerf_server PUBLIC .)
 target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
+add_subdirectory(admission)
+add_subdirectory(network)
 
 add_executable(kerf_program
     cli/check.c
@@ -24,6 +25,7 @@ add_executable(kerf_program
     cli/replay.c
     cli/report.c
     cli/run.c
-    cli/serve.c)
+    cli/serve.c
+    cli/token.c)
 target_link_libraries(kerf_program PRIVATE kerf_server)
 set_target_properties(kerf_program PROPERTIES OUTPUT_NAME kerf RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -75,8 +75,9 @@ static bool is_signed_with(const kerf_secret *secret, const char *token, const c
 static bool read_part(const char *start, const char *end, kerf_arena *arena, kerf_value *part) {
     kerf_bytes json = {0};
     kerf_error error;
-    bool read = kerf_base64url_read(start, (size_t)(end - start), &json) && json.count &&
-                kerf_decode(KERF_FORMAT_JSON, json.items, json.count, KERF_MAX_TOKEN_BYTES, arena, part, &error) == KERF_OK;
+    bool read =
+        kerf_base64url_read(start, (size_t)(end - start), &json) && json.count &&
+        kerf_decode(KERF_FORMAT_JSON, json.items, json.count, KERF_MAX_TOKEN_BYTES, arena, part, &error) == KERF_OK;
     kerf_array_free(json);
     return read && part->kind == KERF_VALUE_MAP;
 }
@@ -120,7 +121,8 @@ static kerf_status read_claims(const char *token, const char *last_dot, double n
         return refuse(error, "its header and claims must be JSON objects, in base64url");
     if (!is_text(kerf_value_get(&header, "alg"), ALGORITHM)) return refuse(error, "its \"alg\" must be " ALGORITHM);
     if (kerf_value_get(&header, "crit")) return refuse(error, "asks for extensions, by its \"crit\"");
-    if (!is_meant_for_us(kerf_value_get(&payload, "aud"))) return refuse(error, "has an \"aud\" without \"" AUDIENCE "\"");
+    if (!is_meant_for_us(kerf_value_get(&payload, "aud")))
+        return refuse(error, "has an \"aud\" without \"" AUDIENCE "\"");
     KERF_TRY(check_times(&payload, now, &claims->expires, error));
     const char *role = kerf_value_text(kerf_value_get(&payload, "role"));
     if (!role || kerf_role_read(role, "", &claims->role, &(kerf_error){0}) != KERF_OK)

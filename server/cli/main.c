@@ -21,7 +21,12 @@ int main(int count, char **arguments) {
     kerf_options options;
     kerf_error error;
     if (kerf_options_read(count - 1, arguments + 1, &options, &error) != KERF_OK) return kerf_cli_refuse(NULL, &error);
+    if (kerf_log_configure(options.log_level, options.log_format, &error) != KERF_OK)
+        return kerf_cli_refuse(NULL, &error);
+    bool keeps_time = options.subcommand == kerf_cli_serve;
+    if (keeps_time) kerf_log_begin_queueing();
     int status = options.subcommand(&options);
+    if (keeps_time) kerf_log_end_queueing();
     int problem = fflush(stdout) != 0 ? errno : 0;
     if (!ferror(stdout)) return status;
     kerf_log(KERF_LOG_ERROR, "can't write to standard output%s%s", problem ? ": " : "",

@@ -11,6 +11,7 @@
 #include <strings.h>
 
 enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16 };
+enum { TOKEN = 256 };
 enum { MAX_DEFAULT_THREADS = 8 };
 
 #define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
@@ -29,9 +30,10 @@ static const subcommand subcommands[] = {
     {"replay", REPLAY, kerf_cli_replay, "FILE", "Run a recording again, and print what run prints"},
     {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
+    {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
 };
 
-static const char *const unsupported_subcommands[] = {"info", "diff", "token"};
+static const char *const unsupported_subcommands[] = {"info", "diff"};
 
 typedef enum flag_kind { SWITCH, TEXT, NUMBER, UNSUPPORTED } flag_kind;
 
@@ -56,6 +58,15 @@ static const flag flags[] = {
     {"--assets", "DIR", SERVE, TEXT, AT(assets), "KERF_ASSETS",
      .meaning = "Where clients' mesh files lie (the scene's folder)"},
     {"--resume", "", SERVE, UNSUPPORTED, .variable = "KERF_RESUME"},
+    {"--secret-file", "FILE", SERVE | TOKEN, TEXT, AT(secret_file), "KERF_SECRET_FILE",
+     .meaning = "Holds the secret that signs tokens, in place of KERF_SECRET"},
+    {"--log-level", "LEVEL", SERVE, TEXT, AT(log_level), "KERF_LOG_LEVEL",
+     .meaning = "debug, info, warning or error (info)"},
+    {"--log-format", "FORM", SERVE, TEXT, AT(log_format), "KERF_LOG_FORMAT", .meaning = "text or json (text)"},
+    {"--role", "ROLE", TOKEN, TEXT, AT(role), .meaning = "admin, player or spectator; required"},
+    {"--room", "ROOM", TOKEN, TEXT, AT(room), .meaning = "Open this room only (all)"},
+    {"--sub", "TEXT", TOKEN, TEXT, AT(subject), .meaning = "Say who holds it"},
+    {"--expires", "SECONDS", TOKEN, NUMBER, AT(lifetime), NULL, 1, UINT32_MAX, "Let it last this long (3600)"},
     {"--ticks", "N", RUN, NUMBER, AT(ticks), NULL, 0, MAX_TICK, "Take this many steps; required"},
     {"--record", "FILE", RUN, TEXT, AT(record), .meaning = "Write a recording"},
     {"--verify", "", REPLAY, SWITCH, AT(verify), .meaning = "Read every checksum, and compare every tick's hash"},
@@ -77,7 +88,7 @@ static const flag flags[] = {
 static void print_flags(const subcommand *command) {
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
         if (!(each->used_by & command->bit) || each->kind == UNSUPPORTED) continue;
-        printf("    %s %-*s %s", each->name, 15 - (int)strlen(each->name), each->value, each->meaning);
+        printf("    %s %-*s %s", each->name, 21 - (int)strlen(each->name), each->value, each->meaning);
         if (command->bit == SERVE) printf(" [%s]", each->variable);
         printf("\n");
     }
@@ -88,7 +99,7 @@ static int print_help(const kerf_options *options) {
     printf("Usage:\n");
     for (const subcommand *command = subcommands; command < subcommands + KERF_COUNT_OF(subcommands); command++) {
         if (options->topic && strcmp(options->topic, command->name) != 0) continue;
-        printf("  kerf %s %-*s %s\n", command->name, 12 - (int)strlen(command->name), command->operand,
+        printf("  kerf %s %-*s %s\n", command->name, 18 - (int)strlen(command->name), command->operand,
                command->meaning);
         print_flags(command);
         printf("\n");
@@ -164,9 +175,9 @@ static kerf_status read_flag(const subcommand *command, char *const **at, char *
     return store(option, has_value ? *++*at : "", name, options, error);
 }
 
-static kerf_status read_environment(kerf_options *options, kerf_error *error) {
+static kerf_status read_environment(const subcommand *command, kerf_options *options, kerf_error *error) {
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
-        const char *text = each->variable ? getenv(each->variable) : NULL;
+        const char *text = each->variable && each->used_by & command->bit ? getenv(each->variable) : NULL;
         /* Kubernetes sets KERF_PORT to a URL wherever a service is named kerf. */
         if (text && text[0] && strncmp(text, "tcp://", 6) != 0)
             KERF_TRY(store(each, text, each->variable, options, error));
@@ -199,19 +210,21 @@ static kerf_status choose_execution(const subcommand *command, kerf_options *opt
 
 static kerf_status read_arguments(const subcommand *command, char *const *at, char *const *end, kerf_options *options,
                                   kerf_error *error) {
-    if (command->bit == SERVE) KERF_TRY(read_environment(options, error));
+    if (command->bit & (SERVE | TOKEN)) KERF_TRY(read_environment(command, options, error));
     for (bool flags_ended = false; at < end; at++) {
         if (!flags_ended && strcmp(*at, "--") == 0)
             flags_ended = true;
         else if (!flags_ended && (*at)[0] == '-')
             KERF_TRY(read_flag(command, &at, end, options, error));
+        else if (!command->operand[0])
+            return kerf_fail(error, KERF_INVALID, command->name, "takes only flags; see kerf %s --help", command->name);
         else if (options->operand)
             return kerf_fail(error, KERF_INVALID, command->name, "takes one %s, but \"%s\" is a second",
                              command->operand, *at);
         else
             options->operand = *at;
     }
-    if (!options->operand && command->operand[0] != '[')
+    if (!options->operand && command->operand[0] && command->operand[0] != '[')
         return kerf_fail(error, KERF_INVALID, command->name, "needs a %s; see kerf %s --help", command->operand,
                          command->name);
     return choose_execution(command, options, error);
@@ -227,7 +240,7 @@ static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
 }
 
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
-    *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto"};
+    *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto", .lifetime = 3600};
     options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;
     const char *name = count > 0 ? arguments[0] : "";
     const subcommand *command = NULL;

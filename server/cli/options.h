@@ -16,6 +16,9 @@ typedef struct kerf_options {
     const char *host, *record, *assets, *simd, *export_path;
     uint64_t port, threads, ticks, every, from, to;
     bool paused, meshes, quiet, verify;
+    const char *secret_file, *log_level, *log_format;
+    const char *role, *room, *subject;
+    uint64_t lifetime;
     kerf_execution execution;
 } kerf_options;
 
@@ -27,6 +30,7 @@ int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);
 int kerf_cli_scenes(const kerf_options *options);
 int kerf_cli_serve(const kerf_options *options);
+int kerf_cli_token(const kerf_options *options);
 
 /* Logs a failure, after its subject unless that is NULL, and returns KERF_EXIT_BAD_INPUT. */
 int kerf_cli_refuse(const char *subject, const kerf_error *error);

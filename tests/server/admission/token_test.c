@@ -78,8 +78,14 @@ TEST(only_hs256_with_the_secret_passes) {
     refusal(&guarded, signed_by(NULL, SECRET, "{'alg':'none'}", claims));
     refusal(&guarded, signed_by(EVP_sha512(), SECRET, "{'alg':'HS512'}", claims));
     refusal(&guarded, signed_by(EVP_sha256(), "another", HEADER, claims));
-    const char *headers[] = {"{'alg':'none'}", "{'alg':'RS256'}", "{'alg':'hs256'}", "{}", "[]", "",
-                             "{'alg':'HS256','crit':['b64']}", "{'alg':'HS256','alg':'none'}"};
+    const char *headers[] = {"{'alg':'none'}",
+                             "{'alg':'RS256'}",
+                             "{'alg':'hs256'}",
+                             "{}",
+                             "[]",
+                             "",
+                             "{'alg':'HS256','crit':['b64']}",
+                             "{'alg':'HS256','alg':'none'}"};
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
         refusal(&guarded, signed_by(EVP_sha256(), SECRET, headers[i], claims));
     refusal(&(kerf_admission){0}, signed_by(EVP_sha256(), "", HEADER, claims));
@@ -135,7 +141,8 @@ TEST(a_secret_comes_from_a_file_or_the_environment) {
     assert_ok(kerf_secret_find(&secret, path, NULL));
     assert_ok(kerf_token_verify(&secret, foreign, NOW, &(kerf_claims){0}, NULL));
     assert_int_equal(kerf_secret_find(&secret, scratch_write("empty", "\n"), NULL), KERF_INVALID);
-    assert_int_equal(kerf_secret_find(&secret, scratch_write("long", scratch_text("%5000s", "")), NULL), KERF_TOO_LARGE);
+    assert_int_equal(kerf_secret_find(&secret, scratch_write("long", scratch_text("%5000s", "")), NULL),
+                     KERF_TOO_LARGE);
     assert_int_equal(kerf_secret_find(&secret, scratch_path("hunter2"), &error), KERF_NOT_FOUND);
     assert_null(strstr(error.message, "hunter2"));
 

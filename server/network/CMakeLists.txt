@@ -1,0 +1,1 @@
+target_sources(kerf_server PRIVATE connection.c listener.c)

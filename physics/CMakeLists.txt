@@ -72,6 +72,7 @@ endfunction()
 function(kerf_kernels)
     kerf_kernel_set(kerf_kernels dynamics/solver/kernels.c ${ARGN})
     kerf_kernel_set(kerf_soft_kernels soft/solver/kernels.c ${ARGN})
+    kerf_kernel_set(kerf_swarm ballistics/swarm.c ${ARGN})
 endfunction()
 
 kerf_kernels(scalar)
@@ -91,6 +92,7 @@ add_subdirectory(joints)
 add_subdirectory(queries)
 add_subdirectory(character)
 add_subdirectory(vehicles)
+add_subdirectory(ballistics)
 add_subdirectory(soft)
 
 # The library with its inner headers, for the rest of the project: base/ and math/ serve every layer.

@@ -1,5 +1,6 @@
 #include "cuts/hazards.h"
 
+#include "ballistics/ballistics.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
@@ -102,6 +103,8 @@ static bool lies_in(const kerf_hazard_def *hazard, const kerf_shape *shape) {
 
 static kerf_status check_hazard(const kerf_hazard_def *hazard, const kerf_shape *shape, kerf_error *error) {
     KERF_TRY(kerf_check_text(hazard->kind, KERF_MAX_NAME_BYTES, "kind", error));
+    KERF_TRY(kerf_explosion_check(&hazard->explosion, error));
+    KERF_TRY(kerf_check_range(hazard->delay, 0, KERF_MAX_FLIGHT_TIME, "delay", error));
     if (lies_in(hazard, shape)) return KERF_OK;
     return kerf_fail(error, KERF_NOT_FOUND, "part", "the shape has no part named \"%.200s\"", hazard->part);
 }
@@ -146,6 +149,8 @@ static void write_list(const void *item, kerf_bytes *out) {
         kerf_write_text(out, hazard->part);
         kerf_write_text(out, hazard->kind);
         kerf_write_u8(out, hazard->repeats);
+        kerf_blast_write(out, &hazard->explosion);
+        kerf_write_f64(out, hazard->delay);
     }
 }
 
@@ -157,6 +162,8 @@ static void *read_list(const kerf_body *body, kerf_reader *in) {
         defs[i] = (kerf_hazard_def){.part = kerf_read_text(in)};
         defs[i].kind = kerf_read_text(in);
         defs[i].repeats = kerf_read_u8(in);
+        defs[i].explosion = kerf_blast_read(in);
+        defs[i].delay = kerf_read_f64(in);
         kerf_read_expect(in, check_hazard(&defs[i], body->shape, NULL) == KERF_OK);
     }
     return make_list(defs, count);

@@ -1,5 +1,6 @@
 /* The list of what has happened since the last state. */
 #include "base/memory.h"
+#include "kerf/ballistics.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -53,6 +54,7 @@ static void *copy_lists(kerf_event *event) {
 void kerf_world_raise(kerf_world *world, kerf_event event) {
     event.tick = world->dynamics.tick + 1;
     void *lists = copy_lists(&event);
+    if (event.cloud) event.cloud = lists = kerf_duplicate(event.cloud, 1, sizeof *event.cloud); /* it has no lists */
     kerf_array_push(world->events, (kerf_stored_event){event, lists});
 }
 

@@ -1,5 +1,6 @@
 #include "world/extensions.h"
 
+#include "ballistics/ballistics.h"
 #include "character/characters.h"
 #include "cuts/cuts.h"
 #include "cuts/hazards.h"
@@ -13,13 +14,11 @@
 #include "world/world.h"
 
 const kerf_extension *const kerf_extensions[] = {
-    &kerf_joint_extension,    &kerf_nearby_extension,
-    &kerf_sensor_extension,   &kerf_character_extension,
-    &kerf_controls_extension, &kerf_airframes_extension,
-    &kerf_vehicles_extension, &kerf_history_extension,
-    &kerf_lineage_extension,  &kerf_hazard_extension,
-    &kerf_limb_extension,     &kerf_waiting_extension,
-    &kerf_soft_extension,     NULL,
+    &kerf_joint_extension,     &kerf_nearby_extension,     &kerf_sensor_extension,
+    &kerf_character_extension, &kerf_controls_extension,   &kerf_airframes_extension,
+    &kerf_vehicles_extension,  &kerf_history_extension,    &kerf_lineage_extension,
+    &kerf_hazard_extension,    &kerf_ballistics_extension, &kerf_limb_extension,
+    &kerf_waiting_extension,   &kerf_soft_extension,       NULL,
 };
 
 uint32_t kerf_succession_heir(const kerf_world *world, const kerf_succession *succession, kerf_vec3 point) {

@@ -1,6 +1,7 @@
 /* Making, stepping and hashing a world. */
 #include "world/world.h"
 
+#include "ballistics/ballistics.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
@@ -80,8 +81,10 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_dynamics *dynamics = &world->dynamics;
     kerf_world_age_events(world);
     kerf_advance_cuts(world);
+    kerf_inflict_wounds(world);
     kerf_clear_debris(world);
     kerf_clear_soft_debris(world);
+    kerf_raise_clouds(world);
     kerf_note_placed_sensors(world);
     kerf_find_pairs(dynamics);
     kerf_plan_characters(world);
@@ -92,6 +95,7 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_note_sensor_visitors(world);
     kerf_plan *plan = kerf_plan_islands(dynamics);
     kerf_history_watch_awake(world);
+    kerf_note_departures(world);
     kerf_run_substeps(dynamics, plan);
     kerf_report_blows(world);
     kerf_put_islands_to_sleep(dynamics, plan);
@@ -100,6 +104,8 @@ KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
     kerf_tear_soft_bodies(world);
     kerf_finish_characters(world);
     kerf_update_sensors(world);
+    kerf_fly_projectiles(world);
+    kerf_set_off_charges(world);
     kerf_history_record(world);
     kerf_arena_reset(&dynamics->arena);
     dynamics->tick++;

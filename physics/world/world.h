@@ -37,6 +37,7 @@ struct kerf_world {
     struct kerf_history *history;
     struct kerf_lineage *lineage;
     struct kerf_hazards *hazards;
+    struct kerf_ballistics *ballistics;
     struct kerf_limbs *limbs;
     struct kerf_waiting *waiting;
 };

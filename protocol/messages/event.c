@@ -1,5 +1,6 @@
 #include "messages/event.h"
 
+#include "kerf/ballistics.h"
 #include "wire/frames.h"
 
 #define EVENT(key, kind, ...) KERF_ROW(key, kind, kerf_event, __VA_ARGS__)
@@ -58,7 +59,7 @@ static const kerf_field hazard[] = {
     EVENT("part", TEXT, part, "As in the hazard", .presence = KERF_OPTIONAL),
     EVENT("kind", TEXT, kind, "As in the hazard", .presence = KERF_OPTIONAL),
     EVENT("point", VECTOR, point, "In the world"),
-    EVENT("reason", TEXT, reason, "`cut` or `carved`"),
+    EVENT("reason", TEXT, reason, "`cut`, `carved`, `hit` or `blast`"),
 };
 
 static const kerf_field torn[] = {
@@ -66,6 +67,64 @@ static const kerf_field torn[] = {
     EVENT("point", VECTOR, point, "Where it was strained most, in the world"),
     KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count, "As a cut's: itself, if it still hangs together"),
 };
+
+#define SHOOTER_ROW EVENT("shooter", U64, other, "As in the `fire`", .presence = KERF_OPTIONAL)
+
+static const kerf_field fired[] = {
+    EVENT("projectile", U64, projectile, "The first pellet; the others' ids follow"),
+    EVENT("weapon", TEXT, weapon, "Its name"),
+    SHOOTER_ROW,
+    EVENT("origin", VECTOR, point, "In the world"),
+    EVENT("velocity", VECTOR, velocity, "As it was aimed, before any spread"),
+};
+
+static const kerf_field hit[] = {
+    EVENT("projectile", U64, projectile, "Its id"),
+    EVENT("weapon", TEXT, weapon, "Its name"),
+    SHOOTER_ROW,
+    EVENT("body", U64, body, "The body or soft body that was hit"),
+    EVENT("part", TEXT, part, "The name of the compound's part, if it has one", .presence = KERF_OPTIONAL),
+    EVENT("point", VECTOR, point, "On the surface, where that was at the instant"),
+    EVENT("normal", VECTOR, normal, "Out of the body"),
+    EVENT("velocity", VECTOR, velocity, "Of the projectile, just before"),
+    EVENT("impulse", NUMBER, impulse, "N·s that it handed over"),
+    EVENT("reason", TEXT, reason, "What became of it: `stopped`, `pierced`, `ricocheted` or `bounced`"),
+};
+
+static const kerf_field explosion[] = {
+    EVENT("position", VECTOR, point, "In the world"),
+    EVENT("radius", NUMBER, radius, "Metres"),
+    EVENT("impulse", NUMBER, impulse, "N·s/m² at its centre"),
+    EVENT("seed", U32, seed, "For clients to draw it alike"),
+    EVENT("projectile", U64, projectile, "That went off, if one did", .presence = KERF_OPTIONAL),
+    EVENT("weapon", TEXT, weapon, "That projectile's", .presence = KERF_OPTIONAL),
+    SHOOTER_ROW,
+    EVENT("body", U64, body, "Whose hazard went off, if one did", .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field blasted[] = {
+    EVENT("body", U64, body, "The body or soft body"),
+    EVENT("exposure", NUMBER, exposure,
+          "1 at the explosion's centre, and less with distance and cover: a measure for damage"),
+    EVENT("impulse", NUMBER, impulse, "N·s"),
+    EVENT("point", VECTOR, point, "The nearest that was reached"),
+    EVENT("projectile", U64, projectile, "As in the `explosion`", .presence = KERF_OPTIONAL),
+    SHOOTER_ROW,
+};
+
+#define CLOUD(kind, ...) KERF_MEMBER_ROW(kind, kerf_cloud, __VA_ARGS__)
+
+static const kerf_field cloud[] = {
+    CLOUD(VECTOR, position, "Of the explosion"),
+    CLOUD(VECTOR, up, "Against gravity, of unit length"),
+    CLOUD(VECTOR, drift, "m/s: the wind at the time"),
+    CLOUD(NUMBER, height, "Metres that the cap rises"),
+    CLOUD(NUMBER, radius, "Metres that it grows to"),
+    CLOUD(NUMBER, duration, "Seconds"),
+    CLOUD(U32, seed, "The explosion's"),
+};
+
+const kerf_schema kerf_cloud_schema = {.name = "cloud", KERF_FIELDS(cloud)};
 
 static const kerf_schema events[] = {
     [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body or a joint.", KERF_FIELDS(spawned)},
@@ -81,6 +140,13 @@ static const kerf_schema events[] = {
     [KERF_EVENT_SEVERED] = {"severed", "a figure came apart.", KERF_FIELDS(severed)},
     [KERF_EVENT_HAZARD] = {"hazard", "one of a body's `hazards` went off.", KERF_FIELDS(hazard)},
     [KERF_EVENT_TORN] = {"torn", "a soft body was strained past its `tear_strain`.", KERF_FIELDS(torn)},
+    [KERF_EVENT_FIRED] = {"fired", "a weapon was fired.", KERF_FIELDS(fired)},
+    [KERF_EVENT_HIT] = {"hit", "a projectile hit something.", KERF_FIELDS(hit)},
+    [KERF_EVENT_EXPLOSION] =
+        {"explosion",
+         "something went off. If it raises a [cloud](ballistics.md#the-cloud), the event has that as `cloud`.",
+         KERF_FIELDS(explosion)},
+    [KERF_EVENT_BLASTED] = {"blasted", "the last explosion reached a body.", KERF_FIELDS(blasted)},
 };
 
 static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};
@@ -94,6 +160,7 @@ void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *wo
         kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
         kerf_put_fields(&writer, &kerf_event_schema, &event);
         kerf_put_fields(&writer, &events[event.type], &event);
+        if (event.cloud) kerf_put_object(kerf_key(&writer, "cloud"), &kerf_cloud_schema, event.cloud);
         kerf_message_close(&writer);
     }
 }

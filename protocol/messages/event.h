@@ -5,7 +5,7 @@
 #include "kerf/world.h"
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_event_schema;
+extern const kerf_schema kerf_event_schema, kerf_cloud_schema;
 
 /* Appends a framed `event` for each of the last step's. */
 void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world);

@@ -6,6 +6,7 @@
 #include "support/figures.h"
 #include "support/machines.h"
 #include "support/meshes.h"
+#include "support/skirmish.h"
 #include "support/walkers.h"
 
 static inline double busy_bowl(double x, double z) { return (x * x + z * z) / 40; }
@@ -94,6 +95,7 @@ static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_executio
     pillar.cuttable = KERF_CUTTABLE_ALWAYS;
     add(world, paddle);
     add(world, pillar);
+    add_skirmish(world, 90);
     kerf_world_forget_events(world);
     return world;
 }
@@ -126,6 +128,7 @@ static inline void busy_step(kerf_world *world, uint64_t seed) {
         add(world, shot);
     }
     handle_busy_joints(world, tick, target, point);
+    fire_in_skirmish(world, &random, target);
     kerf_world_step(world);
 }
 

@@ -2,6 +2,7 @@
 #ifndef KERF_CUT_H
 #define KERF_CUT_H
 
+#include "kerf/ballistics.h"
 #include "kerf/world.h"
 
 #ifdef __cplusplus
@@ -61,9 +62,11 @@ kerf_id kerf_body_ancestor(const kerf_world *world, kerf_id id, uint64_t seen_ti
 
 /* A body, or a part of one, that raises KERF_EVENT_HAZARD when it is damaged. Until then it passes to pieces. */
 typedef struct kerf_hazard_def {
-    const char *part; /* the name of some of a compound's parts; NULL for the whole body */
-    const char *kind; /* the game's own word for it, such as "fuel"; or NULL */
-    bool repeats;     /* if false, it goes off once */
+    const char *part;     /* the name of some of a compound's parts; NULL for the whole body */
+    const char *kind;     /* the game's own word for it, such as "fuel"; or NULL */
+    bool repeats;         /* if false, it goes off once */
+    kerf_blast explosion; /* in its middle or, if it repeats, where it is damaged */
+    double delay;         /* seconds until that */
 } kerf_hazard_def;
 
 /* One of those that a body still has, or NULL past the last. It holds until the world next changes. */

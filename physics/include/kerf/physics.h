@@ -3,6 +3,7 @@
 #define KERF_PHYSICS_H
 
 #include "kerf/aero.h"
+#include "kerf/ballistics.h"
 #include "kerf/character.h"
 #include "kerf/cut.h"
 #include "kerf/drawing.h"

@@ -218,8 +218,13 @@ typedef enum kerf_event_type {
     KERF_EVENT_JOINT_BROKEN, /* `body` is the joint, which is gone. reason: "overloaded", "cut" or "carved" */
     KERF_EVENT_CARVED,       /* as KERF_EVENT_CUT */
     KERF_EVENT_SEVERED,      /* a figure has come apart into `sections` */
-    KERF_EVENT_HAZARD,       /* one of `body` went off at `point`. reason: "cut" or "carved" */
+    KERF_EVENT_HAZARD,       /* one of `body` went off at `point`. reason: "cut", "carved", "hit" or "blast" */
     KERF_EVENT_TORN,         /* a soft body gave way at `point`; `pieces` are as a cut's */
+    /* In these four, `other` is the shooter, or 0. */
+    KERF_EVENT_FIRED,     /* from `point`, at `velocity` before any spread; `projectile` is the first pellet */
+    KERF_EVENT_HIT,       /* reason: "stopped", "pierced", "ricocheted" or "bounced"; the normal runs out of `body` */
+    KERF_EVENT_EXPLOSION, /* at `point`, with an `impulse` in N·s/m²; `body` is that of a hazard, or 0 */
+    KERF_EVENT_BLASTED    /* the last explosion has reached `body` */
 } kerf_event_type;
 
 /* Bodies of a figure that joints still hold together. */
@@ -240,9 +245,16 @@ typedef struct kerf_event {
     kerf_id other;
     kerf_vec3 point, normal; /* of a contact, in the world; the normal runs from `body` to `other` */
     double impulse;          /* N·s */
-    const char *part, *kind; /* of a hazard; or NULL */
+    const char *part, *kind; /* of a hazard, or the part that was hit; or NULL */
     const kerf_section *sections;
     size_t section_count;
+    kerf_id projectile; /* or 0 */
+    const char *weapon; /* or NULL */
+    kerf_vec3 velocity; /* of the projectile, just before a hit */
+    double radius;      /* of an explosion */
+    double exposure;    /* of a blasted body: 1 at the explosion's centre, and less with distance and cover */
+    uint32_t seed;      /* of an explosion */
+    const struct kerf_cloud *cloud; /* of an explosion; or NULL */
 } kerf_event;
 
 /* The events of the last step and of the calls that led up to it, in order. Bodies made before the first step raise

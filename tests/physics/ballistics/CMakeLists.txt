@@ -1,0 +1,7 @@
+kerf_test(aim)
+kerf_test(blast)
+kerf_test(flight)
+kerf_test(grenade)
+kerf_test(hits)
+kerf_test(replay)
+kerf_test(wounds)

@@ -260,6 +260,7 @@ static void change_figure(parting *p, kerf_rifts *rifts) {
     bool lost_joints = kerf_joint_count(p->world) < before.joint_count;
     if (lost_joints || p->result.piece_count > 1) {
         for (size_t i = 0; i < p->result.piece_count; i++) kerf_array_push(*rifts, p->ids[i]);
+        if (!p->result.piece_count) kerf_array_push(*rifts, p->parent.id);
         for (size_t i = 0; lost_joints && i < before.neighbours.count; i++)
             kerf_array_push(*rifts, before.neighbours.items[i]);
         kerf_array_push(*rifts, 0);

@@ -16,7 +16,7 @@ typedef struct survey {
     kerf_arena *scratch;
     uint32_t *section_of; /* by slot */
     KERF_ARRAY(section) sections;
-    uint32_t *figures; /* sets of sections */
+    uint32_t *figures; /* sets of the sections and, after them, the rifts; so a root is a section */
     kerf_indices reached;
 } survey;
 
@@ -63,6 +63,17 @@ static uint32_t explore(survey *s, uint32_t start) {
     return s->section_of[start];
 }
 
+/* Two rifts that name one body are of one figure, even if nothing is left of that body. */
+static void join_rifts(survey *s, const kerf_rifts *rifts, uint32_t first_rift) {
+    kerf_keyed *named = KERF_ARENA_NEW(s->scratch, kerf_keyed, rifts->count);
+    for (uint32_t i = 0, rift = first_rift; i < rifts->count; rift += !rifts->items[i++])
+        named[i] = (kerf_keyed){rifts->items[i], rift};
+    kerf_sort(named, rifts->count, s->scratch);
+    for (size_t i = 1; i < rifts->count; i++)
+        if (named[i].key && named[i].key == named[i - 1].key)
+            kerf_sets_join(s->figures, named[i].index, named[i - 1].index);
+}
+
 static void explore_rifts(survey *s, const kerf_rifts *rifts) {
     kerf_indices slots = {0};
     for (size_t i = 0; i < rifts->count; i++) {
@@ -71,12 +82,14 @@ static void explore_rifts(survey *s, const kerf_rifts *rifts) {
         else
             kerf_array_push(slots, KERF_NONE);
     }
-    s->figures = kerf_sets_make(s->scratch, slots.count);
-    uint32_t previous = KERF_NONE;
+    uint32_t rift = (uint32_t)slots.count;
+    s->figures = kerf_sets_make(s->scratch, slots.count + rifts->count);
+    join_rifts(s, rifts, rift);
     for (size_t i = 0; i < slots.count; i++) {
-        uint32_t next = slots.items[i] == KERF_NONE ? KERF_NONE : explore(s, slots.items[i]);
-        if (previous != KERF_NONE && next != KERF_NONE) kerf_sets_join(s->figures, previous, next);
-        previous = next;
+        if (slots.items[i] == KERF_NONE)
+            rift++;
+        else
+            kerf_sets_join(s->figures, rift, explore(s, slots.items[i]));
     }
     kerf_array_free(slots);
 }

@@ -1,1 +1,8 @@
+kerf_test(blade)
+kerf_test(carve)
+kerf_test(figure)
+kerf_test(hazard)
+kerf_test(holding)
+kerf_test(property)
 kerf_test(time_scale)
+kerf_test(waiting)

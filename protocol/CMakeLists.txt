@@ -23,11 +23,16 @@ add_library(kerf_protocol STATIC
     scene/body.c
     scene/builtin.c
     scene/builtin/course.c
+    scene/builtin/dismemberment.c
+    scene/builtin/fruit.c
+    scene/builtin/laser.c
     scene/builtin/machines.c
     scene/builtin/parts.c
     scene/builtin/ragdoll.c
     scene/builtin/rope_bridge.c
+    scene/builtin/ship.c
     scene/builtin/solids.c
+    scene/builtin/tower.c
     scene/character_schema.c
     scene/command.c
     scene/command_schema.c

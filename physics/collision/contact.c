@@ -6,6 +6,7 @@ enum { MAX_LOOKS = 4 };
 
 #define ONE_PLANE 0.999 /* cosine: patches with normals this near are merged */
 #define APART 5e-4      /* metres: a patch with a wider gap bears no load yet */
+#define FLUSH 2e-3      /* metres, at most: a convex that reaches no further past a cap ends there */
 
 void kerf_collision_scratch_free(kerf_collision_scratch *scratch) {
     kerf_array_free(scratch->of_a);
@@ -106,9 +107,49 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
         found.gap = kerf_patch_gap(&found.patch);
         found.on_edge = !a.convex && vec3_dot(side, found.patch.normal) < 1 - 1e-9;
         found.on_a = separation.on_a;
+        found.element_a = a.element;
+        found.element_b = b->element;
         kerf_array_push(scratch->found, found);
     }
     if (scratch->found.count > first) drop_hidden_edges(scratch->found.items + first, scratch->found.count - first);
+}
+
+/* Grows with its area. */
+static double spread_of(const kerf_patch *patch) {
+    double most = 0;
+    for (uint32_t k = 2; k < patch->count; k++) {
+        kerf_vec3 corner = patch->points[0].position;
+        most = real_max(most, vec3_length_squared(vec3_cross(vec3_sub(patch->points[k - 1].position, corner),
+                                                             vec3_sub(patch->points[k].position, corner))));
+    }
+    return most;
+}
+
+/* Along the plane of a cut, each convex meets its own other half with a face, and that half's neighbours with a mere
+ * edge or corner. The normals of those may point anywhere, even backwards, and would lock the two pieces together. So
+ * where two convexes lie on either side of the widest patch's plane, that plane alone counts. */
+static void drop_meshing_edges(const kerf_contact_query *query, kerf_found_patch *found, size_t count) {
+    const kerf_patch *cap = NULL;
+    double widest = 0, nearest = HUGE_VAL, flush = real_min(FLUSH, 0.1 * query->margin), sunk = 0;
+    for (size_t i = 0; i < count; i++) nearest = real_min(nearest, found[i].gap);
+    for (size_t i = 0; i < count; i++) {
+        double spread = found[i].gap <= real_max(nearest, 0) + flush ? spread_of(&found[i].patch) : 0;
+        cap = spread > widest ? &found[i].patch : cap;
+        widest = real_max(spread, widest);
+    }
+    if (!cap) return;
+    for (size_t i = 0; i < count; i++)
+        if (vec3_dot(found[i].patch.normal, cap->normal) >= ONE_PLANE) sunk = real_min(sunk, found[i].gap);
+    kerf_plane plane = {cap->normal, vec3_dot(cap->normal, cap->points[0].position) - cap->points[0].gap};
+    for (kerf_found_patch *edge = found; edge < found + count; edge++) {
+        if (vec3_dot(edge->patch.normal, plane.normal) >= ONE_PLANE) continue;
+        kerf_collider a, b;
+        kerf_collider_make(&a, &query->a, edge->element_a);
+        kerf_collider_make(&b, &query->b, edge->element_b);
+        if (plane_distance(plane, kerf_support(&a, plane.normal)) + a.rounding <= flush &&
+            plane_distance(plane, kerf_support(&b, vec3_negate(plane.normal))) - b.rounding >= sunk - flush)
+            edge->patch.count = 0;
+    }
 }
 
 static bool same_material(const kerf_shape *shape, uint32_t one, uint32_t other) {
@@ -166,6 +207,7 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
         kerf_collider_make(&b, &query->b, scratch->of_b.items[i]);
         touch_elements(query, &b, scratch, contact);
     }
+    if (query->siblings) drop_meshing_edges(query, scratch->found.items, scratch->found.count);
     while (contact->count < KERF_MAX_PATCHES && merge_nearest(query, scratch, &contact->patches[contact->count]))
         contact->count++;
 }

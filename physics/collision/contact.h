@@ -14,6 +14,7 @@ typedef struct kerf_contact_query {
     double margin;    /* the gap that counts as contact, whatever the path */
     double reach;     /* the greatest gap that counts, with the path's approach added */
     bool smooth_rims; /* a may be one tile among others */
+    bool siblings;    /* they may have been parted by a cut */
 } kerf_contact_query;
 
 typedef struct kerf_contact {
@@ -28,6 +29,7 @@ typedef struct kerf_found_patch {
     double gap;
     bool on_edge;   /* of a level */
     kerf_vec3 on_a; /* if so, where */
+    uint32_t element_a, element_b;
 } kerf_found_patch;
 
 /* One thread's working storage. A zeroed one is ready. */

@@ -101,6 +101,16 @@ void kerf_drop_limb(kerf_world *world, uint32_t slot) {
     kerf_array_free(loose);
 }
 
+void kerf_loosen_stumps(kerf_world *world, uint32_t slot) {
+    const kerf_indices *joints = &kerf_body_in(world, slot)->joints;
+    for (size_t i = 0; i < joints->count; i++) {
+        const kerf_joint *joint = &world->dynamics.joints.items[joints->items[i]];
+        const kerf_body *b = kerf_body_in(world, joint->b.slot);
+        if (joint->a.slot == slot && b->family != b->id && kerf_joint_carries(world, joint))
+            kerf_roster_change_motion(&world->dynamics, joint->b.slot, KERF_DYNAMIC);
+    }
+}
+
 /* ---- The extension ---- */
 
 static void start(kerf_world *world) { world->limbs = KERF_NEW(struct kerf_limbs, 1); }

@@ -12,6 +12,9 @@ bool kerf_joint_carries(const kerf_world *world, const kerf_joint *joint);
 bool kerf_is_carried(const kerf_world *world, uint32_t slot);
 /* For a body that has lost such a joint. Unless it has another, it falls, with all that only it carried. */
 void kerf_drop_limb(kerf_world *world, uint32_t slot);
+/* For a kinematic body that is about to be made dynamic. The stumps that it carries go with it, since a game has no
+ * names for them. */
+void kerf_loosen_stumps(kerf_world *world, uint32_t slot);
 /* Whether it fell from a posed figure, and has not been made kinematic again. */
 bool kerf_has_fallen(const kerf_world *world, uint32_t slot);
 

@@ -127,7 +127,8 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
                                 .path = path,
                                 .margin = margin + real_max(real_max(turning, unguarded), 0),
                                 .reach = margin + ahead,
-                                .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC};
+                                .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
+                                .siblings = a->family == b->family};
     kerf_contact contact;
     kerf_contact_find(&query, &worker->collision, &contact);
     untangle(pair, a, b, &contact);

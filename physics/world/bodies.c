@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/material.h"
 #include "base/memory.h"
+#include "cuts/limbs.h"
 #include "history/history.h"
 #include "math/float_mode.h"
 #include "world/world.h"
@@ -194,8 +195,10 @@ KERF_IN_FLOAT_MODE static kerf_status set(kerf_world *world, kerf_id id, const k
     kerf_pose pose = kerf_body_pose(body);
     KERF_TRY(check_change(body->motion, change, &pose, error));
     if (change->motion) KERF_TRY(check_new_motion(body, *change->motion, error));
-    if (change->motion && *change->motion != body->motion)
+    if (change->motion && *change->motion != body->motion) {
+        if (body->motion == KERF_KINEMATIC) kerf_loosen_stumps(world, slot);
         kerf_roster_change_motion(&world->dynamics, slot, *change->motion);
+    }
     if (change->position || change->rotation) {
         kerf_history_watch(world, slot);
         kerf_roster_place(&world->dynamics, slot, pose);

@@ -66,8 +66,12 @@ static const kerf_field csg[] = {
 
 static kerf_status check_csg(const void *object, kerf_error *error) {
     const kerf_shape_spec *spec = object;
-    if (spec->operands[0] && spec->operands[1]) return KERF_OK;
-    return kerf_fail(error, KERF_INVALID, spec->operands[0] ? "b" : "a", "is required");
+    for (size_t i = 0; i < 2; i++) {
+        if (!spec->operands[i]) return kerf_fail(error, KERF_INVALID, i ? "b" : "a", "is required");
+        if (spec->operands[i]->shape.type == KERF_SPEC_HEIGHTFIELD)
+            return kerf_fail(error, KERF_INVALID, i ? "b" : "a", "a heightfield is level geometry, and no solid");
+    }
+    return KERF_OK;
 }
 
 static kerf_status check_mesh(const void *object, kerf_error *error) {

@@ -6,5 +6,6 @@ add_dependencies(kerf_end_to_end kerf_program kerf_cut_example)
 
 kerf_test(bad_input kerf_end_to_end)
 kerf_test(command_line kerf_end_to_end)
+kerf_test(cuts kerf_end_to_end)
 kerf_test(game kerf_end_to_end)
 kerf_test(rigid kerf_end_to_end)

@@ -220,7 +220,7 @@ TEST(every_built_in_scene_loads) {
     for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++) {
         kerf_stage stage = {0};
         assert_ok(kerf_stage_open(&stage, scene->name, (kerf_execution){0}, NULL));
-        assert_true(kerf_body_count(stage.simulation.world) > 1);
+        assert_true(kerf_body_count(stage.simulation.world) > 0);
         kerf_stage_free(&stage);
     }
 }

@@ -22,7 +22,8 @@ static inline void add_busy_cuts(kerf_world *world, kerf_vec3 at) {
         bone.motion = KERF_KINEMATIC;
         bone.name = i == 1 ? "busy_arm" : NULL;
         kerf_id id = add(world, cuttable(bone));
-        kerf_joint_def joint = joint_at(KERF_JOINT_BALL, above, id, vec3_add(bone.position, vec3(0, 0.25, 0)), vec3(1, 0, 0));
+        kerf_joint_def joint =
+            joint_at(KERF_JOINT_BALL, above, id, vec3_add(bone.position, vec3(0, 0.25, 0)), vec3(1, 0, 0));
         joint.hardness = 1;
         if (above) join(world, joint);
         above = id;

@@ -3,6 +3,7 @@
 #ifndef KERF_TESTS_BUSY_WORLD_H
 #define KERF_TESTS_BUSY_WORLD_H
 
+#include "support/busy_cuts.h"
 #include "support/figures.h"
 #include "support/machines.h"
 #include "support/meshes.h"
@@ -84,6 +85,7 @@ static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_executio
     add_busy_pile(world, &random);
     add_busy_stacks(world, wall_base);
     add_busy_joints(world);
+    add_busy_cuts(world, vec3(-60, 0, -60));
     add_walker_course(world, vec3(-40, 3, 0));
     add_driving_car(world, vec3(-40, 0, 40));
     add_glider(world, vec3(60, 20, 60));
@@ -129,6 +131,7 @@ static inline void busy_step(kerf_world *world, uint64_t seed) {
     }
     handle_busy_joints(world, tick, target, point);
     fire_in_skirmish(world, &random, target);
+    handle_busy_cuts(world, tick, vec3(-60, 0, -60));
     kerf_world_step(world);
 }
 

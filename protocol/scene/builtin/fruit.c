@@ -47,9 +47,9 @@ static const struct toss {
     const char *name, *keys;
     double x;
 } tosses[] = {
-    {0, "melon", melon, -1.2},         {0, "apple", apple, -0.3},        {0, "orange", orange, 0.5},
-    {0, "spared_bomb", bomb, 1},       {1, "big_melon", melon, -0.8},    {1, "coconut", coconut, 0.6},
-    {2, "banana", banana, -1},         {2, "struck_bomb", bomb, -0.1},   {2, "last_orange", orange, 0.8},
+    {0, "melon", melon, -1.2},   {0, "apple", apple, -0.3},      {0, "orange", orange, 0.5},
+    {0, "spared_bomb", bomb, 1}, {1, "big_melon", melon, -0.8},  {1, "coconut", coconut, 0.6},
+    {2, "banana", banana, -1},   {2, "struck_bomb", bomb, -0.1}, {2, "last_orange", orange, 0.8},
 };
 
 /* From one end to the other, with heights from the top of the toss, as it was seen `lag` ticks before. */
@@ -68,7 +68,7 @@ static int wave_tick(int wave) { return 10 + wave * WAVE_TICKS; }
 void kerf_put_fruit_scene(kerf_writer *writer) {
     const double rise = RISE_TICKS / 60.0, top = TOSS_HEIGHT + GRAVITY * rise * rise / 2;
     kerf_put_json(kerf_key(writer, "materials"), materials);
-    kerf_put_json(kerf_key(writer, "debris"), JSON({"lifetime": 2}));
+    kerf_put_json(kerf_key(writer, "debris"), JSON({"lifetime" : 2}));
     kerf_put_json(kerf_key(writer, "bodies"), board);
     kerf_open_list(kerf_key(writer, "script"));
     for (const struct toss *t = tosses; t < tosses + KERF_COUNT_OF(tosses); t++)
@@ -79,6 +79,6 @@ void kerf_put_fruit_scene(kerf_writer *writer) {
         kerf_put_jsonf(writer, swipe, seen + s->lag, seen, s->from_x, top + s->from_y, s->to_x, top + s->to_y, s->to_x,
                        top + s->to_y, s->from_x, top + s->from_y);
     }
-    kerf_put_jsonf(writer, JSON({"tick": %d, "type": "remove", "target": "spared_bomb"}), wave_tick(1) - 10);
+    kerf_put_jsonf(writer, JSON({"tick" : % d, "type" : "remove", "target" : "spared_bomb"}), wave_tick(1) - 10);
     kerf_close(writer);
 }

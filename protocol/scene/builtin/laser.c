@@ -1,8 +1,8 @@
 /* A laser sweeps across three boulders. Each tick's slot adds to the last, until a top slides off. One boulder is too
- * hard for the first sweep, and falls to a stronger one. Then the beam drills a stump. */
+ * hard for the first sweep, and falls to a stronger one. Then the beam gouges a stump. */
 #include "scene/builtin/parts.h"
 
-#define EMITTER ((kerf_vec3){0, 5, 5})
+#define EMITTER ((kerf_vec3){0, 5, -5})
 #define STRIDE 0.15 /* metres that the beam's far end moves in a tick */
 #define WIDTH 0.04
 
@@ -17,16 +17,16 @@ static const char materials[] = JSON({
 static const char ground[] = JSON({"name": "floor", "motion": "static", "material": "sand", "position": [0, -1, 0],
     "shape": {"type": "box", "size": [200, 2, 200]}});
 static const char emitter[] = JSON({"name": "emitter", "motion": "static", "material": "casing",
-    "position": [0, 5, 5], "shape": {"type": "compound", "parts": [{"shape": {"type": "sphere", "radius": 0.3}},
+    "position": [0, 5, -5], "shape": {"type": "compound", "parts": [{"shape": {"type": "sphere", "radius": 0.3}},
     {"position": [0, -2.5, 0], "shape": {"type": "cylinder", "radius": 0.1, "height": 5}}]}});
 /* It is only there to be seen. */
 static const char beam[] = JSON({"name": "beam", "motion": "kinematic", "material": "light", "collides_with": 0,
-    "position": [0, 5, 5], "shape": {"type": "compound", "parts": [
+    "position": [0, 5, -5], "shape": {"type": "compound", "parts": [
     {"position": [0, -5, 0], "shape": {"type": "cylinder", "radius": 0.02, "height": 10}}]}});
-static const char aim[] = JSON({"tick": %d, "type": "set", "target": "beam", "position": [0, 5, 5],
+static const char aim[] = JSON({"tick": %d, "type": "set", "target": "beam", "position": [0, 5, -5],
     "rotation": [%.5f, 0, %.5f, %.5f]});
 static const char stroke[] = JSON({"tick": %d, "type": "cut", "width": %g, "extend": 0.01, "power": %g,
-    "blade": [[0, 5, 5], [%g, -0.6, -2], [%g, -0.6, -2]]});
+    "blade": [[0, 5, -5], [%g, -0.1, 2], [%g, -0.1, 2]]});
 static const char drill[] = JSON({"tick": %d, "type": "carve", "position": [%.4f, %.4f, %.4f],
     "shape": {"type": "sphere", "radius": 0.16}});
 /* clang-format on */
@@ -37,7 +37,7 @@ static void put_boulder(kerf_writer *writer, const char *name, const char *mater
     kerf_put_text(kerf_key(writer, "motion"), "static");
     kerf_put_bool(kerf_key(writer, "cuttable"), true);
     kerf_put_text(kerf_key(writer, "material"), material);
-    kerf_put_vec3(kerf_key(writer, "position"), vec3(x, 0.7, 0));
+    kerf_put_vec3(kerf_key(writer, "position"), vec3(x, 0.85, 0));
     kerf_put_boulder(kerf_key(writer, "shape"), 1.1, seed);
     kerf_close(writer);
 }
@@ -51,7 +51,7 @@ static void point_at(kerf_writer *writer, int tick, kerf_vec3 point) {
 /* Returns the tick after its last. */
 static int sweep(kerf_writer *writer, int tick, double from, int strokes, double stride, double power) {
     for (int i = 0; i < strokes; i++, tick++) {
-        point_at(writer, tick, vec3(from + (i + 1) * stride, -0.6, -2));
+        point_at(writer, tick, vec3(from + (i + 1) * stride, -0.1, 2));
         kerf_put_jsonf(writer, stroke, tick, WIDTH, power, from + i * stride, from + (i + 1) * stride);
     }
     return tick;
@@ -71,7 +71,7 @@ void kerf_put_laser_scene(kerf_writer *writer) {
     kerf_open_list(kerf_key(writer, "script"));
     int tick = sweep(writer, 20, -6.6, 88, STRIDE, 1);
     tick = sweep(writer, tick + 60, 6.6, 32, -STRIDE, 3) + 60;
-    kerf_vec3 hole = vec3(0, 0.6, 0.3), way = vec3_normalize(vec3_sub(hole, EMITTER));
+    kerf_vec3 hole = vec3(0, 1.42, -0.3), way = vec3_normalize(vec3_sub(hole, EMITTER));
     point_at(writer, tick, hole);
     for (int i = -6; i < 3; i++, tick += 5) {
         kerf_vec3 tip = vec3_add_scaled(hole, way, 0.15 * i);

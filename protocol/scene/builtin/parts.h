@@ -14,11 +14,18 @@ void kerf_open_bodies(kerf_writer *writer);
 void kerf_open_bodies_on_floor(kerf_writer *writer);
 /* A static box of stone between two corners. */
 void kerf_put_block(kerf_writer *writer, kerf_vec3 low, kerf_vec3 high);
+/* The shape of a rounded rock, within about this radius. */
+void kerf_put_boulder(kerf_writer *writer, double radius, uint64_t seed);
 
 void kerf_put_demo_scene(kerf_writer *writer);
 void kerf_put_pyramid_scene(kerf_writer *writer);
 void kerf_put_rubble_scene(kerf_writer *writer);
 void kerf_put_slicing_scene(kerf_writer *writer);
+void kerf_put_fruit_scene(kerf_writer *writer);
+void kerf_put_tower_scene(kerf_writer *writer);
+void kerf_put_laser_scene(kerf_writer *writer);
+void kerf_put_dismemberment_scene(kerf_writer *writer);
+void kerf_put_ship_scene(kerf_writer *writer);
 void kerf_put_ragdoll_scene(kerf_writer *writer);
 void kerf_put_rope_bridge_scene(kerf_writer *writer);
 void kerf_put_course_scene(kerf_writer *writer);

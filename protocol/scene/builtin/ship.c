@@ -74,13 +74,13 @@ static void put_script(kerf_writer *writer) {
 
 void kerf_put_ship_scene(kerf_writer *writer) {
     kerf_put_json(kerf_key(writer, "gravity"), "[0, 0, 0]");
-    kerf_put_json(kerf_key(writer, "air"), JSON({"density": 0}));
+    kerf_put_json(kerf_key(writer, "air"), JSON({"density" : 0}));
     kerf_put_json(kerf_key(writer, "materials"), materials);
     kerf_open_list(kerf_key(writer, "bodies"));
     kerf_open_map(writer);
     kerf_put_text(kerf_key(writer, "name"), "ship");
     kerf_put_text(kerf_key(writer, "material"), "hull");
-    kerf_put_json(kerf_key(writer, "hazards"), JSON([{"part": "fuel_line", "kind": "fuel"}]));
+    kerf_put_json(kerf_key(writer, "hazards"), JSON([ {"part" : "fuel_line", "kind" : "fuel"} ]));
     kerf_open_map(kerf_key(writer, "shape"));
     kerf_put_text(kerf_key(writer, "type"), "compound");
     kerf_open_list(kerf_key(writer, "parts"));

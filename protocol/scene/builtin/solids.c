@@ -51,6 +51,20 @@ static double next_between_ones(uint64_t *random) {
     return (double)(*random >> 11) * 0x1p-52 - 1;
 }
 
+void kerf_put_boulder(kerf_writer *writer, double radius, uint64_t seed) {
+    kerf_open_map(writer);
+    kerf_put_text(kerf_key(writer, "type"), "hull");
+    kerf_open_list(kerf_key(writer, "points"));
+    for (int i = 0; i < 48; i++) {
+        double x = next_between_ones(&seed);
+        double y = next_between_ones(&seed);
+        kerf_vec3 way = vec3_normalize(vec3(x, y, next_between_ones(&seed)));
+        put_rounded(writer, vec3_scale(way, radius * (0.95 + 0.1 * next_between_ones(&seed))));
+    }
+    kerf_close(writer);
+    kerf_close(writer);
+}
+
 static void put_rock(kerf_writer *writer, uint64_t seed) {
     kerf_open_map(writer);
     kerf_put_text(kerf_key(writer, "type"), "hull");

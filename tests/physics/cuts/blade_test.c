@@ -194,7 +194,8 @@ TEST(each_part_of_a_compound_has_its_own_hardness) {
     kerf_world *world = world_in_space();
     kerf_material steel = kerf_material_default();
     steel.hardness = 5;
-    kerf_part_def parts[] = {{.shape = cube_shape(1), .material = &steel}, {.shape = cube_shape(1), .position = {1, 0, 0}}};
+    kerf_part_def parts[] = {{.shape = cube_shape(1), .material = &steel},
+                             {.shape = cube_shape(1), .position = {1, 0, 0}}};
     kerf_id id = add(world, body_at(compound_of(parts, 2), 0, 0, 0));
     slash(world, (kerf_cut_def){.power = 4}, VEC3_ZERO, vec3(1, 0, 0), 3);
     assert_string_equal(last_event(world, KERF_EVENT_CUT_BLOCKED).reason, "too_hard");

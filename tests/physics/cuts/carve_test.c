@@ -119,7 +119,8 @@ TEST(a_stack_keeps_still_and_silent_on_a_body_that_is_being_burnt) {
 
 TEST(a_sensor_notices_the_new_shape_of_a_visitor_and_its_own) {
     kerf_world *world = world_in_space();
-    kerf_id sensor = add(world, cuttable(sensor_at(cube_shape(2), 2, 0, 0))), bar = add(world, body_at(box_shape(3, 0.5, 0.5), 0, 0, 0));
+    kerf_id sensor = add(world, cuttable(sensor_at(cube_shape(2), 2, 0, 0))),
+            bar = add(world, body_at(box_shape(3, 0.5, 0.5), 0, 0, 0));
     run(world, 40);
     carve_as(world, (kerf_carve_def){.target = bar}, cube_shape(2), vec3(1.5, 0, 0));
     run(world, 1);

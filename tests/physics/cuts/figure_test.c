@@ -157,6 +157,15 @@ TEST(a_posed_limb_falls_when_the_flesh_at_its_joint_is_burnt_away) {
     kerf_world_destroy(restored(world));
 }
 
+TEST(a_stump_goes_limp_with_the_part_that_carries_it) {
+    kerf_world *world = world_with_figure(KERF_KINEMATIC);
+    chop_at(world, 0.5, 1);
+    assert_ok(kerf_body_set(world, TORSO, &(kerf_body_change){.motion = &(kerf_motion){KERF_DYNAMIC}}, NULL));
+    run(world, 30);
+    assert_near(state_of(world, TORSO).velocity.y, -9.81 / 2, 0.01);
+    kerf_world_destroy(world);
+}
+
 TEST(a_compound_names_the_parts_on_each_piece) {
     kerf_world *world = world_in_space();
     kerf_part_def parts[] = {{.shape = cube_shape(1), .name = "chest"},
@@ -180,6 +189,7 @@ int main(void) {
         cmocka_unit_test(what_is_severed_from_a_posed_figure_falls_and_the_stump_is_still_posed),
         cmocka_unit_test(a_stump_or_a_wounded_part_glides_on_to_its_pose_and_stops),
         cmocka_unit_test(a_posed_limb_falls_when_the_flesh_at_its_joint_is_burnt_away),
+        cmocka_unit_test(a_stump_goes_limp_with_the_part_that_carries_it),
         cmocka_unit_test(a_compound_names_the_parts_on_each_piece),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

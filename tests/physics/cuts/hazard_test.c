@@ -9,7 +9,7 @@ static kerf_world *world_with_ship(bool repeats) {
     kerf_part_def parts[] = {{.shape = box_shape(4, 1, 1), .name = "hull"},
                              {.shape = box_shape(2, 0.2, 0.2), .position = {1, 0.6, 0}, .name = "line"}};
     kerf_body_def def = body_at(compound_of(parts, 2), 0, 0, 0);
-    def.hazards = &(kerf_hazard_def){"line", "fuel", repeats};
+    def.hazards = &(kerf_hazard_def){.part = "line", .kind = "fuel", .repeats = repeats};
     def.hazard_count = 1;
     add(world, def);
     return world;
@@ -18,7 +18,8 @@ static kerf_world *world_with_ship(bool repeats) {
 static size_t live_hazards(const kerf_world *world) {
     size_t count = 0;
     kerf_body_state body;
-    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) count += kerf_body_hazard(world, body.id, 0) != NULL;
+    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);)
+        count += kerf_body_hazard(world, body.id, 0) != NULL;
     return count;
 }
 

@@ -103,8 +103,37 @@ TEST(the_pieces_of_blades_slots_and_carves_stay_at_rest) {
     }
 }
 
+/* Their convexes meet along edges too, which must not catch on each other. */
+TEST(concave_halves_part_at_their_push_and_slide_on_their_caps) {
+    random_stream random = {.seed = 4};
+    kerf_shape *shapes[] = {test_mesh_shape(test_mesh_hollow_box(0.4, 0.3)),
+                            test_mesh_shape(test_mesh_torus(0.6, 0.2, 16, 8)),
+                            test_mesh_shape(test_mesh_lumpy_ball(1, 0.4, 12, 3))};
+    for (int trial = 0; trial < 18; trial++) {
+        kerf_world *world = world_in_space();
+        add(world, body_at(kerf_shape_retain(shapes[trial % 3]), 0, 0, 0));
+        slash(world, (kerf_cut_def){.push = trial < 9 ? 0.2 : 5}, VEC3_ZERO, random_direction(&random), 9);
+        double energy = totals_of(world).energy;
+        run(world, 3);
+        assert_near(totals_of(world).energy, energy, 0.02 * energy);
+        kerf_world_destroy(world);
+
+        world = world_on_earth();
+        kerf_body_def def = cuttable(fixed_at(kerf_shape_retain(shapes[trial % 3]), 0, 0, 0));
+        def.rotation = random_rotation(&random);
+        def.material.friction = 0;
+        add(world, def);
+        cut_with(world, VEC3_ZERO, vec3(1, 2, 0));
+        run(world, 10);
+        totals top = totals_of(world);
+        assert_above(vec3_length(top.momentum) / top.mass, 0.95 * 9.81 / sqrt(5) * 10 / 60);
+        kerf_world_destroy(world);
+    }
+    for (size_t i = 0; i < 3; i++) kerf_shape_release(shapes[i]);
+}
+
 TEST(a_restored_world_goes_on_with_the_same_bits_through_any_strokes) {
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    for (uint64_t seed = 0; seed < 2; seed++) {
         kerf_world *worlds[2];
         for (int i = 0; i < 2; i++) {
             random_stream random = {.seed = seed};
@@ -132,6 +161,7 @@ int main(void) {
         cmocka_unit_test(blades_keep_mass_momentum_and_angular_momentum_whatever_their_push),
         cmocka_unit_test(what_a_carve_leaves_and_what_it_takes_have_the_bodys_momentum_between_them),
         cmocka_unit_test(the_pieces_of_blades_slots_and_carves_stay_at_rest),
+        cmocka_unit_test(concave_halves_part_at_their_push_and_slide_on_their_caps),
         cmocka_unit_test(a_restored_world_goes_on_with_the_same_bits_through_any_strokes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

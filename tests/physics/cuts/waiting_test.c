@@ -13,7 +13,8 @@ static int make_shapes(void **state) {
     (void)state;
     ring = test_mesh_shape(test_mesh_torus(1, 0.3, 104, 52));
     kerf_part_def parts[HEAP];
-    for (int i = 0; i < HEAP; i++) parts[i] = (kerf_part_def){.shape = kerf_shape_retain(ring), .position = {0, 0.5 * i, 0}};
+    for (int i = 0; i < HEAP; i++)
+        parts[i] = (kerf_part_def){.shape = kerf_shape_retain(ring), .position = {0, 0.5 * i, 0}};
     tower = compound_of(parts, HEAP);
     return 0;
 }

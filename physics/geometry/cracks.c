@@ -10,6 +10,10 @@
 /* Parts of the model's size. The narrow gaps close first, so that a wide search can't take the wrong side for them. */
 static const double widths[] = {KERF_SOLID_WELD, 2e-4, 4e-3};
 
+/* T-junctions that are this exact, as floats leave them, close before any of those: slivers are then out of harm's way.
+ */
+#define EXACT_WIDTH 1e-6
+
 /* A wider gap than the first closes only if it is under this part of the triangles beside it: else it is detail. */
 #define GAP_SHARE 0.25
 
@@ -109,14 +113,14 @@ typedef struct junction {
     double share, distance;
 } junction;
 
-static void find_junctions_on(rim *r, uint32_t corner, junction *junctions) {
+static void find_junctions_on(rim *r, uint32_t corner, double width, junction *junctions) {
     const kerf_mesh *mesh = r->mesh;
     const uint32_t *own = mesh->triangles + (corner - corner % 3);
     kerf_vec3 from = mesh->vertices[mesh->triangles[corner]], to = mesh->vertices[mesh->triangles[next_corner(corner)]];
     kerf_vec3 along = vec3_sub(to, from);
     if (vec3_length_squared(along) == 0) return;
     double height = vec3_length(triangle_normal(mesh_triangle(mesh, corner / 3))) / vec3_length(along);
-    double gap = gap_beside(r, height);
+    double gap = real_min(gap_beside(r, height), width);
     search(r, bounds_grown(bounds_with((kerf_bounds){from, from}, to), gap));
     for (size_t i = 0; i < r->near.count; i++) {
         uint32_t vertex = r->near.items[i];
@@ -124,6 +128,9 @@ static void find_junctions_on(rim *r, uint32_t corner, junction *junctions) {
         kerf_vec3 offset = vec3_sub(mesh->vertices[vertex], from);
         double share = vec3_dot(offset, along) / vec3_length_squared(along);
         double distance = vec3_length(vec3_add_scaled(offset, along, -share));
+        /* It may yet be welded to the end. */
+        double to_end = real_min(vec3_length(offset), vec3_distance(mesh->vertices[vertex], to));
+        if (width < r->greatest_width && to_end <= r->reaches[vertex] && distance > 1e-3 * to_end) continue;
         if (share > 0 && share < 1 && distance <= gap && distance < junctions[vertex].distance)
             junctions[vertex] = (junction){corner, share, distance};
     }
@@ -149,11 +156,11 @@ static void add_split(kerf_mesh *mesh, uint32_t face, const uint32_t c[3], const
 }
 
 /* Puts each vertex into the nearest open edge that it lies on. Returns how many. */
-static size_t split_rim(rim *r, kerf_arena *arena) {
+static size_t split_rim(rim *r, double width, kerf_arena *arena) {
     kerf_mesh old = *r->mesh;
     junction *junctions = KERF_ARENA_NEW(&r->scratch, junction, old.vertex_count);
     for (size_t i = 0; i < old.vertex_count; i++) junctions[i] = (junction){KERF_NONE, 0, r->reaches[i]};
-    for (size_t i = 0; i < r->corner_count; i++) find_junctions_on(r, r->corners[i], junctions);
+    for (size_t i = 0; i < r->corner_count; i++) find_junctions_on(r, r->corners[i], width, junctions);
     kerf_keyed *order = KERF_ARENA_NEW(&r->scratch, kerf_keyed, r->vertex_count);
     size_t count = 0, taken = 0;
     for (uint32_t i = 0; i < old.vertex_count; i++) {
@@ -188,12 +195,14 @@ bool kerf_close_cracks(kerf_mesh *mesh, double size, kerf_repairs *repairs, kerf
     rim r = {.mesh = mesh, .least_width = widths[0] * size, .greatest_width = widths[KERF_COUNT_OF(widths) - 1] * size};
     size_t welded = 0, split = 0, count = mesh->triangle_count;
     bool open = find_rim(&r);
+    if (open) split = split_rim(&r, EXACT_WIDTH * size, arena);
+    if (split) open = find_rim(&r);
     for (size_t i = 0; i < KERF_COUNT_OF(widths) && open; i++) {
         size_t went = weld_rim(&r, widths[i] * size);
         welded += went;
         if (went) open = find_rim(&r);
     }
-    if (open) split = split_rim(&r, arena);
+    if (open) split += split_rim(&r, r.greatest_width, arena);
     if (split) number_variants(mesh);
     repairs->welded_vertices += welded;
     repairs->closed_junctions += split;

@@ -7,9 +7,12 @@
 #include "geometry/shells.h"
 #include "geometry/source.h"
 
-/* A surface whose holes have more than this part of its own area is a sheet. A half sphere's hole has 0.5. */
+/* A surface whose holes have more than this part of its own area is a sheet. A half sphere's hole has 0.5.
+ * The exception is a low box without its bottom, most of whose rim stands at 60 degrees or more to the hole. */
 #define GREATEST_HOLE_SHARE 0.75
-/* So is one whose holes have over the second part, if patching leaves over the third inside out. */
+#define STEEP_COSINE (-0.5)
+#define LEAST_STEEP_SHARE 0.9
+/* One whose holes have over the first part is a sheet too, if patching leaves over the second inside out. */
 #define HARMLESS_HOLE_SHARE 0.1
 #define GREATEST_INVERTED_SHARE 0.12
 
@@ -21,7 +24,15 @@
 #define FOLD_COSINE (-0.5)
 #define LEAST_SLANT 0.5
 
-enum { PROBES = 48 };
+enum { PROBES = 48, MOST_HOLES_AT_A_VERTEX = 256 /* more would take quadratic time to patch */ };
+
+static bool is_in_tatters(const kerf_mesh *shell, kerf_border border, kerf_arena *arena) {
+    uint32_t *holes = KERF_ARENA_ZEROED(arena, uint32_t, shell->vertex_count);
+    for (size_t i = 0; i < border.count; i++) {
+        if (++holes[border.links[i].from] > MOST_HOLES_AT_A_VERTEX) return true;
+    }
+    return false;
+}
 
 /* Patches that pass through a wavy surface, such as a curtain, leave lobes with nothing behind their triangles. */
 static bool has_inverted_lobes(const kerf_mesh *solid, double hair) {
@@ -41,9 +52,26 @@ static bool has_inverted_lobes(const kerf_mesh *solid, double hair) {
     return (double)inverted > GREATEST_INVERTED_SHARE * PROBES;
 }
 
+static bool has_steep_rim(const kerf_mesh *solid) {
+    kerf_arena scratch = {0};
+    kerf_edges edges = kerf_mesh_edges(solid, &scratch);
+    double length = 0, steep = 0;
+    for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
+        uint32_t a = edge->corners[0], b = edge->corners[1];
+        if ((solid->faces[a / 3] < KERF_FIRST_PATCH) == (solid->faces[b / 3] < KERF_FIRST_PATCH)) continue;
+        double own =
+            vec3_distance(solid->vertices[solid->triangles[a]], solid->vertices[solid->triangles[next_corner(a)]]);
+        length += own;
+        steep += kerf_edge_cosine(solid, edge) >= STEEP_COSINE ? own : 0;
+    }
+    kerf_arena_free(&scratch);
+    return steep >= LEAST_STEEP_SHARE * length;
+}
+
 static bool is_sensible(const kerf_mesh *solid, double own_area, double hair) {
     double hole_share = kerf_mesh_area(solid) / own_area - 1;
-    if (hole_share > GREATEST_HOLE_SHARE || fabs(kerf_mesh_volume(solid)) <= hair * own_area) return false;
+    if (hole_share >= 1 || fabs(kerf_mesh_volume(solid)) <= hair * own_area) return false;
+    if (hole_share > GREATEST_HOLE_SHARE && !has_steep_rim(solid)) return false;
     return hole_share <= HARMLESS_HOLE_SHARE || !has_inverted_lobes(solid, hair);
 }
 
@@ -160,7 +188,7 @@ kerf_mended kerf_mend_shell(kerf_mesh *shell, kerf_mending how, kerf_repairs *re
         repairs->dropped_triangles += shell->triangle_count - side.triangle_count;
         return thicken_sheets(&side, how, repairs, arena);
     }
-    if (how.thickness > 0) return thicken_sheets(shell, how, repairs, arena);
+    if (how.thickness > 0 || is_in_tatters(shell, border, arena)) return thicken_sheets(shell, how, repairs, arena);
     uint32_t hole_count;
     kerf_mesh solid = kerf_patch_holes(shell, border, &hole_count, arena);
     if (!is_sensible(&solid, area, how.hair)) return thicken_sheets(shell, how, repairs, arena);

@@ -1,9 +1,13 @@
 #include "geometry/normals.h"
 
 #include "base/disjoint_sets.h"
-#include "geometry/edges.h"
 #include "geometry/weld.h"
 #include "math/angles.h"
+
+double kerf_edge_cosine(const kerf_mesh *mesh, const kerf_edge *edge) {
+    kerf_vec3 one = vec3_normalize(triangle_normal(mesh_triangle(mesh, edge->corners[0] / 3)));
+    return vec3_dot(one, vec3_normalize(triangle_normal(mesh_triangle(mesh, edge->corners[1] / 3))));
+}
 
 /* Joins the corners that meet at the two ends of each gentle edge. */
 static void join_corners(const kerf_mesh *mesh, double least_cosine, uint32_t *sets, kerf_arena *arena) {
@@ -14,10 +18,8 @@ static void join_corners(const kerf_mesh *mesh, double least_cosine, uint32_t *s
     for (size_t i = 0; i < count; i++) welded.triangles[i] = matches[mesh->triangles[i]];
     kerf_edges edges = kerf_mesh_edges(&welded, arena);
     for (const kerf_edge *edge = edges.items; edge < edges.items + edges.count; edge++) {
-        if (edge->uses != 2 || edge->surplus) continue;
+        if (edge->uses != 2 || edge->surplus || kerf_edge_cosine(mesh, edge) < least_cosine) continue;
         uint32_t a = edge->corners[0], b = edge->corners[1];
-        kerf_vec3 one = vec3_normalize(triangle_normal(mesh_triangle(mesh, a / 3)));
-        if (vec3_dot(one, vec3_normalize(triangle_normal(mesh_triangle(mesh, b / 3)))) < least_cosine) continue;
         kerf_sets_join(sets, a, next_corner(b));
         kerf_sets_join(sets, b, next_corner(a));
     }

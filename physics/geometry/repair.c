@@ -9,34 +9,69 @@
 #include "geometry/shells.h"
 #include "geometry/twins.h"
 
-enum { PROBED_TRIANGLES = 8 };
+enum { PROBED_TRIANGLES = 8, FEW_TRIANGLES = 64 /* need no tree */ };
+/* In a heap of shells that all overlap, the search for cavities ends after it has looked at this many pairs. */
+enum { SEARCH_WORK = 1 << 24 };
 
 typedef struct shell {
     kerf_fragment surface; /* as the file has it: its volume is negative if it faces inwards */
     uint32_t around;       /* if it is a cavity, the shell that it is one in; or else KERF_NONE */
     bool to_turn;
-    bool sheet; /* repair chose its sides, so it is no cavity and has none */
+    bool sheet;    /* repair chose its sides, so it is no cavity and has none */
+    kerf_bvh tree; /* of its triangles, once it has been probed */
 } shell;
 
-static bool encloses(const kerf_fragment *outer, const kerf_fragment *inner) {
-    if (!bounds_hold(outer->bounds, inner->bounds)) return false;
+typedef struct search {
+    shell *shells;
+    kerf_bvh tree; /* of the shells */
+    kerf_indices near, crossed;
+    kerf_arena scratch;
+    int64_t work_left;
+} search;
+
+/* The winding is counted along x, so only the triangles on that line through the point matter. */
+static bool holds(search *s, shell *outer, kerf_vec3 point) {
+    const kerf_mesh *mesh = &outer->surface.mesh;
+    if (mesh->triangle_count <= FEW_TRIANGLES) return kerf_mesh_winding(mesh, point) != 0;
+    kerf_arena_reset(&s->scratch);
+    if (!outer->tree.nodes) {
+        kerf_bounds *bounds = KERF_ARENA_NEW(&s->scratch, kerf_bounds, mesh->triangle_count);
+        for (size_t i = 0; i < mesh->triangle_count; i++) bounds[i] = triangle_bounds(mesh_triangle(mesh, i));
+        outer->tree = kerf_bvh_build(bounds, mesh->triangle_count, &s->scratch);
+    }
+    kerf_bounds line = {point, point};
+    line.low.x = outer->surface.bounds.low.x;
+    line.high.x = outer->surface.bounds.high.x;
+    s->crossed.count = 0;
+    kerf_bvh_query(&outer->tree, line, &s->crossed);
+    kerf_mesh on_line = kerf_mesh_reserve(0, s->crossed.count, &s->scratch);
+    on_line.vertices = mesh->vertices;
+    for (size_t i = 0; i < s->crossed.count; i++) {
+        const uint32_t *c = mesh->triangles + 3 * (size_t)s->crossed.items[i];
+        mesh_add_triangle(&on_line, c[0], c[1], c[2], 0);
+    }
+    return kerf_mesh_winding(&on_line, point) != 0;
+}
+
+static bool encloses(search *s, shell *outer, const kerf_fragment *inner) {
+    if (!bounds_hold(outer->surface.bounds, inner->bounds)) return false;
     for (size_t i = 0; i < PROBED_TRIANGLES; i++) {
         kerf_triangle t = mesh_triangle(&inner->mesh, i * inner->mesh.triangle_count / PROBED_TRIANGLES);
-        kerf_vec3 middle = vec3_lerp(t.a, vec3_lerp(t.b, t.c, 0.5), 2.0 / 3);
-        if (!kerf_mesh_winding(&outer->mesh, middle)) return false;
+        if (!holds(s, outer, vec3_lerp(t.a, vec3_lerp(t.b, t.c, 0.5), 2.0 / 3))) return false;
     }
     return true;
 }
 
 /* The smallest of the shells before one that encloses it, or KERF_NONE. They are sorted, largest first. */
-static uint32_t shell_around(const shell *shells, uint32_t index, const kerf_bvh *tree, kerf_indices *near) {
-    near->count = 0;
-    kerf_bvh_query(tree, shells[index].surface.bounds, near);
+static uint32_t shell_around(search *s, uint32_t index) {
+    s->near.count = 0;
+    if (s->work_left > 0) kerf_bvh_query(&s->tree, s->shells[index].surface.bounds, &s->near);
+    s->work_left -= (int64_t)s->near.count;
     uint32_t best = KERF_NONE;
-    for (size_t i = 0; i < near->count; i++) {
-        uint32_t other = near->items[i];
-        if (other >= index || shells[other].sheet || (best != KERF_NONE && other < best)) continue;
-        if (encloses(&shells[other].surface, &shells[index].surface)) best = other;
+    for (size_t i = 0; i < s->near.count; i++) {
+        uint32_t other = s->near.items[i];
+        if (other >= index || s->shells[other].sheet || (best != KERF_NONE && other < best)) continue;
+        if (encloses(s, &s->shells[other], &s->shells[index].surface)) best = other;
     }
     return best;
 }
@@ -50,12 +85,11 @@ static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
         inward_count += shells[i].surface.volume < 0;
     }
     if (inward_count == 0 || inward_count == count) return;
-    kerf_bvh tree = kerf_bvh_build(bounds, count, arena);
-    kerf_indices near = {0};
+    search s = {.shells = shells, .tree = kerf_bvh_build(bounds, count, arena), .work_left = SEARCH_WORK};
     double *left = KERF_ARENA_NEW(arena, double, count); /* of each one's volume, after its cavities */
     for (uint32_t i = 0; i < count; i++) {
         left[i] = fabs(shells[i].surface.volume);
-        uint32_t outer = shells[i].sheet ? KERF_NONE : shell_around(shells, i, &tree, &near);
+        uint32_t outer = shells[i].sheet ? KERF_NONE : shell_around(&s, i);
         if (outer == KERF_NONE || shells[outer].around != KERF_NONE) continue;
         if ((shells[outer].surface.volume < 0) == (shells[i].surface.volume < 0)) continue;
         if (left[outer] - left[i] < 1e-6 * left[i]) continue;
@@ -63,8 +97,11 @@ static void find_cavities(shell *shells, uint32_t count, kerf_arena *arena) {
         shells[i].around = outer;
         shells[i].to_turn = shells[outer].to_turn;
     }
-    kerf_array_free(near);
-    kerf_bvh_free(&tree);
+    for (size_t i = 0; i < count; i++) kerf_bvh_free(&shells[i].tree);
+    kerf_array_free(s.near);
+    kerf_array_free(s.crossed);
+    kerf_arena_free(&s.scratch);
+    kerf_bvh_free(&s.tree);
 }
 
 /* Mends each shell, and returns those with a volume, largest first. */
@@ -77,7 +114,8 @@ static shell *mend_shells(kerf_shells found, kerf_mending how, uint32_t *count, 
             const kerf_mesh *mesh = &made.items[k];
             double volume = kerf_mesh_volume(mesh);
             kerf_fragment surface = {*mesh, kerf_points_bounds(mesh->vertices, mesh->vertex_count), volume, false};
-            kerf_array_push(mended, (shell){surface, KERF_NONE, volume < 0, made.sheets});
+            kerf_array_push(
+                mended, (shell){.surface = surface, .around = KERF_NONE, .to_turn = volume < 0, .sheet = made.sheets});
         }
     }
     *count = (uint32_t)mended.count;

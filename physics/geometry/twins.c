@@ -1,8 +1,8 @@
 #include "geometry/twins.h"
 
 #include "base/disjoint_sets.h"
-#include "geometry/edges.h"
 #include "geometry/key_map.h"
+#include "geometry/normals.h"
 
 #define FOLDED_COSINE (-0.8) /* between two neighbours' normals: under it, they lie back to back */
 #define POLYGON_FLATNESS 0.9 /* the least share of its area that a polygon shows along its normal */
@@ -62,16 +62,10 @@ typedef struct polygon {
     uint8_t fate;
 } polygon;
 
-static kerf_vec3 normal_at(const kerf_mesh *mesh, uint32_t corner) {
-    return triangle_normal(mesh_triangle(mesh, corner / 3));
-}
-
 static polygon *gather_polygons(sifter *s, uint32_t *sets) {
     const kerf_mesh *mesh = s->mesh;
     for (const kerf_edge *edge = s->edges.items; edge < s->edges.items + s->edges.count; edge++) {
-        if (edge->uses != 2 || edge->surplus) continue;
-        kerf_vec3 one = vec3_normalize(normal_at(mesh, edge->corners[0]));
-        if (vec3_dot(one, vec3_normalize(normal_at(mesh, edge->corners[1]))) < FOLDED_COSINE) continue;
+        if (edge->uses != 2 || edge->surplus || kerf_edge_cosine(mesh, edge) < FOLDED_COSINE) continue;
         kerf_sets_join(sets, edge->corners[0] / 3, edge->corners[1] / 3);
     }
     polygon *polygons = KERF_ARENA_ZEROED(&s->scratch, polygon, mesh->triangle_count);
@@ -79,9 +73,10 @@ static polygon *gather_polygons(sifter *s, uint32_t *sets) {
         uint32_t root = kerf_sets_root(sets, corner / 3), opposite = opposite_corner(&s->edges, corner);
         polygon *p = &polygons[root];
         if (corner % 3 == 0) {
+            kerf_vec3 normal = triangle_normal(mesh_triangle(mesh, corner / 3));
             p->triangles++;
-            p->normal = vec3_add(p->normal, normal_at(mesh, corner));
-            p->area += vec3_length(normal_at(mesh, corner));
+            p->normal = vec3_add(p->normal, normal);
+            p->area += vec3_length(normal);
         }
         if (opposite != KERF_NONE && kerf_sets_root(sets, opposite / 3) == root) continue;
         p->sides++;

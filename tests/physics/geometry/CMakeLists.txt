@@ -1,3 +1,4 @@
+kerf_test(drawing)
 kerf_test(outline)
 kerf_test(repair)
 kerf_test(shape)

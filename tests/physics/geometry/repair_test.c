@@ -63,6 +63,17 @@ TEST(inward_faces_are_turned_but_cavities_stay) {
     assert_solid(test_mesh_joined(test_mesh_hollow_box(4, 3), test_mesh_hollow_box(2, 1)), 64 - 27 + 7, 1e-12);
 }
 
+TEST(a_foam_keeps_its_bubbles_and_what_lies_in_its_hole_is_turned) {
+    kerf_shape *plain = test_mesh_shape(test_mesh_torus(1, 0.3, 24, 12));
+    test_mesh foam = test_mesh_torus(1, 0.3, 24, 12);
+    for (int i = 0; i <= 20; i++) {
+        kerf_vec3 low = i < 20 ? vec3(test_sine(i / 20.0), 0, test_cosine(i / 20.0)) : VEC3_ZERO;
+        foam = test_mesh_joined(foam, test_mesh_inside_out(test_mesh_box(low, vec3_add(low, vec3_splat(0.1)))));
+    }
+    assert_int_equal(assert_solid(foam, plain->volume - 0.019, 1e-12).turned_triangles, 12);
+    kerf_shape_release(plain);
+}
+
 TEST(holes_are_patched_and_say_so_in_the_surface) {
     assert_int_equal(assert_solid(cube_sides(0x3b), 1, 1e-12).patched_holes, 1);
     assert_int_equal(assert_solid(test_mesh_inside_out(cube_sides(0x3c)), 1, 1e-12).patched_holes, 2);
@@ -179,7 +190,8 @@ TEST(cracks_are_closed_with_or_without_t_junctions) {
         double distance = (double[]){1e-5, 1e-4, 9e-4}[i % 3];
         test_mesh mesh = i % 2 ? cube_of_grids((int[]){1, 2, 3, 5, 7, 4}) : cube_at(0);
         kerf_repairs repairs = assert_solid(shaken(mesh, distance, &random), 1, 6 * distance);
-        assert_int_equal(repairs.patched_holes + repairs.thickened_sheets + repairs.turned_triangles, 0);
+        assert_int_equal(repairs.thickened_sheets + repairs.turned_triangles, 0);
+        assert_below((double)repairs.patched_holes, 1);
     }
 }
 
@@ -243,6 +255,21 @@ TEST(a_pipe_without_its_ends_stays_a_pipe) {
     for (size_t i = 0; i < pipe.vertices.count; i++) pipe.vertices.items[i].z *= 4;
     assert_int_equal(assert_solid(pipe, 32, 1e-12).patched_holes, 2);
     assert_near(area_of(without(without(test_mesh_extruded("###/#.#/###"), is_at_an_end), is_in_a_corner)), 32, 1e-12);
+}
+
+TEST(a_slab_without_its_underside_is_solid) {
+    test_mesh slab = without(test_mesh_box(VEC3_ZERO, vec3(2, 1, 0.02)), is_at_an_end);
+    assert_int_equal(assert_solid(slab, 0.04, 1e-12).patched_holes, 1);
+}
+
+TEST(t_junctions_among_slivers_are_closed_exactly) {
+    test_mesh mesh = cube_sides(0x1f);
+    for (int i = 0; i < 4; i++) {
+        const double edges[] = {0, 0.001, 0.003, 0.9995, 1};
+        test_mesh_side(&mesh, vec3(edges[i], 0, 0), vec3(edges[i + 1], 1, 1), 5);
+    }
+    kerf_repairs repairs = assert_solid(mesh, 1, 1e-12);
+    assert_memory_equal(&repairs, &(kerf_repairs){.closed_junctions = 6}, sizeof repairs);
 }
 
 TEST(a_folded_or_wavy_sheet_keeps_its_thickness) {
@@ -336,6 +363,7 @@ int main(void) {
         cmocka_unit_test(a_sound_mesh_needs_no_repair_and_has_exact_inertia),
         cmocka_unit_test(near_vertices_are_welded),
         cmocka_unit_test(inward_faces_are_turned_but_cavities_stay),
+        cmocka_unit_test(a_foam_keeps_its_bubbles_and_what_lies_in_its_hole_is_turned),
         cmocka_unit_test(holes_are_patched_and_say_so_in_the_surface),
         cmocka_unit_test(repeats_and_inner_walls_are_dropped),
         cmocka_unit_test(sheets_get_a_thickness),
@@ -345,6 +373,8 @@ int main(void) {
         cmocka_unit_test(a_double_sided_solid_is_one_solid),
         cmocka_unit_test(blocks_that_were_stacked_lose_their_walls),
         cmocka_unit_test(a_pipe_without_its_ends_stays_a_pipe),
+        cmocka_unit_test(a_slab_without_its_underside_is_solid),
+        cmocka_unit_test(t_junctions_among_slivers_are_closed_exactly),
         cmocka_unit_test(a_folded_or_wavy_sheet_keeps_its_thickness),
         cmocka_unit_test(sheets_that_meet_or_twist_are_thickened_one_by_one),
         cmocka_unit_test(a_small_sheet_on_a_large_model_stays_thin),

@@ -4,6 +4,7 @@ target_compile_definitions(kerf_end_to_end
     PUBLIC _GNU_SOURCE KERF_PROGRAM="$<TARGET_FILE:kerf_program>" KERF_EXAMPLE="$<TARGET_FILE:kerf_cut_example>")
 add_dependencies(kerf_end_to_end kerf_program kerf_cut_example)
 
+kerf_test(art kerf_end_to_end)
 kerf_test(bad_input kerf_end_to_end)
 kerf_test(command_line kerf_end_to_end)
 kerf_test(cuts kerf_end_to_end)

@@ -1,3 +1,4 @@
+add_subdirectory(export)
 add_subdirectory(import)
 add_subdirectory(wire)
 

@@ -7,6 +7,7 @@
 #include "support/figures.h"
 #include "support/machines.h"
 #include "support/meshes.h"
+#include "support/rough_art.h"
 #include "support/skirmish.h"
 #include "support/walkers.h"
 
@@ -29,6 +30,7 @@ static inline void add_busy_pile(kerf_world *world, random_stream *random) {
     ring.name = "ring";
     ring.data = "{\"team\":2}";
     add(world, ring);
+    add(world, body_at(rough_art_shape(), -0.5, 7, -0.5));
 }
 
 /* An island large enough for threads to share, and one with more contacts on a body than there are colours. */

@@ -7,8 +7,8 @@
 
 enum { SEED = 1, WALL_BASE = 4, TICKS = 140, RESTORE_TICK = 100 };
 
-#define GOLDEN_TICKS UINT64_C(0x1432b86bbc7d29b2) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0xc42dc8d1a6e7270f)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x1618ce802540348b) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0xa2fdb1e730278ec4)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

@@ -1,0 +1,96 @@
+#include "packed/bits.h"
+
+enum {
+    UNARY = 2,       /* quotients below this are unary, as in a Rice code; later ones double their range with each bit */
+    LEVEL_UNIT = 8,  /* a level is this many times a typical folded value */
+    QUIET_LEVEL = 6, /* below it, one bit says whether all the values are zero */
+    MAX_BITS = 53
+};
+
+static unsigned length_of(uint64_t value) { return value ? 64 - (unsigned)__builtin_clzll(value) : 0; }
+
+uint64_t kerf_code_bits(kerf_bits *bits, unsigned count, uint64_t value) {
+    uint64_t mask = (UINT64_C(1) << count) - 1;
+    if (bits->out) {
+        bits->held = bits->held << count | (value & mask);
+        kerf_array_reserve(*bits->out, bits->out->count + 8);
+        for (bits->held_count += count; bits->held_count >= 8; bits->held_count -= 8)
+            bits->out->items[bits->out->count++] = (uint8_t)(bits->held >> (bits->held_count - 8));
+        return value & mask;
+    }
+    for (; bits->held_count < count; bits->held_count += 8) {
+        if (!kerf_bits_expect(bits, bits->at < bits->size)) return 0;
+        bits->held = bits->held << 8 | bits->bytes[bits->at++];
+    }
+    bits->held_count -= count;
+    return bits->failed ? 0 : bits->held >> bits->held_count & mask;
+}
+
+static void write_number(kerf_bits *bits, unsigned order, uint64_t value) {
+    uint64_t quotient = value >> order;
+    if (quotient < UNARY) {
+        kerf_code_bits(bits, (unsigned)quotient + 1, 1);
+    } else {
+        unsigned length = length_of(quotient - UNARY + 1);
+        kerf_code_bits(bits, UNARY + length - 1, 0);
+        kerf_code_bits(bits, length, quotient - UNARY + 1);
+    }
+    kerf_code_bits(bits, order, value);
+}
+
+static uint64_t read_number(kerf_bits *bits, unsigned order) {
+    unsigned zeros = 0;
+    while (!kerf_code_flag(bits, false))
+        if (!kerf_bits_expect(bits, ++zeros + order < UNARY + MAX_BITS)) return 0;
+    uint64_t quotient = zeros;
+    if (zeros > UNARY) quotient = UNARY - 1 + (UINT64_C(1) << (zeros - UNARY)) + kerf_code_bits(bits, zeros - UNARY, 0);
+    uint64_t value = quotient << order | kerf_code_bits(bits, order, 0);
+    return kerf_bits_expect(bits, value <= KERF_MAX_PACKED_NUMBER) ? value : 0;
+}
+
+uint64_t kerf_code_number(kerf_bits *bits, unsigned order, uint64_t value) {
+    if (!bits->out) return read_number(bits, order);
+    write_number(bits, order, value);
+    return value;
+}
+
+static uint64_t fold(int64_t value) { return value < 0 ? 2 * (uint64_t)-value - 1 : 2 * (uint64_t)value; }
+
+int64_t kerf_code_signed(kerf_bits *bits, unsigned order, int64_t value) {
+    uint64_t folded = kerf_code_number(bits, order, fold(value));
+    return folded & 1 ? -(int64_t)(folded / 2) - 1 : (int64_t)(folded / 2);
+}
+
+size_t kerf_code_count(kerf_bits *bits, size_t count, size_t item_bits, size_t limit) {
+    uint64_t coded = kerf_code_number(bits, 0, count);
+    if (bits->out) return count;
+    uint64_t left = 8 * (uint64_t)(bits->size - bits->at) + bits->held_count;
+    return kerf_bits_expect(bits, coded <= limit && coded * item_bits <= left) ? (size_t)coded : 0;
+}
+
+uint64_t kerf_code_id(kerf_bits *bits, uint64_t previous, uint64_t id) {
+    id = previous + 1 + kerf_code_number(bits, 0, id - previous - 1);
+    return kerf_bits_expect(bits, id <= KERF_MAX_PACKED_NUMBER) ? id : 0;
+}
+
+void kerf_bits_align(kerf_bits *bits) {
+    if (bits->out && bits->held_count) kerf_code_bits(bits, 8 - bits->held_count, 0);
+    bits->held_count = 0;
+}
+
+void kerf_code_adaptive(kerf_bits *bits, uint32_t *level, int64_t *values, size_t count) {
+    if (*level < QUIET_LEVEL) {
+        bool any = false;
+        for (size_t i = 0; i < count && bits->out; i++) any |= values[i] != 0;
+        if (!kerf_code_flag(bits, any)) {
+            for (size_t i = 0; i < count; i++) values[i] = 0;
+            *level /= 2;
+            return;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = kerf_code_signed(bits, length_of(*level / 16), bits->out ? values[i] : 0);
+        uint64_t next = (3 * (uint64_t)*level + LEVEL_UNIT * fold(values[i])) / 4;
+        *level = next < KERF_MAX_LEVEL ? (uint32_t)next : KERF_MAX_LEVEL;
+    }
+}

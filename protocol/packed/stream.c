@@ -1,0 +1,183 @@
+#include "packed/stream.h"
+
+#include "base/memory.h"
+
+static void drop(kerf_stream *stream, size_t index) {
+    stream->size -= kerf_track_size(stream->tracks.items[index]);
+    kerf_track_free(stream->tracks.items[index]);
+    stream->tracks.items[index] = NULL;
+}
+
+static void close_gaps(kerf_stream *stream) {
+    size_t kept = 0;
+    for (size_t i = 0; i < stream->tracks.count; i++)
+        if (stream->tracks.items[i]) stream->tracks.items[kept++] = stream->tracks.items[i];
+    stream->tracks.count = kept;
+}
+
+/* Merges the entering tracks in. False if one has the id of another. */
+static bool admit(kerf_stream *stream) {
+    kerf_tracks *old = &stream->tracks, *fresh = &stream->entering, merged = stream->spare;
+    if (!fresh->count) return true;
+    bool distinct = true;
+    merged.count = 0;
+    for (size_t i = 0, k = 0; i < old->count || k < fresh->count;) {
+        bool older = k == fresh->count || (i < old->count && old->items[i]->id < fresh->items[k]->id);
+        kerf_track *track = older ? old->items[i++] : fresh->items[k++];
+        distinct &= !merged.count || merged.items[merged.count - 1]->id != track->id;
+        kerf_array_push(merged, track);
+    }
+    stream->spare = *old;
+    *old = merged;
+    fresh->count = 0;
+    return distinct;
+}
+
+/* ---- Encoding ---- */
+
+static void write_whole(kerf_bits *bits, const kerf_tracks *tracks) {
+    int64_t near[3] = {0};
+    kerf_code_number(bits, 0, tracks->count);
+    for (size_t i = 0; i < tracks->count; i++) {
+        kerf_code_id(bits, i ? tracks->items[i - 1]->id : 0, tracks->items[i]->id);
+        kerf_code_track(bits, tracks->items[i], near, SIZE_MAX);
+    }
+    kerf_bits_align(bits);
+}
+
+void kerf_stream_write_keyframe(const kerf_stream *stream, kerf_bytes *out) {
+    kerf_bits bits = kerf_bits_writer(out);
+    kerf_code_number(&bits, 0, 0);
+    write_whole(&bits, &stream->tracks);
+}
+
+/* Sorts the entities into those that stay, move, leave and enter. False if all stay. */
+static bool compare(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds) {
+    size_t next = 0;
+    bool moves = false;
+    stream->goals.count = stream->leaving.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const kerf_entity *entity = entities[i];
+        while (next < stream->tracks.count && stream->tracks.items[next]->id < entity->id)
+            kerf_array_push(stream->leaving, next++);
+        kerf_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;
+        if (track && track->id != entity->id) track = NULL;
+        bool same = track && entity->revision && entity->revision == track->revision;
+        if (same || (track && kerf_track_fits(track, entity))) {
+            bool stays = same || kerf_track_holds(track, entity);
+            kerf_array_push(stream->goals, stays ? NULL : entity);
+            track->revision = entity->revision;
+            moves |= !stays;
+            next++;
+        } else {
+            track = kerf_track_start(entity, seconds);
+            stream->size += kerf_track_size(track);
+            kerf_array_push(stream->entering, track);
+        }
+    }
+    while (next < stream->tracks.count) kerf_array_push(stream->leaving, next++);
+    return moves || stream->leaving.count || stream->entering.count;
+}
+
+/* Runs of tracks that move and that rest take turns. Only the first may be empty. */
+static void write_steps(kerf_stream *stream, kerf_bits *bits) {
+    const kerf_entity **goals = stream->goals.items;
+    bool moving = true;
+    for (size_t at = 0, least = 0; at < stream->tracks.count; moving = !moving, least = 1) {
+        size_t end = at;
+        while (end < stream->tracks.count && (goals[end] != NULL) == moving) end++;
+        kerf_code_number(bits, 0, end - at - least);
+        for (; at < end; at++) {
+            if (moving)
+                kerf_code_track_step(bits, stream->tracks.items[at], goals[at]);
+            else
+                kerf_track_rest(stream->tracks.items[at]);
+        }
+    }
+}
+
+bool kerf_stream_encode(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds,
+                        kerf_bytes *out) {
+    if (!compare(stream, entities, count, seconds)) return false;
+    kerf_bits bits = kerf_bits_writer(out);
+    kerf_code_number(&bits, 0, stream->leaving.count);
+    for (size_t i = 0, next = 0; i < stream->leaving.count; next = stream->leaving.items[i++] + 1) {
+        kerf_code_number(&bits, 0, stream->leaving.items[i] - next);
+        drop(stream, stream->leaving.items[i]);
+    }
+    if (stream->leaving.count) close_gaps(stream);
+    write_steps(stream, &bits);
+    write_whole(&bits, &stream->entering);
+    admit(stream);
+    return true;
+}
+
+/* ---- Decoding ---- */
+
+static void report(kerf_changes *changes, const kerf_track *track) {
+    kerf_array_push(changes->entities, kerf_track_entity(track, changes->arena));
+}
+
+static void read_leaving(kerf_stream *stream, kerf_bits *bits, kerf_changes *changes) {
+    size_t count = kerf_code_count(bits, 0, 1, stream->tracks.count);
+    for (size_t i = 0, index = 0; i < count; i++, index++) {
+        index += kerf_code_count(bits, 0, 0, stream->tracks.count);
+        if (!kerf_bits_expect(bits, index < stream->tracks.count)) break;
+        kerf_array_push(changes->left, stream->tracks.items[index]->id);
+        drop(stream, index);
+    }
+    if (count) close_gaps(stream);
+}
+
+static void read_steps(kerf_stream *stream, kerf_bits *bits, kerf_changes *changes) {
+    bool moving = true;
+    for (size_t at = 0, least = 0; at < stream->tracks.count && !bits->failed; moving = !moving, least = 1) {
+        size_t end = at + least + kerf_code_count(bits, 0, 0, stream->tracks.count - at - least);
+        for (; at < end && !bits->failed; at++) {
+            if (moving) {
+                kerf_code_track_step(bits, stream->tracks.items[at], NULL);
+                report(changes, stream->tracks.items[at]);
+            } else {
+                kerf_track_rest(stream->tracks.items[at]);
+            }
+        }
+    }
+}
+
+static void read_entering(kerf_stream *stream, kerf_bits *bits, size_t max_size, kerf_changes *changes) {
+    int64_t near[3] = {0};
+    size_t count = kerf_code_count(bits, 0, 1, SIZE_MAX);
+    kerf_id id = 0;
+    for (size_t i = 0; i < count && kerf_bits_expect(bits, stream->size <= max_size); i++) {
+        kerf_track *track = KERF_NEW(kerf_track, 1);
+        track->id = id = kerf_code_id(bits, id, 0);
+        track->moving = true;
+        kerf_code_track(bits, track, near, max_size - stream->size);
+        stream->size += kerf_track_size(track);
+        kerf_array_push(stream->entering, track);
+        report(changes, track);
+    }
+    kerf_bits_expect(bits, admit(stream));
+}
+
+void kerf_stream_decode(kerf_stream *stream, kerf_bits *bits, size_t max_size, kerf_changes *changes) {
+    read_leaving(stream, bits, changes);
+    read_steps(stream, bits, changes);
+    read_entering(stream, bits, max_size, changes);
+    kerf_bits_align(bits);
+}
+
+void kerf_stream_free(kerf_stream *stream) {
+    for (size_t i = 0; i < stream->tracks.count; i++) kerf_track_free(stream->tracks.items[i]);
+    kerf_array_free(stream->tracks);
+    kerf_array_free(stream->entering);
+    kerf_array_free(stream->spare);
+    kerf_array_free(stream->goals);
+    kerf_array_free(stream->leaving);
+    stream->size = 0;
+}
+
+void kerf_changes_free(kerf_changes *changes) {
+    kerf_array_free(changes->entities);
+    kerf_array_free(changes->left);
+}

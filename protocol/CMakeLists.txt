@@ -1,4 +1,5 @@
 add_subdirectory(wire)
+add_subdirectory(packed)
 add_subdirectory(import)
 
 find_package(Threads REQUIRED)
@@ -60,6 +61,6 @@ add_library(kerf_protocol STATIC
     schema/suggest.c
     schema/write.c)
 target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 KERF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kerf_protocol PUBLIC kerf_wire PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
+target_link_libraries(kerf_protocol PUBLIC kerf_wire kerf_packed PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
     Threads::Threads)
 add_subdirectory(export)

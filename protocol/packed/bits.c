@@ -1,8 +1,8 @@
 #include "packed/bits.h"
 
 enum {
-    UNARY = 2,       /* quotients below this are unary, as in a Rice code; later ones double their range with each bit */
-    LEVEL_UNIT = 8,  /* a level is this many times a typical folded value */
+    UNARY = 2,      /* quotients below this are unary, as in a Rice code; later ones double their range with each bit */
+    LEVEL_UNIT = 8, /* a level is this many times a typical folded value */
     QUIET_LEVEL = 6, /* below it, one bit says whether all the values are zero */
     MAX_BITS = 53
 };

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define HOLD_STEPS 0.88    /* 0.978 mm */
-#define HOLD_SINE 8.6e-4   /* of half the angle: 0.0986° */
+#define HOLD_STEPS 0.88  /* 0.978 mm */
+#define HOLD_SINE 8.6e-4 /* of half the angle: 0.0986° */
 #define ROTATION_UNIT 65536
 #define TURN_UNIT 2048 /* a cell's corner is 0.0969° from its centre */
 

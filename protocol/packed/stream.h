@@ -1,5 +1,6 @@
-/* A stream of blocks that follows a changing set of entities, to within 1 mm and 0.1°. Its encoder and each decoder hold
- * the same state. A delta moves that on; a keyframe restates it, for a decoder that starts from an empty stream. */
+/* A stream of blocks that follows a changing set of entities, to within 1 mm and 0.1°. Its encoder and each decoder
+ * hold the same state. A delta moves that on; a keyframe restates it, for a decoder that starts from an empty stream.
+ */
 #ifndef KERF_PACKED_STREAM_H
 #define KERF_PACKED_STREAM_H
 
@@ -23,8 +24,8 @@ typedef struct kerf_changes {
     KERF_ARRAY(kerf_id) left;         /* one whose layout changes leaves, and enters again in the same block */
 } kerf_changes;
 
-/* Brings the stream to these entities, which go by rising id, and appends the delta. Returns false, and appends nothing,
- * if none has come, gone or moved. `seconds` is the simulated time expected between blocks, or 0. */
+/* Brings the stream to these entities, which go by rising id, and appends the delta. Returns false, and appends
+ * nothing, if none has come, gone or moved. `seconds` is the simulated time expected between blocks, or 0. */
 bool kerf_stream_encode(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds,
                         kerf_bytes *out);
 void kerf_stream_write_keyframe(const kerf_stream *stream, kerf_bytes *out);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define VELOCITY_STEPS 32.0             /* in 1 m/s, of a projectile */
+#define VELOCITY_STEPS 32.0           /* in 1 m/s, of a projectile */
 #define MAX_DETAIL (INT64_C(1) << 51) /* so that the difference of two can be coded */
 
 enum { PARTICLE_LEVEL = 32, SAMPLED_PARTICLES = 64 };

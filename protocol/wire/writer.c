@@ -196,6 +196,29 @@ static void put_bytes(kerf_writer *writer, const kerf_value *value) {
     kerf_write_bytes(writer->out, value->bytes, value->count);
 }
 
+void kerf_put_binary(kerf_writer *writer, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    if (!is_json(writer)) {
+        put_bytes(writer, &(kerf_value){.kind = KERF_VALUE_BINARY, .count = (uint32_t)size, .bytes = bytes});
+        return;
+    }
+    start_value(writer);
+    put_byte(writer, '"');
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = 0; i < 3; i++) group = group << 8 | (at + i < size ? bytes[at + i] : 0U);
+        for (size_t i = 0; i < 4; i++) put_byte(writer, digits[at + i <= size ? group >> (18 - 6 * i) & 63 : 64]);
+    }
+    put_byte(writer, '"');
+}
+
+void kerf_put_encoded(kerf_writer *writer, const uint8_t *bytes, size_t size, size_t count) {
+    if (!count) return;
+    start_value(writer);
+    writer->open[writer->depth - 1].count += (uint32_t)(count - 1);
+    kerf_write_bytes(writer->out, bytes, size);
+}
+
 void kerf_put_value(kerf_writer *writer, const kerf_value *value) {
     switch ((kerf_value_kind)value->kind) {
     case KERF_VALUE_NULL: kerf_put_null(writer); break;

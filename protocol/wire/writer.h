@@ -43,6 +43,10 @@ void kerf_put_vec3(kerf_writer *writer, kerf_vec3 vector);
 void kerf_put_quat(kerf_writer *writer, kerf_quat rotation);
 /* Whole numbers are written as integers. In JSON, binary data and extensions become null. */
 void kerf_put_value(kerf_writer *writer, const kerf_value *value);
+/* Binary in MessagePack, and base64 in JSON. */
+void kerf_put_binary(kerf_writer *writer, const uint8_t *bytes, size_t size);
+/* Adds to the open list `count` values that are encoded already; in JSON, with commas between them. */
+void kerf_put_encoded(kerf_writer *writer, const uint8_t *bytes, size_t size, size_t count);
 /* Writes the value that a JSON text holds, or null if it holds none. */
 void kerf_put_json(kerf_writer *writer, const char *json);
 

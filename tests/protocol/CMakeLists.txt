@@ -1,5 +1,6 @@
 add_subdirectory(export)
 add_subdirectory(import)
+add_subdirectory(packed)
 add_subdirectory(wire)
 
 kerf_test(docs kerf_protocol)

@@ -1,6 +1,9 @@
 /* Packed meshes, alone and as pieces of a parent. */
+#include "base/memory.h"
 #include "packed/mesh.h"
 #include "support/cuts.h"
+#include "support/meshes.h"
+#include "support/random.h"
 
 typedef struct sample {
     kerf_drawing *drawing;
@@ -56,10 +59,11 @@ TEST(pieces_of_pieces_come_back_true_and_cost_by_their_caps) {
     for (int generation = 0; generation < 3; generation++) {
         sample parent = sample_of(shape);
         test_cut cut = cut_with_power(shape, plane_through(VEC3_ZERO, random_direction(&random)), 1);
-        assert_true(cut.count >= 2);
-        for (size_t i = 0; i < cut.count; i++) {
-            sample piece = sample_of(cut.pieces[i].shape);
-            size_t alone = expect_round_trip(&piece, NULL), as_piece = expect_round_trip(&piece, &parent.mesh), caps = 0;
+        assert_true(cut.pieces.count >= 2);
+        for (size_t i = 0; i < cut.pieces.count; i++) {
+            sample piece = sample_of(cut.pieces.items[i].shape);
+            size_t alone = expect_round_trip(&piece, NULL), as_piece = expect_round_trip(&piece, &parent.mesh),
+                   caps = 0;
             for (size_t k = 0; k < piece.drawing->triangle_count; k++)
                 caps += piece.drawing->sources[k] == KERF_SOURCE_CAP;
             assert_true(as_piece < alone);
@@ -68,7 +72,7 @@ TEST(pieces_of_pieces_come_back_true_and_cost_by_their_caps) {
         }
         sample_free(&parent);
         kerf_shape_release(shape);
-        shape = kerf_shape_retain(cut.pieces[0].shape);
+        shape = kerf_shape_retain(cut.pieces.items[0].shape);
         test_cut_free(&cut);
     }
     kerf_shape_release(shape);
@@ -78,7 +82,7 @@ TEST(damaged_meshes_fail_or_stay_within_their_vertices) {
     random_stream random = {.seed = 2};
     kerf_shape *shape = test_mesh_shape(test_mesh_torus(1, 0.3, 8, 6));
     test_cut cut = cut_with_power(shape, plane_through(VEC3_ZERO, vec3(1, 0.2, 0.1)), 1);
-    sample parent = sample_of(shape), piece = sample_of(cut.pieces[0].shape);
+    sample parent = sample_of(shape), piece = sample_of(cut.pieces.items[0].shape);
     kerf_bytes bytes = {0};
     kerf_packed_mesh_write(&bytes, &piece.mesh, &parent.mesh);
     kerf_packed_mesh read;

@@ -3,19 +3,18 @@ pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)
 add_library(kerf_server STATIC
     log.c
     log_queue.c
+    network/crew.c
     network/server.c
     room/audience.c
-    room/mailbox.c
-    room/pacer.c
-    room/room.c
-    room/session.c
+    service.c
     simulation/playback.c
     simulation/simulation.c
     simulation/stage.c)
-target_include_directories(kerf_server PUBLIC .)
+target_include_directories(kerf_server PUBLIC . include)
 target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
 add_subdirectory(admission)
 add_subdirectory(network)
+add_subdirectory(room)
 
 add_executable(kerf_program
     cli/check.c

@@ -22,6 +22,9 @@ const char *kerf_status_name(kerf_status status) {
     case KERF_DISCONNECTED: return "disconnected";
     case KERF_TIMED_OUT: return "timed_out";
     case KERF_REFUSED: return "refused";
+    case KERF_UNAUTHORIZED: return "unauthorized";
+    case KERF_FORBIDDEN: return "forbidden";
+    case KERF_RATE_LIMITED: return "rate_limited";
     }
     return "unknown";
 }

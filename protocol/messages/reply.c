@@ -9,6 +9,19 @@ typedef struct refusal {
     const char *code, *message, *place;
 } refusal;
 
+static const kerf_field listed_room[] = {
+    KERF_MEMBER_ROW(TEXT, kerf_listed_room, room, "Its name"),
+    KERF_MEMBER_ROW(U64, kerf_listed_room, tick, "Steps taken"),
+    KERF_MEMBER_ROW(U64, kerf_listed_room, tick_rate, "Steps a second"),
+    KERF_MEMBER_ROW(BOOL, kerf_listed_room, paused, "Whether its clock is stopped"),
+    KERF_MEMBER_ROW(BOOL, kerf_listed_room, overloaded, "Whether it can't keep its rate"),
+    KERF_MEMBER_ROW(U64, kerf_listed_room, clients, "Connected now"),
+    KERF_MEMBER_ROW(U64, kerf_listed_room, bodies, "Static ones too"),
+};
+
+const kerf_schema kerf_listed_room_schema = {
+    .name = "room", .size = sizeof(kerf_listed_room), KERF_FIELDS(listed_room)};
+
 static const kerf_field ok[] = {
     KERF_ROW("tick", U64, kerf_ok, tick, "At which a command was applied; for other requests, the room's"),
     KERF_ROW("id", U64, kerf_ok, id, "After `spawn`: the new body or joint", .presence = KERF_OPTIONAL),
@@ -19,23 +32,60 @@ static const kerf_field ok[] = {
              .presence = KERF_OPTIONAL),
     KERF_ROW("unrecorded", BOOL, kerf_ok, unrecorded, "After a command: there, and true, once the recording has failed",
              .presence = KERF_OPTIONAL),
+    KERF_COUNTED_ROW("ids", IDS, kerf_ok, ids, id_count, "After `batch`: what each of its commands made, or 0",
+                     .presence = KERF_OPTIONAL),
+    KERF_COUNTED_ROW("rooms", LIST, kerf_ok, rooms, room_count, "After `list_rooms`: oldest first",
+                     .presence = KERF_OPTIONAL, .schema = &kerf_listed_room_schema),
 };
 
 static const kerf_field welcome[] = {
     KERF_ROW("protocol", U64, kerf_welcome, protocol, "The wire protocol's version"),
     KERF_ROW("simulation", U64, kerf_welcome, simulation, "The simulation's version"),
-    KERF_ROW("client", U64, kerf_welcome, client, "This connection's number"),
+    KERF_ROW("client", U64, kerf_welcome, client, "This client's number, which `resume` keeps"),
     KERF_ROW("room", TEXT, kerf_welcome, room, "The room joined"),
-    KERF_ROW("role", TEXT, kerf_welcome, role, "`admin`"),
+    KERF_ROW("role", TEXT, kerf_welcome, role, "`admin`, `player` or `spectator`"),
     KERF_ROW("tick", U64, kerf_welcome, tick, "The room's"),
     KERF_ROW("tick_rate", U64, kerf_welcome, tick_rate, "Steps a second"),
     KERF_ROW("paused", BOOL, kerf_welcome, paused, "Whether the room's clock is stopped"),
+    KERF_MEMBER_ROW(TEXT, kerf_welcome, resume, "The secret key for coming back; it never changes"),
+    KERF_MEMBER_ROW(BOOL, kerf_welcome, resumed, "Whether this `hello` came back by it, so that `seq` goes on"),
+    KERF_MEMBER_ROW(U64, kerf_welcome, heartbeat, "Seconds: neither side should stay silent for longer"),
+    KERF_MEMBER_ROW(U64, kerf_welcome, idle_timeout, "Seconds of silence after which the server hangs up"),
+    KERF_MEMBER_ROW(U64, kerf_welcome, resume_timeout, "Seconds after that, or after a drop, for which `resume` works"),
+    KERF_MEMBER_ROW(TEXT, kerf_welcome, player, "For a player, as are all below: its name in events",
+                    .presence = KERF_OPTIONAL),
+    KERF_MEMBER_ROW(TEXT, kerf_welcome, character, "The name of its body, which appears in the next step",
+                    .presence = KERF_OPTIONAL),
+    KERF_MEMBER_ROW(NUMBER, kerf_welcome, interest_radius, "Metres around its character past which it is told nothing",
+                    .presence = KERF_OPTIONAL),
+    KERF_MEMBER_ROW(NUMBER, kerf_welcome, reach, "Metres around its character in which it may act",
+                    .presence = KERF_OPTIONAL),
+    KERF_MEMBER_ROW(NUMBER, kerf_welcome, max_speed, "m/s that a `move` may ask for", .presence = KERF_OPTIONAL),
+    KERF_COUNTED_ROW("commands", TEXTS, kerf_welcome, commands, command_count, "That it may send",
+                     .presence = KERF_OPTIONAL),
+    KERF_COUNTED_ROW("weapons", TEXTS, kerf_welcome, weapons, weapon_count, "That it may fire",
+                     .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field heartbeat[] = {
+    KERF_MEMBER_ROW(U64, kerf_heartbeat, tick, "The room's"),
+    KERF_MEMBER_ROW(BOOL, kerf_heartbeat, paused, "Whether the room's clock is stopped"),
+    KERF_MEMBER_ROW(BOOL, kerf_heartbeat, overloaded, "Whether the room can't keep its rate"),
+    KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, pace, "The share of `tick_rate` that it keeps: 1 unless it is overloaded"),
+};
+
+static const kerf_field goodbye[] = {
+    KERF_MEMBER_ROW(U64, kerf_goodbye, tick, "The room's"),
+    KERF_MEMBER_ROW(TEXT, kerf_goodbye, reason,
+                    "`timed_out`, after which `resume` works; or `replaced` (by another connection) or `room_closed`, "
+                    "after which the client should not try"),
 };
 
 static const kerf_field error_fields[] = {
     KERF_ROW("tick", U64, refusal, tick, "The room's, when it refused"),
     KERF_ROW("code", TEXT, refusal, code,
-             "`invalid`, `not_found`, `conflict`, `too_large`, `corrupt` or `unsupported`"),
+             "`invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden` "
+             "or `rate_limited`"),
     KERF_ROW("message", TEXT, refusal, message, "The place and the cause, for people"),
     KERF_ROW("place", TEXT, refusal, place, "The place alone, such as `body.shape.radius`, if there is one",
              .presence = KERF_OPTIONAL),
@@ -54,6 +104,9 @@ static const kerf_field summary[] = {
 const kerf_schema kerf_ok_schema = {"ok", "the request was carried out.", KERF_FIELDS(ok)};
 const kerf_schema kerf_welcome_schema = {"welcome", "the client is admitted.", KERF_FIELDS(welcome)};
 const kerf_schema kerf_error_schema = {"error", "the request changed nothing.", KERF_FIELDS(error_fields)};
+const kerf_schema kerf_heartbeat_schema = {"heartbeat", "the server is there. It needs no reply.",
+                                           KERF_FIELDS(heartbeat)};
+const kerf_schema kerf_goodbye_schema = {"goodbye", "the server closes the connection.", KERF_FIELDS(goodbye)};
 const kerf_schema kerf_summary_schema = {"summary", "the last line.", KERF_FIELDS(summary)};
 
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req) {

@@ -4,17 +4,43 @@
 
 #include "schema/schema.h"
 
+typedef struct kerf_listed_room {
+    const char *room;
+    uint64_t tick, tick_rate, clients, bodies;
+    bool paused, overloaded;
+} kerf_listed_room;
+
 typedef struct kerf_ok {
     uint64_t tick, id, interval;
     const char *encoding, *warning;
     bool unrecorded;
+    const uint64_t *ids;
+    const kerf_listed_room *rooms;
+    size_t id_count, room_count;
 } kerf_ok;
 
 typedef struct kerf_welcome {
     uint64_t protocol, simulation, client, tick, tick_rate;
     const char *room, *role;
-    bool paused;
+    bool paused, resumed;
+    const char *resume;
+    uint64_t heartbeat, idle_timeout, resume_timeout;
+    const char *player, *character;
+    double interest_radius, reach, max_speed;
+    const char *const *commands, *const *weapons;
+    size_t command_count, weapon_count;
 } kerf_welcome;
+
+typedef struct kerf_heartbeat {
+    uint64_t tick;
+    bool paused, overloaded;
+    double pace;
+} kerf_heartbeat;
+
+typedef struct kerf_goodbye {
+    uint64_t tick;
+    const char *reason;
+} kerf_goodbye;
 
 typedef struct kerf_summary {
     uint64_t ticks, hash, threads;
@@ -23,6 +49,7 @@ typedef struct kerf_summary {
 } kerf_summary;
 
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;
+extern const kerf_schema kerf_listed_room_schema, kerf_heartbeat_schema, kerf_goodbye_schema;
 
 /* Starts a framed message that repeats `req`, unless that is NULL. */
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req);

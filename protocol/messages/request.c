@@ -3,13 +3,20 @@
 #include "base/error.h"
 #include "wire/frames.h"
 
+#include <string.h>
+
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_request_spec, __VA_ARGS__)
 
 static const kerf_field hello[] = {
     ROW("protocol", U32, hello.protocol, "The version that the client speaks: 1", .presence = KERF_REQUIRED,
         .high = UINT32_MAX),
-    ROW("room", TEXT, hello.room, "The room to join; a server has one", .presence = KERF_OPTIONAL,
-        .otherwise = "`" KERF_DEFAULT_ROOM "`", .high = 64),
+    ROW("room", TEXT, hello.room, "The room to join", .presence = KERF_OPTIONAL,
+        .otherwise = "`" KERF_DEFAULT_ROOM "`, or that of `resume`", .high = KERF_MAX_ROOM_NAME_BYTES),
+    ROW("token", TEXT, hello.token, "A JWT, if the server has a secret", .presence = KERF_OPTIONAL, .high = 65536),
+    ROW("role", CHOICE, hello.role, "A lesser one to take, also where there is no secret", .presence = KERF_BOXED,
+        .otherwise = "the token's", .choices = KERF_WORDS("spectator", "player", "admin")),
+    ROW("resume", TEXT, hello.resume, "An earlier welcome's, to come back as the same client",
+        .presence = KERF_OPTIONAL, .high = KERF_MAX_NAME_BYTES),
 };
 
 static const kerf_field subscribe[] = {
@@ -25,8 +32,34 @@ static const kerf_field step[] = {
     ROW("ticks", U32, ticks, "Steps to take, at full speed", .fallback = {1}, .high = KERF_MAX_STEP_TICKS),
 };
 
+static const kerf_field create_room[] = {
+    ROW("room", TEXT, room.name, "Letters, digits, `-` and `_`", .presence = KERF_REQUIRED,
+        .high = KERF_MAX_ROOM_NAME_BYTES),
+    ROW("scene", VALUE, room.scene, "A [scene](scenes.md), or the name of a built-in one", .presence = KERF_REQUIRED),
+    ROW("paused", BOOL, room.paused, "Whether it waits for `play` or `step`", .presence = KERF_BOXED,
+        .otherwise = "as `--paused`"),
+    ROW("threads", U32, room.threads, "That share each of its steps, up to `--threads`", .fallback = {1}, .low = 1,
+        .high = KERF_MAX_THREADS),
+};
+
+static const kerf_field close_room[] = {
+    ROW("room", TEXT, room.name, "Any but `" KERF_DEFAULT_ROOM "`", .presence = KERF_OPTIONAL,
+        .otherwise = "the client's own", .high = KERF_MAX_ROOM_NAME_BYTES),
+};
+
+static kerf_status check_room_name(const char *name, kerf_error *error) {
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    if (!name || !name[strspn(name, allowed)]) return KERF_OK;
+    return kerf_fail(error, KERF_INVALID, "room", "may hold only letters, digits, - and _");
+}
+
+static kerf_status check_room(const void *object, kerf_error *error) {
+    return check_room_name(((const kerf_request_spec *)object)->room.name, error);
+}
+
 static kerf_status check_hello(const void *object, kerf_error *error) {
-    if (((const kerf_request_spec *)object)->hello.protocol == KERF_PROTOCOL_VERSION) return KERF_OK;
+    const kerf_hello *said = &((const kerf_request_spec *)object)->hello;
+    if (said->protocol == KERF_PROTOCOL_VERSION) return check_room_name(said->room, error);
     return kerf_fail(error, KERF_UNSUPPORTED, "protocol", "this server speaks only version %d", KERF_PROTOCOL_VERSION);
 }
 
@@ -37,8 +70,7 @@ static kerf_status check_subscribe(const void *object, kerf_error *error) {
 }
 
 static const kerf_schema requests[] = {
-    [KERF_REQUEST_HELLO] = {"hello", "always first. The reply is `welcome`.", KERF_FIELDS(hello), .check = check_hello,
-                            .unsupported = KERF_WORDS("token", "resume")},
+    [KERF_REQUEST_HELLO] = {"hello", "always first. The reply is `welcome`.", KERF_FIELDS(hello), .check = check_hello},
     [KERF_REQUEST_PING] = {.name = "ping", .meaning = "the reply is `ok`, with the room's tick."},
     [KERF_REQUEST_SUBSCRIBE] = {"subscribe",
                                 "the reply is `ok`; snapshots and events follow. A second one replaces the first.",
@@ -49,6 +81,15 @@ static const kerf_schema requests[] = {
     [KERF_REQUEST_PLAY] = {.name = "play", .meaning = "starts it again. The reply is `ok`."},
     [KERF_REQUEST_STEP] = {"step", "advances a paused room. The reply is `ok`, with the tick reached.",
                            KERF_FIELDS(step)},
+    [KERF_REQUEST_CREATE_ROOM] = {"create_room", "opens a room. The reply is `ok`, once it can be joined.",
+                                  KERF_FIELDS(create_room), .check = check_room},
+    [KERF_REQUEST_CLOSE_ROOM] =
+        {"close_room", "ends a room, and its clients get `goodbye`. The reply is `ok`, once its recording is whole.",
+         KERF_FIELDS(close_room), .check = check_room},
+    [KERF_REQUEST_LIST_ROOMS] = {.name = "list_rooms", .meaning = "the reply is `ok`, with `rooms`."},
+    [KERF_REQUEST_GOODBYE] =
+        {.name = "goodbye",
+         .meaning = "gives up the client's place for good. The reply is `ok`, and the connection closes."},
 };
 
 const kerf_schema kerf_request_schema = {
@@ -56,12 +97,17 @@ const kerf_schema kerf_request_schema = {
     .size = sizeof(kerf_request_spec),
     KERF_VARIANTS(requests),
     .sibling = &kerf_query_schema,
-    .unsupported = KERF_WORDS("create_room", "close_room", "list_rooms"),
 };
 
 static bool can_be_repeated(const kerf_value *req) {
     if (req->kind == KERF_VALUE_TEXT) return req->count <= KERF_MAX_NAME_BYTES;
     return req->kind == KERF_VALUE_NULL || isfinite(kerf_value_number(req, NAN));
+}
+
+/* 0 if it is none. */
+static uint64_t sequence_number(const kerf_value *seq) {
+    double number = kerf_value_number(seq, 0);
+    return number >= 1 && number <= KERF_MAX_EXACT_INTEGER && number == floor(number) ? (uint64_t)number : 0;
 }
 
 kerf_status kerf_request_read(kerf_request *request, kerf_format format, const void *bytes, size_t size,
@@ -71,6 +117,8 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
     kerf_status status = kerf_decode(format, bytes, size, KERF_MAX_REQUEST_VALUES, arena, &message, error);
     const kerf_value *req = kerf_value_get(&message, "req");
     if (req && can_be_repeated(req)) request->req = req;
+    const kerf_value *seq = kerf_value_get(&message, "seq");
+    request->seq = sequence_number(seq);
     KERF_TRY(status);
     if (message.kind != KERF_VALUE_MAP)
         return kerf_fail(error, KERF_INVALID, "", "a message must be an object, not %s",
@@ -78,8 +126,11 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
     if (req && !request->req)
         return kerf_fail(error, KERF_INVALID, "req", "must be a number, or text of up to %d bytes",
                          KERF_MAX_NAME_BYTES);
+    if (seq && seq->kind != KERF_VALUE_NULL && !request->seq)
+        return kerf_fail(error, KERF_INVALID, "seq", "must be a whole number from 1 to 2^53 - 1");
 
     const kerf_value *value = &request->document.value;
+    message = kerf_value_without(&message, "seq", arena);
     request->document.value = kerf_value_without(&message, "req", arena);
     const char *type = kerf_value_text(kerf_value_get(value, "type"));
     if (kerf_schema_variant(&kerf_query_schema, type)) {
@@ -92,6 +143,21 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
     return kerf_schema_read(&kerf_command_schema, value, arena, &request->spec.command, error);
 }
 
+void kerf_request_shed(kerf_request *request, kerf_document *document) {
+    kerf_request rest = {.seq = request->seq, .spec.type = request->spec.type};
+    if (request->req) {
+        kerf_value *req = KERF_ARENA_NEW(&rest.document.arena, kerf_value, 1);
+        *req = *request->req;
+        if (req->kind == KERF_VALUE_TEXT) req->text = kerf_arena_text(&rest.document.arena, req->text, req->count);
+        rest.req = req;
+    }
+    if (document)
+        *document = request->document;
+    else
+        kerf_document_free(&request->document);
+    *request = rest;
+}
+
 kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loader, kerf_error *error) {
     kerf_request_spec *spec = &request->spec;
     if (spec->type == KERF_REQUEST_QUERY) return kerf_query_prepare(&spec->query, loader, &request->document, error);
@@ -101,6 +167,7 @@ kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loade
 
 bool kerf_request_is_slow(const kerf_request *request) {
     const kerf_request_spec *spec = &request->spec;
+    if (spec->type == KERF_REQUEST_CREATE_ROOM) return true;
     if (spec->type == KERF_REQUEST_QUERY) return kerf_query_is_slow(&spec->query);
     return spec->type == KERF_REQUEST_COMMAND && kerf_command_is_slow(&spec->command);
 }

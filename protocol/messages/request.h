@@ -6,6 +6,7 @@
 #include "scene/command.h"
 
 #define KERF_DEFAULT_ROOM "default"
+#define KERF_MAX_ROOM_NAME_BYTES 64
 #define KERF_MAX_STEP_TICKS 1000000
 
 typedef enum kerf_request_type {
@@ -16,19 +17,32 @@ typedef enum kerf_request_type {
     KERF_REQUEST_PAUSE,
     KERF_REQUEST_PLAY,
     KERF_REQUEST_STEP,
+    KERF_REQUEST_CREATE_ROOM,
+    KERF_REQUEST_CLOSE_ROOM,
+    KERF_REQUEST_LIST_ROOMS,
+    KERF_REQUEST_GOODBYE,
     KERF_REQUEST_QUERY, /* these two have tables of their own */
     KERF_REQUEST_COMMAND
 } kerf_request_type;
 
 typedef enum kerf_encoding { KERF_ENCODING_PLAIN, KERF_ENCODING_PACKED } kerf_encoding;
 
+typedef struct kerf_hello {
+    uint32_t protocol;
+    const char *room, *token, *resume;
+    const uint32_t *role; /* a kerf_role, or NULL */
+} kerf_hello;
+
 typedef struct kerf_request_spec {
     kerf_request_type type;
     union {
+        kerf_hello hello;
         struct {
-            uint32_t protocol;
-            const char *room;
-        } hello;
+            const char *name;
+            const kerf_value *scene;
+            const bool *paused;
+            uint32_t threads;
+        } room; /* to create or close */
         struct {
             kerf_encoding encoding;
             double rate;
@@ -42,16 +56,19 @@ typedef struct kerf_request_spec {
 
 /* A zeroed one is empty. Free its document. */
 typedef struct kerf_request {
-    kerf_document document; /* without `req` */
+    kerf_document document; /* without `req` and `seq` */
     const kerf_value *req;  /* for the reply to repeat, or NULL */
+    uint64_t seq;           /* the client's own number for it, or 0 */
     kerf_request_spec spec;
 } kerf_request;
 
 extern const kerf_schema kerf_request_schema;
 
-/* Decodes and checks a message. After a failure, `req` is still set if it could be read. */
+/* Decodes and checks a message. After a failure, `req` and `seq` are still set if they could be read. */
 kerf_status kerf_request_read(kerf_request *request, kerf_format format, const void *bytes, size_t size,
                               kerf_error *error);
+/* Leaves it only its `req`, `seq` and type. Its document goes to `document`, or with NULL is freed. */
+void kerf_request_shed(kerf_request *request, kerf_document *document);
 /* Builds the shapes of a command or a query. It touches no world, so any thread may do it. */
 kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loader, kerf_error *error);
 /* Whether that may take long. */

@@ -260,6 +260,7 @@ kerf_status kerf_field_read(const kerf_slot *slot, const kerf_value *value) {
     case KERF_FIELD_TARGET: return read_target(value, slot->member, slot->error);
     case KERF_FIELD_COLOR:
     case KERF_FIELD_JSON: return read_json(slot, value);
+    case KERF_FIELD_VALUE: *(const kerf_value **)slot->member = value; return KERF_OK;
     case KERF_FIELD_NUMBERS: return read_series(slot, value);
     case KERF_FIELD_GRID: return read_grid(*slot, value);
     case KERF_FIELD_POINTS: return read_points(slot, value);

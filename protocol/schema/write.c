@@ -70,8 +70,10 @@ static bool is_absent(const kerf_field *field, const void *member) {
     if (field->presence != KERF_OPTIONAL) return false;
     if (field->type == KERF_FIELD_BOOL) return !*(const bool *)member;
     if (field->type == KERF_FIELD_U64) return !*(const uint64_t *)member;
-    assert(field->type == KERF_FIELD_TEXT || field->type == KERF_FIELD_COLOR || field->type == KERF_FIELD_JSON);
-    return !*(const char *const *)member;
+    if (field->type == KERF_FIELD_NUMBER) return *(const double *)member == 0;
+    assert(field->type == KERF_FIELD_TEXT || field->type == KERF_FIELD_COLOR || field->type == KERF_FIELD_JSON ||
+           field->count_offset);
+    return !*(const void *const *)member;
 }
 
 void kerf_put_fields(kerf_writer *writer, const kerf_schema *schema, const void *object) {

@@ -3,13 +3,11 @@
 #define KERF_ADMISSION_TOKEN_H
 
 #include "admission/secret.h"
+#include "kerf/server.h"
 
 #define KERF_MAX_TOKEN_BYTES 8192
 #define KERF_MAX_CLAIM_BYTES 255 /* of `room` and `sub` */
 #define KERF_TOKEN_LEEWAY 5      /* seconds that the signer's clock may be ahead of ours, for `nbf` */
-
-/* Each may do all that those before it may. */
-typedef enum kerf_role { KERF_ROLE_SPECTATOR, KERF_ROLE_PLAYER, KERF_ROLE_ADMIN, KERF_ROLE_COUNT } kerf_role;
 
 const char *kerf_role_name(kerf_role role);
 /* Fails with a message that lists the roles. */

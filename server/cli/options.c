@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "room/limits.h"
 #include "schema/suggest.h"
 #include "wire/frames.h"
 
@@ -48,12 +49,15 @@ typedef struct flag {
 } flag;
 
 #define AT(member) offsetof(kerf_options, member)
+#define LIMIT_FLAG(member, name, variable, fallback, low, high, meaning)                                               \
+    {name, "N", SERVE, NUMBER, AT(limits.member), variable, (low), (high), meaning " (" #fallback ")"},
 
 static const flag flags[] = {
     {"--host", "ADDRESS", SERVE, TEXT, AT(host), "KERF_HOST", .meaning = "Listen here (127.0.0.1)"},
     {"--port", "N", SERVE, NUMBER, AT(port), "KERF_PORT", 0, UINT16_MAX,
      "Listen on this port (7777); 0 picks a free one"},
-    {"--record", "DIR", SERVE, TEXT, AT(record), "KERF_RECORD", .meaning = "Write a new recording in this folder"},
+    {"--record", "DIR", SERVE, TEXT, AT(record), "KERF_RECORD",
+     .meaning = "Write a recording of each room in this folder"},
     {"--paused", "", SERVE, SWITCH, AT(paused), "KERF_PAUSED", .meaning = "Wait for play or step"},
     {"--assets", "DIR", SERVE, TEXT, AT(assets), "KERF_ASSETS",
      .meaning = "Where clients' mesh files lie (the scene's folder)"},
@@ -81,14 +85,15 @@ static const flag flags[] = {
      "Step on this many threads (by the machine, up to 8)"},
     {"--simd", "PATH", SERVE | RUN | REPLAY, TEXT, AT(simd), "KERF_SIMD",
      .meaning = "auto, scalar, sse2, avx2, avx512 or neon (auto)"},
-};
+    KERF_EACH_LIMIT(LIMIT_FLAG)};
 
 /* ---- Help ---- */
 
 static void print_flags(const subcommand *command) {
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
         if (!(each->used_by & command->bit) || each->kind == UNSUPPORTED) continue;
-        printf("    %s %-*s %s", each->name, 21 - (int)strlen(each->name), each->value, each->meaning);
+        printf("    %s %-*s %s", each->name, strlen(each->name) < 21 ? 21 - (int)strlen(each->name) : 0, each->value,
+               each->meaning);
         if (command->bit == SERVE) printf(" [%s]", each->variable);
         printf("\n");
     }
@@ -241,6 +246,7 @@ static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
 
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
     *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto", .lifetime = 3600};
+    options->limits = kerf_limits_default();
     options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;
     const char *name = count > 0 ? arguments[0] : "";
     const subcommand *command = NULL;

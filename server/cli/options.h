@@ -2,7 +2,7 @@
 #ifndef KERF_CLI_OPTIONS_H
 #define KERF_CLI_OPTIONS_H
 
-#include "kerf/world.h"
+#include "kerf/server.h"
 
 enum { KERF_EXIT_SUCCESS, KERF_EXIT_DIFFERENCE, KERF_EXIT_BAD_INPUT };
 
@@ -19,6 +19,7 @@ typedef struct kerf_options {
     const char *secret_file, *log_level, *log_format;
     const char *role, *room, *subject;
     uint64_t lifetime;
+    kerf_limits limits;
     kerf_execution execution;
 } kerf_options;
 

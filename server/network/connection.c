@@ -118,8 +118,8 @@ void kerf_connection_pump(kerf_connection *connection) {
         kerf_connection_close(connection);
         return;
     }
+    session->lobby->now = uv_hrtime();
     kerf_session_advance(session);
-    if (session->slow && !connection->slow_since) connection->slow_since = uv_hrtime();
     if (session->state == KERF_SESSION_ADMITTED && !session->input_ended)
         connection->deadline = 0;
     else if (!connection->deadline)
@@ -130,13 +130,12 @@ void kerf_connection_pump(kerf_connection *connection) {
         wind_down(connection);
 }
 
-kerf_connection *kerf_connection_accept(uv_stream_t *listener, kerf_connection_owner *owner, kerf_room *room,
-                                        uint64_t client) {
+kerf_connection *kerf_connection_accept(uv_stream_t *listener, kerf_connection_owner *owner, kerf_lobby *lobby) {
     kerf_connection *connection = KERF_NEW(kerf_connection, 1);
     connection->owner = owner;
-    connection->session = kerf_session_start(room, client);
+    kerf_session_start(&connection->session, lobby);
     uv_tcp_init(listener->loop, &connection->socket);
-    connection->socket.data = connection->write.data = connection->slow_work.data = connection;
+    connection->socket.data = connection->write.data = connection;
     uv_os_fd_t descriptor;
     if (uv_accept(listener, stream_of(connection)) != 0 ||
         uv_fileno((uv_handle_t *)&connection->socket, &descriptor) != 0) {
@@ -153,23 +152,21 @@ kerf_connection *kerf_connection_accept(uv_stream_t *listener, kerf_connection_o
 /* ---- Slow requests ---- */
 
 bool kerf_connection_has_slow_work(const kerf_connection *connection) {
-    return connection->slow_since && !connection->working && !connection->closing;
+    return connection->session.slow && !connection->working && !connection->closing;
 }
 
-static void do_slow_work(uv_work_t *work) { kerf_session_do_slow_work(&((kerf_connection *)work->data)->session); }
+static void do_slow_work(kerf_job *job) { kerf_session_do_slow_work(&((kerf_connection *)job->data)->session); }
 
-static void on_slow_work_done(uv_work_t *work, int status) {
-    (void)status;
-    kerf_connection *connection = work->data;
+static void on_slow_work_done(kerf_job *job) {
+    kerf_connection *connection = job->data;
     connection->working = false;
-    connection->slow_since = 0;
     kerf_session_finish_slow_work(&connection->session);
-    kerf_connection_pump(connection);
-    tell(connection, KERF_CONNECTION_SLOW_WORK_DONE);
+    advance(connection);
     free_if_idle(connection);
 }
 
-void kerf_connection_start_slow_work(kerf_connection *connection) {
+void kerf_connection_start_slow_work(kerf_connection *connection, kerf_crew *crew) {
     connection->working = true;
-    uv_queue_work(connection->socket.loop, &connection->slow_work, do_slow_work, on_slow_work_done);
+    connection->slow_work = (kerf_job){.work = do_slow_work, .finish = on_slow_work_done, .data = connection};
+    kerf_crew_submit(crew, &connection->slow_work);
 }

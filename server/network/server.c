@@ -2,15 +2,24 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "room/attendance.h"
 
+#include <inttypes.h>
 #include <signal.h>
+#include <time.h>
 
-/* libuv's pool has four threads, so that slow requests never leave a turn waiting for one. */
-enum { MAX_SLOW_JOBS = 2 };
+/* Threads in all, for so many long turns or heavy requests at once. */
+enum { MAX_TURN_THREADS = 256, CHORE_THREADS = 2, MAX_CHORE_THREADS = 16 };
 enum { MILLISECOND = 1000000, SWEEP_MS = 1000, WARNING_PAUSE_MS = 10000 };
 
-static void schedule(kerf_server *server);
-static void pump_all(kerf_server *server);
+/* What schedules one room. */
+typedef struct host {
+    kerf_server *server;
+    kerf_room *room;
+    uv_timer_t tick_timer;
+    kerf_job turn;
+    bool in_turn;
+} host;
 
 static bool may_warn(kerf_server *server) {
     if (uv_now(&server->loop) < server->quiet_until) return false;
@@ -18,85 +27,67 @@ static bool may_warn(kerf_server *server) {
     return true;
 }
 
-/* ---- Turns ---- */
-
-static void run_turn(uv_work_t *work) { kerf_room_run_turn(((kerf_server *)work->data)->room); }
-
-static void end_turn(uv_work_t *work, int status) {
-    (void)status;
-    kerf_server *server = work->data;
-    kerf_room_end_turn(server->room);
-    server->in_turn = false;
-    pump_all(server);
+static void read_clocks(kerf_server *server) {
+    server->lobby->now = uv_hrtime();
+    server->lobby->date = (double)time(NULL);
 }
 
-static void on_tick_timer(uv_timer_t *timer) { schedule(timer->data); }
+/* ---- Turns ---- */
 
-static bool take_tick(kerf_server *server, uint64_t now) {
-    const kerf_room *room = server->room;
-    if (!room->paused && !server->pacing) server->pacer = kerf_pacer_start(room->tick_rate, now);
-    server->pacing = !room->paused;
-    if (room->paused || now < kerf_pacer_deadline(&server->pacer)) return false;
-    uint64_t lost = kerf_pacer_take(&server->pacer, now);
-    if (lost && may_warn(server))
-        kerf_log(KERF_LOG_WARNING, "room %s can't keep its tick rate, and has given up %.1f s", room->name,
-                 (double)lost / 1e9);
-    return true;
+static void run_turn(kerf_job *job) { kerf_room_run_turn(((host *)job->data)->room); }
+
+static void end_turn(kerf_job *job) {
+    host *self = job->data;
+    self->in_turn = false;
+    kerf_room_end_turn(self->room, job->began, job->ended);
+}
+
+static void on_tick_timer(uv_timer_t *timer) { kerf_lobby_stir_room(((host *)timer->data)->room); }
+
+static host *take_on(kerf_server *server, kerf_room *room) {
+    host *self = room->host = KERF_NEW(host, 1);
+    *self = (host){.server = server, .room = room, .turn = {.work = run_turn, .finish = end_turn, .data = self}};
+    uv_timer_init(&server->loop, &self->tick_timer);
+    self->tick_timer.data = self;
+    return self;
+}
+
+static void free_host(uv_handle_t *timer) { free(timer->data); }
+
+static void let_go(kerf_room *room) {
+    if (room->host) uv_close((uv_handle_t *)&((host *)room->host)->tick_timer, free_host);
+    room->host = NULL;
 }
 
 /* Starts the room's next turn, or sets the timer for it. */
-static void schedule(kerf_server *server) {
-    if (server->in_turn) return;
-    if (server->stopping) {
-        uv_stop(&server->loop);
-        return;
+static void schedule(void *context, kerf_room *room) {
+    kerf_server *server = context;
+    if (room->closed) let_go(room);
+    if (room->closed || server->stopping) return;
+    host *self = room->host ? room->host : take_on(server, room);
+    if (self->in_turn) return;
+    bool tick_due = kerf_room_take_tick(room);
+    if (tick_due || kerf_room_has_work(room)) {
+        self->in_turn = true;
+        kerf_room_begin_turn(room, tick_due);
+        kerf_crew_submit(server->turns, &self->turn);
+    } else if (!room->paused) {
+        uint64_t wait = kerf_pacer_deadline(&room->pacer) - server->lobby->now;
+        uv_timer_start(&self->tick_timer, on_tick_timer, (wait + MILLISECOND - 1) / MILLISECOND, 0);
     }
-    uint64_t now = uv_hrtime();
-    bool tick_due = take_tick(server, now);
-    if (tick_due || kerf_room_has_work(server->room)) {
-        server->in_turn = true;
-        kerf_room_begin_turn(server->room, tick_due);
-        uv_queue_work(&server->loop, &server->turn, run_turn, end_turn);
-    } else if (server->pacing) {
-        uint64_t wait = kerf_pacer_deadline(&server->pacer) - now;
-        uv_update_time(&server->loop);
-        uv_timer_start(&server->tick_timer, on_tick_timer, (wait + MILLISECOND - 1) / MILLISECOND, 0);
+}
+
+static void destroy_stage(kerf_job *job) { kerf_stage_destroy(job->data); }
+static void free_job(kerf_job *job) { free(job); }
+
+static void clear_spent_stages(kerf_server *server) {
+    for (kerf_lobby *lobby = server->lobby; lobby->spent.count;) {
+        kerf_job job = {.work = destroy_stage, .finish = free_job, .data = lobby->spent.items[--lobby->spent.count]};
+        kerf_crew_submit(server->chores, kerf_duplicate(&job, 1, sizeof job));
     }
 }
 
 /* ---- Connections ---- */
-
-/* The client that has waited longest goes first. */
-static void start_slow_jobs(kerf_server *server) {
-    while (server->slow_jobs < MAX_SLOW_JOBS && !server->stopping) {
-        kerf_connection *first = NULL;
-        for (size_t i = 0; i < server->connections.count; i++) {
-            kerf_connection *connection = server->connections.items[i];
-            if (kerf_connection_has_slow_work(connection) && (!first || connection->slow_since < first->slow_since))
-                first = connection;
-        }
-        if (!first) return;
-        server->slow_jobs++;
-        kerf_connection_start_slow_work(first);
-    }
-}
-
-static void on_backlog(uv_idle_t *idle) { pump_all(idle->data); }
-
-static void note_backlog(kerf_server *server, const kerf_connection *connection) {
-    if (!connection->closing && kerf_session_has_more(&connection->session))
-        uv_idle_start(&server->backlog, on_backlog);
-}
-
-static void pump_all(kerf_server *server) {
-    uv_idle_stop(&server->backlog);
-    for (size_t i = 0; i < server->connections.count; i++) {
-        kerf_connection_pump(server->connections.items[i]);
-        note_backlog(server, server->connections.items[i]);
-    }
-    start_slow_jobs(server);
-    schedule(server);
-}
 
 static void on_connection_news(void *context, kerf_connection *connection, kerf_connection_news news) {
     kerf_server *server = context;
@@ -104,12 +95,15 @@ static void on_connection_news(void *context, kerf_connection *connection, kerf_
         size_t at = 0;
         while (server->connections.items[at] != connection) at++;
         server->connections.items[at] = server->connections.items[--server->connections.count];
-        return;
+    } else if (kerf_connection_has_slow_work(connection) && !server->stopping) {
+        kerf_connection_start_slow_work(connection, server->chores);
     }
-    if (news == KERF_CONNECTION_SLOW_WORK_DONE) server->slow_jobs--;
-    if (news == KERF_CONNECTION_SLOW_WORK_DONE || kerf_connection_has_slow_work(connection)) start_slow_jobs(server);
-    note_backlog(server, connection);
-    if (!server->stopping) schedule(server);
+}
+
+static void pump(void *server, kerf_session *session) {
+    kerf_connection *connection = (kerf_connection *)((char *)session - offsetof(kerf_connection, session));
+    kerf_connection_pump(connection);
+    on_connection_news(server, connection, KERF_CONNECTION_ADVANCED);
 }
 
 static void on_arrival(uv_stream_t *listener, int status) {
@@ -118,51 +112,81 @@ static void on_arrival(uv_stream_t *listener, int status) {
         if (may_warn(server)) kerf_log(KERF_LOG_WARNING, "can't accept a connection: %s", uv_strerror(status));
         return;
     }
-    kerf_connection *connection = kerf_connection_accept(listener, &server->owner, server->room, ++server->last_client);
+    kerf_connection *connection = kerf_connection_accept(listener, &server->owner, server->lobby);
     kerf_array_push(server->connections, connection);
-    if (server->connections.count <= KERF_MAX_CONNECTIONS) return;
+    uint64_t limit = server->lobby->settings.def.limits.connections;
+    if (server->connections.count <= limit) return;
     kerf_connection_close(connection);
-    if (may_warn(server)) kerf_log(KERF_LOG_WARNING, "turning clients away at the limit of %d", KERF_MAX_CONNECTIONS);
+    server->lobby->counters.refusals[KERF_TOO_LARGE]++;
+    if (may_warn(server))
+        kerf_log(KERF_LOG_WARNING, "turning clients away at the limit of %" PRIu64 " (--max-connections)", limit);
+}
+
+/* ---- The loop ---- */
+
+static void on_backlog(uv_idle_t *idle) { uv_idle_stop(idle); }
+
+static void attend(uv_prepare_t *attendant) {
+    kerf_server *server = attendant->data;
+    kerf_lobby *lobby = server->lobby;
+    read_clocks(server);
+    kerf_lobby_visit_sessions(lobby, pump, server);
+    uv_update_time(&server->loop);
+    read_clocks(server);
+    kerf_lobby_visit_rooms(lobby, schedule, server);
+    clear_spent_stages(server);
+    if (lobby->stirred_sessions.count || lobby->stirred_rooms.count) uv_idle_start(&server->backlog, on_backlog);
+    if (server->stopping && kerf_crew_is_idle(server->turns)) uv_stop(&server->loop);
 }
 
 static void on_sweep_timer(uv_timer_t *timer) {
     kerf_server *server = timer->data;
+    read_clocks(server);
+    kerf_lobby_sweep(server->lobby);
     for (size_t i = 0; i < server->connections.count; i++) kerf_connection_check_deadline(server->connections.items[i]);
 }
 
 /* ---- Starting and stopping ---- */
 
+static void on_stop_request(uv_async_t *request) { ((kerf_server *)request->data)->stopping = true; }
+
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
-    kerf_server *server = handle->data;
-    server->stopping = true;
-    schedule(server);
+    ((kerf_server *)handle->data)->stopping = true;
 }
 
-kerf_status kerf_server_open(kerf_server *server, kerf_room *room, const char *host, uint16_t port, kerf_error *error) {
+kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error *error) {
+    const kerf_service_def *def = &lobby->settings.def;
     int problem = uv_loop_init(&server->loop);
     if (problem) return kerf_fail(error, KERF_UNSUPPORTED, "", "can't start an event loop: %s", uv_strerror(problem));
-    server->room = room;
+    server->lobby = lobby;
     server->owner.tell = on_connection_news;
-    server->owner.context = server->turn.data = server->tick_timer.data = server->sweep_timer.data = server;
-    server->listener.socket.data = server->backlog.data = server;
+    server->owner.context = server->sweep_timer.data = server->listener.socket.data = server;
+    server->attendant.data = server->stop_request.data = server;
+    server->turns =
+        kerf_crew_create(&server->loop, def->workers ? def->workers : uv_available_parallelism(), MAX_TURN_THREADS);
+    server->chores = kerf_crew_create(&server->loop, CHORE_THREADS, MAX_CHORE_THREADS);
+    uv_prepare_init(&server->loop, &server->attendant);
     uv_idle_init(&server->loop, &server->backlog);
-    uv_timer_init(&server->loop, &server->tick_timer);
     uv_timer_init(&server->loop, &server->sweep_timer);
+    uv_async_init(&server->loop, &server->stop_request, on_stop_request);
     signal(SIGPIPE, SIG_IGN);
-    for (size_t i = 0; i < KERF_COUNT_OF(server->signals); i++) {
+    for (size_t i = 0; i < KERF_COUNT_OF(server->signals) && def->catch_signals; i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         server->signals[i].data = server;
         uv_signal_start(&server->signals[i], on_signal, i ? SIGINT : SIGTERM);
     }
-    return kerf_listener_open(&server->listener, &server->loop, host, port, on_arrival, error);
+    return kerf_listener_open(&server->listener, &server->loop, def->host, def->port, on_arrival, error);
 }
 
 void kerf_server_run(kerf_server *server) {
     uv_timer_start(&server->sweep_timer, on_sweep_timer, SWEEP_MS, SWEEP_MS);
-    schedule(server);
+    uv_prepare_start(&server->attendant, attend);
     uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_prepare_stop(&server->attendant);
 }
+
+void kerf_server_stop(kerf_server *server) { uv_async_send(&server->stop_request); }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
@@ -170,9 +194,16 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 }
 
 void kerf_server_close(kerf_server *server) {
-    if (!server->room) return;
+    kerf_lobby *lobby = server->lobby;
+    if (!lobby) return;
     server->stopping = true;
+    if (server->listener.socket.loop) close_handle((uv_handle_t *)&server->listener.socket, NULL);
     for (size_t i = 0; i < server->connections.count; i++) kerf_connection_close(server->connections.items[i]);
+    while (!kerf_crew_is_idle(server->chores)) uv_run(&server->loop, UV_RUN_ONCE);
+    kerf_lobby_visit_rooms(lobby, schedule, server);
+    for (size_t i = 0; i < lobby->rooms.count; i++) let_go(lobby->rooms.items[i]);
+    kerf_crew_destroy(server->turns);
+    kerf_crew_destroy(server->chores);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);

@@ -34,6 +34,11 @@ void kerf_mailbox_release(kerf_mailbox *mailbox) {
     free(mailbox);
 }
 
+kerf_vec3 kerf_sight_center(const kerf_sight *sight, const kerf_world *world) {
+    kerf_body_state body;
+    return kerf_body_get(world, kerf_body_find(world, sight->character), &body) ? body.position : sight->home;
+}
+
 void kerf_mailbox_put(kerf_mailbox *mailbox, kerf_packet *packet) {
     if (mailbox->closed) {
         kerf_packet_release(packet);
@@ -45,6 +50,8 @@ void kerf_mailbox_put(kerf_mailbox *mailbox, kerf_packet *packet) {
 
 void kerf_mailbox_sent(kerf_mailbox *mailbox, kerf_packets *packets) {
     for (size_t i = 0; i < packets->count; i++) {
+        mailbox->drained = true;
+        mailbox->sent_bytes += packets->items[i]->bytes.count;
         mailbox->unsent -= weight(packets->items[i]);
         kerf_packet_release(packets->items[i]);
     }
@@ -66,6 +73,7 @@ void kerf_outbox_deliver(kerf_outbox *outbox) {
             mailbox->late_event_bytes += weight(delivery.packet);
         if (delivery.kind == KERF_DELIVER_OUTCOME || delivery.kind == KERF_DELIVER_ANSWER) mailbox->unanswered--;
         if (delivery.kind == KERF_DELIVER_ANSWER) mailbox->held = false;
+        mailbox->delivered = true;
         kerf_mailbox_put(mailbox, delivery.packet);
         kerf_mailbox_release(mailbox);
     }

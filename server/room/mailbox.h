@@ -3,6 +3,7 @@
 #define KERF_ROOM_MAILBOX_H
 
 #include "base/bytes.h"
+#include "kerf/world.h"
 #include "wire/value.h"
 
 #include <stdatomic.h>
@@ -22,16 +23,29 @@ typedef struct kerf_packet {
 
 typedef KERF_ARRAY(kerf_packet *) kerf_packets;
 
-/* A room's turn may read `format` and take or give up references. The rest belongs to the I/O thread. */
+/* All that a player may be told of: what lies within `radius` of the body with this name or, while there is none, of
+ * `home`. A radius of 0 is no bound. */
+typedef struct kerf_sight {
+    double radius;
+    char character[KERF_MAX_NAME_BYTES + 1];
+    kerf_vec3 home;
+} kerf_sight;
+
+/* A room's turn may read `format` and `sight`, and take or give up references. The rest belongs to the I/O thread. */
 typedef struct kerf_mailbox {
     atomic_size_t references;
     kerf_format format;
+    kerf_sight sight;
+    struct kerf_session *session; /* or NULL, once that has been freed */
     kerf_packets queue;
     size_t unsent; /* the weight of the queue, and of packets taken from it but not yet sent */
     size_t late_event_bytes;
-    size_t unanswered; /* requests that the room has */
-    bool held;         /* whether one of them must be answered before the next is read */
-    bool closed;       /* whether the client is gone */
+    size_t unanswered;   /* requests that the room has */
+    bool held;           /* whether one of them must be answered before the next is read */
+    bool closed;         /* whether the client is gone */
+    uint64_t sent_bytes; /* that have not been counted yet */
+    bool delivered,
+        drained; /* whether the room has queued anything, and whether anything was sent, since the last sweep */
 } kerf_mailbox;
 
 typedef enum kerf_delivery_kind {
@@ -56,6 +70,9 @@ void kerf_packet_release(kerf_packet *packet);
 kerf_mailbox *kerf_mailbox_create(void);
 kerf_mailbox *kerf_mailbox_retain(kerf_mailbox *mailbox);
 void kerf_mailbox_release(kerf_mailbox *mailbox);
+
+/* The middle of a bounded sight, as the world stands. */
+kerf_vec3 kerf_sight_center(const kerf_sight *sight, const kerf_world *world);
 
 /* Queues a packet, and takes over the caller's reference. */
 void kerf_mailbox_put(kerf_mailbox *mailbox, kerf_packet *packet);

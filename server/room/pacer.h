@@ -1,8 +1,9 @@
-/* Says when a room's ticks are due. Each deadline is counted from one origin, so that lateness never adds up.
- * Times are nanoseconds on any steady clock. */
+/* Says when a room's ticks are due, and whether it keeps up. Each deadline is counted from one origin, so that
+ * lateness never adds up. Times are nanoseconds on any steady clock. */
 #ifndef KERF_ROOM_PACER_H
 #define KERF_ROOM_PACER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A room further behind than this gives the time up, rather than race to catch up. */
@@ -11,6 +12,9 @@
 typedef struct kerf_pacer {
     uint64_t origin, ticks;
     uint32_t rate;
+    bool overloaded; /* from when it gives time up until it has kept its rate for a while */
+    double pace;     /* while it is: the share of its rate that it keeps */
+    uint64_t calm_since;
 } kerf_pacer;
 
 kerf_pacer kerf_pacer_start(uint32_t rate, uint64_t now);

@@ -1,3 +1,4 @@
+/* A room's turn. */
 #include "room/room.h"
 
 #include "base/error.h"
@@ -9,20 +10,6 @@
 
 typedef struct kerf_turn kerf_turn;
 
-kerf_letter *kerf_letter_create(kerf_mailbox *from, size_t size) {
-    kerf_letter *letter = KERF_NEW(kerf_letter, 1);
-    letter->from = kerf_mailbox_retain(from);
-    letter->size = size;
-    return letter;
-}
-
-void kerf_letter_free(kerf_letter *letter) {
-    if (!letter) return;
-    kerf_document_free(&letter->order.request.document);
-    kerf_mailbox_release(letter->from);
-    free(letter);
-}
-
 static uint64_t tick_of(const kerf_turn *turn) { return kerf_world_tick(turn->simulation->world); }
 static const kerf_request_spec *spec_of(const kerf_letter *letter) { return &letter->order.request.spec; }
 static bool is_command(const kerf_letter *letter) { return spec_of(letter)->type == KERF_REQUEST_COMMAND; }
@@ -30,6 +17,7 @@ static bool is_command(const kerf_letter *letter) { return spec_of(letter)->type
 /* ---- Replies: each frees its letter ---- */
 
 static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet) {
+    turn->refusals[letter->order.error.status]++;
     kerf_outbox_add(&turn->outbox, letter->from, packet, letter->holds ? KERF_DELIVER_ANSWER : KERF_DELIVER_OUTCOME);
     kerf_packet_release(packet);
     kerf_letter_free(letter);
@@ -38,6 +26,17 @@ static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet
 /* It is an error if the letter holds one. */
 static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
     const kerf_order *order = &letter->order;
+    if (!letter->from) {
+        kerf_letter_free(letter);
+        return;
+    }
+    kerf_outcome *outcome = letter->numbered ? kerf_ledger_find(&letter->seat->ledger, order->request.seq) : NULL;
+    if (outcome) kerf_outcome_store(outcome, &ok, &order->error);
+    if (letter->repeat) {
+        letter->repeat->order.error = order->error;
+        reply(turn, letter->repeat, ok);
+        letter->repeat = NULL;
+    }
     kerf_packet *packet = kerf_packet_create();
     if (order->error.status == KERF_OK)
         kerf_write_reply(&packet->bytes, letter->from->format, order->request.req, &kerf_ok_schema, &ok);
@@ -82,8 +81,8 @@ static kerf_status queue_command(kerf_turn *turn, kerf_letter *letter, kerf_erro
     if (letter->tick < tick_of(turn))
         return kerf_fail(error, KERF_INVALID, "tick", "%" PRIu64 " has passed; the next is %" PRIu64, letter->tick,
                          tick_of(turn));
-    if (turn->commands.count == KERF_MAX_WAITING_COMMANDS ||
-        turn->command_bytes + letter->size > KERF_MAX_WAITING_BYTES)
+    if (letter->from && (turn->commands.count >= KERF_MAX_WAITING_COMMANDS ||
+                         turn->command_bytes + letter->size > KERF_MAX_WAITING_BYTES))
         return kerf_fail(error, KERF_TOO_LARGE, "",
                          "the commands that wait for their tick are at the limit of %d, or %zu MiB",
                          KERF_MAX_WAITING_COMMANDS, KERF_MAX_WAITING_BYTES >> 20);
@@ -101,9 +100,59 @@ static kerf_status queue_step(kerf_turn *turn, kerf_letter *letter, kerf_error *
     return KERF_OK;
 }
 
+/* Deals with a numbered request that has come before, or else enters it in the ledger and returns false. */
+static bool answer_repeat(kerf_turn *turn, kerf_letter *letter) {
+    kerf_ledger *ledger = &letter->seat->ledger;
+    uint64_t seq = letter->order.request.seq, last = kerf_ledger_last(ledger);
+    letter->numbered = seq > last;
+    if (letter->numbered) {
+        kerf_ledger_open(ledger, seq, letter);
+        return false;
+    }
+    const kerf_outcome *outcome = kerf_ledger_find(ledger, seq);
+    if (!outcome) {
+        kerf_error_set(&letter->order.error, KERF_CONFLICT, "seq",
+                       "%" PRIu64 " was passed over or is forgotten; the last is %" PRIu64, seq, last);
+        reply_now(turn, letter);
+    } else if (!outcome->pending) {
+        reply(turn, letter, kerf_outcome_recall(outcome, &letter->order.error));
+    } else {
+        kerf_letter *earlier = outcome->pending->repeat;
+        kerf_request_shed(&letter->order.request, NULL);
+        outcome->pending->repeat = letter;
+        if (!earlier) return true;
+        kerf_error_set(&earlier->order.error, KERF_CONFLICT, "seq", "was sent once more, and that one gets the reply");
+        reply_now(turn, earlier);
+    }
+    return true;
+}
+
+static void refuse_as_closed(kerf_turn *turn, kerf_letter *letter) {
+    kerf_error_set(&letter->order.error, KERF_NOT_FOUND, "", "the room has been closed");
+    reply_now(turn, letter);
+}
+
+static void close_room(kerf_turn *turn, kerf_letter *letter) {
+    kerf_letters *lists[] = {&turn->commands, &turn->steps, &turn->questions};
+    for (size_t i = 0; i < KERF_COUNT_OF(lists); i++) {
+        for (size_t k = 0; k < lists[i]->count; k++) refuse_as_closed(turn, lists[i]->items[k]);
+        lists[i]->count = 0;
+    }
+    turn->closed = true;
+    kerf_simulation_stop_recording(turn->simulation);
+    reply_now(turn, letter);
+}
+
 static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     kerf_request_type type = spec_of(letter)->type;
-    if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
+    if (letter->order.request.seq && answer_repeat(turn, letter)) return;
+    if (letter->order.error.status != KERF_OK) {
+        reply_now(turn, letter);
+    } else if (turn->closed) {
+        refuse_as_closed(turn, letter);
+    } else if (type == KERF_REQUEST_CLOSE_ROOM) {
+        close_room(turn, letter);
+    } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
         turn->paused = type == KERF_REQUEST_PAUSE;
         reply_now(turn, letter);
     } else if (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP) {
@@ -187,62 +236,11 @@ void kerf_room_run_turn(kerf_room *room) {
     kerf_turn *turn = &room->turn;
     for (size_t i = 0; i < turn->arrived.count; i++) read_letter(turn, turn->arrived.items[i]);
     turn->arrived.count = 0;
+    if (turn->closed) return;
 
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
     if (stepping) step(room);
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);
     answer_steps(turn);
     if (stepping || !commands_are_due(turn, NULL)) answer_questions(room);
-}
-
-/* ---- The I/O thread's side ---- */
-
-kerf_room kerf_room_start(const char *name, kerf_simulation *simulation, kerf_mesh_source assets, bool paused) {
-    kerf_room room = {.name = name,
-                      .tick_rate = kerf_world_settings(simulation->world).tick_rate,
-                      .loader = simulation->scene.loader,
-                      .tick = kerf_world_tick(simulation->world),
-                      .paused = paused,
-                      .turn = {.simulation = simulation, .paused = paused}};
-    room.loader.meshes = assets;
-    return room;
-}
-
-void kerf_room_post(kerf_room *room, kerf_letter *letter) {
-    letter->from->unanswered++;
-    bool query = spec_of(letter)->type == KERF_REQUEST_QUERY;
-    letter->holds = query ? letter->from->unanswered >= KERF_MAX_UNANSWERED_QUERIES : !is_command(letter);
-    if (letter->holds) letter->from->held = true;
-    kerf_array_push(room->inbox, letter);
-}
-
-bool kerf_room_has_work(const kerf_room *room) {
-    if (room->inbox.count) return true;
-    return room->paused &&
-           (room->tick < room->turn.goal || kerf_audience_has_recovered(&room->turn.audience, KERF_CLOGGED_BYTES));
-}
-
-void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
-    kerf_letters empty = room->turn.arrived;
-    room->turn.arrived = room->inbox;
-    room->inbox = empty;
-    room->turn.tick_due = tick_due;
-    kerf_audience_review(&room->turn.audience, room->paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
-}
-
-void kerf_room_end_turn(kerf_room *room) {
-    room->tick = tick_of(&room->turn);
-    room->paused = room->turn.paused;
-    kerf_outbox_deliver(&room->turn.outbox);
-}
-
-void kerf_room_free(kerf_room *room) {
-    kerf_turn *turn = &room->turn;
-    kerf_letters *lists[] = {&room->inbox, &turn->arrived, &turn->commands, &turn->steps, &turn->questions};
-    for (size_t i = 0; i < KERF_COUNT_OF(lists); i++) {
-        for (size_t k = 0; k < lists[i]->count; k++) kerf_letter_free(lists[i]->items[k]);
-        kerf_array_free(*lists[i]);
-    }
-    kerf_audience_free(&turn->audience);
-    kerf_array_free(turn->outbox);
 }

@@ -6,7 +6,10 @@
 #define KERF_ROOM_ROOM_H
 
 #include "room/audience.h"
-#include "simulation/simulation.h"
+#include "room/counters.h"
+#include "room/letter.h"
+#include "room/pacer.h"
+#include "simulation/stage.h"
 
 /* Of the commands that wait for their tick. */
 #define KERF_MAX_WAITING_COMMANDS 32768
@@ -16,56 +19,63 @@
 /* A client's queries are read ahead until it is owed this many replies. */
 #define KERF_MAX_UNANSWERED_QUERIES 256
 
-/* A request on its way through a room. */
-typedef struct kerf_letter {
-    kerf_order order;
-    kerf_mailbox *from;
-    size_t size;   /* of its message */
-    uint64_t tick; /* that it waits for */
-    bool holds;    /* whether its client's next request waits for the reply */
-} kerf_letter;
-
-typedef KERF_ARRAY(kerf_letter *) kerf_letters;
-
 typedef struct kerf_room {
     /* Fixed. */
-    const char *name;
+    struct kerf_lobby *lobby;
+    char name[KERF_MAX_ROOM_NAME_BYTES + 1];
     uint32_t tick_rate;
     kerf_loader loader; /* for clients' commands */
+    kerf_stage *stage;  /* if the room is from the heap, and owns its simulation; else NULL */
 
     /* The I/O thread's: how things stood when the last turn ended, and what has come since it began. */
-    uint64_t tick;
-    bool paused;
+    uint64_t tick, body_count;
+    bool paused, closed;
     kerf_letters inbox;
+    KERF_ARRAY(kerf_seat *) seats;
+    kerf_counters counters;
+    kerf_pacer pacer;
+    bool pacing, stirred;
+    uint64_t deadline;    /* of the tick that the turn takes, or 0 */
+    uint64_t quiet_until; /* no further warning about overload until then */
+    size_t references;
+    void *host; /* its scheduler's own */
 
     /* The turn's. */
     struct kerf_turn {
         kerf_simulation *simulation;
-        bool paused, tick_due;
+        bool paused, tick_due, closed;
         uint64_t goal; /* the tick that `step` requests have asked for */
         kerf_letters arrived, commands, steps, questions;
         size_t command_bytes;
         kerf_audience audience;
         kerf_outbox outbox;
+        uint32_t refusals[KERF_STATUS_COUNT]; /* not yet in the counters */
     } turn;
 } kerf_room;
 
-kerf_letter *kerf_letter_create(kerf_mailbox *from, size_t size);
+/* ---- On the I/O thread ---- */
+
+/* Sets a room up, and adds it to the lobby, which holds the one reference. The simulation must outlive it. */
+void kerf_room_start(kerf_room *room, struct kerf_lobby *lobby, const char *name, kerf_simulation *simulation,
+                     bool paused);
+kerf_room *kerf_room_retain(kerf_room *room);
 /* NULL is allowed. */
-void kerf_letter_free(kerf_letter *letter);
+void kerf_room_release(kerf_room *room);
 
-/* Files that clients name come from `assets`. The name, the simulation and the assets must outlive the room. */
-kerf_room kerf_room_start(const char *name, kerf_simulation *simulation, kerf_mesh_source assets, bool paused);
-void kerf_room_free(kerf_room *room);
-
-/* Takes over a letter that has been read and prepared. It gets exactly one reply. */
+/* Takes over a letter that has been read and prepared, or holds an error. It gets exactly one reply. */
 void kerf_room_post(kerf_room *room, kerf_letter *letter);
 
+/* Between turns: whether a tick is due by the lobby's clock. If so, it counts as taken. If not, and the room is not
+ * paused, the next is due at kerf_pacer_deadline. */
+bool kerf_room_take_tick(kerf_room *room);
 /* Between turns: whether it wants one even though no tick is due. */
 bool kerf_room_has_work(const kerf_room *room);
 void kerf_room_begin_turn(kerf_room *room, bool tick_due);
+/* Fills the clients' mailboxes, and stirs their sessions. The turn ran between these two times. */
+void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended);
+
+/* ---- On any thread ---- */
+
 void kerf_room_run_turn(kerf_room *room);
-/* Fills the clients' mailboxes. */
-void kerf_room_end_turn(kerf_room *room);
 
 #endif

@@ -1,41 +1,60 @@
 #include "room/session.h"
 
 #include "base/error.h"
-#include "messages/reply.h"
+#include "room/attendance.h"
+#include "room/limits.h"
+#include "room/opening.h"
+#include "room/reception.h"
 
 #include <string.h>
 
 /* A message longer than this is decoded off the I/O thread; no more than this is read ahead of a request that waits. */
 enum { QUICK_MESSAGE_BYTES = 65536, READ_AHEAD_BYTES = 65536 };
 
-kerf_session kerf_session_start(kerf_room *room, uint64_t client) {
-    return (kerf_session){.client = client,
-                          .room = room,
-                          .mailbox = kerf_mailbox_create(),
-                          .frames = {.max_bytes = KERF_MAX_HELLO_BYTES},
-                          .starved = true};
+void kerf_session_start(kerf_session *session, kerf_lobby *lobby) {
+    *session = (kerf_session){.lobby = lobby,
+                              .mailbox = kerf_mailbox_create(),
+                              .frames = {.max_bytes = KERF_MAX_HELLO_BYTES},
+                              .starved = true};
+    session->mailbox->session = session;
+}
+
+static void count_sent_bytes(kerf_session *session) {
+    KERF_COUNT(session->lobby, session->room, bytes_out, session->mailbox->sent_bytes);
+    session->mailbox->sent_bytes = 0;
 }
 
 void kerf_session_free(kerf_session *session) {
+    kerf_sessions *stirred = &session->lobby->stirred_sessions;
+    for (size_t i = 0; i < stirred->count && session->stirred; i++)
+        if (stirred->items[i] == session) stirred->items[i] = NULL;
+    kerf_dismiss(session, NULL);
+    count_sent_bytes(session);
     session->mailbox->closed = true;
+    session->mailbox->session = NULL;
     kerf_mailbox_sent(session->mailbox, &session->mailbox->queue);
     kerf_mailbox_release(session->mailbox);
     kerf_letter_free(session->slow);
     kerf_array_free(session->slow_message);
     kerf_frames_free(&session->frames);
+    if (session->new_room[0]) kerf_lobby_unreserve(session->lobby, session->new_room);
+    kerf_stage_destroy(session->new_stage);
+    kerf_seat_release(session->seat);
+    kerf_room_release(session->room);
 }
 
 /* ---- Replies that need no room ---- */
 
-static void answer(kerf_session *session, const kerf_request *request, const kerf_schema *schema, const void *object) {
+void kerf_session_send(kerf_session *session, const kerf_value *req, const kerf_schema *schema, const void *object) {
     kerf_packet *packet = kerf_packet_create();
-    kerf_write_reply(&packet->bytes, session->mailbox->format, request->req, schema, object);
+    kerf_write_reply(&packet->bytes, session->mailbox->format, req, schema, object);
     kerf_mailbox_put(session->mailbox, packet);
 }
 
 static void refuse(kerf_session *session, const kerf_value *req, const kerf_error *error) {
+    KERF_COUNT(session->lobby, session->room, refusals[error->status], 1);
     kerf_packet *packet = kerf_packet_create();
-    kerf_write_error(&packet->bytes, session->mailbox->format, req, session->room->tick, error);
+    kerf_write_error(&packet->bytes, session->mailbox->format, req, session->room ? session->room->tick : 0, error);
     kerf_mailbox_put(session->mailbox, packet);
 }
 
@@ -54,90 +73,100 @@ static void refuse_stream(kerf_session *session, uint8_t first_byte) {
                          .message = "send one JSON object a line, or MessagePack after a 4-byte big-endian length"});
 }
 
-static kerf_status admit(kerf_session *session, const kerf_request *request, kerf_error *error) {
-    const kerf_room *room = session->room;
-    if (request->spec.type != KERF_REQUEST_HELLO)
-        return kerf_fail(error, KERF_INVALID, "type", "the first message must be {\"type\":\"hello\",\"protocol\":1}");
-    const char *wanted = request->spec.hello.room ? request->spec.hello.room : KERF_DEFAULT_ROOM;
-    if (strcmp(wanted, room->name) != 0)
-        return kerf_fail(error, KERF_NOT_FOUND, "room", "no room is named \"%s\"", wanted);
-    session->state = KERF_SESSION_ADMITTED;
-    session->frames.max_bytes = KERF_MAX_REQUEST_BYTES;
-    answer(session, request, &kerf_welcome_schema,
-           &(kerf_welcome){.protocol = KERF_PROTOCOL_VERSION,
-                           .simulation = KERF_SIMULATION_VERSION,
-                           .client = session->client,
-                           .room = room->name,
-                           .role = "admin",
-                           .tick = room->tick,
-                           .tick_rate = room->tick_rate,
-                           .paused = room->paused});
-    return KERF_OK;
-}
+/* ---- Requests: each is decoded, vetted, prepared and dispatched. The first and third may be slow ---- */
 
-/* ---- Requests ---- */
-
-static void decode(kerf_letter *letter, const uint8_t *message) {
+static void decode(kerf_letter *letter, const uint8_t *message, const kerf_limits *limits) {
     kerf_order *order = &letter->order;
     order->error.status =
         kerf_request_read(&order->request, letter->from->format, message, letter->size, &order->error);
+    if (order->error.status == KERF_OK)
+        order->error.status = kerf_limits_check_depth(limits, &order->request.document.value, &order->error);
 }
 
-static void prepare(kerf_order *order, const kerf_loader *loader) {
-    if (order->error.status == KERF_OK)
-        order->error.status = kerf_request_prepare(&order->request, loader, &order->error);
+static void prepare(kerf_session *session, kerf_order *order) {
+    order->error.status = session->new_room[0]
+                              ? kerf_opening_build(&session->lobby->settings, session->new_room, &order->request,
+                                                   &session->new_stage, &order->error)
+                              : kerf_request_prepare(&order->request, &session->room->loader, &order->error);
+}
+
+/* Whether the ledger keeps its outcome. */
+static bool is_numbered(const kerf_order *order) {
+    kerf_request_type type = order->request.spec.type;
+    return order->request.seq && (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP ||
+                                  type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY);
 }
 
 static void dispatch(kerf_session *session, kerf_letter *letter) {
-    const kerf_request *request = &letter->order.request;
+    kerf_request *request = &letter->order.request;
     kerf_error *error = &letter->order.error;
-    if (session->state != KERF_SESSION_ADMITTED) {
-        if (error->status != KERF_OK || admit(session, request, error) != KERF_OK) session->state = KERF_SESSION_OVER;
-    } else if (error->status == KERF_OK && request->spec.type == KERF_REQUEST_HELLO) {
-        kerf_error_set(error, KERF_CONFLICT, "type", "this connection has said hello already");
-    } else if (error->status == KERF_OK && request->spec.type == KERF_REQUEST_PING) {
-        answer(session, request, &kerf_ok_schema, &(kerf_ok){.tick = session->room->tick});
-    } else if (error->status == KERF_OK) {
-        kerf_room_post(session->room, letter);
+    if (!is_numbered(&letter->order)) request->seq = 0;
+    kerf_room *addressee = session->room;
+    if (!request->seq) error->status = kerf_reception_serve(session, request, &addressee, error);
+    if (addressee && (request->seq || error->status == KERF_OK)) {
+        kerf_room_post(addressee, letter);
         return;
     }
     if (error->status != KERF_OK) refuse(session, request->req, error);
     kerf_letter_free(letter);
 }
 
+static void greet(kerf_session *session, kerf_letter *letter) {
+    kerf_order *order = &letter->order;
+    if (order->error.status != KERF_OK || kerf_greet(session, &order->request, &order->error) != KERF_OK) {
+        refuse(session, order->request.req, &order->error);
+        session->state = KERF_SESSION_OVER;
+    }
+    kerf_letter_free(letter);
+}
+
+static void take_decoded(kerf_session *session, kerf_letter *letter) {
+    kerf_order *order = &letter->order;
+    order->error.status = kerf_reception_vet(session, &order->request, &order->error);
+    if (order->error.status == KERF_OK && kerf_request_is_slow(&order->request)) {
+        session->slow = letter;
+        return;
+    }
+    if (order->error.status == KERF_OK) prepare(session, order);
+    dispatch(session, letter);
+}
+
 static void read_message(kerf_session *session, kerf_frame frame) {
-    kerf_letter *letter = kerf_letter_create(session->mailbox, frame.size);
+    KERF_COUNT(session->lobby, session->room, requests, 1);
+    kerf_letter *letter = kerf_letter_create(session->mailbox, session->seat, frame.size);
     if (frame.size > QUICK_MESSAGE_BYTES) {
         kerf_write_bytes(&session->slow_message, frame.bytes, frame.size);
         session->slow = letter;
         return;
     }
-    decode(letter, frame.bytes);
-    if (session->state == KERF_SESSION_ADMITTED) {
-        if (letter->order.error.status == KERF_OK && kerf_request_is_slow(&letter->order.request)) {
-            session->slow = letter;
-            return;
-        }
-        prepare(&letter->order, &session->room->loader);
-    }
-    dispatch(session, letter);
+    decode(letter, frame.bytes, &session->lobby->settings.def.limits);
+    (session->seat ? take_decoded : greet)(session, letter);
 }
 
 void kerf_session_do_slow_work(kerf_session *session) {
-    if (session->slow_message.count) decode(session->slow, session->slow_message.items);
-    kerf_array_free(session->slow_message);
-    prepare(&session->slow->order, &session->room->loader);
+    if (session->slow_message.count)
+        decode(session->slow, session->slow_message.items, &session->lobby->settings.def.limits);
+    else
+        prepare(session, &session->slow->order);
 }
 
 void kerf_session_finish_slow_work(kerf_session *session) {
     kerf_letter *letter = session->slow;
+    bool decoded_only = session->slow_message.count > 0;
     session->slow = NULL;
-    dispatch(session, letter);
+    kerf_array_free(session->slow_message);
+    /* One that has been replaced must not slip a command in behind those of its successor. */
+    if (session->state == KERF_SESSION_OVER && !session->new_room[0])
+        kerf_letter_free(letter);
+    else
+        (decoded_only ? take_decoded : dispatch)(session, letter);
 }
 
 /* ---- The stream ---- */
 
 void kerf_session_receive(kerf_session *session, const void *bytes, size_t size) {
+    KERF_COUNT(session->lobby, session->room, bytes_in, size);
+    if (size) session->heard_time = session->lobby->now;
     if (size && session->state == KERF_SESSION_SILENT) {
         uint8_t first_byte = *(const uint8_t *)bytes;
         session->state = KERF_SESSION_STRANGER;
@@ -175,7 +204,13 @@ void kerf_session_advance(kerf_session *session) {
         }
     }
     if (session->input_ended && session->starved && !session->mailbox->unanswered) session->state = KERF_SESSION_OVER;
-    if (session->state == KERF_SESSION_OVER) session->mailbox->closed = true;
+    if (session->state == KERF_SESSION_OVER) {
+        session->mailbox->closed = true;
+        kerf_dismiss(session, NULL);
+    }
+    count_sent_bytes(session);
+    if (kerf_session_has_more(session)) kerf_lobby_stir_session(session);
+    if (session->room && session->room->paused) kerf_lobby_stir_room(session->room); /* it may have caught up */
 }
 
 bool kerf_session_wants_input(const kerf_session *session) {

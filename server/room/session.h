@@ -1,10 +1,11 @@
 /* One client's side of the protocol: bytes in, letters to its room, packets in its mailbox. It knows no socket, clock
- * or thread. Its owner feeds it, calls kerf_session_advance whenever anything has happened, and sends what it queues.
+ * or thread. Its owner feeds it, calls kerf_session_advance after that and whenever the lobby has stirred it, and sends
+ * what it queues.
  */
 #ifndef KERF_ROOM_SESSION_H
 #define KERF_ROOM_SESSION_H
 
-#include "room/room.h"
+#include "room/lobby.h"
 #include "wire/frames.h"
 
 #define KERF_MAX_HELLO_BYTES 65536
@@ -18,10 +19,12 @@ typedef enum kerf_session_state {
     KERF_SESSION_OVER /* close the connection once the mailbox is empty */
 } kerf_session_state;
 
-typedef struct kerf_session {
+struct kerf_session {
     kerf_session_state state;
-    uint64_t client;
+    kerf_lobby *lobby;
+    uint64_t client; /* this and the next two are set once it is admitted */
     kerf_room *room;
+    kerf_seat *seat;
     kerf_mailbox *mailbox;
     kerf_frames frames;
     bool starved;     /* whether it has used up its input */
@@ -29,10 +32,17 @@ typedef struct kerf_session {
 
     /* A request that is too slow for the I/O thread, or NULL. Later ones wait for it. */
     kerf_letter *slow;
-    kerf_bytes slow_message; /* if it is yet to be decoded */
-} kerf_session;
+    kerf_bytes slow_message;                     /* if it is yet to be decoded */
+    char new_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* the name that it has reserved, if it is a `create_room` */
+    kerf_stage *new_stage;
+    bool new_room_paused;
 
-kerf_session kerf_session_start(kerf_room *room, uint64_t client);
+    uint64_t heard_time, told_time; /* by the lobby's clock */
+    bool stirred;
+};
+
+/* It must not move afterwards. */
+void kerf_session_start(kerf_session *session, kerf_lobby *lobby);
 /* Commands that the room has already are still applied. */
 void kerf_session_free(kerf_session *session);
 
@@ -48,7 +58,10 @@ bool kerf_session_wants_input(const kerf_session *session);
 /* Whether the client reads too slowly to be kept. */
 bool kerf_session_overflowed(const kerf_session *session);
 
-/* While `slow` is set: call the first on any thread, then the second on the session's own. */
+/* Queues a message that needs no room's turn. */
+void kerf_session_send(kerf_session *session, const kerf_value *req, const kerf_schema *schema, const void *object);
+
+/* While `slow` is set: call the first on any thread, then the second on the session's own. It may then be set again. */
 void kerf_session_do_slow_work(kerf_session *session);
 void kerf_session_finish_slow_work(kerf_session *session);
 

@@ -60,3 +60,8 @@ void kerf_stage_free(kerf_stage *stage) {
     free(stage->folder);
     *stage = (kerf_stage){0};
 }
+
+void kerf_stage_destroy(kerf_stage *stage) {
+    if (stage) kerf_stage_free(stage);
+    free(stage);
+}

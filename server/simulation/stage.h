@@ -18,6 +18,8 @@ kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution
 kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,
                             kerf_error *error);
 void kerf_stage_free(kerf_stage *stage);
+/* The same for one from the heap, which goes too. NULL is allowed. */
+void kerf_stage_destroy(kerf_stage *stage);
 
 /* Fails with KERF_INVALID, and suggests the nearest built-in scene. */
 kerf_status kerf_refuse_builtin(const char *name, kerf_error *error);

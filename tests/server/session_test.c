@@ -7,8 +7,9 @@ TEST(a_stranger_that_does_not_say_hello_is_told_why_and_shown_out) {
     static const char *const cases[][2] = {
         {"{'type':'ping','req':1}\n", "'req':1,'tick':0,'code':'invalid'"},
         {"{'type':'hello','protocol':2}\n", "'code':'unsupported'"},
-        {"{'type':'hello','protocol':1,'token':'x'}\n", "'place':'token'"},
-        {"{'type':'hello','protocol':1,'room':'../x'}\n", "'code':'not_found'"},
+        {"{'type':'hello','protocol':1,'resume':'x'}\n", "'place':'resume'"},
+        {"{'type':'hello','protocol':1,'room':'../x'}\n", "'code':'invalid'"},
+        {"{'type':'hello','protocol':1,'room':'x'}\n", "'code':'not_found'"},
         {"{hello}\n", "line 1, column 2"},
         {"\x16\x03\x01", "one JSON object a line"},
     };
@@ -31,7 +32,7 @@ TEST(a_bad_request_gets_an_error_and_changes_nothing) {
         {"{'type':'spwan'}", "did you mean \\'spawn\\'"},
         {"{'type':'hello','protocol':1}", "'code':'conflict'"},
         {"{'type':'ping','req':[1]}", "'place':'req'"},
-        {"{'type':'list_rooms'}", "'code':'unsupported'"},
+        {"{'type':'ping','seq':0.5}", "'place':'seq'"},
         {"{'type':'subscribe','encoding':'packed'}", "'code':'unsupported'"},
         {"{'type':'step'}", "'code':'conflict'"},
         {"{'type':'remove','target':'a','tick':0}", "0 has passed"},

@@ -2,6 +2,7 @@
 #ifndef KERF_TESTS_TABLE_H
 #define KERF_TESTS_TABLE_H
 
+#include "room/limits.h"
 #include "room/session.h"
 #include "support/staging.h"
 
@@ -15,6 +16,7 @@ typedef struct guest {
 
 typedef struct table {
     kerf_stage stage;
+    kerf_lobby lobby;
     kerf_room room;
     guest guests[MAX_GUESTS];
 } table;
@@ -22,7 +24,8 @@ typedef struct table {
 static inline void table_open(table *t, const char *scene, bool paused) {
     *t = (table){0};
     open_stage(&t->stage, scene);
-    t->room = kerf_room_start(KERF_DEFAULT_ROOM, &t->stage.simulation, (kerf_mesh_source){0}, paused);
+    t->lobby.settings = (kerf_lobby_settings){.def = kerf_service_def_default(), .admission.open = true};
+    kerf_room_start(&t->room, &t->lobby, KERF_DEFAULT_ROOM, &t->stage.simulation, paused);
 }
 
 static inline void guest_leave(guest *g) {
@@ -33,7 +36,7 @@ static inline void guest_leave(guest *g) {
 
 static inline void table_close(table *t) {
     for (int i = 0; i < MAX_GUESTS; i++) guest_leave(&t->guests[i]);
-    kerf_room_free(&t->room);
+    kerf_lobby_free(&t->lobby);
     kerf_stage_free(&t->stage);
 }
 
@@ -49,17 +52,27 @@ static inline void table_advance(table *t) {
     }
 }
 
-static inline void table_turn(table *t, bool tick_due) {
-    kerf_room_begin_turn(&t->room, tick_due);
-    kerf_room_run_turn(&t->room);
-    kerf_room_end_turn(&t->room);
+static inline void room_turn(table *t, kerf_room *room, bool tick_due) {
+    kerf_room_begin_turn(room, tick_due);
+    kerf_room_run_turn(room);
+    kerf_room_end_turn(room, t->lobby.now, t->lobby.now);
     table_advance(t);
+}
+
+/* One of every room. */
+static inline void table_turn(table *t, bool tick_due) {
+    for (size_t i = t->lobby.rooms.count; i-- > 0;) room_turn(t, t->lobby.rooms.items[i], tick_due);
 }
 
 /* Does all that can be done before the next tick is due. */
 static inline void table_settle(table *t) {
     table_advance(t);
-    while (kerf_room_has_work(&t->room)) table_turn(t, false);
+    for (size_t i = 0; i < t->lobby.rooms.count;) {
+        kerf_room *room = t->lobby.rooms.items[i++];
+        if (!kerf_room_has_work(room)) continue;
+        room_turn(t, room, false);
+        i = 0;
+    }
 }
 
 static inline void table_tick(table *t) {
@@ -71,8 +84,8 @@ static inline void table_tick(table *t) {
 static inline guest *guest_arrive(table *t, kerf_format format) {
     guest *g = t->guests;
     while (g->present) g++;
-    *g = (guest){
-        kerf_session_start(&t->room, (uint64_t)(g - t->guests) + 1), {.format = format, .max_bytes = SIZE_MAX}, true};
+    *g = (guest){.received = {.format = format, .max_bytes = SIZE_MAX}, .present = true};
+    kerf_session_start(&g->session, &t->lobby);
     return g;
 }
 

@@ -45,7 +45,10 @@ typedef enum kerf_status {
     KERF_UNSUPPORTED,  /* another version's data, or something this machine lacks */
     KERF_DISCONNECTED, /* a client could not reach its server, or has lost it */
     KERF_TIMED_OUT,    /* a client's server did not answer in time */
-    KERF_REFUSED       /* a client's server said no, for a reason with no status of its own */
+    KERF_REFUSED,      /* a client's server said no, for a reason with no status of its own */
+    KERF_UNAUTHORIZED, /* a token is missing or bad */
+    KERF_FORBIDDEN,    /* a client's role does not allow it */
+    KERF_RATE_LIMITED  /* too soon after the last; it may be tried again later */
 } kerf_status;
 
 /* Why a call failed. A call that can fail returns a status, takes one of these last (or NULL), and changes

@@ -1,0 +1,14 @@
+/* The slow part of opening a room: its world and its recording. Any thread may do it. */
+#ifndef KERF_ROOM_OPENING_H
+#define KERF_ROOM_OPENING_H
+
+#include "room/lobby.h"
+
+/* Makes the stage that a `create_room` asks for. It may shed the request. */
+kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, kerf_request *request,
+                               kerf_stage **stage, kerf_error *error);
+/* If the settings ask for recordings, starts one under the first free name of ROOM.kerf, ROOM.2.kerf and so on. */
+kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_simulation *simulation,
+                                kerf_error *error);
+
+#endif

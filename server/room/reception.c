@@ -1,0 +1,114 @@
+#include "room/reception.h"
+
+#include "base/error.h"
+#include "log.h"
+#include "room/attendance.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* ---- Vetting ---- */
+
+static kerf_status check_rate(kerf_session *session, kerf_error *error) {
+    const kerf_limits *limits = &session->lobby->settings.def.limits;
+    bool admin = session->seat->grant.role == KERF_ROLE_ADMIN;
+    uint64_t rate = admin ? limits->admin_commands_per_second : limits->commands_per_second;
+    if (kerf_seat_spend(session->seat, 1, (double)rate, session->lobby->now)) return KERF_OK;
+    return kerf_fail(error, KERF_RATE_LIMITED, "",
+                     "past the limit of %" PRIu64 " requests a second (--max-%scommands-per-second)", rate,
+                     admin ? "admin-" : "");
+}
+
+/* A request that is not named here is for admins alone. */
+static bool only_reads(kerf_request_type type) {
+    return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
+           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_GET_STATE || type == KERF_REQUEST_QUERY;
+}
+
+static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {
+    const kerf_claims *grant = &session->seat->grant;
+    kerf_request_type type = request->spec.type;
+    if (grant->role != KERF_ROLE_ADMIN && !only_reads(type))
+        return kerf_fail(error, KERF_FORBIDDEN, "type", "a %s may not send %s", kerf_role_name(grant->role),
+                         kerf_value_text(kerf_value_get(&request->document.value, "type")));
+    bool names_room = (type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_CLOSE_ROOM) && request->spec.room.name;
+    if (names_room && grant->room[0] && strcmp(grant->room, request->spec.room.name) != 0)
+        return kerf_fail(error, KERF_FORBIDDEN, "room", "the token is only for the room \"%s\"", grant->room);
+    return KERF_OK;
+}
+
+static kerf_status reserve_room(kerf_session *session, const kerf_request_spec *spec, kerf_error *error) {
+    snprintf(session->new_room, sizeof session->new_room, "%s", spec->room.name);
+    session->new_room_paused = spec->room.paused ? *spec->room.paused : session->lobby->settings.def.paused;
+    kerf_status status = kerf_lobby_reserve(session->lobby, session->new_room, error);
+    if (status != KERF_OK) session->new_room[0] = '\0';
+    return status;
+}
+
+kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, kerf_error *error) {
+    KERF_TRY(check_rate(session, error));
+    KERF_TRY(error->status);
+    KERF_TRY(check_role(session, request, error));
+    return request->spec.type == KERF_REQUEST_CREATE_ROOM ? reserve_room(session, &request->spec, error) : KERF_OK;
+}
+
+/* ---- Serving ---- */
+
+static void open_room(kerf_session *session) {
+    kerf_lobby_unreserve(session->lobby, session->new_room);
+    if (session->new_stage) {
+        kerf_lobby_open(session->lobby, session->new_room, session->new_stage, session->new_room_paused);
+        kerf_log_about(KERF_LOG_NOTE,
+                       (kerf_log_topic){.event = "room_opened", .room = session->new_room, .client = session->client},
+                       "opened a room");
+    }
+    session->new_room[0] = '\0';
+    session->new_stage = NULL;
+}
+
+static kerf_status find_room_to_close(const kerf_session *session, const char *name, kerf_room **room,
+                                      kerf_error *error) {
+    if (!name) name = session->room->name;
+    if (strcmp(name, KERF_DEFAULT_ROOM) == 0)
+        return kerf_fail(error, KERF_CONFLICT, "room", "\"%s\" stays open, so that a back end can always connect",
+                         name);
+    *room = kerf_lobby_find(session->lobby, name);
+    return *room ? KERF_OK : kerf_fail(error, KERF_NOT_FOUND, "room", "no room is named \"%s\"", name);
+}
+
+static void list_rooms(kerf_session *session, const kerf_value *req) {
+    const kerf_rooms *rooms = &session->lobby->rooms;
+    kerf_listed_room *listed = KERF_NEW(kerf_listed_room, rooms->count);
+    kerf_ok ok = {.tick = session->room->tick, .rooms = listed};
+    for (size_t i = 0; i < rooms->count; i++) {
+        const kerf_room *room = rooms->items[i];
+        if (session->seat->grant.room[0] && room != session->room) continue;
+        listed[ok.room_count++] =
+            (kerf_listed_room){room->name,       room->tick,   room->tick_rate,       room->counters.clients,
+                               room->body_count, room->paused, room->pacer.overloaded};
+    }
+    kerf_session_send(session, req, &kerf_ok_schema, &ok);
+    free(listed);
+}
+
+kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *request, kerf_room **addressee,
+                                 kerf_error *error) {
+    *addressee = NULL;
+    if (session->new_room[0]) open_room(session);
+    KERF_TRY(error->status);
+    kerf_ok ok = {.tick = request->spec.type == KERF_REQUEST_CREATE_ROOM ? 0 : session->room->tick};
+    switch (request->spec.type) {
+    case KERF_REQUEST_HELLO: return kerf_fail(error, KERF_CONFLICT, "type", "this connection has said hello already");
+    case KERF_REQUEST_CLOSE_ROOM: return find_room_to_close(session, request->spec.room.name, addressee, error);
+    case KERF_REQUEST_LIST_ROOMS: list_rooms(session, request->req); break;
+    case KERF_REQUEST_PING:
+    case KERF_REQUEST_CREATE_ROOM: kerf_session_send(session, request->req, &kerf_ok_schema, &ok); break;
+    case KERF_REQUEST_GOODBYE:
+        kerf_session_send(session, request->req, &kerf_ok_schema, &ok);
+        kerf_unseat(session->room, session->seat, NULL);
+        break;
+    default: *addressee = session->room;
+    }
+    return KERF_OK;
+}

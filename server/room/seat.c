@@ -1,0 +1,46 @@
+#include "room/seat.h"
+
+#include "room/counters.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+
+kerf_seat *kerf_seat_create(uint64_t client, const kerf_claims *grant) {
+    kerf_seat *seat = KERF_NEW(kerf_seat, 1);
+    atomic_init(&seat->references, 1);
+    seat->client = client;
+    seat->grant = *grant;
+    seat->allowance = INFINITY;
+    uint8_t secret[KERF_RESUME_KEY_DIGITS / 2];
+    if (getentropy(secret, sizeof secret) != 0) abort(); /* a key that can be guessed is worse than no server */
+    for (size_t i = 0; i < sizeof secret; i++) snprintf(seat->key + 2 * i, 3, "%02x", secret[i]);
+    return seat;
+}
+
+kerf_seat *kerf_seat_retain(kerf_seat *seat) {
+    if (seat) atomic_fetch_add(&seat->references, 1);
+    return seat;
+}
+
+void kerf_seat_release(kerf_seat *seat) {
+    if (!seat || atomic_fetch_sub(&seat->references, 1) > 1) return;
+    kerf_ledger_free(&seat->ledger);
+    free(seat);
+}
+
+bool kerf_seat_has_key(const kerf_seat *seat, const char *key) {
+    if (strlen(key) != KERF_RESUME_KEY_DIGITS) return false;
+    unsigned difference = 0;
+    for (size_t i = 0; i < KERF_RESUME_KEY_DIGITS; i++) difference |= (unsigned)(seat->key[i] ^ key[i]);
+    return difference == 0;
+}
+
+bool kerf_seat_spend(kerf_seat *seat, double cost, double rate, uint64_t now) {
+    double refilled = seat->allowance + rate * (double)(now - seat->allowance_time) / (double)KERF_SECOND;
+    seat->allowance = refilled < rate ? refilled : rate;
+    seat->allowance_time = now;
+    if (seat->allowance < cost) return false;
+    seat->allowance -= cost;
+    return true;
+}

@@ -1,0 +1,43 @@
+/* A client's place in a room. It outlasts a connection, so that `resume` can bring the client back to it. */
+#ifndef KERF_ROOM_SEAT_H
+#define KERF_ROOM_SEAT_H
+
+#include "admission/token.h"
+#include "messages/request.h"
+#include "room/ledger.h"
+
+#include <stdatomic.h>
+
+#define KERF_RESUME_KEY_DIGITS 32
+
+typedef struct kerf_seat {
+    atomic_size_t references;
+
+    /* Fixed. */
+    uint64_t client;
+    kerf_claims grant;
+    char key[KERF_RESUME_KEY_DIGITS + 1];
+    char player[KERF_MAX_NAME_BYTES + 1]; /* its name, and its character's; empty if it is no player */
+
+    /* The I/O thread's. */
+    struct kerf_session *session; /* or NULL, while the client is away */
+    uint64_t away_since;
+    double allowance; /* requests that it may send now */
+    uint64_t allowance_time;
+
+    /* The turn's. */
+    kerf_ledger ledger;
+} kerf_seat;
+
+/* Its key is 128 bits from the system's source of secrets. */
+kerf_seat *kerf_seat_create(uint64_t client, const kerf_claims *grant);
+/* Both allow NULL. */
+kerf_seat *kerf_seat_retain(kerf_seat *seat);
+void kerf_seat_release(kerf_seat *seat);
+
+/* It takes as long for a near miss as for any other. */
+bool kerf_seat_has_key(const kerf_seat *seat, const char *key);
+/* Takes `cost` from an allowance that refills at `rate` a second, up to one second's worth; or refuses. */
+bool kerf_seat_spend(kerf_seat *seat, double cost, double rate, uint64_t now);
+
+#endif

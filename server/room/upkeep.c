@@ -1,0 +1,135 @@
+/* A room between its turns, on the I/O thread. */
+#include "log.h"
+#include "room/attendance.h"
+
+#include <stdio.h>
+
+#define WARNING_PAUSE (10 * KERF_SECOND)
+
+void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_simulation *simulation, bool paused) {
+    *room = (kerf_room){.lobby = lobby,
+                        .tick_rate = kerf_world_settings(simulation->world).tick_rate,
+                        .loader = simulation->scene.loader,
+                        .tick = kerf_world_tick(simulation->world),
+                        .body_count = kerf_body_count(simulation->world),
+                        .paused = paused,
+                        .references = 1,
+                        .turn = {.simulation = simulation, .paused = paused}};
+    snprintf(room->name, sizeof room->name, "%s", name);
+    room->loader.meshes = lobby->settings.assets;
+    kerf_array_push(lobby->rooms, room);
+    kerf_lobby_stir_room(room);
+}
+
+kerf_room *kerf_room_retain(kerf_room *room) {
+    room->references++;
+    return room;
+}
+
+void kerf_room_release(kerf_room *room) {
+    if (!room || --room->references) return;
+    struct kerf_turn *turn = &room->turn;
+    kerf_letters *lists[] = {&room->inbox, &turn->arrived, &turn->commands, &turn->steps, &turn->questions};
+    for (size_t i = 0; i < KERF_COUNT_OF(lists); i++) {
+        for (size_t k = 0; k < lists[i]->count; k++) kerf_letter_free(lists[i]->items[k]);
+        kerf_array_free(*lists[i]);
+    }
+    kerf_audience_free(&turn->audience);
+    kerf_array_free(turn->outbox);
+    kerf_array_free(room->seats);
+    if (!room->stage) return;
+    kerf_array_push(room->lobby->spent, room->stage);
+    free(room);
+}
+
+void kerf_room_post(kerf_room *room, kerf_letter *letter) {
+    kerf_mailbox *from = letter->from;
+    if (from) {
+        kerf_request_type type = letter->order.request.spec.type;
+        bool waits_for_tick = type == KERF_REQUEST_COMMAND && letter->order.error.status == KERF_OK;
+        bool read_ahead = type == KERF_REQUEST_QUERY || type == KERF_REQUEST_COMMAND;
+        from->unanswered++;
+        letter->holds = !waits_for_tick && (!read_ahead || from->unanswered >= KERF_MAX_UNANSWERED_QUERIES);
+        if (letter->holds) from->held = true;
+    }
+    kerf_array_push(room->inbox, letter);
+    kerf_lobby_stir_room(room);
+}
+
+static void report_pace(kerf_room *room, bool was_overloaded) {
+    kerf_announce_pace(room);
+    kerf_log_topic topic = {.event = room->pacer.overloaded ? "overloaded" : "recovered", .room = room->name};
+    if (!room->pacer.overloaded) {
+        kerf_log_about(KERF_LOG_NOTE, topic, "the room keeps its tick rate again");
+    } else if (!was_overloaded || room->lobby->now >= room->quiet_until) {
+        room->quiet_until = room->lobby->now + WARNING_PAUSE;
+        kerf_log_about(KERF_LOG_WARNING, topic, "the room is overloaded: it takes %.1f of its %u ticks a second",
+                       room->pacer.pace * room->tick_rate, room->tick_rate);
+    }
+}
+
+bool kerf_room_take_tick(kerf_room *room) {
+    uint64_t now = room->lobby->now;
+    bool was_overloaded = room->pacer.overloaded, due = false;
+    if (room->paused || !room->pacing) room->pacer = kerf_pacer_start(room->tick_rate, now);
+    room->pacing = !room->paused;
+    uint64_t deadline = kerf_pacer_deadline(&room->pacer), lost = 0;
+    if (now >= deadline) {
+        due = true;
+        room->deadline = deadline;
+        lost = kerf_pacer_take(&room->pacer, now);
+        KERF_COUNT(room->lobby, room, lost_time, lost);
+    }
+    if (lost || was_overloaded != room->pacer.overloaded) report_pace(room, was_overloaded);
+    return due;
+}
+
+bool kerf_room_has_work(const kerf_room *room) {
+    if (room->inbox.count) return true;
+    return room->paused &&
+           (room->tick < room->turn.goal || kerf_audience_has_recovered(&room->turn.audience, KERF_CLOGGED_BYTES));
+}
+
+static void take_inbox(kerf_room *room) {
+    kerf_letters empty = room->turn.arrived;
+    room->turn.arrived = room->inbox;
+    room->inbox = empty;
+}
+
+void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
+    take_inbox(room);
+    room->turn.tick_due = tick_due;
+    kerf_audience_review(&room->turn.audience, room->paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
+}
+
+static void count_turn(kerf_room *room, bool stepped, uint64_t began, uint64_t ended) {
+    kerf_counters *both[] = {&room->counters, &room->lobby->counters};
+    for (size_t i = 0; i < KERF_COUNT_OF(both); i++) {
+        if (stepped) kerf_histogram_add(&both[i]->tick_time, ended - began);
+        if (stepped && room->deadline) kerf_histogram_add(&both[i]->tick_lateness, began - room->deadline);
+        for (int status = KERF_OK + 1; status < KERF_STATUS_COUNT; status++)
+            both[i]->refusals[status] += room->turn.refusals[status];
+    }
+    for (int status = 0; status < KERF_STATUS_COUNT; status++) room->turn.refusals[status] = 0;
+    room->deadline = 0;
+}
+
+void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
+    struct kerf_turn *turn = &room->turn;
+    if (turn->closed) { /* what came meanwhile needs only refusing */
+        take_inbox(room);
+        kerf_room_run_turn(room);
+    }
+    const kerf_world *world = turn->simulation->world;
+    count_turn(room, kerf_world_tick(world) != room->tick, began, ended);
+    room->tick = kerf_world_tick(world);
+    room->body_count = kerf_body_count(world);
+    room->paused = turn->paused;
+    for (size_t i = 0; i < turn->outbox.count; i++)
+        if (turn->outbox.items[i].to->session) kerf_lobby_stir_session(turn->outbox.items[i].to->session);
+    kerf_outbox_deliver(&turn->outbox);
+    kerf_lobby_stir_room(room);
+    if (!turn->closed) return;
+    kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "room_closed", .room = room->name}, "closed a room");
+    kerf_lobby_remove(room->lobby, room);
+}

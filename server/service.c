@@ -1,0 +1,104 @@
+/* The server as a whole, behind its public header. */
+#include "kerf/server.h"
+
+#include "base/error.h"
+#include "log.h"
+#include "network/server.h"
+#include "room/limits.h"
+#include "room/opening.h"
+#include "scene/builtin.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+
+struct kerf_service {
+    kerf_mesh_folder *assets;
+    kerf_lobby lobby;
+    kerf_server server;
+};
+
+kerf_service_def kerf_service_def_default(void) {
+    return (kerf_service_def){
+        .scene = KERF_DEFAULT_SCENE, .host = "127.0.0.1", .port = 7777, .limits = kerf_limits_default()};
+}
+
+/* The usual soft limit of 1,024 files is below the limit on connections. */
+static void allow_more_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/* Puts a file's name before the place of a failure. A long one loses its start rather than its end. */
+static kerf_status about(const char *file, kerf_status status, kerf_error *error) {
+    enum { KEPT_BYTES = 150 };
+    if (status == KERF_OK || !file) return status;
+    size_t length = strlen(file), skipped = length > KEPT_BYTES ? length - KEPT_BYTES : 0;
+    kerf_error cause = *error;
+    snprintf(error->place, sizeof error->place, "%s%s%s%.100s", skipped ? "…" : "", file + skipped,
+             cause.place[0] ? ": " : "", cause.place);
+    return status;
+}
+
+static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, kerf_error *error) {
+    kerf_lobby_settings *settings = &service->lobby.settings;
+    const kerf_service_def *def = &settings->def;
+    KERF_TRY(about(def->scene, kerf_stage_open(*stage, def->scene, def->execution, error), error));
+    const char *assets = def->assets ? def->assets : (*stage)->folder;
+    KERF_TRY(about(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
+    settings->assets = kerf_mesh_folder_source(service->assets);
+
+    allow_more_files();
+    KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
+    KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
+    KERF_TRY(about(def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, &(*stage)->simulation, error), error));
+    kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
+    *stage = NULL;
+    return KERF_OK;
+}
+
+kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **result, kerf_error *error) {
+    kerf_error unwanted;
+    if (!error) error = &unwanted;
+    if (!def->scene || !def->host) return kerf_fail(error, KERF_INVALID, def->scene ? "host" : "scene", "is required");
+    KERF_TRY(kerf_limits_check(&def->limits, error));
+    kerf_service *service = KERF_NEW(kerf_service, 1);
+    service->lobby.settings.def = *def;
+    kerf_stage *stage = KERF_NEW(kerf_stage, 1);
+    kerf_status status = kerf_secret_find(&service->lobby.settings.admission.secret, def->secret_file, error);
+    if (status == KERF_OK) status = open_default_room(service, &stage, error);
+    kerf_stage_destroy(stage);
+    if (status == KERF_OK)
+        *result = service;
+    else
+        kerf_service_destroy(service);
+    return status;
+}
+
+const char *kerf_service_address(const kerf_service *service) { return service->server.listener.address; }
+
+void kerf_service_run(kerf_service *service) {
+    kerf_lobby *lobby = &service->lobby;
+    kerf_admission_print_link(&lobby->settings.admission, kerf_service_address(service), (double)time(NULL));
+    const kerf_simulation *simulation = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn.simulation;
+    if (simulation->recording_path) kerf_log(KERF_LOG_NOTE, "recording to %s", simulation->recording_path);
+    kerf_log_begin_queueing();
+    kerf_server_run(&service->server);
+    kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, kerf_world_tick(simulation->world),
+             kerf_world_hash(simulation->world));
+    kerf_log_end_queueing();
+}
+
+void kerf_service_stop(kerf_service *service) { kerf_server_stop(&service->server); }
+
+void kerf_service_destroy(kerf_service *service) {
+    if (!service) return;
+    kerf_server_close(&service->server);
+    kerf_lobby_free(&service->lobby);
+    kerf_mesh_folder_destroy(service->assets);
+    free(service);
+}

@@ -50,7 +50,8 @@ void kerf_history_watch(kerf_world *world, uint32_t slot) {
 
 void kerf_history_watch_awake(kerf_world *world) {
     const kerf_indices *awake = &world->dynamics.awake;
-    for (size_t i = 0; i < awake->count; i++) kerf_history_watch(world, awake->items[i]);
+    for (size_t i = 0; world->history->window && i < awake->count; i++)
+        if (!track_of(world->history, awake->items[i])) kerf_history_watch(world, awake->items[i]);
 }
 
 static bool is_idle(const kerf_world *world, const kerf_body *body) {
@@ -66,10 +67,14 @@ static void add_poses(void *context, size_t first, size_t end, uint32_t worker) 
     (void)worker;
     recording *r = context;
     const kerf_world *world = r->world;
+    uint32_t window = world->history->window;
+    bool new_window = window && world->dynamics.tick % window == 0;
     for (size_t i = first; i < end; i++) {
         kerf_track *track = &world->history->tracks.items[i];
         const kerf_body *body = body_in(world, track->slot);
-        kerf_track_add(track, kerf_body_pose(body), world->dynamics.tick + 1, world->history->window);
+        kerf_vec3 arm = vec3_sub(track->pivot, body->local_center);
+        kerf_vec3 place = vec3_is_zero(arm) ? body->center : vec3_add(body->center, quat_rotate(body->rotation, arm));
+        kerf_track_add(track, place, &body->rotation, window, new_window);
         if (is_idle(world, body)) atomic_store_explicit(&r->any_idle, true, memory_order_relaxed);
     }
 }
@@ -197,7 +202,7 @@ static void write_tracks(const kerf_world *world, kerf_bytes *out) {
     kerf_write_u32(out, (uint32_t)count);
     for (size_t i = 0; i < count; i++) {
         kerf_write_u64(out, order[i].key);
-        kerf_track_write(out, &tracks[order[i].index]);
+        kerf_track_write(out, &tracks[order[i].index], world->history->window);
     }
     kerf_arena_free(&scratch);
 }

@@ -1,5 +1,6 @@
 #include "history/track.h"
 
+#include "base/hash.h"
 #include "math/bounds.h"
 
 #include <string.h>
@@ -9,23 +10,25 @@
 
 /* A record is three values of one width, four of another, and a byte that holds the two widths. Each value is written
  * as a whole word, which the next overlaps. */
-enum { PLACE_VALUES = 3, WORD = 8, RECORD_ROOM = KERF_TRACK_VALUES * WORD + 1, TRIMMED_AT_ONCE = 8 };
+enum { PLACE_VALUES = 3, WORD = 8, RECORD_ROOM = KERF_TRACK_VALUES * WORD + 1 };
+
+/* Adding this leaves a number's nearest integer in the low bits of the sum. */
+#define ROUNDER 0x1.8p52
 
 /* Sums and differences wrap, so that damaged records are harmless. */
-static uint64_t rounded(double value) { return (uint64_t)(int64_t)(value + (value < 0 ? -0.5 : 0.5)); }
+static uint64_t rounded(double value) { return kerf_double_bits(value + ROUNDER) - kerf_double_bits(ROUNDER); }
 static uint64_t zigzag(uint64_t value) { return value << 1 ^ (0 - (value >> 63)); }
 static uint64_t unzigzag(uint64_t value) { return value >> 1 ^ (0 - (value & 1)); }
 static double real_of(uint64_t value) { return (double)(int64_t)value; }
 
-static void round_pose(kerf_pose pose, kerf_vec3 pivot, uint64_t values[KERF_TRACK_VALUES]) {
-    kerf_vec3 place = pose_apply(pose, pivot);
+static inline void round_pose(kerf_vec3 place, const kerf_quat *rotation, uint64_t values[KERF_TRACK_VALUES]) {
     values[0] = rounded(place.x * PLACE_STEPS);
     values[1] = rounded(place.y * PLACE_STEPS);
     values[2] = rounded(place.z * PLACE_STEPS);
-    values[3] = rounded(pose.rotation.x * TURN_STEPS);
-    values[4] = rounded(pose.rotation.y * TURN_STEPS);
-    values[5] = rounded(pose.rotation.z * TURN_STEPS);
-    values[6] = rounded(pose.rotation.w * TURN_STEPS);
+    values[3] = rounded(rotation->x * TURN_STEPS);
+    values[4] = rounded(rotation->y * TURN_STEPS);
+    values[5] = rounded(rotation->z * TURN_STEPS);
+    values[6] = rounded(rotation->w * TURN_STEPS);
 }
 
 static kerf_vec3 place_of(const uint64_t values[KERF_TRACK_VALUES]) {
@@ -33,7 +36,7 @@ static kerf_vec3 place_of(const uint64_t values[KERF_TRACK_VALUES]) {
 }
 
 /* Returns the width, in bytes. */
-static size_t put_values(uint8_t *at, const uint64_t *values, size_t count) {
+static inline size_t put_values(uint8_t *at, const uint64_t *values, size_t count) {
     uint64_t all = 0;
     for (size_t i = 0; i < count; i++) all |= zigzag(values[i]);
     size_t width = all ? (size_t)(71 - __builtin_clzll(all)) / 8 : 0;
@@ -47,7 +50,7 @@ static size_t put_values(uint8_t *at, const uint64_t *values, size_t count) {
     return width;
 }
 
-static void push_record(kerf_bytes *records, const uint64_t values[KERF_TRACK_VALUES]) {
+static inline void push_record(kerf_bytes *records, const uint64_t values[KERF_TRACK_VALUES]) {
     kerf_array_reserve(*records, records->count + RECORD_ROOM);
     uint8_t *at = records->items + records->count;
     size_t place_width = put_values(at, values, PLACE_VALUES);
@@ -81,9 +84,15 @@ static bool pop_record(const kerf_bytes *records, size_t *end, uint64_t values[K
     return true;
 }
 
-static void trim(kerf_track *track, uint32_t length) {
+/* Where the records of the last so many ticks begin. */
+static size_t start_of_last(const kerf_track *track, uint32_t ticks) {
     size_t start = track->records.count;
-    for (uint32_t i = 0; i < length; i++) start -= size_before(&track->records, start);
+    for (uint32_t i = 0; i < ticks; i++) start -= size_before(&track->records, start);
+    return start;
+}
+
+static void trim(kerf_track *track, uint32_t length) {
+    size_t start = start_of_last(track, length);
     track->records.count -= start;
     memmove(track->records.items, track->records.items + start, track->records.count);
     track->length = length;
@@ -91,24 +100,24 @@ static void trim(kerf_track *track, uint32_t length) {
 
 kerf_track kerf_track_start(uint32_t slot, kerf_pose pose, kerf_vec3 pivot) {
     kerf_track track = {.slot = slot, .pivot = pivot};
-    round_pose(pose, pivot, track.orders[0]);
+    round_pose(pose_apply(pose, pivot), &pose.rotation, track.orders[0]);
     return track;
 }
 
-void kerf_track_add(kerf_track *track, kerf_pose pose, uint64_t tick, uint32_t window) {
+void kerf_track_add(kerf_track *track, kerf_vec3 place, const kerf_quat *rotation, uint32_t window, bool new_window) {
     uint64_t values[KERF_TRACK_VALUES];
-    round_pose(pose, track->pivot, values);
-    for (size_t order = 0; order < KERF_TRACK_ORDERS; order++) {
-        for (size_t i = 0; i < KERF_TRACK_VALUES; i++) {
+    round_pose(place, rotation, values);
+    for (size_t i = 0; i < KERF_TRACK_VALUES; i++) {
+        for (size_t order = 0; order < KERF_TRACK_ORDERS; order++) {
             uint64_t difference = values[i] - track->orders[order][i];
             track->orders[order][i] = values[i];
             values[i] = difference;
         }
     }
     push_record(&track->records, values);
-    if (++track->length >= window + TRIMMED_AT_ONCE) trim(track, window);
+    if (++track->length >= 2 * window) trim(track, window);
 
-    if (tick % window == 0) {
+    if (new_window) {
         track->strides[1] = track->strides[0];
         track->strides[0] = 0;
     }
@@ -133,14 +142,16 @@ kerf_vec3 kerf_track_whereabouts(const kerf_track *track, uint64_t age, double *
 }
 
 /* The newest values are written as three more records. */
-void kerf_track_write(kerf_bytes *out, const kerf_track *track) {
-    kerf_write_u32(out, track->length);
+void kerf_track_write(kerf_bytes *out, const kerf_track *track, uint32_t window) {
+    uint32_t length = track->length < window ? track->length : window;
+    size_t first = length < track->length ? start_of_last(track, length) : 0;
+    kerf_write_u32(out, length);
     kerf_write_vec3(out, track->pivot);
     kerf_write_f32(out, track->strides[0]);
     kerf_write_f32(out, track->strides[1]);
     size_t start = out->count;
     kerf_write_u32(out, 0);
-    kerf_write_bytes(out, track->records.items, track->records.count);
+    if (length) kerf_write_bytes(out, track->records.items + first, track->records.count - first);
     for (size_t order = 0; order < KERF_TRACK_ORDERS; order++) push_record(out, track->orders[order]);
     size_t end = out->count;
     out->count = start;

@@ -21,16 +21,17 @@ typedef struct kerf_track {
 
 /* Of a body that has stood still so far. */
 kerf_track kerf_track_start(uint32_t slot, kerf_pose pose, kerf_vec3 pivot);
-/* Adds the pose of this tick, and keeps at least `window` ticks before it. */
-void kerf_track_add(kerf_track *track, kerf_pose pose, uint64_t tick, uint32_t window);
+/* Adds a tick, from where the pivot now is, and keeps at least `window` ticks before it. Once in each `window` of the
+ * world's ticks, a new one begins. */
+void kerf_track_add(kerf_track *track, kerf_vec3 place, const kerf_quat *rotation, uint32_t window, bool new_window);
 
 /* The pose so many ticks before the newest, or the oldest. */
 kerf_pose kerf_track_pose(const kerf_track *track, uint64_t age);
 /* The newest place of the pivot, and how far from it the pivot can have been along each axis. */
 kerf_vec3 kerf_track_whereabouts(const kerf_track *track, uint64_t age, double *reach);
 
-/* All but the slot. */
-void kerf_track_write(kerf_bytes *out, const kerf_track *track);
+/* All but the slot, and what is older than the window. */
+void kerf_track_write(kerf_bytes *out, const kerf_track *track, uint32_t window);
 /* The result owns its records, even if the reader fails. */
 kerf_track kerf_track_read(kerf_reader *in);
 

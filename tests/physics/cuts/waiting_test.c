@@ -1,10 +1,11 @@
 /* Cuts that are too much work for one tick. */
+#include "support/busy_cuts.h"
 #include "support/measures.h"
 #include "support/meshes.h"
 #include "support/restored.h"
 #include "support/strokes.h"
 
-#define HEAP 26 /* rings */
+enum { HEAP = 26, TRIALS = 600 };
 
 static kerf_shape *ring, *tower;
 
@@ -113,6 +114,47 @@ TEST(a_command_that_meets_very_many_bodies_is_spread_evenly_over_ten_ticks) {
     kerf_world_destroy(world);
 }
 
+/* Three cubes with cuts that wait, and the history, hazards and limbs of a few bodies more. */
+static kerf_world *world_with_all_to_save(void) {
+    kerf_world *world = world_of_cubes(515);
+    add_busy_cuts(world, vec3(0, -50, 0));
+    run(world, 5);
+    slash(world, (kerf_cut_def){0}, vec3(-4, -47.5, 0), vec3(0, 1, 0), 1);
+    kerf_world_forget_events(world);
+    slash(world, (kerf_cut_def){0}, vec3(100, 0, 0), vec3(0, 1, 0), 300);
+    burn(world, cube_shape(0.5), vec3(28, 0.5, 10));
+    for (size_t i = 0, cuts = kerf_event_count(world); i < cuts; i++)
+        for (size_t k = 0; k < 2; k++) assert_ok(kerf_body_remove(world, kerf_event_at(world, i).pieces[k], NULL));
+    return world;
+}
+
+TEST(nonsense_in_what_cuts_save_is_refused_or_runs) {
+    kerf_world *world = world_with_all_to_save();
+    kerf_bytes save = {0};
+    save.items = kerf_world_save(world, &save.count);
+    save.capacity = save.count;
+    kerf_world_destroy(world);
+    random_stream random = {.seed = 1};
+    int refused = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t at = 16 + random_below(&random, save.count - 24);
+        uint8_t sound = save.items[at];
+        save.items[at] = (uint8_t)random_bits(&random);
+        save.count -= 8;
+        kerf_write_u64(&save, kerf_hash_bytes(0, save.items, save.count));
+        kerf_status status = kerf_world_restore(save.items, save.count, (kerf_execution){0}, &world, NULL);
+        save.items[at] = sound;
+        assert_true(status == KERF_OK || status == KERF_CORRUPT);
+        refused += status == KERF_CORRUPT;
+        if (status != KERF_OK) continue;
+        run(world, 2);
+        slash(world, (kerf_cut_def){.seen_tick = &(uint64_t){1}}, vec3(4.5, -44, 0), vec3(1, 0, 0), 2);
+        kerf_world_destroy(world);
+    }
+    assert_true(refused > 0);
+    kerf_array_free(save);
+}
+
 TEST(no_cut_is_lost_when_too_many_wait_for_one_body) {
     kerf_world *world = world_of_cubes(600);
     cut_with(world, vec3(0, 0.25, 0), vec3(0, 1, 0));
@@ -129,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_large_cut_waits_in_its_bodys_frame_and_later_ones_apply_to_its_pieces),
         cmocka_unit_test(a_body_or_a_world_may_go_while_its_cut_runs),
         cmocka_unit_test(a_command_that_meets_very_many_bodies_is_spread_evenly_over_ten_ticks),
+        cmocka_unit_test(nonsense_in_what_cuts_save_is_refused_or_runs),
         cmocka_unit_test(no_cut_is_lost_when_too_many_wait_for_one_body),
     };
     return cmocka_run_group_tests(tests, make_shapes, free_shapes);

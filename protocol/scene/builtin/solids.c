@@ -51,31 +51,25 @@ static double next_between_ones(uint64_t *random) {
     return (double)(*random >> 11) * 0x1p-52 - 1;
 }
 
-void kerf_put_boulder(kerf_writer *writer, double radius, uint64_t seed) {
+/* The hull of points at a distance that varies by a share of the radius. */
+static void put_stone(kerf_writer *writer, int points, double radius, double roughness, uint64_t seed) {
     kerf_open_map(writer);
     kerf_put_text(kerf_key(writer, "type"), "hull");
     kerf_open_list(kerf_key(writer, "points"));
-    for (int i = 0; i < 48; i++) {
+    for (int i = 0; i < points; i++) {
         double x = next_between_ones(&seed);
         double y = next_between_ones(&seed);
         kerf_vec3 way = vec3_normalize(vec3(x, y, next_between_ones(&seed)));
-        put_rounded(writer, vec3_scale(way, radius * (0.95 + 0.1 * next_between_ones(&seed))));
+        put_rounded(writer, vec3_scale(way, roughness > 0 ? radius * (1 + roughness * next_between_ones(&seed)) : radius));
     }
     kerf_close(writer);
     kerf_close(writer);
 }
 
-static void put_rock(kerf_writer *writer, uint64_t seed) {
-    kerf_open_map(writer);
-    kerf_put_text(kerf_key(writer, "type"), "hull");
-    kerf_open_list(kerf_key(writer, "points"));
-    for (int i = 0; i < 16; i++) {
-        double x = next_between_ones(&seed);
-        double y = next_between_ones(&seed);
-        put_rounded(writer, vec3_scale(vec3_normalize(vec3(x, y, next_between_ones(&seed))), 0.5));
-    }
-    kerf_close(writer);
-    kerf_close(writer);
+static void put_rock(kerf_writer *writer, uint64_t seed) { put_stone(writer, 16, 0.5, 0, seed); }
+
+void kerf_put_boulder(kerf_writer *writer, double radius, uint64_t seed) {
+    put_stone(writer, 48, 0.95 * radius, 0.1, seed);
 }
 
 /* Leaves the body open, for its shape to be written. `name` may be NULL. */

@@ -60,7 +60,8 @@ static void put_stone(kerf_writer *writer, int points, double radius, double rou
         double x = next_between_ones(&seed);
         double y = next_between_ones(&seed);
         kerf_vec3 way = vec3_normalize(vec3(x, y, next_between_ones(&seed)));
-        put_rounded(writer, vec3_scale(way, roughness > 0 ? radius * (1 + roughness * next_between_ones(&seed)) : radius));
+        put_rounded(writer,
+                    vec3_scale(way, roughness > 0 ? radius * (1 + roughness * next_between_ones(&seed)) : radius));
     }
     kerf_close(writer);
     kerf_close(writer);

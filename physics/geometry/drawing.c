@@ -19,6 +19,7 @@ typedef struct painter {
     KERF_ARRAY(kerf_drawing_group) groups;
     kerf_indices triangles, sources;
     kerf_indices older;   /* for each vertex, the copy before it, or KERF_NONE */
+    size_t grouped;       /* triangles, before the group that is being made */
     uint32_t group_start; /* its first vertex */
     kerf_arena scratch;
 
@@ -83,12 +84,12 @@ static void add_triangle(painter *p, const canvas *from, size_t triangle, const 
 
 /* Of the triangles since the last group, if there are any. */
 static void end_group(painter *p, kerf_drawing_group group) {
-    const kerf_drawing_group *last = p->groups.count ? &p->groups.items[p->groups.count - 1] : NULL;
-    group.first_triangle = last ? last->first_triangle + last->triangle_count : 0;
+    group.first_triangle = p->grouped;
     group.triangle_count = p->sources.count - group.first_triangle;
     group.part = p->part->name;
     group.material = p->part->material;
     if (group.triangle_count) kerf_array_push(p->groups, group);
+    p->grouped = p->sources.count;
     p->group_start = (uint32_t)p->vertices.count;
 }
 

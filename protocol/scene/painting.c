@@ -19,6 +19,7 @@ static bool read_hex_color(const char *text, double color[4]) {
 }
 
 bool kerf_color_read(const kerf_value *value, double color[4]) {
+    if (!value) return false;
     if (kerf_value_text(value)) return read_hex_color(value->text, color);
     if (!kerf_value_at(value, 2) || value->count > 4) return false;
     double channels[4] = {1, 1, 1, 1};

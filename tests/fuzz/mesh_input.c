@@ -97,11 +97,22 @@ static kerf_plane choose_plane(const kerf_shape *shape, random_stream *random) {
     return plane_through(vertex, vec3(axis == 0, axis == 1, axis == 2));
 }
 
-/* Takes over the reference. Returns whether any cut parted it. */
+static test_cut carve_a_corner(const kerf_shape *shape, random_stream *random) {
+    kerf_shape *box = NULL;
+    double side = real_clamp(bounds_longest(shape->bounds), KERF_MIN_SIZE, KERF_MAX_SIZE);
+    assert_ok(kerf_shape_box(vec3_splat(side), &box, NULL));
+    kerf_pose pose = {shape->bounds.low, random_below(random, 2) ? random_rotation(random) : QUAT_IDENTITY};
+    test_cut cut = carve_with(shape, (kerf_tool){box, pose, (kerf_csg_op)random_below(random, 3)}, 1);
+    kerf_shape_release(box);
+    return cut;
+}
+
+/* Takes over the reference. Returns whether any cut or carve left a piece. */
 static bool cut_again_and_again(kerf_shape *shape, size_t source_count, random_stream *random) {
     bool parted = false;
     for (int i = 0; i < CUTS && !shape->level; i++) {
-        test_cut cut = cut_with_power(shape, choose_plane(shape, random), 1);
+        test_cut cut = random_below(random, 4) ? cut_with_power(shape, choose_plane(shape, random), 1)
+                                               : carve_a_corner(shape, random);
         for (size_t k = 0; k < cut.pieces.count; k++) assert_usable(cut.pieces.items[k].shape, source_count);
         if (cut.pieces.count) {
             kerf_shape_release(shape);

@@ -8,10 +8,12 @@ COPY scripts/install scripts/
 RUN scripts/install build
 COPY . .
 RUN make && strip build/kerf build/kerf_cut_example
-# The libraries' packages have other names in each release, so ask which ones the program links to.
+# The libraries' packages have other names in each release, so ask which ones the program links to. Since
+# libwebsockets 4.1, its tie to libuv is a plug-in.
 RUN objdump -p build/kerf | awk '$1 == "NEEDED" { print "*/" $2 }' > libraries \
     && xargs dpkg-query --search < libraries > owners \
-    && cut -d: -f1 owners | sort -u > packages
+    && cut -d: -f1 owners | sort -u > packages \
+    && { dpkg-query --search '*/libwebsockets-evlib_uv.so' || true; } | cut -d: -f1 >> packages
 
 FROM ${BASE}
 COPY --from=build /source/packages /tmp/packages
@@ -28,5 +30,7 @@ USER 10001:10001
 WORKDIR /data
 ENV KERF_HOST=0.0.0.0
 EXPOSE 7777
+HEALTHCHECK --interval=10s --timeout=5s CMD ["bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/${KERF_PORT:-7777} \
+    && printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' >&3 && read -r _ status _ <&3 && [ $status = 200 ]"]
 ENTRYPOINT ["kerf"]
 CMD ["serve"]

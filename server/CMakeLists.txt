@@ -13,10 +13,14 @@ add_library(kerf_server STATIC
 target_include_directories(kerf_server PUBLIC . include)
 target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
 add_subdirectory(admission)
+add_subdirectory(bots)
+add_subdirectory(http)
+add_subdirectory(metrics)
 add_subdirectory(network)
 add_subdirectory(room)
 
 add_executable(kerf_program
+    cli/bots.c
     cli/check.c
     cli/main.c
     cli/options.c
@@ -26,5 +30,5 @@ add_executable(kerf_program
     cli/run.c
     cli/serve.c
     cli/token.c)
-target_link_libraries(kerf_program PRIVATE kerf_server)
+target_link_libraries(kerf_program PRIVATE kerf_bots kerf_server)
 set_target_properties(kerf_program PROPERTIES OUTPUT_NAME kerf RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

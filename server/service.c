@@ -11,7 +11,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 struct kerf_service {
@@ -23,14 +22,6 @@ struct kerf_service {
 kerf_service_def kerf_service_def_default(void) {
     return (kerf_service_def){
         .scene = KERF_DEFAULT_SCENE, .host = "127.0.0.1", .port = 7777, .limits = kerf_limits_default()};
-}
-
-/* The usual soft limit of 1,024 files is below the limit on connections. */
-static void allow_more_files(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 /* Puts a file's name before the place of a failure. A long one loses its start rather than its end. */
@@ -52,9 +43,10 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     KERF_TRY(about(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
     settings->assets = kerf_mesh_folder_source(service->assets);
 
-    allow_more_files();
+    kerf_allow_more_sockets();
     KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
     KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
+    service->server.owner.web.site.open = settings->admission.open;
     KERF_TRY(about(def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, &(*stage)->simulation, error), error));
     kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
     *stage = NULL;

@@ -45,7 +45,7 @@ static void drop_track(struct kerf_history *history, kerf_track *track) {
 void kerf_history_watch(kerf_world *world, uint32_t slot) {
     if (!world->history->window || track_of(world->history, slot)) return;
     const kerf_body *body = body_in(world, slot);
-    add_track(world->history, kerf_track_start(slot, kerf_body_pose(body), body->local_center));
+    add_track(world->history, kerf_track_begin(slot, kerf_body_pose(body), body->local_center));
 }
 
 void kerf_history_watch_awake(kerf_world *world) {

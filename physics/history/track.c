@@ -98,7 +98,7 @@ static void trim(kerf_track *track, uint32_t length) {
     track->length = length;
 }
 
-kerf_track kerf_track_start(uint32_t slot, kerf_pose pose, kerf_vec3 pivot) {
+kerf_track kerf_track_begin(uint32_t slot, kerf_pose pose, kerf_vec3 pivot) {
     kerf_track track = {.slot = slot, .pivot = pivot};
     round_pose(pose_apply(pose, pivot), &pose.rotation, track.orders[0]);
     return track;

@@ -20,7 +20,7 @@ typedef struct kerf_track {
 } kerf_track;
 
 /* Of a body that has stood still so far. */
-kerf_track kerf_track_start(uint32_t slot, kerf_pose pose, kerf_vec3 pivot);
+kerf_track kerf_track_begin(uint32_t slot, kerf_pose pose, kerf_vec3 pivot);
 /* Adds a tick, from where the pivot now is, and keeps at least `window` ticks before it. Once in each `window` of the
  * world's ticks, a new one begins. */
 void kerf_track_add(kerf_track *track, kerf_vec3 place, const kerf_quat *rotation, uint32_t window, bool new_window);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LENGTH_BYTES = 4, KEPT_BUFFER_BYTES = 1 << 18 };
+enum { LENGTH_BYTES = 4, PART_HEADER_BYTES = 1 + sizeof(size_t), KEPT_BUFFER_BYTES = 1 << 18 };
 
 static bool is_space(uint8_t byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; }
 
@@ -25,6 +25,20 @@ void kerf_frames_feed(kerf_frames *frames, const void *bytes, size_t size) {
     kerf_write_bytes(buffer, bytes, size);
 }
 
+/* In the buffer, such a message follows its format and its length so far. */
+void kerf_frames_feed_part(kerf_frames *frames, kerf_format format, const void *bytes, size_t size, bool last) {
+    frames->in_parts = true;
+    if (!frames->unfinished) {
+        kerf_frames_feed(frames, (uint8_t[PART_HEADER_BYTES]){(uint8_t)format}, PART_HEADER_BYTES);
+        frames->unfinished = PART_HEADER_BYTES;
+    }
+    kerf_frames_feed(frames, bytes, size);
+    frames->unfinished += size;
+    size_t length = frames->unfinished - PART_HEADER_BYTES;
+    memcpy(frames->buffer.items + frames->buffer.count - frames->unfinished + 1, &length, sizeof length);
+    if (last) frames->unfinished = 0;
+}
+
 static kerf_status too_large(const kerf_frames *frames, kerf_error *error) {
     return kerf_fail(error, KERF_TOO_LARGE, "", "the message is longer than the limit of %zu bytes", frames->max_bytes);
 }
@@ -36,8 +50,19 @@ static kerf_status next_prefixed(kerf_frames *frames, kerf_frame *frame, kerf_er
     for (int i = 0; i < LENGTH_BYTES; i++) size = size << 8 | bytes[i];
     if (size > frames->max_bytes) return too_large(frames, error);
     if (size > available - LENGTH_BYTES) return KERF_OK;
-    *frame = (kerf_frame){bytes + LENGTH_BYTES, size};
+    *frame = (kerf_frame){bytes + LENGTH_BYTES, size, KERF_FORMAT_MSGPACK};
     frames->start += LENGTH_BYTES + size;
+    return KERF_OK;
+}
+
+static kerf_status next_gathered(kerf_frames *frames, kerf_frame *frame, kerf_error *error) {
+    const uint8_t *header = frames->buffer.items + frames->start;
+    size_t size;
+    memcpy(&size, header + 1, sizeof size);
+    if (size > frames->max_bytes) return too_large(frames, error);
+    if (frames->buffer.count - frames->start == frames->unfinished) return KERF_OK;
+    *frame = (kerf_frame){header + PART_HEADER_BYTES, size, (kerf_format)header[0]};
+    frames->start += PART_HEADER_BYTES + size;
     return KERF_OK;
 }
 
@@ -57,13 +82,14 @@ static kerf_status next_line(kerf_frames *frames, kerf_frame *frame, kerf_error 
         frames->searched = end ? 0 : available;
         if (!end) break;
         frames->start += size + 1;
-        if (!is_blank(line, size)) *frame = (kerf_frame){line, size};
+        if (!is_blank(line, size)) *frame = (kerf_frame){line, size, KERF_FORMAT_JSON};
     }
     return KERF_OK;
 }
 
 kerf_status kerf_frames_next(kerf_frames *frames, kerf_frame *frame, kerf_error *error) {
     *frame = (kerf_frame){0};
+    if (frames->start < frames->buffer.count && frames->in_parts) return next_gathered(frames, frame, error);
     if (frames->start < frames->buffer.count)
         return (frames->format == KERF_FORMAT_JSON ? next_line : next_prefixed)(frames, frame, error);
     if (frames->buffer.capacity > KEPT_BUFFER_BYTES) kerf_frames_free(frames);
@@ -72,7 +98,7 @@ kerf_status kerf_frames_next(kerf_frames *frames, kerf_frame *frame, kerf_error 
 
 void kerf_frames_free(kerf_frames *frames) {
     kerf_array_free(frames->buffer);
-    frames->start = frames->searched = 0;
+    frames->start = frames->searched = frames->unfinished = 0;
 }
 
 kerf_writer kerf_message_open(kerf_bytes *out, kerf_format format, const char *type) {

@@ -14,19 +14,24 @@ typedef struct kerf_frames {
     kerf_format format;
     size_t max_bytes; /* of one message */
     kerf_bytes buffer;
-    size_t start;    /* of the first message not yet taken */
-    size_t searched; /* bytes after `start` that hold no line's end */
+    size_t start;      /* of the first message not yet taken */
+    size_t searched;   /* bytes after `start` that hold no line's end */
+    bool in_parts;     /* whether kerf_frames_feed_part feeds it */
+    size_t unfinished; /* bytes at the buffer's end of a message whose last part has not come */
 } kerf_frames;
 
 typedef struct kerf_frame {
     const uint8_t *bytes; /* NULL if no whole message has arrived yet */
     size_t size;
+    kerf_format format;
 } kerf_frame;
 
 /* The format that a stream's first byte announces. False if it announces neither. */
 bool kerf_frames_detect(uint8_t first_byte, kerf_format *format);
 
 void kerf_frames_feed(kerf_frames *frames, const void *bytes, size_t size);
+/* In place of that, for a carrier such as WebSocket that marks each message's end and format itself. */
+void kerf_frames_feed_part(kerf_frames *frames, kerf_format format, const void *bytes, size_t size, bool last);
 /* Takes the next message, which holds until the next call on `frames`. Blank lines are skipped. Fails with
  * KERF_TOO_LARGE, after which the stream is lost. */
 kerf_status kerf_frames_next(kerf_frames *frames, kerf_frame *frame, kerf_error *error);

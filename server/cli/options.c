@@ -12,7 +12,7 @@
 #include <strings.h>
 
 enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16 };
-enum { TOKEN = 256 };
+enum { TOKEN = 256, BOTS = 512 };
 enum { MAX_DEFAULT_THREADS = 8 };
 
 #define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
@@ -32,6 +32,7 @@ static const subcommand subcommands[] = {
     {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
     {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
+    {"bots", BOTS, kerf_cli_bots, "", "Load a server with many clients, and print a summary"},
 };
 
 static const char *const unsupported_subcommands[] = {"info", "diff"};
@@ -62,8 +63,10 @@ static const flag flags[] = {
     {"--assets", "DIR", SERVE, TEXT, AT(assets), "KERF_ASSETS",
      .meaning = "Where clients' mesh files lie (the scene's folder)"},
     {"--resume", "", SERVE, UNSUPPORTED, .variable = "KERF_RESUME"},
-    {"--secret-file", "FILE", SERVE | TOKEN, TEXT, AT(secret_file), "KERF_SECRET_FILE",
+    {"--secret-file", "FILE", SERVE | TOKEN | BOTS, TEXT, AT(secret_file), "KERF_SECRET_FILE",
      .meaning = "Holds the secret that signs tokens, in place of KERF_SECRET"},
+    {"--allow-origin", "LIST", SERVE, TEXT, AT(allowed_origins), "KERF_ALLOW_ORIGIN",
+     .meaning = "Other sites whose pages may open a WebSocket, between commas"},
     {"--log-level", "LEVEL", SERVE, TEXT, AT(log_level), "KERF_LOG_LEVEL",
      .meaning = "debug, info, warning or error (info)"},
     {"--log-format", "FORM", SERVE, TEXT, AT(log_format), "KERF_LOG_FORMAT", .meaning = "text or json (text)"},
@@ -71,6 +74,17 @@ static const flag flags[] = {
     {"--room", "ROOM", TOKEN, TEXT, AT(room), .meaning = "Open this room only (all)"},
     {"--sub", "TEXT", TOKEN, TEXT, AT(subject), .meaning = "Say who holds it"},
     {"--expires", "SECONDS", TOKEN, NUMBER, AT(lifetime), NULL, 1, UINT32_MAX, "Let it last this long (3600)"},
+    {"--host", "NAME", BOTS, TEXT, AT(host), .meaning = "The server's (127.0.0.1)"},
+    {"--port", "N", BOTS, NUMBER, AT(port), NULL, 1, UINT16_MAX, "The server's (7777)"},
+    {"--room", "ROOM", BOTS, TEXT, AT(room), .meaning = "Join this room (default)"},
+    {"--watchers", "N", BOTS, NUMBER, AT(swarm.watchers), NULL, 0, KERF_MAX_BOTS, "Spectators (10)"},
+    {"--players", "N", BOTS, NUMBER, AT(swarm.players), NULL, 0, KERF_MAX_BOTS, "Players, who walk about (0)"},
+    {"--seconds", "N", BOTS, NUMBER, AT(swarm.seconds), NULL, 1, UINT32_MAX, "Run this long (10)"},
+    {"--stay", "SECONDS", BOTS, NUMBER, AT(swarm.stay), NULL, 1, UINT32_MAX,
+     "Leave and come again after about this long (never)"},
+    {"--rate", "N", BOTS, NUMBER, AT(swarm.rate), NULL, 1, KERF_MAX_TICK_RATE, "Snapshots a second (20)"},
+    {"--encoding", "FORM", BOTS, TEXT, AT(swarm.encoding), .meaning = "packed or plain (packed)"},
+    {"--radius", "METRES", BOTS, NUMBER, AT(swarm.radius), NULL, 1, 1000000, "Of each watcher's interest (all)"},
     {"--ticks", "N", RUN, NUMBER, AT(ticks), NULL, 0, MAX_TICK, "Take this many steps; required"},
     {"--record", "FILE", RUN, TEXT, AT(record), .meaning = "Write a recording"},
     {"--verify", "", REPLAY, SWITCH, AT(verify), .meaning = "Read every checksum, and compare every tick's hash"},
@@ -215,7 +229,7 @@ static kerf_status choose_execution(const subcommand *command, kerf_options *opt
 
 static kerf_status read_arguments(const subcommand *command, char *const *at, char *const *end, kerf_options *options,
                                   kerf_error *error) {
-    if (command->bit & (SERVE | TOKEN)) KERF_TRY(read_environment(command, options, error));
+    if (command->bit & (SERVE | TOKEN | BOTS)) KERF_TRY(read_environment(command, options, error));
     for (bool flags_ended = false; at < end; at++) {
         if (!flags_ended && strcmp(*at, "--") == 0)
             flags_ended = true;
@@ -247,6 +261,7 @@ static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
     *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto", .lifetime = 3600};
     options->limits = kerf_limits_default();
+    options->swarm = (kerf_swarm_def){.encoding = "packed", .watchers = 10, .seconds = 10, .rate = 20};
     options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;
     const char *name = count > 0 ? arguments[0] : "";
     const subcommand *command = NULL;

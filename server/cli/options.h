@@ -2,6 +2,7 @@
 #ifndef KERF_CLI_OPTIONS_H
 #define KERF_CLI_OPTIONS_H
 
+#include "bots/swarm.h"
 #include "kerf/server.h"
 
 enum { KERF_EXIT_SUCCESS, KERF_EXIT_DIFFERENCE, KERF_EXIT_BAD_INPUT };
@@ -19,6 +20,8 @@ typedef struct kerf_options {
     const char *secret_file, *log_level, *log_format;
     const char *role, *room, *subject;
     uint64_t lifetime;
+    const char *allowed_origins;
+    kerf_swarm_def swarm;
     kerf_limits limits;
     kerf_execution execution;
 } kerf_options;
@@ -26,6 +29,7 @@ typedef struct kerf_options {
 /* Reads the arguments after the program's name and, for `serve`, the environment. */
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error);
 
+int kerf_cli_bots(const kerf_options *options);
 int kerf_cli_check(const kerf_options *options);
 int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);

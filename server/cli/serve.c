@@ -14,6 +14,7 @@ static kerf_service_def define_service(const kerf_options *options) {
     def.assets = options->assets;
     def.record = options->record;
     def.secret_file = options->secret_file;
+    def.allowed_origins = options->allowed_origins;
     def.paused = options->paused;
     def.catch_signals = true;
     def.execution = options->execution;

@@ -1,87 +1,87 @@
 #include "network/connection.h"
 
+#include "base/error.h"
+#include "http/origins.h"
 #include "log.h"
-
-#include <inttypes.h>
-#include <netinet/tcp.h>
-
-/* The kernel holds little that is unsent, so that a slow reader shows in the mailbox, where snapshots can be skipped.
- */
-enum { KERNEL_UNSENT_BYTES = 128 << 10, KEEPALIVE_SECONDS = 60 };
-
-static uv_stream_t *stream_of(kerf_connection *connection) { return (uv_stream_t *)&connection->socket; }
+#include "network/transport.h"
 
 static void tell(kerf_connection *connection, kerf_connection_news news) {
     connection->owner->tell(connection->owner->context, connection, news);
+}
+
+static kerf_log_topic topic(const kerf_connection *connection, const char *event) {
+    const kerf_session *session = &connection->session;
+    return (kerf_log_topic){event, session->room ? session->room->name : NULL, connection->peer, session->client};
+}
+
+kerf_status kerf_connection_owner_open(kerf_connection_owner *owner, const kerf_limits *limits, kerf_error *error) {
+    KERF_TRY(kerf_origins_check(owner->web.site.allowed_origins, error));
+    return kerf_web_open(&owner->web, owner->loop, 2 * (limits->connections + KERF_SURPLUS_CONNECTIONS), error);
+}
+
+void kerf_connection_owner_close(kerf_connection_owner *owner) {
+    kerf_web_close(&owner->web, owner->loop);
+    kerf_array_free(owner->slices);
+}
+
+void kerf_connection_use(kerf_connection *connection, const kerf_transport *transport) {
+    uint64_t *open = connection->owner->traffic.open;
+    if (connection->transport) open[connection->transport->carrier]--;
+    if (transport) open[transport->carrier]++;
+    connection->transport = transport;
 }
 
 /* ---- Closing ---- */
 
 static void free_if_idle(kerf_connection *connection) {
     if (!connection->closed || connection->working) return;
+    if (connection->announced) kerf_log_about(KERF_LOG_NOTE, topic(connection, "left"), "a client has left");
     tell(connection, KERF_CONNECTION_GONE);
+    --*(connection->surplus ? &connection->owner->surplus : &connection->owner->regular);
+    kerf_connection_use(connection, NULL);
+    kerf_mailbox_sent(connection->session.mailbox, &connection->writing);
     kerf_session_free(&connection->session);
     kerf_array_free(connection->writing);
     free(connection);
 }
 
-static void on_closed(uv_handle_t *handle) {
-    kerf_connection *connection = handle->data;
-    connection->closed = true;
+void kerf_connection_released(kerf_connection *connection) {
+    connection->closing = connection->closed = true;
     free_if_idle(connection);
 }
 
 void kerf_connection_close(kerf_connection *connection) {
     if (connection->closing) return;
     connection->closing = connection->session.mailbox->closed = true;
-    uv_close((uv_handle_t *)&connection->socket, on_closed);
+    connection->transport->close(connection);
+}
+
+static void drop(kerf_connection *connection, kerf_drop reason, kerf_log_level level, const char *why) {
+    connection->owner->traffic.drops[reason]++;
+    kerf_log_about(level, topic(connection, "dropped"), "dropping a connection, %s", why);
+    kerf_connection_close(connection);
+}
+
+void kerf_connection_wait(kerf_connection *connection, uint64_t milliseconds) {
+    connection->deadline =
+        uv_now(connection->owner->loop) + (connection->surplus ? KERF_SURPLUS_PATIENCE_MS : milliseconds);
 }
 
 void kerf_connection_check_deadline(kerf_connection *connection) {
-    if (connection->deadline && uv_now(connection->socket.loop) > connection->deadline)
-        kerf_connection_close(connection);
-}
-
-/* Closing a socket with unread input resets it, and the client may lose the error that explains why. So only the
- * sending side is shut, and input is thrown away until the client hangs up. */
-static void wind_down(kerf_connection *connection) {
-    if (connection->session.input_ended) {
-        kerf_connection_close(connection);
-    } else if (!connection->shut_down) {
-        connection->shut_down = true;
-        if (uv_shutdown(&connection->shutdown, stream_of(connection), NULL) != 0) kerf_connection_close(connection);
-    }
+    if (!connection->closing && connection->deadline && uv_now(connection->owner->loop) > connection->deadline)
+        drop(connection, KERF_DROP_DEADLINE, KERF_LOG_DEBUG, "which has taken too long");
 }
 
 /* ---- Reading and writing ---- */
 
-static void advance(kerf_connection *connection) {
+void kerf_connection_advance(kerf_connection *connection) {
     kerf_connection_pump(connection);
     tell(connection, KERF_CONNECTION_ADVANCED);
 }
 
-static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
-    (void)suggested;
-    kerf_connection_owner *owner = ((kerf_connection *)handle->data)->owner;
-    *buffer = uv_buf_init(owner->buffer, sizeof owner->buffer);
-}
-
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    kerf_connection *connection = stream->data;
-    if (size >= 0)
-        kerf_session_receive(&connection->session, buffer->base, (size_t)size);
-    else if (size == UV_EOF)
-        kerf_session_end_input(&connection->session);
-    else
-        kerf_connection_close(connection);
-    advance(connection);
-}
-
-static void on_written(uv_write_t *write, int status) {
-    kerf_connection *connection = write->data;
+void kerf_connection_sent(kerf_connection *connection) {
     kerf_mailbox_sent(connection->session.mailbox, &connection->writing);
-    if (status < 0) kerf_connection_close(connection);
-    advance(connection);
+    kerf_connection_advance(connection);
 }
 
 static void write_queue(kerf_connection *connection) {
@@ -90,61 +90,61 @@ static void write_queue(kerf_connection *connection) {
     kerf_packets packets = mailbox->queue;
     mailbox->queue = connection->writing;
     connection->writing = packets;
-
-    uv_buf_t *buffers = KERF_NEW(uv_buf_t, packets.count);
-    for (size_t i = 0; i < packets.count; i++)
-        buffers[i] = (uv_buf_t){.base = (char *)packets.items[i]->bytes.items, .len = packets.items[i]->bytes.count};
-    int problem = uv_write(&connection->write, stream_of(connection), buffers, (unsigned)packets.count, on_written);
-    free(buffers);
-    if (!problem) return;
+    if (connection->transport->send && !connection->transport->send(connection)) return;
     kerf_mailbox_sent(mailbox, &connection->writing);
-    kerf_connection_close(connection);
+    /* Its requests may have been waiting for that. */
+    if (kerf_session_has_more(&connection->session)) kerf_lobby_stir_session(&connection->session);
 }
 
-static void adjust_reading(kerf_connection *connection) {
-    bool wanted = kerf_session_wants_input(&connection->session);
-    if (wanted == connection->reading) return;
-    connection->reading = wanted;
-    uv_stream_t *stream = stream_of(connection);
-    if ((wanted ? uv_read_start(stream, lend_buffer, on_read) : uv_read_stop(stream)) != 0)
-        kerf_connection_close(connection);
+static void advance_session(kerf_connection *connection) {
+    kerf_session *session = &connection->session;
+    bool stranger = session->state == KERF_SESSION_STRANGER;
+    if (stranger && connection->surplus) {
+        connection->owner->traffic.drops[KERF_DROP_FULL]++;
+        kerf_session_turn_away(
+            session, &(kerf_error){.status = KERF_TOO_LARGE, .message = "the server is at its limit of connections"});
+    }
+    kerf_session_advance(session);
+    if (session->seat && !connection->announced) {
+        connection->announced = true;
+        kerf_log_about(KERF_LOG_NOTE, topic(connection, "joined"), "a client has joined as %s",
+                       kerf_role_name(session->seat->grant.role));
+    } else if (stranger && session->state == KERF_SESSION_OVER) {
+        kerf_log_about(KERF_LOG_NOTE, topic(connection, "refused"), "a client was not admitted");
+    }
 }
 
 void kerf_connection_pump(kerf_connection *connection) {
     kerf_session *session = &connection->session;
     if (connection->closing) return;
     if (kerf_session_overflowed(session)) {
-        kerf_log(KERF_LOG_WARNING, "dropping client %" PRIu64 ", which does not read its events", session->client);
-        kerf_connection_close(connection);
+        drop(connection, KERF_DROP_BACKLOG, KERF_LOG_WARNING, "whose client does not read its events");
         return;
     }
-    session->lobby->now = uv_hrtime();
-    kerf_session_advance(session);
+    advance_session(connection);
     if (session->state == KERF_SESSION_ADMITTED && !session->input_ended)
         connection->deadline = 0;
     else if (!connection->deadline)
-        connection->deadline = uv_now(connection->socket.loop) + KERF_PATIENCE_MS;
-    adjust_reading(connection);
+        kerf_connection_wait(connection, KERF_PATIENCE_MS);
+    if (connection->transport->set_reading && kerf_session_wants_input(session) != connection->reading) {
+        connection->reading = !connection->reading;
+        connection->transport->set_reading(connection, connection->reading);
+    }
     if (!connection->closing) write_queue(connection);
     if (!connection->closing && session->state == KERF_SESSION_OVER && !connection->writing.count)
-        wind_down(connection);
+        connection->transport->finish(connection);
 }
 
 kerf_connection *kerf_connection_accept(uv_stream_t *listener, kerf_connection_owner *owner, kerf_lobby *lobby) {
     kerf_connection *connection = KERF_NEW(kerf_connection, 1);
     connection->owner = owner;
+    connection->surplus = owner->regular >= lobby->settings.def.limits.connections;
+    ++*(connection->surplus ? &owner->surplus : &owner->regular);
+    owner->traffic.accepted++;
     kerf_session_start(&connection->session, lobby);
-    uv_tcp_init(listener->loop, &connection->socket);
-    connection->socket.data = connection->write.data = connection;
-    uv_os_fd_t descriptor;
-    if (uv_accept(listener, stream_of(connection)) != 0 ||
-        uv_fileno((uv_handle_t *)&connection->socket, &descriptor) != 0) {
-        kerf_connection_close(connection);
-        return connection;
-    }
-    uv_tcp_nodelay(&connection->socket, 1);
-    uv_tcp_keepalive(&connection->socket, 1, KEEPALIVE_SECONDS);
-    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){KERNEL_UNSENT_BYTES}, sizeof(int));
+    kerf_tcp_accept(connection, listener);
+    if (connection->surplus && owner->surplus > KERF_SURPLUS_CONNECTIONS)
+        drop(connection, KERF_DROP_FULL, KERF_LOG_DEBUG, "which is past the limit");
     kerf_connection_pump(connection);
     return connection;
 }
@@ -161,7 +161,7 @@ static void on_slow_work_done(kerf_job *job) {
     kerf_connection *connection = job->data;
     connection->working = false;
     kerf_session_finish_slow_work(&connection->session);
-    advance(connection);
+    kerf_connection_advance(connection);
     free_if_idle(connection);
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 typedef union socket_address {
     struct sockaddr any;
@@ -11,19 +12,35 @@ typedef union socket_address {
     struct sockaddr_in6 six;
 } socket_address;
 
+void kerf_allow_more_sockets(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void print_address(const socket_address *address, char text[KERF_ADDRESS_BYTES]) {
+    char host[INET6_ADDRSTRLEN] = "";
+    if (address->any.sa_family == AF_INET) {
+        uv_ip4_name(&address->four, host, sizeof host);
+        snprintf(text, KERF_ADDRESS_BYTES, "%s:%u", host, ntohs(address->four.sin_port));
+    } else {
+        uv_ip6_name(&address->six, host, sizeof host);
+        snprintf(text, KERF_ADDRESS_BYTES, "[%s]:%u", host, ntohs(address->six.sin6_port));
+    }
+}
+
+void kerf_peer_describe(const uv_tcp_t *socket, char text[KERF_ADDRESS_BYTES]) {
+    socket_address peer = {0};
+    uv_tcp_getpeername(socket, &peer.any, &(int){sizeof peer});
+    print_address(&peer, text);
+}
+
 static void describe(kerf_listener *listener) {
     socket_address bound = {0};
-    int size = sizeof bound;
-    uv_tcp_getsockname(&listener->socket, &bound.any, &size);
-    char host[INET6_ADDRSTRLEN] = "";
-    if (bound.any.sa_family == AF_INET) {
-        uv_ip4_name(&bound.four, host, sizeof host);
-        snprintf(listener->address, sizeof listener->address, "%s:%u", host, ntohs(bound.four.sin_port));
-    } else {
-        uv_ip6_name(&bound.six, host, sizeof host);
-        snprintf(listener->address, sizeof listener->address, "[%s]:%u", host, ntohs(bound.six.sin6_port));
-    }
-    listener->loopback = strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0;
+    uv_tcp_getsockname(&listener->socket, &bound.any, &(int){sizeof bound});
+    print_address(&bound, listener->address);
+    listener->loopback = strncmp(listener->address, "127.", 4) == 0 || strncmp(listener->address, "[::1]", 5) == 0;
 }
 
 kerf_status kerf_listener_open(kerf_listener *listener, uv_loop_t *loop, const char *host, uint16_t port,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "metrics/metrics.h"
 #include "room/attendance.h"
 
 #include <inttypes.h>
@@ -18,7 +19,8 @@ typedef struct host {
     kerf_room *room;
     uv_timer_t tick_timer;
     kerf_job turn;
-    bool in_turn;
+    uint64_t turn_since;
+    bool in_turn, recording_failed;
 } host;
 
 static bool may_warn(kerf_server *server) {
@@ -39,6 +41,7 @@ static void run_turn(kerf_job *job) { kerf_room_run_turn(((host *)job->data)->ro
 static void end_turn(kerf_job *job) {
     host *self = job->data;
     self->in_turn = false;
+    self->recording_failed = self->room->turn.simulation->recording_failed;
     kerf_room_end_turn(self->room, job->began, job->ended);
 }
 
@@ -69,6 +72,7 @@ static void schedule(void *context, kerf_room *room) {
     bool tick_due = kerf_room_take_tick(room);
     if (tick_due || kerf_room_has_work(room)) {
         self->in_turn = true;
+        self->turn_since = server->lobby->now;
         kerf_room_begin_turn(room, tick_due);
         kerf_crew_submit(server->turns, &self->turn);
     } else if (!room->paused) {
@@ -115,11 +119,39 @@ static void on_arrival(uv_stream_t *listener, int status) {
     kerf_connection *connection = kerf_connection_accept(listener, &server->owner, server->lobby);
     kerf_array_push(server->connections, connection);
     uint64_t limit = server->lobby->settings.def.limits.connections;
-    if (server->connections.count <= limit) return;
-    kerf_connection_close(connection);
-    server->lobby->counters.refusals[KERF_TOO_LARGE]++;
-    if (may_warn(server))
+    if (connection->surplus && may_warn(server))
         kerf_log(KERF_LOG_WARNING, "turning clients away at the limit of %" PRIu64 " (--max-connections)", limit);
+}
+
+/* ---- Health ---- */
+
+static kerf_condition examine(const kerf_server *server) {
+    const kerf_lobby *lobby = server->lobby;
+    kerf_condition condition = {.rooms = lobby->rooms.count,
+                                .clients = lobby->counters.clients,
+                                .full = server->owner.surplus > 0,
+                                .stopping = server->stopping || server->drain_until};
+    for (size_t i = 0; i < lobby->rooms.count; i++) {
+        const kerf_room *room = lobby->rooms.items[i];
+        const host *self = room->host;
+        condition.bodies += room->body_count;
+        condition.paused += room->paused;
+        condition.overloaded += room->pacer.overloaded;
+        condition.unrecorded += self && self->recording_failed;
+        condition.stalled += self && self->in_turn && lobby->now - self->turn_since > KERF_STALL_SECONDS * KERF_SECOND;
+    }
+    return condition;
+}
+
+static bool write_health(void *server, kerf_bytes *out) {
+    kerf_condition condition = examine(server);
+    return kerf_write_health(out, &condition);
+}
+
+static void write_metrics(void *context, kerf_bytes *out) {
+    const kerf_server *server = context;
+    kerf_condition condition = examine(server);
+    kerf_write_metrics(out, &condition, &server->lobby->counters, &server->owner.traffic);
 }
 
 /* ---- The loop ---- */
@@ -136,6 +168,8 @@ static void attend(uv_prepare_t *attendant) {
     kerf_lobby_visit_rooms(lobby, schedule, server);
     clear_spent_stages(server);
     if (lobby->stirred_sessions.count || lobby->stirred_rooms.count) uv_idle_start(&server->backlog, on_backlog);
+    if (server->drain_until && (!lobby->counters.clients || uv_now(&server->loop) >= server->drain_until))
+        server->stopping = true;
     if (server->stopping && kerf_crew_is_idle(server->turns)) uv_stop(&server->loop);
 }
 
@@ -152,7 +186,13 @@ static void on_stop_request(uv_async_t *request) { ((kerf_server *)request->data
 
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
-    ((kerf_server *)handle->data)->stopping = true;
+    kerf_server *server = handle->data;
+    uint64_t seconds = server->lobby->settings.def.limits.drain_seconds;
+    server->stopping |= server->drain_until || !seconds;
+    server->drain_until = uv_now(&server->loop) + 1000 * seconds;
+    if (!server->stopping)
+        kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "draining"},
+                       "stopping when the clients have left, or in %" PRIu64 " s", seconds);
 }
 
 kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error *error) {
@@ -176,6 +216,9 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
         server->signals[i].data = server;
         uv_signal_start(&server->signals[i], on_signal, i ? SIGINT : SIGTERM);
     }
+    server->owner.loop = &server->loop;
+    server->owner.web.site = (kerf_site){def->allowed_origins, false, write_health, write_metrics, server};
+    KERF_TRY(kerf_connection_owner_open(&server->owner, &def->limits, error));
     return kerf_listener_open(&server->listener, &server->loop, def->host, def->port, on_arrival, error);
 }
 
@@ -200,6 +243,7 @@ void kerf_server_close(kerf_server *server) {
     if (server->listener.socket.loop) close_handle((uv_handle_t *)&server->listener.socket, NULL);
     for (size_t i = 0; i < server->connections.count; i++) kerf_connection_close(server->connections.items[i]);
     while (!kerf_crew_is_idle(server->chores)) uv_run(&server->loop, UV_RUN_ONCE);
+    kerf_connection_owner_close(&server->owner);
     kerf_lobby_visit_rooms(lobby, schedule, server);
     for (size_t i = 0; i < lobby->rooms.count; i++) let_go(lobby->rooms.items[i]);
     kerf_crew_destroy(server->turns);

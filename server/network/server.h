@@ -1,4 +1,5 @@
-/* Serves a lobby's rooms over TCP. The libuv loop owns time and sockets; turns and slow requests each have a crew. */
+/* Serves a lobby's rooms on one port. The libuv loop owns time and sockets; turns and slow requests each have a crew.
+ */
 #ifndef KERF_NETWORK_SERVER_H
 #define KERF_NETWORK_SERVER_H
 
@@ -11,6 +12,7 @@ typedef struct kerf_server {
     uv_signal_t signals[2];
     uv_async_t stop_request;
     bool stopping;
+    uint64_t drain_until; /* on the loop's clock, after a signal; else 0 */
 
     kerf_lobby *lobby;
     kerf_crew *turns, *chores;

@@ -24,7 +24,11 @@
     X(particles, "--max-particles", "KERF_MAX_PARTICLES", 2000000, 0, 1000000000, "In a room's soft bodies")           \
     X(projectiles, "--max-projectiles", "KERF_MAX_PROJECTILES", 250000, 0, 1000000000, "In flight in a room")          \
     X(idle_seconds, "--idle-timeout", "KERF_IDLE_TIMEOUT", 60, 30, 31536000, "Seconds that a silent client is kept")   \
-    X(resume_seconds, "--resume-timeout", "KERF_RESUME_TIMEOUT", 60, 0, 86400, "Seconds that a client has to come back")
+    X(resume_seconds, "--resume-timeout", "KERF_RESUME_TIMEOUT", 60, 0, 86400,                                         \
+      "Seconds that a client has to come back")                                                                        \
+    X(http_seconds, "--http-timeout", "KERF_HTTP_TIMEOUT", 10, 1, 60,                                                  \
+      "Seconds that an HTTP request may take to arrive")                                                               \
+    X(drain_seconds, "--drain", "KERF_DRAIN", 0, 0, 86400, "Seconds that clients may play on after a signal to stop")
 
 /* The place of a failure is the member's name. */
 kerf_status kerf_limits_check(const kerf_limits *limits, kerf_error *error);

@@ -58,27 +58,16 @@ static void refuse(kerf_session *session, const kerf_value *req, const kerf_erro
     kerf_mailbox_put(session->mailbox, packet);
 }
 
-static void refuse_stream(kerf_session *session, uint8_t first_byte) {
-    static const char http[] = "HTTP/1.1 501 Not Implemented\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
-                               "This is a Kerf server. It speaks JSON lines and MessagePack over TCP, not HTTP.\n";
+void kerf_session_turn_away(kerf_session *session, const kerf_error *error) {
+    refuse(session, NULL, error);
     session->state = KERF_SESSION_OVER;
-    if (first_byte >= 'A' && first_byte <= 'Z') {
-        kerf_packet *packet = kerf_packet_create();
-        kerf_write_bytes(&packet->bytes, http, sizeof http - 1);
-        kerf_mailbox_put(session->mailbox, packet);
-        return;
-    }
-    refuse(session, NULL,
-           &(kerf_error){.status = KERF_INVALID,
-                         .message = "send one JSON object a line, or MessagePack after a 4-byte big-endian length"});
 }
 
 /* ---- Requests: each is decoded, vetted, prepared and dispatched. The first and third may be slow ---- */
 
-static void decode(kerf_letter *letter, const uint8_t *message, const kerf_limits *limits) {
+static void decode(kerf_letter *letter, kerf_format format, const uint8_t *message, const kerf_limits *limits) {
     kerf_order *order = &letter->order;
-    order->error.status =
-        kerf_request_read(&order->request, letter->from->format, message, letter->size, &order->error);
+    order->error.status = kerf_request_read(&order->request, format, message, letter->size, &order->error);
     if (order->error.status == KERF_OK)
         order->error.status = kerf_limits_check_depth(limits, &order->request.document.value, &order->error);
 }
@@ -136,16 +125,17 @@ static void read_message(kerf_session *session, kerf_frame frame) {
     kerf_letter *letter = kerf_letter_create(session->mailbox, session->seat, frame.size);
     if (frame.size > QUICK_MESSAGE_BYTES) {
         kerf_write_bytes(&session->slow_message, frame.bytes, frame.size);
+        session->slow_format = frame.format;
         session->slow = letter;
         return;
     }
-    decode(letter, frame.bytes, &session->lobby->settings.def.limits);
+    decode(letter, frame.format, frame.bytes, &session->lobby->settings.def.limits);
     (session->seat ? take_decoded : greet)(session, letter);
 }
 
 void kerf_session_do_slow_work(kerf_session *session) {
     if (session->slow_message.count)
-        decode(session->slow, session->slow_message.items, &session->lobby->settings.def.limits);
+        decode(session->slow, session->slow_format, session->slow_message.items, &session->lobby->settings.def.limits);
     else
         prepare(session, &session->slow->order);
 }
@@ -168,17 +158,31 @@ void kerf_session_receive(kerf_session *session, const void *bytes, size_t size)
     KERF_COUNT(session->lobby, session->room, bytes_in, size);
     if (size) session->heard_time = session->lobby->now;
     if (size && session->state == KERF_SESSION_SILENT) {
-        uint8_t first_byte = *(const uint8_t *)bytes;
+        static const kerf_error unframed = {
+            .status = KERF_INVALID,
+            .message = "send one JSON object a line, or MessagePack after a 4-byte big-endian length"};
         session->state = KERF_SESSION_STRANGER;
-        if (!kerf_frames_detect(first_byte, &session->frames.format)) refuse_stream(session, first_byte);
+        if (!kerf_frames_detect(*(const uint8_t *)bytes, &session->frames.format))
+            kerf_session_turn_away(session, &unframed);
         session->mailbox->format = session->frames.format;
     }
     if (session->state != KERF_SESSION_OVER) kerf_frames_feed(&session->frames, bytes, size);
 }
 
+void kerf_session_receive_part(kerf_session *session, kerf_format format, const void *bytes, size_t size, bool last) {
+    KERF_COUNT(session->lobby, session->room, bytes_in, size);
+    session->heard_time = session->lobby->now;
+    if (session->state == KERF_SESSION_SILENT) {
+        session->state = KERF_SESSION_STRANGER;
+        session->mailbox->format = format;
+    }
+    if (session->state != KERF_SESSION_OVER) kerf_frames_feed_part(&session->frames, format, bytes, size, last);
+}
+
 void kerf_session_end_input(kerf_session *session) {
     /* A last line may lack its end. */
-    if (session->frames.format == KERF_FORMAT_JSON) kerf_frames_feed(&session->frames, "\n", 1);
+    if (session->frames.format == KERF_FORMAT_JSON && !session->frames.in_parts)
+        kerf_frames_feed(&session->frames, "\n", 1);
     session->input_ended = true;
 }
 

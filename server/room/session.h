@@ -32,7 +32,8 @@ struct kerf_session {
 
     /* A request that is too slow for the I/O thread, or NULL. Later ones wait for it. */
     kerf_letter *slow;
-    kerf_bytes slow_message;                     /* if it is yet to be decoded */
+    kerf_bytes slow_message; /* if it is yet to be decoded */
+    kerf_format slow_format;
     char new_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* the name that it has reserved, if it is a `create_room` */
     kerf_stage *new_stage;
     bool new_room_paused;
@@ -47,6 +48,10 @@ void kerf_session_start(kerf_session *session, kerf_lobby *lobby);
 void kerf_session_free(kerf_session *session);
 
 void kerf_session_receive(kerf_session *session, const void *bytes, size_t size);
+/* In place of that, some of a message whose carrier marks its end and format. Replies take the first one's format. */
+void kerf_session_receive_part(kerf_session *session, kerf_format format, const void *bytes, size_t size, bool last);
+/* Ends the session of a stranger with an error. */
+void kerf_session_turn_away(kerf_session *session, const kerf_error *error);
 void kerf_session_end_input(kerf_session *session);
 /* Deals with the requests that it can. */
 void kerf_session_advance(kerf_session *session);

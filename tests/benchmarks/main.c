@@ -6,12 +6,14 @@
 
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
-    "  --scene NAME    large_pyramid, many_pyramids, rubble or meshes; all by default\n"
+    "  --scene NAME    large_pyramid, many_pyramids, rubble, meshes or server; all by default\n"
     "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
     "  --ticks N       in place of the scene's own number\n"
     "  --triangles N   of the mesh; 1000, 10000 and 100000 by default\n"
+    "  --clients N     that watch the server; 500 by default\n"
+    "  --seconds N     for which they do; 20 by default, and 600 for a soak\n"
     "  --repeats N     of each run, of which the fastest counts; 1 by default\n";
 
 static bool read_count(const char *text, unsigned long low, unsigned long high, unsigned *count) {
@@ -33,11 +35,13 @@ static bool read_option(const char *name, const char *value, bench_options *opti
     if (strcmp(name, "--threads") == 0) return read_count(value, 1, KERF_MAX_THREADS, &options->threads);
     if (strcmp(name, "--ticks") == 0) return read_count(value, 1, 1000000, &options->ticks);
     if (strcmp(name, "--triangles") == 0) return read_count(value, 100, KERF_MAX_TRIANGLES, &options->triangles);
+    if (strcmp(name, "--clients") == 0) return read_count(value, 1, 4000, &options->clients);
+    if (strcmp(name, "--seconds") == 0) return read_count(value, 1, 86400, &options->seconds);
     return strcmp(name, "--repeats") == 0 && read_count(value, 1, 1000, &options->repeats);
 }
 
 int main(int argc, char **argv) {
-    bench_options options = {.repeats = 1};
+    bench_options options = {.repeats = 1, .clients = 500, .seconds = 20};
     for (int i = 1; i < argc; i += 2) {
         if (strcmp(argv[i], "--help") == 0) return fputs(usage, stdout) < 0;
         if (i + 1 < argc && read_option(argv[i], argv[i + 1], &options)) continue;
@@ -49,6 +53,8 @@ int main(int argc, char **argv) {
         if (bench_chosen(options.scene, bench_scenes[i].name)) bench_steps(&bench_scenes[i], &options, &tally);
     bool cuts = bench_chosen(options.engine, bench_kerf.name) || bench_chosen(options.engine, "manifold");
     if (bench_chosen(options.scene, "meshes") && cuts) bench_meshes(&options, &tally);
+    if (bench_chosen(options.scene, "server") && bench_chosen(options.engine, bench_kerf.name))
+        bench_server(&options, &tally);
     if (tally.measured || tally.failed) return tally.failed > 0;
     fprintf(stderr, "kerf_bench: no scene, engine and path of this build match\n%s", usage);
     return 2;

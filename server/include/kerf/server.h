@@ -21,6 +21,8 @@ typedef struct kerf_limits {
     uint64_t bodies, triangles, particles, projectiles; /* in one room */
     uint64_t idle_seconds;                              /* that a silent client is kept */
     uint64_t resume_seconds;                            /* that a client has to come back */
+    uint64_t http_seconds;                              /* that an HTTP request may take to arrive */
+    uint64_t drain_seconds;                             /* that clients may play on after a signal to stop */
 } kerf_limits;
 
 kerf_limits kerf_limits_default(void);
@@ -80,6 +82,7 @@ typedef struct kerf_service_def {
     kerf_tick_hook *on_tick;                                       /* or NULL */
     void (*on_close)(void *context, const char *room, void *data); /* after a room's last `on_tick`; or NULL */
     void *context;                                                 /* for both */
+    const char *allowed_origins; /* of other sites' pages that may open a WebSocket, between commas; or NULL */
 } kerf_service_def;
 
 kerf_service_def kerf_service_def_default(void);

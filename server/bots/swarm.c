@@ -1,0 +1,177 @@
+#include "bots/swarm.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "bots/bot.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+enum { BEAT_MS = 10 };
+#define ARRIVALS_A_SECOND 500.0
+#define RETRY_PAUSE 1.0
+#define GOODBYE_PATIENCE 2.0
+
+typedef struct swarm swarm;
+
+/* A bot, and its socket. */
+typedef struct member {
+    kerf_bot bot;
+    swarm *all;
+    uv_tcp_t socket;
+    uv_connect_t connect;
+    double next_arrival;
+    bool open, connected;
+} member;
+
+struct swarm {
+    uv_loop_t loop;
+    uv_timer_t beat;
+    uv_signal_t signals[2];
+    struct sockaddr_storage address;
+    const kerf_tally *tally;
+    member *members;
+    size_t count;
+    uint64_t began;
+    double end;
+    kerf_arena arena;
+    char buffer[1 << 18];
+};
+
+static double now_of(const swarm *all) { return (double)(uv_hrtime() - all->began) / 1e9; }
+
+/* ---- One member ---- */
+
+static void on_closed(uv_handle_t *handle) {
+    member *self = handle->data;
+    kerf_bot_reset(&self->bot);
+    self->open = self->connected = false;
+}
+
+/* Sends what the kernel takes, and leaves the rest for the next beat. */
+static void flush(member *self) {
+    kerf_bytes *out = &self->bot.out;
+    if (self->connected && out->count && self->bot.state != KERF_BOT_DONE) {
+        int taken =
+            uv_try_write((uv_stream_t *)&self->socket, &(uv_buf_t){.base = (char *)out->items, .len = out->count}, 1);
+        if (taken > 0) memmove(out->items, out->items + taken, out->count -= (size_t)taken);
+        if (taken < 0 && taken != UV_EAGAIN) kerf_bot_lose(&self->bot, uv_strerror(taken));
+    }
+    if (self->bot.state == KERF_BOT_DONE && !uv_is_closing((uv_handle_t *)&self->socket))
+        uv_close((uv_handle_t *)&self->socket, on_closed);
+}
+
+static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    swarm *all = ((member *)handle->data)->all;
+    *buffer = uv_buf_init(all->buffer, sizeof all->buffer);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    member *self = stream->data;
+    if (size >= 0)
+        kerf_bot_receive(&self->bot, buffer->base, (size_t)size, now_of(self->all), &self->all->arena);
+    else
+        kerf_bot_lose(&self->bot, size == UV_EOF ? "the server closed the connection" : uv_strerror((int)size));
+    flush(self);
+}
+
+static void on_connected(uv_connect_t *connect, int problem) {
+    member *self = connect->handle->data;
+    if (!problem) problem = uv_read_start(connect->handle, lend_buffer, on_read);
+    if (problem) kerf_bot_lose(&self->bot, uv_strerror(problem));
+    self->connected = !problem;
+    flush(self);
+}
+
+static void arrive(member *self, double now) {
+    self->open = true;
+    self->next_arrival = now + RETRY_PAUSE;
+    uv_tcp_init(&self->all->loop, &self->socket);
+    self->socket.data = self;
+    uv_tcp_nodelay(&self->socket, 1);
+    kerf_bot_greet(&self->bot, now);
+    int problem = uv_tcp_connect(&self->connect, &self->socket, (struct sockaddr *)&self->all->address, on_connected);
+    if (problem) kerf_bot_lose(&self->bot, uv_strerror(problem));
+}
+
+/* ---- All of them ---- */
+
+static void on_beat(uv_timer_t *timer) {
+    swarm *all = timer->data;
+    double now = now_of(all);
+    if (all->tally->failed && !all->tally->joins) all->end = fmin(all->end, now);
+    size_t open = 0;
+    for (member *self = all->members; self < all->members + all->count; self++) {
+        if (!self->open && now < all->end && now >= self->next_arrival) arrive(self, now);
+        if (!self->open) continue;
+        open++;
+        if (now >= all->end) kerf_bot_leave(&self->bot);
+        if (now >= all->end + GOODBYE_PATIENCE) self->bot.state = KERF_BOT_DONE;
+        kerf_bot_act(&self->bot, now_of(all));
+        flush(self);
+    }
+    if (open || now < all->end) return;
+    uv_close((uv_handle_t *)timer, NULL);
+    for (size_t i = 0; i < KERF_COUNT_OF(all->signals); i++) uv_close((uv_handle_t *)&all->signals[i], NULL);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    swarm *all = handle->data;
+    all->end = fmin(all->end, now_of(all));
+}
+
+static kerf_status find_address(swarm *all, const kerf_swarm_def *def, kerf_error *error) {
+    char port[8];
+    snprintf(port, sizeof port, "%u", (uint16_t)def->port);
+    const char *host = strcmp(def->host, "localhost") == 0 ? "127.0.0.1" : def->host; /* as the server takes it */
+    uv_getaddrinfo_t lookup;
+    int problem = uv_getaddrinfo(&all->loop, &lookup, NULL, host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM});
+    if (problem) return kerf_fail(error, KERF_NOT_FOUND, "--host", "%s: %s", def->host, uv_strerror(problem));
+    memcpy(&all->address, lookup.addrinfo->ai_addr, lookup.addrinfo->ai_addrlen);
+    uv_freeaddrinfo(lookup.addrinfo);
+    return KERF_OK;
+}
+
+static void run(swarm *all, const kerf_swarm_def *def, kerf_tally *tally) {
+    all->count = def->watchers + def->players;
+    all->members = KERF_NEW(member, all->count);
+    for (size_t i = 0; i < all->count; i++)
+        all->members[i] = (member){.bot = {.def = def, .tally = tally, .number = i + 1, .plays = i < def->players},
+                                   .all = all,
+                                   .next_arrival = (double)i / ARRIVALS_A_SECOND};
+    all->tally = tally;
+    all->began = uv_hrtime();
+    all->end = (double)def->seconds;
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < KERF_COUNT_OF(all->signals); i++) {
+        uv_signal_init(&all->loop, &all->signals[i]);
+        all->signals[i].data = all;
+        uv_signal_start(&all->signals[i], on_signal, i ? SIGINT : SIGTERM);
+    }
+    uv_timer_init(&all->loop, &all->beat);
+    all->beat.data = all;
+    uv_timer_start(&all->beat, on_beat, 0, BEAT_MS);
+    uv_run(&all->loop, UV_RUN_DEFAULT);
+    kerf_arena_free(&all->arena);
+    free(all->members);
+}
+
+kerf_status kerf_swarm_run(const kerf_swarm_def *def, kerf_tally *tally, double *seconds, kerf_error *error) {
+    swarm *all = KERF_NEW(swarm, 1);
+    int problem = uv_loop_init(&all->loop);
+    kerf_status status =
+        problem ? kerf_fail(error, KERF_UNSUPPORTED, "", "can't start an event loop: %s", uv_strerror(problem))
+                : find_address(all, def, error);
+    if (status == KERF_OK) run(all, def, tally);
+    *seconds = all->end;
+    if (!problem) uv_loop_close(&all->loop);
+    free(all);
+    if (status != KERF_OK || tally->joins) return status;
+    return kerf_fail(error, KERF_DISCONNECTED, "", "no bot could join %s:%" PRIu64 ": %s", def->host, def->port,
+                     tally->failed ? tally->first_trouble.message : "no answer came in time");
+}

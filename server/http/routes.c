@@ -1,0 +1,97 @@
+#include "http/routes.h"
+
+#include "base/memory.h"
+#include "http/files.h"
+#include "http/origins.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    unsigned code;
+    const char *reason, *header;
+} statuses[KERF_HTTP_STATUS_COUNT] = {
+    [KERF_HTTP_SWITCHING] = {101, "Switching Protocols", ""},
+    [KERF_HTTP_OK] = {200, "OK", ""},
+    [KERF_HTTP_FORBIDDEN] = {403, "Forbidden", ""},
+    [KERF_HTTP_NOT_FOUND] = {404, "Not Found", ""},
+    [KERF_HTTP_BAD_METHOD] = {405, "Method Not Allowed", "Allow: GET, HEAD\r\n"},
+    [KERF_HTTP_UPGRADE_REQUIRED] = {426, "Upgrade Required", "Upgrade: websocket\r\n"},
+    [KERF_HTTP_UNAVAILABLE] = {503, "Service Unavailable", ""},
+};
+
+unsigned kerf_http_code(kerf_http_status status) { return statuses[status].code; }
+
+typedef struct exchange {
+    const kerf_site *site;
+    const kerf_http_request *request;
+    const char *type;
+    kerf_bytes body;
+} exchange;
+
+/* No response repeats anything from its request. */
+static kerf_http_status say(exchange *with, kerf_http_status status, const char *text) {
+    kerf_write_bytes(&with->body, text, strlen(text));
+    return status;
+}
+
+/* ---- Routes ---- */
+
+static kerf_http_status health(exchange *with) {
+    return with->site->write_health(with->site->context, &with->body) ? KERF_HTTP_OK : KERF_HTTP_UNAVAILABLE;
+}
+
+static kerf_http_status metrics(exchange *with) {
+    with->type = "text/plain; version=0.0.4; charset=utf-8";
+    with->site->write_metrics(with->site->context, &with->body);
+    return KERF_HTTP_OK;
+}
+
+static kerf_http_status websocket(exchange *with) {
+    const kerf_http_request *request = with->request;
+    if (!request->wants_websocket || request->method != KERF_HTTP_GET)
+        return say(with, KERF_HTTP_UPGRADE_REQUIRED, "This path is for a WebSocket.\n");
+    if (!kerf_origin_allowed(with->site->allowed_origins, request->origin, request->host))
+        return say(with, KERF_HTTP_FORBIDDEN, "This page's origin is not among those of --allow-origin.\n");
+    if (request->no_room) return say(with, KERF_HTTP_UNAVAILABLE, "The server is at its limit of connections.\n");
+    return KERF_HTTP_SWITCHING;
+}
+
+static const struct {
+    const char *path;
+    kerf_http_status (*answer)(exchange *with);
+} routes[] = {{"/healthz", health}, {"/metrics", metrics}, {"/ws", websocket}};
+
+static kerf_http_status route(exchange *with) {
+    const kerf_http_request *request = with->request;
+    /* Another site can point its own name at 127.0.0.1, and its pages then pass for ours. */
+    if (with->site->open && request->host[0] && !kerf_host_is_loopback(request->host))
+        return say(with, KERF_HTTP_FORBIDDEN, "A server with no secret answers only as localhost or 127.0.0.1.\n");
+    if (request->method == KERF_HTTP_OTHER) return say(with, KERF_HTTP_BAD_METHOD, "Only GET and HEAD are served.\n");
+    for (size_t i = 0; i < KERF_COUNT_OF(routes); i++)
+        if (strcmp(routes[i].path, request->path) == 0) return routes[i].answer(with);
+    for (const kerf_served_file *file = kerf_served_files; file->path && !request->wants_websocket; file++) {
+        if (strcmp(file->path, request->path) != 0) continue;
+        with->type = file->type;
+        kerf_write_bytes(&with->body, file->bytes, file->size);
+        return KERF_HTTP_OK;
+    }
+    return say(with, KERF_HTTP_NOT_FOUND, "There are /, /healthz, /metrics and, for a WebSocket, /ws.\n");
+}
+
+kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request *request, kerf_bytes *out) {
+    exchange with = {site, request, "text/plain; charset=utf-8", {0}};
+    kerf_http_status status = route(&with);
+    if (status == KERF_HTTP_SWITCHING) return status;
+    char head[512];
+    int length =
+        snprintf(head, sizeof head,
+                 "HTTP/1.1 %u %s\r\n%sContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n"
+                 "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
+                 "Content-Security-Policy: frame-ancestors 'none'\r\n\r\n",
+                 statuses[status].code, statuses[status].reason, statuses[status].header, with.type, with.body.count);
+    kerf_write_bytes(out, head, (size_t)length);
+    if (request->method != KERF_HTTP_HEAD) kerf_write_bytes(out, with.body.items, with.body.count);
+    kerf_array_free(with.body);
+    return status;
+}

@@ -18,6 +18,8 @@ target_sources(kerf_physics PRIVATE
     sever.c
     shooters.c
     sieve.c
+    soft_effects.c
+    soft_strike.c
     spread.c
     store.c
     strike.c

@@ -1,5 +1,6 @@
 #include "ballistics/backdrop.h"
 
+#include "ballistics/soft_strike.h"
 #include "history/history.h"
 #include "math/angles.h"
 #include "queries/nearby.h"
@@ -91,6 +92,7 @@ void kerf_movers_depart(kerf_movers *movers, const kerf_world *world) {
         passage->bow = vec3_widen(passage->body->velocity);
         passage->turn = vec3_widen(passage->body->spin);
     }
+    kerf_softs_depart(movers, world);
 }
 
 /* The way is bowed only if a steady force explains it. One that was struck in the tick gets a straight one. */
@@ -124,6 +126,7 @@ static void arrive_all(void *context, size_t first, size_t end, uint32_t worker)
 kerf_backdrop kerf_backdrop_of_step(kerf_movers *movers, kerf_world *world) {
     kerf_backdrop backdrop = {.world = world, .movers = movers};
     kerf_pool_run(world->dynamics.pool, movers->all.count, MOVERS_PER_TASK, arrive_all, &backdrop);
+    kerf_softs_arrive(movers, world);
     kerf_nearby_expire(world);
     for (size_t i = 0; i < movers->all.count; i++)
         kerf_nearby_widen(world, movers->all.items[i].passage.slot, movers->all.items[i].reach);
@@ -131,6 +134,7 @@ kerf_backdrop kerf_backdrop_of_step(kerf_movers *movers, kerf_world *world) {
 }
 
 void kerf_movers_clear(kerf_movers *movers) {
+    movers->softs.count = movers->shifts.count = 0;
     while (movers->all.count) movers->by_slot.items[movers->all.items[--movers->all.count].passage.slot] = KERF_NONE;
 }
 

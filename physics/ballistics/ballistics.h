@@ -59,7 +59,7 @@ typedef struct kerf_charge {
 /* A wound that waits for its turn. */
 typedef struct kerf_injury {
     kerf_id body, projectile;
-    kerf_vec3 local; /* in the body's frame */
+    kerf_vec3 local; /* in the body's frame; for a soft body, in the world */
     uint32_t weapon;
 } kerf_injury;
 
@@ -217,6 +217,11 @@ static inline kerf_charge kerf_charge_of(const kerf_blast *blast, kerf_vec3 posi
 
 /* ---- cloud.c ---- */
 
+#define KERF_STIRRING 0.5 /* m/s²: a cloud's gentler push wakes no sleeper */
+
+/* What a tick in a cloud's flow adds to the velocity of something with so many m² for each kg. `lag` is the flow's
+ * velocity less its own. */
+kerf_vec3 kerf_cloud_gain(const kerf_dynamics *dynamics, kerf_vec3 air, kerf_vec3 lag, double exposure);
 /* Returns the cloud, which holds until the next is started. */
 const kerf_cloud *kerf_start_cloud(kerf_world *world, const kerf_charge *charge, uint32_t seed);
 

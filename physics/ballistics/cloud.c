@@ -1,6 +1,6 @@
 /* The mushroom cloud: a cap that is Hill's spherical vortex (1894), rising ever more slowly as it grows, over a stem
  * that draws air in along the ground and up. docs/ballistics.md gives the same field for clients. */
-#include "ballistics/ballistics.h"
+#include "ballistics/soft_effects.h"
 #include "math/angles.h"
 #include "math/float_mode.h"
 #include "queries/nearby.h"
@@ -10,7 +10,6 @@
 #define STEM_WIDTH 0.4 /* of the cap's radius */
 #define STEM_SPEED 2.0 /* times the cap's */
 #define REACH 3.0      /* of the cap's radius: the air beyond is still */
-#define STIRRING 0.5   /* m/s²: a gentler push wakes no sleeper */
 
 /* The cloud at one age. */
 typedef struct form {
@@ -136,6 +135,11 @@ static void list_body(void *context, uint32_t slot) {
 
 /* Drag with a coefficient of 1, in proportion to the speed of the flow itself: where that dies away, a body without
  * wings feels no air again. It never takes a body past the flow's velocity. */
+kerf_vec3 kerf_cloud_gain(const kerf_dynamics *dynamics, kerf_vec3 air, kerf_vec3 lag, double exposure) {
+    double grip = 0.5 * dynamics->settings.air.density * exposure * vec3_length(air) * dynamics->tick_time;
+    return vec3_scale(lag, grip / (1 + grip));
+}
+
 static void find_gains(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     const updraught *u = context;
@@ -145,12 +149,15 @@ static void find_gains(void *context, size_t first, size_t end, uint32_t worker)
         kerf_vec3 air = flow_at(u->cloud, &u->form, body->center), lag = vec3_sub(air, vec3_widen(body->velocity));
         kerf_vec3 outline = body->shape->convex_count == 1 ? VEC3_ZERO : kerf_shape_outline(body->shape);
         double area = kerf_shape_silhouette(body->shape, outline, quat_unrotate(body->rotation, vec3_normalize(lag)));
-        double grip =
-            0.5 * dynamics->settings.air.density * area * vec3_length(air) * dynamics->tick_time * body->inverse_mass;
-        kerf_vec3 gain = vec3_scale(lag, grip / (1 + grip));
-        bool stirs = kerf_body_is_awake(body) || vec3_length(gain) > STIRRING * dynamics->tick_time;
+        kerf_vec3 gain = kerf_cloud_gain(dynamics, air, lag, area * body->inverse_mass);
+        bool stirs = kerf_body_is_awake(body) || vec3_length(gain) > KERF_STIRRING * dynamics->tick_time;
         u->gains[i] = stirs ? gain : VEC3_ZERO;
     }
+}
+
+static kerf_vec3 flow_around(const void *context, kerf_vec3 point) {
+    const updraught *u = context;
+    return flow_at(u->cloud, &u->form, point);
 }
 
 static void lift_bodies(updraught *u) {
@@ -170,6 +177,9 @@ static void lift_bodies(updraught *u) {
         kerf_wake(&world->dynamics, near->items[i]);
         kerf_body_set_velocity(body, vec3_add(vec3_widen(body->velocity), u->gains[i]), vec3_widen(body->spin));
     }
+    const kerf_soft_list *softs = &world->softs->bodies;
+    for (size_t i = 0; i < softs->count; i++)
+        if (bounds_overlap(kerf_soft_bounds(softs->items[i]), column)) kerf_soft_waft(world, softs->items[i], flow_around, u);
 }
 
 void kerf_raise_clouds(kerf_world *world) {

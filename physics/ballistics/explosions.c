@@ -1,5 +1,5 @@
 /* Explosions: those that a command sets off at once, and the charges that wait for their turn within a budget. */
-#include "ballistics/exposure.h"
+#include "ballistics/soft_effects.h"
 #include "base/error.h"
 #include "cuts/hazards.h"
 #include "math/float_mode.h"
@@ -13,7 +13,7 @@ enum {
     MOST_POINTS = 32,
     FEWEST_POINTS = 2,
     POINTS_FOR_NOTHING = 16, /* what an explosion counts as by itself */
-    GRENADES_PER_POINT = 64, /* that are out of reach */
+    MISSES_PER_POINT = 64, /* grenades and soft bodies that are out of reach */
     BODIES_PER_TASK = 8
 };
 
@@ -111,16 +111,20 @@ static bool is_reached(const void *context, const kerf_hazard_def *hazard, kerf_
     return reached;
 }
 
-static void strike_body(const burst *b, uint32_t slot, kerf_exposure *exposure) {
-    kerf_world *world = b->world;
-    if (!vec3_is_zero(exposure->impulse)) kerf_knock(world, slot, exposure->impulse, exposure->moment);
-    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_BLASTED,
-                                         .body = world->dynamics.bodies.items[slot].id,
+static void announce(const burst *b, kerf_id body, const kerf_exposure *exposure) {
+    kerf_world_raise(b->world, (kerf_event){.type = KERF_EVENT_BLASTED,
+                                         .body = body,
                                          .other = b->charge.shooter,
                                          .point = exposure->point,
                                          .impulse = vec3_length(exposure->impulse),
                                          .projectile = b->charge.projectile,
                                          .exposure = exposure->share});
+}
+
+static void strike_body(const burst *b, uint32_t slot, kerf_exposure *exposure) {
+    kerf_world *world = b->world;
+    if (!vec3_is_zero(exposure->impulse)) kerf_knock(world, slot, exposure->impulse, exposure->moment);
+    announce(b, world->dynamics.bodies.items[slot].id, exposure);
     if (exposure->hazards) kerf_set_off_hazards_if(world, slot, is_reached, &exposure, "blast");
 }
 
@@ -146,8 +150,20 @@ static size_t push_bodies(burst *b) {
     return count * b->samples;
 }
 
+static size_t push_soft_bodies(const burst *b) {
+    const kerf_soft_list *bodies = &b->world->softs->bodies;
+    kerf_bounds reach = bounds_around(b->charge.position, vec3_splat(b->charge.blast.radius));
+    size_t work = bodies->count / MISSES_PER_POINT;
+    for (size_t i = 0; i < bodies->count; i++) {
+        if (!bounds_overlap(kerf_soft_bounds(bodies->items[i]), reach)) continue;
+        kerf_exposure exposure = kerf_soft_blast(b->world, kerf_entity_of(bodies->items[i]), &b->charge, &work);
+        if (exposure.share > 0) announce(b, bodies->items[i]->id, &exposure);
+    }
+    return work;
+}
+
 static size_t push_grenades(const burst *b, kerf_weapon *weapon) {
-    size_t work = weapon->shots.count / GRENADES_PER_POINT;
+    size_t work = weapon->shots.count / MISSES_PER_POINT;
     double gain = b->charge.blast.impulse * KERF_PI * weapon->def.radius * weapon->def.radius / weapon->def.mass;
     for (size_t i = 0; i < weapon->shots.count; i++) {
         kerf_flyer flyer = kerf_flyer_at(weapon, i);
@@ -180,6 +196,7 @@ static size_t detonate(kerf_world *world, const kerf_charge *charge) {
     burst b = {.world = world, .charge = *charge};
     b.charge.position = clear_of_surfaces(world, charge->position);
     size_t work = POINTS_FOR_NOTHING + push_bodies(&b);
+    work += push_soft_bodies(&b);
     for (size_t i = 0; i < ballistics->weapons.count; i++)
         if (ballistics->weapons.items[i]->def.bounces) work += push_grenades(&b, ballistics->weapons.items[i]);
     kerf_arena_reset(&ballistics->scratch);

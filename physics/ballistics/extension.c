@@ -25,6 +25,8 @@ static void stop(kerf_world *world) {
     kerf_array_free(ballistics->injuries);
     kerf_array_free(ballistics->movers.all);
     kerf_array_free(ballistics->movers.by_slot);
+    kerf_array_free(ballistics->movers.softs);
+    kerf_array_free(ballistics->movers.shifts);
     kerf_array_free(ballistics->near);
     kerf_arena_free(&ballistics->scratch);
     free(ballistics);

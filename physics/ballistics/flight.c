@@ -1,9 +1,11 @@
 /* Flies all projectiles through a tick, on threads. With enough of them to pay for a sieve, most never leave their
  * lanes; the others, and those that need a closer look, fly one by one, with the same bits. */
 #include "ballistics/journey.h"
+#include "ballistics/soft_strike.h"
 #include "base/sort.h"
 #include "dynamics/solver/kernels.h"
 #include "queries/nearby.h"
+#include "soft/soft_body.h"
 
 /* A sieve pays once a tick has a path for so many bodies. */
 enum { BODIES_PER_PATH = 2, LEAST_SIEVED_PATHS = 32, RUNS_PER_TASK = 2 };
@@ -72,6 +74,7 @@ static void fly_run(const leg *l, const run *r, kerf_findings *findings) {
     swarm.blocks = blocks;
     swarm.count = count;
     l->kernel(&swarm);
+    for (size_t k = 0; k < swarm.doubt_count; k++) __builtin_prefetch(&weapon->shots.items[r->first + swarm.doubts[k]]);
     for (size_t k = 0; k < swarm.doubt_count; k++)
         fly_one(l, r, &swarm.before[swarm.doubts[k] / KERF_BLOCK_SIZE], r->first + swarm.doubts[k], &swarm.suspects[k],
                 findings);
@@ -92,16 +95,18 @@ static size_t list_runs(leg *l, const kerf_airflow *airs) {
     return count;
 }
 
-static kerf_sieve sieve_of(const kerf_world *world, const kerf_movers *movers, kerf_arena *arena) {
-    const kerf_dynamics *dynamics = &world->dynamics;
-    kerf_sieve_item *items = KERF_ARENA_NEW(arena, kerf_sieve_item, dynamics->bodies.count);
+static kerf_sieve sieve_of(const kerf_backdrop *backdrop, kerf_arena *arena) {
+    const kerf_dynamics *dynamics = &backdrop->world->dynamics;
+    size_t soft_count = backdrop->world->softs->bodies.count;
+    kerf_sieve_item *items = KERF_ARENA_NEW(arena, kerf_sieve_item, dynamics->bodies.count + soft_count);
     size_t count = 0;
     for (uint32_t slot = 0; slot < dynamics->bodies.count; slot++) {
         const kerf_body *body = &dynamics->bodies.items[slot];
         if (!body->id || body->sensor) continue;
-        const kerf_mover *mover = kerf_mover_in(movers, slot);
+        const kerf_mover *mover = kerf_mover_in(backdrop->movers, slot);
         items[count++] = (kerf_sieve_item){mover ? mover->reach : kerf_standing_bounds(body), slot};
     }
+    for (uint32_t i = 0; i < soft_count; i++) items[count++] = (kerf_sieve_item){kerf_soft_reach(backdrop, i), KERF_SOFT_SUSPECT | i};
     return kerf_sieve_build(items, count, arena);
 }
 
@@ -134,7 +139,7 @@ static void fly_legs(kerf_world *world) {
                                     ballistics->projectile_count / KERF_SWARM_SIZE + ballistics->weapons.count),
              .span = dynamics->tick_time / (double)leg_count};
     if (paths >= LEAST_SIEVED_PATHS && paths * BODIES_PER_PATH >= dynamics->bodies.count)
-        l.sieve = sieve_of(world, &ballistics->movers, scratch);
+        l.sieve = sieve_of(&l.backdrop, scratch);
     kerf_airflow *airs = KERF_ARENA_NEW(scratch, kerf_airflow, ballistics->weapons.count);
     for (size_t i = 0; i < ballistics->weapons.count; i++)
         airs[i] = kerf_weapon_airflow(world, ballistics->weapons.items[i]);

@@ -37,12 +37,12 @@ static bool step(walk *w) {
 
 /* Whether the goal is right there, or further on in the same matter. */
 static bool is_landing(const kerf_world *world, const kerf_sighting *aim, const kerf_strike *strike, kerf_vec3 goal) {
-    const kerf_body *body = &world->dynamics.bodies.items[strike->slot];
-    kerf_vec3 way = quat_unrotate(body->rotation, vec3_mul(vec3_sub(goal, strike->point), aim->weapon->free_axes));
+    kerf_vec3 way = vec3_mul(vec3_sub(goal, strike->point), aim->weapon->free_axes);
     kerf_touch exit = {.travel = vec3_length(way), .part = strike->part};
     if (exit.travel <= LANDING_GAP + LANDING_RADII * aim->weapon->ball) return true;
-    if (body->shape->level || vec3_dot(vec3_sub(goal, strike->point), strike->normal) >= -KERF_MIN_SIZE) return false;
-    return !kerf_shape_exit(body->shape, strike->local, vec3_normalize(way), &exit);
+    if (strike->slot == KERF_NONE || vec3_dot(way, strike->normal) >= -KERF_MIN_SIZE) return false;
+    const kerf_body *body = &world->dynamics.bodies.items[strike->slot];
+    return !body->shape->level && !kerf_shape_exit(body->shape, strike->local, quat_unrotate(body->rotation, vec3_normalize(way)), &exit);
 }
 
 static void find_first_hit(const kerf_world *world, const kerf_fire_def *fire, const kerf_sighting *aim,

@@ -1,8 +1,9 @@
 /* A grenade is a solid ball that bounces, slides, rolls and rests. It is carried by what it lies on, but doesn't weigh
  * on it. Its spin is kept as the speed of its surface, so its radius drops out. */
 #include "ballistics/journey.h"
-#include "dynamics/pair.h"
+#include "ballistics/soft_strike.h"
 #include "queries/ball.h"
+#include "soft/keeping/keeper.h"
 
 enum { MAX_CONTACTS = 12, MAX_LANDINGS = 12 /* in one leg */, PASSES = 8 };
 
@@ -232,8 +233,38 @@ bool kerf_grenade_roll(kerf_journey *journey, double span) {
     return true;
 }
 
+/* A soft body gives no footing. The grenade lands on it again and again, and goes along with it after the last time. */
+static void land_softly(kerf_journey *journey, const kerf_strike *strike) {
+    const kerf_soft_entity *entity = kerf_soft_entity_with(journey->backdrop->world, strike->body);
+    const kerf_weapon *weapon = journey->weapon;
+    kerf_flyer *flyer = &journey->flyer;
+    contact c = {.normal = kerf_normal_in_plane(weapon, strike->normal), .friction = sqrt(weapon->def.friction * entity->material.friction)};
+    kerf_vec3 surface = vec3_mul(strike->velocity, weapon->free_axes), velocity = vec3_sub(flyer->velocity, surface);
+    double closing = real_max(-vec3_dot(velocity, c.normal), 0);
+    double change = closing < LEAST_BLOW ? closing : (1 + weapon->def.restitution) * closing / (1 + weapon->def.mass / entity->mass);
+    velocity = vec3_add_scaled(velocity, c.normal, change);
+    rub(&c, change, weapon->def.rolling_resistance, &velocity, &flyer->shot.spin);
+    if (closing < LEAST_BLOW)
+        flyer->velocity = vec3_add(velocity, surface);
+    else
+        kerf_journey_report(journey, KERF_BOUNCED, strike, vec3_add(velocity, surface));
+    double height = vec3_distance(flyer->position, strike->point) > 0.5 * weapon->ball ? weapon->ball : 0;
+    kerf_journey_move(journey, vec3_add_scaled(strike->point, strike->normal, height + 2 * KERF_SOFT_SKIN));
+    if (++journey->strikes < MAX_LANDINGS && closing - change < LEAST_BLOW) return;
+    double rest = real_min(journey->remaining, flyer->left);
+    kerf_probe probe = journey->probe;
+    probe.rigid_only = true;
+    kerf_path path = kerf_straight_path(flyer->position, surface, rest);
+    if (!kerf_first_strike(journey->backdrop, &probe, &path, journey->time, &(kerf_strike){0})) flyer->position = path.end;
+    kerf_journey_spend(journey, rest);
+}
+
 /* One that is wedged goes along with the last thing that it struck, for the rest of the leg. */
 void kerf_grenade_land(kerf_journey *journey, const kerf_strike *strike) {
+    if (strike->slot == KERF_NONE) {
+        land_softly(journey, strike);
+        return;
+    }
     kerf_passage storage;
     const kerf_passage *passage = kerf_passage_of(journey->backdrop, strike->slot, &storage);
     kerf_vec3 center = kerf_passage_local(passage, journey->time, journey->flyer.position);

@@ -1,5 +1,7 @@
 #include "ballistics/journey.h"
 
+#include "ballistics/soft_effects.h"
+#include "ballistics/soft_strike.h"
 #include "math/angles.h"
 #include "queries/ray.h"
 
@@ -49,7 +51,6 @@ void kerf_journey_report(kerf_journey *journey, kerf_outcome_kind kind, const ke
 /* A strike, as the body sees it. */
 typedef struct blow {
     kerf_strike strike;
-    const kerf_passage *passage;
     kerf_vec3 surface;   /* the velocity of the point */
     kerf_vec3 direction; /* of the projectile, against that */
     double speed;
@@ -66,25 +67,48 @@ static bool glance(kerf_journey *journey, const blow *b) {
     return true;
 }
 
-/* How far it is through the part that was struck, if that is within `*depth`. */
-static bool find_far_side(const blow *b, kerf_vec3 inside, double *depth) {
-    const kerf_passage *passage = b->passage;
-    kerf_touch exit = {.travel = *depth, .part = b->strike.part};
+/* The matter that lies in a projectile's way from a strike on. */
+typedef struct matter {
+    kerf_vec3 inside; /* a point just under its surface */
+    double depth;     /* metres from there to its far side; or HUGE_VAL */
+    double hardness;
+    double beyond;   /* metres past that, at which the projectile is clear of it */
+    kerf_id skipped; /* its body, if that has no inside to start in */
+} matter;
+
+static matter rigid_matter(const kerf_journey *journey, const blow *b) {
+    kerf_passage storage;
+    const kerf_passage *passage = kerf_passage_of(journey->backdrop, b->strike.slot, &storage);
+    const kerf_body *body = passage->body;
+    kerf_touch exit = {.travel = 2.002 * body->radius, .part = b->strike.part};
+    kerf_vec3 inside = vec3_add_scaled(b->strike.point, b->strike.normal, -CLEARANCE / 4);
     kerf_vec3 direction = quat_unrotate(kerf_passage_rotation(passage, b->strike.time), b->direction);
-    if (!kerf_shape_exit(passage->body->shape, kerf_passage_local(passage, b->strike.time, inside), direction, &exit))
-        return false;
-    *depth = exit.travel;
-    return true;
+    bool through = kerf_shape_exit(body->shape, kerf_passage_local(passage, b->strike.time, inside), direction, &exit);
+    return (matter){inside, through ? exit.travel : HUGE_VAL, kerf_body_material(body, b->strike.part)->hardness, CLEARANCE,
+                    body->shape->level ? body->id : 0};
+}
+
+/* A sheet counts as its thickness, however it is met, and a rope as its width. */
+static matter soft_matter(const kerf_journey *journey, const blow *b) {
+    const kerf_soft_entity *entity = kerf_soft_entity_with(journey->backdrop->world, b->strike.body);
+    const kerf_soft_body *body = &entity->body;
+    double slant = real_max(-vec3_dot(b->direction, b->strike.normal), 0.05);
+    matter m = {b->strike.point, body->material.thickness * (body->triangles.count ? 1 : 2), entity->material.hardness,
+                (journey->weapon->ball + 2 * KERF_SOFT_SKIN) / slant, body->id};
+    if (body->form != KERF_FORM_SOLID) return m;
+    kerf_soft_hit exit;
+    kerf_vec3 inside = vec3_add_scaled(kerf_soft_spot_of(body, &b->strike), b->strike.normal, -KERF_SOFT_SKIN);
+    if (kerf_soft_cast(body, inside, b->direction, KERF_MAX_SIZE, 0, &exit)) m.depth = exit.distance;
+    return m;
 }
 
 /* What lies inside the matter that is being passed, such as armour or an organ, or right behind it. */
-static bool find_embedded(const kerf_journey *journey, const blow *b, kerf_vec3 inside, double depth,
-                          kerf_strike *next) {
+static bool find_embedded(const kerf_journey *journey, const blow *b, const matter *m, double depth, kerf_strike *next) {
     kerf_probe probe = journey->probe;
     probe.radius = 0;
     probe.entering = probe.instant = true;
-    probe.skipped = b->passage->body->shape->level ? b->strike.body : 0;
-    kerf_path path = kerf_straight_path(inside, b->direction, depth);
+    probe.skipped = m->skipped;
+    kerf_path path = kerf_straight_path(m->inside, b->direction, depth);
     return kerf_first_strike(journey->backdrop, &probe, &path, b->strike.time, next);
 }
 
@@ -92,33 +116,27 @@ static bool find_embedded(const kerf_journey *journey, const blow *b, kerf_vec3 
  * come to something else on the way, and leaves that strike in `next`. */
 static bool pierce(kerf_journey *journey, const blow *b, kerf_strike *next) {
     const kerf_weapon_def *def = &journey->weapon->def;
-    const kerf_body *body = b->passage->body;
-    double toll = def->speed * def->speed * kerf_body_material(body, b->strike.part)->hardness / def->penetration;
-    double square = b->speed * b->speed, depth = 2.002 * body->radius;
-    if (toll * depth > square) depth = square / toll;
-    kerf_vec3 inside = vec3_add_scaled(b->strike.point, b->strike.normal, -CLEARANCE / 4);
-    bool through = find_far_side(b, inside, &depth);
-    bool blocked = find_embedded(journey, b, inside, depth + (through ? CLEARANCE : 0), next);
-    kerf_vec3 end = blocked ? next->point : vec3_add_scaled(inside, b->direction, depth);
-    square -= toll * vec3_distance(end, b->strike.point);
-    if (!(through || blocked) || square <= 0) {
+    matter m = (b->strike.slot == KERF_NONE ? soft_matter : rigid_matter)(journey, b);
+    double toll = def->speed * def->speed * m.hardness / def->penetration, square = b->speed * b->speed;
+    double reach = toll * KERF_MAX_SIZE > square ? square / toll : KERF_MAX_SIZE;
+    bool blocked = find_embedded(journey, b, &m, m.depth < reach ? m.depth + m.beyond : reach, next);
+    double depth = blocked ? real_min(next->flight, m.depth) : m.depth;
+    if (depth >= reach) {
         kerf_journey_report(journey, KERF_STOPPED, &b->strike, b->surface);
         return false;
     }
-    kerf_journey_report(journey, KERF_PIERCED, &b->strike, vec3_add_scaled(b->surface, b->direction, sqrt(square)));
-    kerf_journey_move(journey, vec3_add_scaled(end, b->direction, CLEARANCE));
+    kerf_journey_report(journey, KERF_PIERCED, &b->strike, vec3_add_scaled(b->surface, b->direction, sqrt(real_max(square - toll * depth, 0))));
+    kerf_journey_move(journey, vec3_add_scaled(m.inside, b->direction, blocked ? next->flight : depth + m.beyond));
     return blocked;
 }
 
 static void hit(kerf_journey *journey, kerf_strike strike) {
     for (bool again = true; again;) {
-        kerf_passage storage;
-        blow b = {.strike = strike, .passage = kerf_passage_of(journey->backdrop, strike.slot, &storage)};
-        b.surface = vec3_mul(kerf_passage_velocity(b.passage, strike.time, strike.point), journey->weapon->free_axes);
+        blow b = {.strike = strike, .surface = vec3_mul(strike.velocity, journey->weapon->free_axes)};
         b.speed = vec3_distance(journey->flyer.velocity, b.surface);
         b.direction = vec3_normalize(vec3_sub(journey->flyer.velocity, b.surface));
         bool may_go_on = ++journey->strikes < MAX_STRIKES && b.speed > 0;
-        if (may_go_on && glance(journey, &b)) return;
+        if (may_go_on && strike.slot != KERF_NONE && glance(journey, &b)) return;
         if (!may_go_on || journey->weapon->def.penetration == 0) {
             kerf_journey_report(journey, KERF_STOPPED, &strike, b.surface);
             return;

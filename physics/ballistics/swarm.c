@@ -19,9 +19,14 @@ LANES_INLINE void store_rows(double rows[3][KERF_BLOCK_SIZE], size_t lane, doubl
     doubles_store(rows[2] + lane, value.z);
 }
 
-/* Returns a bit for each projectile that one plain step serves. */
-static unsigned advance(kerf_block *block, const kerf_airflow *air, double span) {
-    unsigned plain = 0;
+/* A bit for each projectile of a block. */
+typedef struct verdict {
+    unsigned plain;   /* one step is accurate, and stays in the world */
+    unsigned lasting; /* it outlives the step */
+} verdict;
+
+static verdict advance(kerf_block *block, const kerf_airflow *air, double span) {
+    verdict all = {0};
     for (size_t lane = 0; lane < KERF_BLOCK_SIZE; lane += DOUBLE_COUNT) {
         flight_step step = step_flight(air, load_rows(block->velocity, lane), span);
         doubles3 position = doubles3_add(load_rows(block->position, lane), step.shift);
@@ -30,12 +35,11 @@ static unsigned advance(kerf_block *block, const kerf_airflow *air, double span)
         store_rows(block->velocity, lane, step.velocity);
         doubles_store(block->left + lane, left);
         doubles far = position.x * position.x + position.y * position.y + position.z * position.z;
-        plain |= (doubles_below(step.strain, doubles_splat(KERF_EASY_DRAG)) &
-                  doubles_below(doubles_splat(KERF_INSTANT), left) &
-                  doubles_below(far, doubles_splat(KERF_MAX_COORDINATE * KERF_MAX_COORDINATE)))
-                 << lane;
+        unsigned inside = doubles_below(far, doubles_splat(KERF_MAX_COORDINATE * KERF_MAX_COORDINATE));
+        all.plain |= (doubles_below(step.strain, doubles_splat(KERF_EASY_DRAG)) & inside) << lane;
+        all.lasting |= doubles_below(doubles_splat(KERF_INSTANT), left) << lane;
     }
-    return plain;
+    return all;
 }
 
 static void aim_beams(const kerf_swarm *swarm, size_t block, beams *out) {
@@ -104,7 +108,7 @@ LANES_INLINE void find_suspects(const kerf_sieve_node *nodes, const beams *all, 
 void KERF_KERNELS(kerf_swarm *swarm) {
     size_t block_count = (swarm->count + KERF_BLOCK_SIZE - 1) / KERF_BLOCK_SIZE;
     const kerf_airflow air = *swarm->air;
-    unsigned plain[KERF_SWARM_BLOCKS];
+    verdict verdicts[KERF_SWARM_BLOCKS];
     beams all;
     /* Left to themselves, unused lanes could overflow. */
     for (size_t lane = swarm->count % KERF_BLOCK_SIZE; lane % KERF_BLOCK_SIZE; lane++)
@@ -113,16 +117,16 @@ void KERF_KERNELS(kerf_swarm *swarm) {
                 0;
     memcpy(swarm->before, swarm->blocks, block_count * sizeof(kerf_block));
     for (size_t block = 0; block < block_count; block++)
-        plain[block] = advance(&swarm->blocks[block], &air, swarm->span);
+        verdicts[block] = advance(&swarm->blocks[block], &air, swarm->span);
     for (size_t block = 0; block < block_count; block++) aim_beams(swarm, block, &all);
     swarm->doubt_count = 0;
     for (uint32_t i = 0; i < swarm->count; i++) {
         kerf_suspects *suspects = &swarm->suspects[swarm->doubt_count];
-        if (plain[i / KERF_BLOCK_SIZE] >> i % KERF_BLOCK_SIZE & 1)
+        if (verdicts[i / KERF_BLOCK_SIZE].plain >> i % KERF_BLOCK_SIZE & 1)
             find_suspects(swarm->sieve->nodes, &all, i, suspects);
         else
             suspects->count = KERF_MAX_SUSPECTS + 1;
         swarm->doubts[swarm->doubt_count] = i;
-        swarm->doubt_count += suspects->count > 0;
+        swarm->doubt_count += (suspects->count > 0) | (~verdicts[i / KERF_BLOCK_SIZE].lasting >> i % KERF_BLOCK_SIZE & 1);
     }
 }

@@ -1,10 +1,11 @@
 #include "ballistics/wounds.h"
 
+#include "ballistics/soft_effects.h"
 #include "base/memory.h"
 #include "cuts/cuts.h"
 
 /* In triangles under a plane, as cuts count their work. A wound that takes more is paid off over the next ticks. */
-enum { WORK_PER_TICK = 16384, WORK_OF_A_WOUND = 1024 };
+enum { WORK_PER_TICK = 16384, WORK_OF_A_WOUND = 1024, WORK_OF_A_PARTICLE = 4 };
 
 #define GOLDEN_RATIO 1.618033988749895
 #define ICOSAHEDRON_VOLUME 17.453559924999299 /* with corners at (0, ±1, ±φ) */
@@ -31,14 +32,13 @@ kerf_shape *kerf_wound_tool(const kerf_wound *wound) {
     return tool;
 }
 
-void kerf_note_wound(kerf_world *world, const kerf_weapon *weapon, const kerf_incident *incident) {
-    const kerf_strike *strike = &incident->strike;
-    bool may_take =
-        world->identities.items[strike->slot].cuttable || world->dynamics.bodies.items[strike->slot].joints.count;
-    if (weapon->def.wound.type != KERF_WOUND_NONE && may_take &&
-        world->ballistics->injuries.count < KERF_MAX_WAITING_WOUNDS)
-        kerf_array_push(world->ballistics->injuries,
-                        (kerf_injury){strike->body, incident->projectile, strike->local, weapon->index});
+/* A soft body takes one at a time, since it doesn't hold still for those that wait. */
+void kerf_note_wound(kerf_world *world, kerf_injury injury) {
+    struct kerf_ballistics *ballistics = world->ballistics;
+    if (ballistics->injuries.count == KERF_MAX_WAITING_WOUNDS) return;
+    for (size_t i = kerf_soft_entity_with(world, injury.body) ? ballistics->injuries.count : 0; i--;)
+        if (ballistics->injuries.items[i].body == injury.body) return;
+    kerf_array_push(ballistics->injuries, injury);
 }
 
 void kerf_inherit_wounds(kerf_world *world, const kerf_succession *succession) {
@@ -76,6 +76,12 @@ static kerf_quat turn_of(kerf_id projectile) {
 /* Returns its work. */
 static uint64_t inflict(kerf_world *world, kerf_injury injury) {
     const kerf_weapon *weapon = world->ballistics->weapons.items[injury.weapon];
+    kerf_soft_entity *soft = kerf_soft_entity_with(world, injury.body);
+    if (soft) {
+        uint64_t work = WORK_OF_A_WOUND + WORK_OF_A_PARTICLE * (uint64_t)soft->body.particles.count;
+        kerf_soft_wound(world, soft, weapon, injury.local);
+        return work;
+    }
     uint32_t slot = kerf_directory_slot(&world->directory, injury.body);
     if (slot == KERF_NONE) return 0;
     const kerf_body *body = &world->dynamics.bodies.items[slot];

@@ -7,7 +7,7 @@
 /* What a weapon carves with, or NULL if it carves nothing. */
 kerf_shape *kerf_wound_tool(const kerf_wound *wound);
 
-void kerf_note_wound(kerf_world *world, const kerf_weapon *weapon, const kerf_incident *incident);
+void kerf_note_wound(kerf_world *world, kerf_injury injury);
 /* Hands the wounds that wait for a body to its pieces. */
 void kerf_inherit_wounds(kerf_world *world, const kerf_succession *succession);
 

@@ -2,6 +2,8 @@
 
 #include "queries/surface.h"
 
+enum { FEW_VERTICES = 32 };
+
 typedef enum crossing { ANY_SOLID, WAY_IN, WAY_OUT } crossing;
 
 typedef struct ray {
@@ -15,6 +17,7 @@ typedef struct ray {
     kerf_mesh mesh;
     bool fronts, backs;  /* the sides that count */
     kerf_vec3 right, up; /* across it */
+    const kerf_vec3 *seen; /* each vertex as seen along it, if the mesh is small; or NULL */
 } ray;
 
 static void offer(ray *r, double distance, kerf_vec3 normal) {
@@ -116,22 +119,27 @@ static kerf_vec3 seen_along(const ray *r, kerf_vec3 point) {
     return vec3(vec3_dot(offset, r->right), vec3_dot(offset, r->up), vec3_dot(offset, r->direction));
 }
 
+static inline kerf_vec3 vertex_seen(const ray *r, uint32_t vertex) {
+    return r->seen ? r->seen[vertex] : seen_along(r, r->mesh.vertices[vertex]);
+}
+
 /* Both triangles on an edge work out the same product for it, so no ray slips between them (Woop, Benthin and Wald,
  * "Watertight Ray/Triangle Intersection", 2013). */
 static void meet_triangle(void *context, uint32_t index) {
     ray *r = context;
-    kerf_triangle triangle = mesh_triangle(&r->mesh, index);
-    kerf_vec3 a = seen_along(r, triangle.a), b = seen_along(r, triangle.b), c = seen_along(r, triangle.c);
+    const uint32_t *corners = r->mesh.triangles + 3 * (size_t)index;
+    kerf_vec3 a = vertex_seen(r, corners[0]), b = vertex_seen(r, corners[1]), c = vertex_seen(r, corners[2]);
     double of_a = c.x * b.y - c.y * b.x, of_b = a.x * c.y - a.y * c.x, of_c = b.x * a.y - b.y * a.x;
-    bool front = of_a >= 0 && of_b >= 0 && of_c >= 0, behind = of_a <= 0 && of_b <= 0 && of_c <= 0;
+    bool front = real_min(of_a, real_min(of_b, of_c)) >= 0, behind = real_max(of_a, real_max(of_b, of_c)) <= 0;
     if (front == behind || !(front ? r->fronts : r->backs)) return;
-    kerf_vec3 normal = vec3_normalize(triangle_normal(triangle));
+    kerf_vec3 normal = vec3_normalize(triangle_normal(mesh_triangle(&r->mesh, index)));
     if (vec3_is_zero(normal)) normal = vec3_negate(r->direction);
     offer(r, (of_a * a.z + of_b * b.z + of_c * c.z) / (of_a + of_b + of_c), front ? normal : vec3_negate(normal));
 }
 
 static void face_triangles(ray *r, kerf_mesh mesh, bool fronts, bool backs) {
     r->mesh = mesh;
+    r->seen = NULL;
     r->fronts = fronts;
     r->backs = backs;
     r->right = vec3_perpendicular(r->direction);
@@ -144,7 +152,15 @@ static void meet_mesh(ray *r, const kerf_solid *solid) {
         return;
     }
     face_triangles(r, solid->mesh, r->wanted != WAY_OUT, r->wanted == WAY_OUT);
-    kerf_solid_trace(solid, &r->beam, meet_triangle, r);
+    if (solid->mesh.vertex_count > FEW_VERTICES) {
+        kerf_solid_trace(solid, &r->beam, meet_triangle, r);
+        return;
+    }
+    kerf_vec3 seen[FEW_VERTICES];
+    for (size_t i = 0; i < solid->mesh.vertex_count; i++) seen[i] = seen_along(r, solid->mesh.vertices[i]);
+    r->seen = seen;
+    for (uint32_t i = 0; i < solid->mesh.triangle_count; i++) meet_triangle(r, i);
+    r->seen = NULL;
 }
 
 static void meet_solid(ray *r, const kerf_solid *solid) {

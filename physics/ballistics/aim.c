@@ -59,7 +59,8 @@ static void foresee_fall(const kerf_world *world, const kerf_body *body, kerf_ve
         if (world->dynamics.pairs.items[body->links.items[i].pair].count) return;
     kerf_vec3 local_down = quat_unrotate(body->rotation, down);
     double height = vec3_dot(vec3_sub(kerf_shape_furthest(body->shape, local_down), body->local_center), local_down);
-    kerf_probe probe = {.layers = body->collides_with, .skipped = body->id, .entering = true, .instant = true, .rigid_only = true};
+    kerf_probe probe = {
+        .layers = body->collides_with, .skipped = body->id, .entering = true, .instant = true, .rigid_only = true};
     kerf_path path = kerf_straight_path(center, down, KERF_MAX_SIZE);
     kerf_strike ground = {.flight = KERF_MAX_QUERY_DISTANCE};
     kerf_first_strike(&(kerf_backdrop){.world = world}, &probe, &path, 0, &ground);

@@ -42,9 +42,9 @@ typedef struct kerf_soft_mover {
 /* Storage for the bodies that move, or have moved. It is empty between steps and commands. */
 typedef struct kerf_movers {
     KERF_ARRAY(kerf_mover) all;
-    kerf_indices by_slot; /* as far as it goes; or KERF_NONE */
+    kerf_indices by_slot;              /* as far as it goes; or KERF_NONE */
     KERF_ARRAY(kerf_soft_mover) softs; /* by rising id */
-    KERF_ARRAY(vec3f) shifts; /* over the tick; until it ends, the places at its start */
+    KERF_ARRAY(vec3f) shifts;          /* over the tick; until it ends, the places at its start */
 } kerf_movers;
 
 /* NULL for a body that stands still, and if `movers` is. */
@@ -84,9 +84,9 @@ typedef struct kerf_probe {
     uint32_t layers;
     const kerf_id *spared; /* families, rising */
     size_t spared_count;
-    kerf_id skipped;                      /* one more body, or 0 */
-    bool entering;                        /* it passes out of what it starts in */
-    bool instant;                         /* the bodies stand as at the start of the path */
+    kerf_id skipped; /* one more body, or 0 */
+    bool entering;   /* it passes out of what it starts in */
+    bool instant;    /* the bodies stand as at the start of the path */
     bool rigid_only;
     const struct kerf_suspects *suspects; /* the only slots that the path can meet, or NULL */
 } kerf_probe;
@@ -95,10 +95,10 @@ typedef struct kerf_strike {
     double time;   /* into the tick */
     double flight; /* seconds along the path */
     kerf_id body;
-    uint32_t slot, part; /* the slot is KERF_NONE for a soft body */
+    uint32_t slot, part;     /* the slot is KERF_NONE for a soft body */
     kerf_vec3 point, normal; /* in the world */
-    kerf_vec3 velocity; /* of the point */
-    kerf_vec3 local; /* the point, in the body's frame; or on a soft body, the weights of its particles */
+    kerf_vec3 velocity;      /* of the point */
+    kerf_vec3 local;         /* the point, in the body's frame; or on a soft body, the weights of its particles */
     uint32_t particles[3];
 } kerf_strike;
 

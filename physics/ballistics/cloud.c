@@ -179,7 +179,8 @@ static void lift_bodies(updraught *u) {
     }
     const kerf_soft_list *softs = &world->softs->bodies;
     for (size_t i = 0; i < softs->count; i++)
-        if (bounds_overlap(kerf_soft_bounds(softs->items[i]), column)) kerf_soft_waft(world, softs->items[i], flow_around, u);
+        if (bounds_overlap(kerf_soft_bounds(softs->items[i]), column))
+            kerf_soft_waft(world, softs->items[i], flow_around, u);
 }
 
 void kerf_raise_clouds(kerf_world *world) {

@@ -13,7 +13,7 @@ enum {
     MOST_POINTS = 32,
     FEWEST_POINTS = 2,
     POINTS_FOR_NOTHING = 16, /* what an explosion counts as by itself */
-    MISSES_PER_POINT = 64, /* grenades and soft bodies that are out of reach */
+    MISSES_PER_POINT = 64,   /* grenades and soft bodies that are out of reach */
     BODIES_PER_TASK = 8
 };
 
@@ -113,12 +113,12 @@ static bool is_reached(const void *context, const kerf_hazard_def *hazard, kerf_
 
 static void announce(const burst *b, kerf_id body, const kerf_exposure *exposure) {
     kerf_world_raise(b->world, (kerf_event){.type = KERF_EVENT_BLASTED,
-                                         .body = body,
-                                         .other = b->charge.shooter,
-                                         .point = exposure->point,
-                                         .impulse = vec3_length(exposure->impulse),
-                                         .projectile = b->charge.projectile,
-                                         .exposure = exposure->share});
+                                            .body = body,
+                                            .other = b->charge.shooter,
+                                            .point = exposure->point,
+                                            .impulse = vec3_length(exposure->impulse),
+                                            .projectile = b->charge.projectile,
+                                            .exposure = exposure->share});
 }
 
 static void strike_body(const burst *b, uint32_t slot, kerf_exposure *exposure) {

@@ -106,7 +106,8 @@ static kerf_sieve sieve_of(const kerf_backdrop *backdrop, kerf_arena *arena) {
         const kerf_mover *mover = kerf_mover_in(backdrop->movers, slot);
         items[count++] = (kerf_sieve_item){mover ? mover->reach : kerf_standing_bounds(body), slot};
     }
-    for (uint32_t i = 0; i < soft_count; i++) items[count++] = (kerf_sieve_item){kerf_soft_reach(backdrop, i), KERF_SOFT_SUSPECT | i};
+    for (uint32_t i = 0; i < soft_count; i++)
+        items[count++] = (kerf_sieve_item){kerf_soft_reach(backdrop, i), KERF_SOFT_SUSPECT | i};
     return kerf_sieve_build(items, count, arena);
 }
 

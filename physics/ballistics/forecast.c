@@ -42,7 +42,8 @@ static bool is_landing(const kerf_world *world, const kerf_sighting *aim, const 
     if (exit.travel <= LANDING_GAP + LANDING_RADII * aim->weapon->ball) return true;
     if (strike->slot == KERF_NONE || vec3_dot(way, strike->normal) >= -KERF_MIN_SIZE) return false;
     const kerf_body *body = &world->dynamics.bodies.items[strike->slot];
-    return !body->shape->level && !kerf_shape_exit(body->shape, strike->local, quat_unrotate(body->rotation, vec3_normalize(way)), &exit);
+    return !body->shape->level &&
+           !kerf_shape_exit(body->shape, strike->local, quat_unrotate(body->rotation, vec3_normalize(way)), &exit);
 }
 
 static void find_first_hit(const kerf_world *world, const kerf_fire_def *fire, const kerf_sighting *aim,

@@ -238,10 +238,13 @@ static void land_softly(kerf_journey *journey, const kerf_strike *strike) {
     const kerf_soft_entity *entity = kerf_soft_entity_with(journey->backdrop->world, strike->body);
     const kerf_weapon *weapon = journey->weapon;
     kerf_flyer *flyer = &journey->flyer;
-    contact c = {.normal = kerf_normal_in_plane(weapon, strike->normal), .friction = sqrt(weapon->def.friction * entity->material.friction)};
+    contact c = {.normal = kerf_normal_in_plane(weapon, strike->normal),
+                 .friction = sqrt(weapon->def.friction * entity->material.friction)};
     kerf_vec3 surface = vec3_mul(strike->velocity, weapon->free_axes), velocity = vec3_sub(flyer->velocity, surface);
     double closing = real_max(-vec3_dot(velocity, c.normal), 0);
-    double change = closing < LEAST_BLOW ? closing : (1 + weapon->def.restitution) * closing / (1 + weapon->def.mass / entity->mass);
+    double change = closing < LEAST_BLOW
+                        ? closing
+                        : (1 + weapon->def.restitution) * closing / (1 + weapon->def.mass / entity->mass);
     velocity = vec3_add_scaled(velocity, c.normal, change);
     rub(&c, change, weapon->def.rolling_resistance, &velocity, &flyer->shot.spin);
     if (closing < LEAST_BLOW)
@@ -255,7 +258,8 @@ static void land_softly(kerf_journey *journey, const kerf_strike *strike) {
     kerf_probe probe = journey->probe;
     probe.rigid_only = true;
     kerf_path path = kerf_straight_path(flyer->position, surface, rest);
-    if (!kerf_first_strike(journey->backdrop, &probe, &path, journey->time, &(kerf_strike){0})) flyer->position = path.end;
+    if (!kerf_first_strike(journey->backdrop, &probe, &path, journey->time, &(kerf_strike){0}))
+        flyer->position = path.end;
     kerf_journey_spend(journey, rest);
 }
 

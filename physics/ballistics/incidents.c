@@ -5,7 +5,7 @@
 #include "cuts/hazards.h"
 
 #define SOFT_BLOW_SPEED 10.0 /* m/s that a hit gives the particles around it, as far as there are enough */
-#define THROWING_SPEED 1.0 /* m/s upwards, that takes a character off its feet */
+#define THROWING_SPEED 1.0   /* m/s upwards, that takes a character off its feet */
 
 static kerf_character *character_in(const kerf_world *world, const kerf_body *body) {
     return body->motion == KERF_KINEMATIC ? kerf_character_find(world, body->id) : NULL;
@@ -68,23 +68,28 @@ static void lay_charge(kerf_world *world, const kerf_weapon *weapon, const kerf_
     kerf_array_push(world->ballistics->charges, charge);
 }
 
-static void announce(kerf_world *world, const kerf_weapon *weapon, const kerf_incident *incident, const char *part, kerf_vec3 impulse) {
-    static const char *const outcomes[] = {
-        [KERF_STOPPED] = "stopped", [KERF_PIERCED] = "pierced", [KERF_RICOCHETED] = "ricocheted", [KERF_BOUNCED] = "bounced"};
-    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_HIT,
-                                         .body = incident->strike.body,
-                                         .reason = outcomes[incident->kind],
-                                         .other = incident->shooter,
-                                         .point = incident->strike.point,
-                                         .normal = vec3_add(incident->strike.normal, VEC3_ZERO), /* the sum turns -0 into 0 */
-                                         .impulse = vec3_length(impulse),
-                                         .part = part,
-                                         .projectile = incident->projectile,
-                                         .weapon = weapon->def.name,
-                                         .velocity = incident->before});
+static void announce(kerf_world *world, const kerf_weapon *weapon, const kerf_incident *incident, const char *part,
+                     kerf_vec3 impulse) {
+    static const char *const outcomes[] = {[KERF_STOPPED] = "stopped",
+                                           [KERF_PIERCED] = "pierced",
+                                           [KERF_RICOCHETED] = "ricocheted",
+                                           [KERF_BOUNCED] = "bounced"};
+    kerf_world_raise(world,
+                     (kerf_event){.type = KERF_EVENT_HIT,
+                                  .body = incident->strike.body,
+                                  .reason = outcomes[incident->kind],
+                                  .other = incident->shooter,
+                                  .point = incident->strike.point,
+                                  .normal = vec3_add(incident->strike.normal, VEC3_ZERO), /* the sum turns -0 into 0 */
+                                  .impulse = vec3_length(impulse),
+                                  .part = part,
+                                  .projectile = incident->projectile,
+                                  .weapon = weapon->def.name,
+                                  .velocity = incident->before});
 }
 
-static void settle_rigid(kerf_world *world, const kerf_backdrop *backdrop, const kerf_weapon *weapon, const kerf_incident *incident) {
+static void settle_rigid(kerf_world *world, const kerf_backdrop *backdrop, const kerf_weapon *weapon,
+                         const kerf_incident *incident) {
     const kerf_strike *strike = &incident->strike;
     const kerf_body *body = &world->dynamics.bodies.items[strike->slot];
     const char *part = body->shape->parts[strike->part].name;
@@ -106,7 +111,8 @@ static void settle_rigid(kerf_world *world, const kerf_backdrop *backdrop, const
         kerf_note_wound(world, (kerf_injury){body->id, incident->projectile, strike->local, weapon->index});
     if (incident->kind != KERF_STOPPED || weapon->def.explosion.radius == 0) return;
     kerf_vec3 normal = quat_unrotate(kerf_passage_rotation(passage, strike->time), strike->normal);
-    lay_charge(world, weapon, incident, vec3_add_scaled(spot, quat_rotate(body->rotation, normal), KERF_BLAST_CLEARANCE));
+    lay_charge(world, weapon, incident,
+               vec3_add_scaled(spot, quat_rotate(body->rotation, normal), KERF_BLAST_CLEARANCE));
 }
 
 /* Any projectile but a grenade bursts a balloon. */
@@ -115,14 +121,17 @@ static void settle_soft(kerf_world *world, const kerf_weapon *weapon, const kerf
     kerf_soft_entity *entity = kerf_soft_entity_with(world, strike->body);
     kerf_soft_form form = entity->body.form;
     kerf_vec3 impulse = impulse_of(incident, weapon->def.mass, strike->velocity, 1 / entity->mass);
-    double speed = real_clamp(vec3_distance(incident->before, strike->velocity) / 2, KERF_MIN_MUZZLE_SPEED, SOFT_BLOW_SPEED);
+    double speed =
+        real_clamp(vec3_distance(incident->before, strike->velocity) / 2, KERF_MIN_MUZZLE_SPEED, SOFT_BLOW_SPEED);
     kerf_soft_blow(world, entity, strike, impulse, speed, work);
     announce(world, weapon, incident, NULL, impulse);
     if (incident->kind == KERF_BOUNCED) return;
     kerf_vec3 spot = kerf_soft_spot_of(&entity->body, strike);
-    if (entity->cuttable && (form == KERF_FORM_BALLOON || (weapon->def.wound.type != KERF_WOUND_NONE && form != KERF_FORM_SOLID)))
+    if (entity->cuttable &&
+        (form == KERF_FORM_BALLOON || (weapon->def.wound.type != KERF_WOUND_NONE && form != KERF_FORM_SOLID)))
         kerf_note_wound(world, (kerf_injury){strike->body, incident->projectile, spot, weapon->index});
-    if (incident->kind == KERF_STOPPED) lay_charge(world, weapon, incident, vec3_add_scaled(spot, strike->normal, KERF_BLAST_CLEARANCE));
+    if (incident->kind == KERF_STOPPED)
+        lay_charge(world, weapon, incident, vec3_add_scaled(spot, strike->normal, KERF_BLAST_CLEARANCE));
 }
 
 void kerf_settle_incidents(kerf_world *world, const kerf_backdrop *backdrop) {

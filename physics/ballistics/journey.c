@@ -84,8 +84,8 @@ static matter rigid_matter(const kerf_journey *journey, const blow *b) {
     kerf_vec3 inside = vec3_add_scaled(b->strike.point, b->strike.normal, -CLEARANCE / 4);
     kerf_vec3 direction = quat_unrotate(kerf_passage_rotation(passage, b->strike.time), b->direction);
     bool through = kerf_shape_exit(body->shape, kerf_passage_local(passage, b->strike.time, inside), direction, &exit);
-    return (matter){inside, through ? exit.travel : HUGE_VAL, kerf_body_material(body, b->strike.part)->hardness, CLEARANCE,
-                    body->shape->level ? body->id : 0};
+    return (matter){inside, through ? exit.travel : HUGE_VAL, kerf_body_material(body, b->strike.part)->hardness,
+                    CLEARANCE, body->shape->level ? body->id : 0};
 }
 
 /* A sheet counts as its thickness, however it is met, and a rope as its width. */
@@ -103,7 +103,8 @@ static matter soft_matter(const kerf_journey *journey, const blow *b) {
 }
 
 /* What lies inside the matter that is being passed, such as armour or an organ, or right behind it. */
-static bool find_embedded(const kerf_journey *journey, const blow *b, const matter *m, double depth, kerf_strike *next) {
+static bool find_embedded(const kerf_journey *journey, const blow *b, const matter *m, double depth,
+                          kerf_strike *next) {
     kerf_probe probe = journey->probe;
     probe.radius = 0;
     probe.entering = probe.instant = true;
@@ -125,7 +126,8 @@ static bool pierce(kerf_journey *journey, const blow *b, kerf_strike *next) {
         kerf_journey_report(journey, KERF_STOPPED, &b->strike, b->surface);
         return false;
     }
-    kerf_journey_report(journey, KERF_PIERCED, &b->strike, vec3_add_scaled(b->surface, b->direction, sqrt(real_max(square - toll * depth, 0))));
+    kerf_journey_report(journey, KERF_PIERCED, &b->strike,
+                        vec3_add_scaled(b->surface, b->direction, sqrt(real_max(square - toll * depth, 0))));
     kerf_journey_move(journey, vec3_add_scaled(m.inside, b->direction, blocked ? next->flight : depth + m.beyond));
     return blocked;
 }

@@ -15,9 +15,11 @@ void kerf_softs_depart(kerf_movers *movers, const kerf_world *world) {
         const kerf_soft_body *body = world->softs->bodies.items[i];
         if (!body->awake) continue;
         size_t first = movers->shifts.count;
-        kerf_array_push(movers->softs, (kerf_soft_mover){body->id, kerf_entity_of(body)->revision, first, body->origin, 0});
+        kerf_array_push(movers->softs,
+                        (kerf_soft_mover){body->id, kerf_entity_of(body)->revision, first, body->origin, 0});
         kerf_array_resize(movers->shifts, first + body->particles.count);
-        for (size_t k = 0; k < body->particles.count; k++) movers->shifts.items[first + k] = body->particles.items[k].position;
+        for (size_t k = 0; k < body->particles.count; k++)
+            movers->shifts.items[first + k] = body->particles.items[k].position;
     }
 }
 
@@ -30,7 +32,8 @@ void kerf_softs_arrive(kerf_movers *movers, const kerf_world *world) {
         kerf_vec3 drift = vec3_sub(entity->body.origin, mover->origin);
         vec3f *shifts = movers->shifts.items + mover->first;
         for (size_t k = 0; k < entity->body.particles.count; k++) {
-            kerf_vec3 shift = vec3_add(drift, vec3_sub(vec3_widen(entity->body.particles.items[k].position), vec3_widen(shifts[k])));
+            kerf_vec3 shift =
+                vec3_add(drift, vec3_sub(vec3_widen(entity->body.particles.items[k].position), vec3_widen(shifts[k])));
             shifts[k] = vec3_narrow(shift);
             mover->longest = real_max(mover->longest, 1.001 * vec3_largest(vec3_abs(shift)));
         }
@@ -65,8 +68,8 @@ typedef struct search {
     bool found;
 } search;
 
-static void keep(search *s, const kerf_soft_face *face, double flight, kerf_vec3 weights, kerf_vec3 point, kerf_vec3 normal,
-                 kerf_vec3 velocity) {
+static void keep(search *s, const kerf_soft_face *face, double flight, kerf_vec3 weights, kerf_vec3 point,
+                 kerf_vec3 normal, kerf_vec3 velocity) {
     if (kerf_face_is_segment(face)) weights = vec3(weights.x, weights.y + weights.z, 0);
     *s->strike = (kerf_strike){.time = s->time + s->pace * flight,
                                .flight = flight,
@@ -86,7 +89,8 @@ static void meet_face(search *s, const kerf_soft_face *face) {
     kerf_vec3 starts[3], velocities[3];
     for (size_t k = 0; k < 3; k++) {
         kerf_vec3 shift = s->shifts ? vec3_widen(s->shifts[face->particles[k]]) : VEC3_ZERO;
-        starts[k] = vec3_add_scaled(vec3_widen(s->body->particles.items[face->particles[k]].position), shift, s->time * s->rate - 1);
+        starts[k] = vec3_add_scaled(vec3_widen(s->body->particles.items[face->particles[k]].position), shift,
+                                    s->time * s->rate - 1);
         velocities[k] = vec3_scale(shift, s->rate);
     }
     double flight = 0, reach = s->ball + s->rounding;
@@ -101,7 +105,8 @@ static void meet_face(search *s, const kerf_soft_face *face) {
             if (own + s->pace * vec3_dot(normal, velocity) > 0) keep(s, face, flight, weights, point, normal, velocity);
             return;
         }
-        kerf_vec3 approach = vec3(vec3_dot(normal, velocities[0]), vec3_dot(normal, velocities[1]), vec3_dot(normal, velocities[2]));
+        kerf_vec3 approach =
+            vec3(vec3_dot(normal, velocities[0]), vec3_dot(normal, velocities[1]), vec3_dot(normal, velocities[2]));
         double closing = own + s->pace * vec3_largest(approach);
         if (closing <= 0) return;
         flight += (gap - reach - KERF_SOFT_SKIN / 2) / closing;

@@ -1,4 +1,5 @@
-/* Soft bodies as projectiles meet them: each particle goes straight from where the tick found it to where it left it. */
+/* Soft bodies as projectiles meet them: each particle goes straight from where the tick found it to where it left it.
+ */
 #ifndef KERF_BALLISTICS_SOFT_STRIKE_H
 #define KERF_BALLISTICS_SOFT_STRIKE_H
 

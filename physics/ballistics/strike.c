@@ -69,7 +69,8 @@ static bool narrow(const search *s, double *from, double *to) {
 /* Only the first chord can start inside the body without having come in. */
 static bool cast(const search *s, knot from, kerf_vec3 direction, kerf_touch *touch) {
     const kerf_shape *shape = s->passage->body->shape;
-    bool found = (s->probe->entering || from.flight > 0 ? kerf_shape_entry : kerf_shape_ray)(shape, from.local, direction, touch);
+    bool found = (s->probe->entering || from.flight > 0 ? kerf_shape_entry : kerf_shape_ray)(shape, from.local,
+                                                                                             direction, touch);
     return (s->probe->radius > 0 && kerf_shape_ball(shape, from.local, direction, s->probe->radius, touch)) || found;
 }
 
@@ -153,7 +154,9 @@ static void meet_body(void *context, uint32_t slot) {
 
 static void meet_soft_body(search *s, size_t index) {
     kerf_strike strike;
-    if (!kerf_soft_strike(s->backdrop, index, s->probe, s->path, s->time, &strike) || !comes_first(s, strike.flight, strike.body)) return;
+    if (!kerf_soft_strike(s->backdrop, index, s->probe, s->path, s->time, &strike) ||
+        !comes_first(s, strike.flight, strike.body))
+        return;
     *s->best = strike;
     s->found = true;
 }

@@ -127,6 +127,7 @@ void KERF_KERNELS(kerf_swarm *swarm) {
         else
             suspects->count = KERF_MAX_SUSPECTS + 1;
         swarm->doubts[swarm->doubt_count] = i;
-        swarm->doubt_count += (suspects->count > 0) | (~verdicts[i / KERF_BLOCK_SIZE].lasting >> i % KERF_BLOCK_SIZE & 1);
+        swarm->doubt_count +=
+            (suspects->count > 0) | (~verdicts[i / KERF_BLOCK_SIZE].lasting >> i % KERF_BLOCK_SIZE & 1);
     }
 }

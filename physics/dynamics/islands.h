@@ -8,6 +8,7 @@
 typedef struct kerf_island {
     uint32_t body_count, contact_count, joint_count;
     size_t guest_work;
+    int64_t sweep_allowance; /* what is left of this substep's budget for swept hits */
     uint32_t batch;
     float burden;
     uint8_t multiple;

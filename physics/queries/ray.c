@@ -15,8 +15,8 @@ typedef struct ray {
 
     /* While it is among triangles. */
     kerf_mesh mesh;
-    bool fronts, backs;  /* the sides that count */
-    kerf_vec3 right, up; /* across it */
+    bool fronts, backs;    /* the sides that count */
+    kerf_vec3 right, up;   /* across it */
     const kerf_vec3 *seen; /* each vertex as seen along it, if the mesh is small; or NULL */
 } ray;
 

@@ -2,12 +2,19 @@
  * the order of their times. After a hit both bodies go on with what is left of the substep.
  *
  * Only bodies of one island can trade momentum. A body that meets another island, or that is hit too often, stops
- * where it is and keeps its velocity; the next tick sees the pair, and joins the two. */
+ * where it is and keeps its velocity; the next tick sees the pair, and joins the two.
+ *
+ * Each hit has both bodies search again, which in a flying heap could take seconds. So an island has a budget for that.
+ * Once it is spent, a body's next hit is resolved but is its last, and it stops there: short of all that it could meet.
+ */
 #include "base/queue.h"
 #include "dynamics/islands.h"
 #include "dynamics/solver/impact.h"
 
-enum { MAX_HITS = 16 /* for one body in one substep */, SWEEPS_PER_TASK = 16 };
+enum { MAX_HITS = 16 /* for one body in one substep */, SWEEPS_PER_TASK = 16, FEW_STRAYS = 64 };
+
+/* An island's budget for a tick, in bodies tried. It is shared out evenly between the substeps. */
+enum { WORK_PER_ISLAND = 1 << 17, WORK_PER_MEMBER = 32, WORK_OF_A_SWEEP = 16 };
 
 #define TOUCHING_BAND 0.005 /* metres above the deepest point */
 
@@ -16,6 +23,8 @@ typedef struct encounter {
     uint32_t other_slot; /* KERF_NONE for nothing */
     uint32_t other_version;
     kerf_id other_id;
+    uint32_t work; /* of the search that found it */
+    bool indexed;  /* its path is still the one in the strays' tree */
     kerf_box path; /* around all that the member covers in the rest of the substep */
     kerf_hit hit;
 } encounter;
@@ -26,6 +35,8 @@ typedef struct sweeper {
     size_t swept_count;
     uint32_t *strays; /* the members whose paths leave their boxes */
     size_t stray_count;
+    kerf_bvh tree; /* over the first of them, if they are many. One whose path then changes is listed again */
+    size_t indexed_count;
     encounter *next;  /* by member */
     kerf_queue queue; /* the members with an encounter, soonest first */
 } sweeper;
@@ -77,6 +88,7 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
     const kerf_batch *batch = q->sweeper->batch;
     const kerf_body *other = &batch->dynamics->bodies.items[other_slot];
     uint32_t fellow = fellow_member(batch, q->member, other);
+    q->best->work++;
     if (q->opening && pair && pair->fast && fellow != KERF_NONE && other->id < q->body->id) return;
 
     /* Most are ruled out by where their centres go, which costs far less than how they turn. */
@@ -92,6 +104,7 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
 
     /* Each search covers the whole time, so that the order in which bodies are tried changes nothing. */
     kerf_hit hit;
+    q->best->work += WORK_OF_A_SWEEP;
     if (!kerf_sweep(a, b, pair ? vec3_widen(pair->axis) : VEC3_ZERO, q->from, batch->substep, &q->worker->collision,
                     &hit))
         return;
@@ -105,6 +118,12 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
     best->hit = hit;
 }
 
+static bool crosses_path(const search *q, uint32_t stray) {
+    const kerf_member *members = q->sweeper->batch->members;
+    return box_overlap(&q->sweeper->next[stray].path, &q->best->path) &&
+           members[stray].island == members[q->member].island;
+}
+
 /* A body that leaves its box may meet bodies that it has no pair with, and others that have left theirs. */
 static void try_strangers(const search *q) {
     const sweeper *s = q->sweeper;
@@ -112,10 +131,17 @@ static void try_strangers(const search *q) {
     const kerf_member *members = s->batch->members, *member = &members[q->member];
     kerf_indices *near = &q->worker->near;
     near->count = 0;
+    kerf_bvh_query(&s->tree, box_bounds(q->best->path), near);
+    size_t found = near->count;
+    near->count = 0;
+    for (size_t i = 0; i < found; i++) {
+        uint32_t stray = s->strays[near->items[i]];
+        if (s->next[stray].indexed && crosses_path(q, stray)) near->items[near->count++] = members[stray].slot;
+    }
+    for (size_t i = s->indexed_count; i < s->stray_count; i++)
+        if (crosses_path(q, s->strays[i])) kerf_array_push(*near, members[s->strays[i]].slot);
     for (size_t tree = 0; tree < 2; tree++) kerf_box_tree_query(&dynamics->trees[tree], q->best->path, near);
-    for (const uint32_t *stray = s->strays; stray < s->strays + s->stray_count; stray++)
-        if (box_overlap(&s->next[*stray].path, &q->best->path) && members[*stray].island == member->island)
-            kerf_array_push(*near, members[*stray].slot);
+    q->best->work += (uint32_t)near->count;
     for (size_t i = 0; i < near->count; i++) {
         uint32_t slot = near->items[i];
         if (slot != member->slot && kerf_may_pair(dynamics, member->slot, slot) &&
@@ -136,6 +162,7 @@ static void find_encounter(const sweeper *s, uint32_t member, double from, bool 
                 opening,
                 &s->next[member]};
     q.best->other_slot = KERF_NONE;
+    q.best->work = 1;
     if (batch->velocities[member].moving == 0) return;
     for (size_t i = 0; i < body->links.count; i++) {
         const kerf_link *link = &body->links.items[i];
@@ -156,9 +183,21 @@ static void trace_path(sweeper *s, uint32_t member, double from) {
     kerf_course course = course_of(s, body, member);
     if (from > 0) course = kerf_course_after(&course, from);
     s->next[member].path = box_from_bounds(kerf_body_bounds(body, &course, s->batch->substep - from));
-    if (s->batch->members[member].strays || box_holds(&body->box, &s->next[member].path)) return;
-    s->batch->members[member].strays = true;
+    bool *strays = &s->batch->members[member].strays;
+    if (*strays ? !s->next[member].indexed : box_holds(&body->box, &s->next[member].path)) return;
+    *strays = true;
+    s->next[member].indexed = false;
     s->strays[s->stray_count++] = member;
+}
+
+static void index_strays(sweeper *s, kerf_arena *arena) {
+    if (s->stray_count <= FEW_STRAYS) return;
+    kerf_bounds *paths = KERF_ARENA_NEW(arena, kerf_bounds, s->stray_count);
+    for (; s->indexed_count < s->stray_count; s->indexed_count++) {
+        paths[s->indexed_count] = box_bounds(s->next[s->strays[s->indexed_count]].path);
+        s->next[s->strays[s->indexed_count]].indexed = true;
+    }
+    s->tree = kerf_bvh_build(paths, s->stray_count, arena);
 }
 
 static void enqueue(sweeper *s, uint32_t member) {
@@ -169,8 +208,13 @@ static void enqueue(sweeper *s, uint32_t member) {
         kerf_queue_set(&s->queue, (kerf_queue_entry){next->hit.time, kerf_member_body(s->batch, member)->id, member});
 }
 
+static int64_t *allowance_of(const sweeper *s, uint32_t member) {
+    return &s->batch->plan->islands[s->batch->members[member].island].sweep_allowance;
+}
+
 static void search_again(sweeper *s, uint32_t member, double from) {
     find_encounter(s, member, from, false, s->batch->worker);
+    *allowance_of(s, member) -= s->next[member].work;
     enqueue(s, member);
 }
 
@@ -217,16 +261,20 @@ static void meet(sweeper *s, uint32_t member) {
     const kerf_body *other = &batch->dynamics->bodies.items[next->other_slot];
     uint32_t fellow = fellow_member(batch, member, other);
     double time = next->hit.time;
+    /* What can't be stopped itself must still find the bodies in its way ready to move. */
+    bool spent = *allowance_of(s, member) < 0 && other->motion != KERF_KINEMATIC;
     if (fellow != KERF_NONE && batch->members[fellow].version != next->other_version) {
+        if (spent) stop(s, member, time);
         search_again(s, member, time);
         return;
     }
 
     bool out_of_reach = fellow == KERF_NONE ? other->motion == KERF_DYNAMIC : batch->velocities[fellow].moving == 0;
     if (!out_of_reach) strike(s, member, other, fellow, &next->hit);
-    if (out_of_reach || ++batch->members[member].hits == MAX_HITS) stop(s, member, time);
+    if (out_of_reach || spent || ++batch->members[member].hits == MAX_HITS) stop(s, member, time);
     trace_path(s, member, time);
     if (fellow != KERF_NONE && !out_of_reach) {
+        if (spent) stop(s, fellow, time);
         trace_path(s, fellow, time);
         search_again(s, fellow, time);
     }
@@ -257,12 +305,16 @@ void kerf_sweep_fast_bodies(kerf_batch *batch) {
     if (!s.swept_count) return;
 
     kerf_arena *arena = kerf_batch_arena(batch);
-    s.strays = KERF_ARENA_NEW(arena, uint32_t, batch->member_count);
+    s.strays = KERF_ARENA_NEW(arena, uint32_t, 2 * batch->member_count);
     if (!batch->encounters) batch->encounters = KERF_ARENA_NEW(arena, encounter, batch->member_count);
     s.next = batch->encounters;
     s.queue = kerf_queue_make(arena, batch->member_count);
+    for (uint32_t i = 0; i < batch->member_count; i++) *allowance_of(&s, i) = WORK_PER_ISLAND / batch->substeps;
+    for (uint32_t i = 0; i < batch->member_count; i++) *allowance_of(&s, i) += WORK_PER_MEMBER / batch->substeps;
     for (size_t i = 0; i < s.swept_count; i++) trace_path(&s, s.swept[i], 0);
+    index_strays(&s, arena);
     kerf_pool_run(batch->pool, s.swept_count, SWEEPS_PER_TASK, find_first_encounters, &s);
     for (size_t i = 0; i < s.swept_count; i++) enqueue(&s, s.swept[i]);
     while (s.queue.count) meet(&s, kerf_queue_first(&s.queue));
+    kerf_bvh_free(&s.tree);
 }

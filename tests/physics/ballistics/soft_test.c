@@ -153,7 +153,8 @@ TEST(a_grenade_stays_on_an_awning) {
 
 TEST(a_blast_pushes_cloth_by_its_area_unless_it_is_covered) {
     kerf_world *world = world_in_vacuum();
-    kerf_id open = add_soft(world, sheet_at(2, 4, vec3(0, 50, 0))), covered = add_soft(world, sheet_at(2, 4, vec3(0, -50, 0)));
+    kerf_id open = add_soft(world, sheet_at(2, 4, vec3(0, 50, 0))),
+            covered = add_soft(world, sheet_at(2, 4, vec3(0, -50, 0)));
     add(world, floor_def());
     assert_ok(kerf_world_explode(world, VEC3_ZERO, &(kerf_blast){.radius = 100, .impulse = 10}, NULL));
     assert_vec3_near(momentum_of(world, open), vec3(0, 20, 0), 0.02);

@@ -47,6 +47,22 @@ TEST(two_fast_balls_meet_and_a_near_miss_is_a_miss) {
     }
 }
 
+/* Its hits are far more than the budget for them. */
+TEST(a_packed_heap_that_is_slammed_into_a_thin_wall_stays_on_its_side) {
+    random_stream random = {.seed = 1};
+    kerf_world *world = world_in_space();
+    add(world, fixed_at(box_shape(0.02, 400, 400), 4.5, 0, 0));
+    for (int i = 0; i < 384; i++) {
+        int row = i / 8 % 8, layer = i / 64;
+        kerf_body_def def = body_at(cube_shape(0.5), 0.5 * (i % 8), 0.5 * row, 0.5 * layer);
+        def.velocity = vec3_add(vec3(100, 0, 0), random_vector(&random, -20, 20));
+        add(world, def);
+    }
+    run(world, 8);
+    for (kerf_id id = 2; id <= 385; id++) assert_below(state_of(world, id).position.x, 4.49);
+    kerf_world_destroy(world);
+}
+
 TEST(a_spinning_plank_hits_a_thin_post) {
     kerf_world *world = world_in_space();
     kerf_body_def def = body_at(box_shape(4, 0.05, 0.05), 0, 0, 0);
@@ -205,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_ball_bounces_off_a_thin_wall_and_loses_no_time),
         cmocka_unit_test(a_ball_bounces_several_times_in_one_tick),
         cmocka_unit_test(two_fast_balls_meet_and_a_near_miss_is_a_miss),
+        cmocka_unit_test(a_packed_heap_that_is_slammed_into_a_thin_wall_stays_on_its_side),
         cmocka_unit_test(a_spinning_plank_hits_a_thin_post),
         cmocka_unit_test(a_fast_kinematic_bat_hits_a_sleeping_ball),
         cmocka_unit_test(a_struck_body_does_not_pass_the_wall_behind_it),

@@ -7,8 +7,8 @@
 
 enum { SEED = 1, WALL_BASE = 4, TICKS = 140, RESTORE_TICK = 100 };
 
-#define GOLDEN_TICKS UINT64_C(0x1618ce802540348b) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0x5552fc71c8d7eb51)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x75d83ecfdcbcbfcb) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0xdd62cb9db0e0edd8)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

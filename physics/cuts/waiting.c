@@ -58,10 +58,10 @@ static void end_errand(struct kerf_waiting *waiting, kerf_errand *errand) {
     waiting->errand_count--;
 }
 
-/* A world with one thread starts no other. */
+/* Even a world that steps on one thread gets one, or the step that a cut is due in would do all its work. */
 static void start_errands(kerf_world *world) {
     struct kerf_waiting *waiting = world->waiting;
-    size_t spare = kerf_pool_size(world->dynamics.pool) - 1, most = spare < MAX_ERRANDS ? spare : MAX_ERRANDS;
+    size_t threads = kerf_pool_size(world->dynamics.pool), most = threads < MAX_ERRANDS ? threads : MAX_ERRANDS;
     for (size_t i = waiting->abandoned.count; i--;) {
         if (!kerf_errand_is_done(waiting->abandoned.items[i])) continue;
         end_errand(waiting, waiting->abandoned.items[i]);

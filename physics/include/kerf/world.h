@@ -51,7 +51,7 @@ const char *kerf_simd_name(kerf_simd simd);
 bool kerf_simd_available(kerf_simd simd);
 
 typedef struct kerf_execution {
-    uint32_t threads; /* the caller's included; 0 means 1 */
+    uint32_t threads; /* that step, the caller's included; 0 means 1. A very large cut borrows another. */
     kerf_simd simd;
 } kerf_execution;
 

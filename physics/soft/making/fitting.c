@@ -1,17 +1,17 @@
 /* Each point of the surface is drawn to the planes of the samples nearest to it, which brings it onto an edge or a
  * corner where they differ (as in Ju, Losasso, Schaefer and Warren's dual contouring, 2002). The tetrahedra resist as a
- * rubber would, with the energy |F|²/2 + 1/J. That is convex in any one point, so each takes Newton steps in turn. */
+ * rubber would, with an energy like |F|²/2 + 1/J that has its pole above J = 0. That is convex in any one point, so each takes Newton steps in turn. */
 #include "soft/making/fitting.h"
 
 #include <string.h>
 
-enum { ROUNDS = 14, SWEEPS = 2 };
+enum { ROUNDS = 9, WARM_ROUNDS = 4, SWEEPS = 2 };
 
-#define FIRST_PULL 0.5 /* of the planes, against the rubber */
-#define PULL_GROWTH 1.6
-#define LAST_PULL 60.0
-#define LEAST_VOLUME 0.25 /* of what a tetrahedron had in the lattice */
-#define LONGEST_STEP 0.3  /* of the way at which one would be flat */
+#define FIRST_PULL 0.25 /* of the planes, against the rubber */
+#define PULL_GROWTH 1.9
+#define LAST_PULL 40.0
+#define LEAST_VOLUME 0.2 /* of what a tetrahedron had in the lattice */
+#define LONGEST_STEP 0.5  /* of the way to that */
 #define FACING (-0.2)     /* cosine: a sample that faces further away belongs to the other side of a thin part */
 #define FAR 4.0           /* cells² */
 #define MAX_SWELL 0.15    /* of a cell */
@@ -31,6 +31,7 @@ typedef struct skin_point {
 } skin_point;
 
 typedef struct fitting {
+    kerf_fit *fit;
     const kerf_simplices *tetrahedra;
     const kerf_lattice *lattice;
     kerf_simplices surface;
@@ -40,7 +41,6 @@ typedef struct fitting {
     double (*ties)[16]; /* for each tetrahedron, its volume times the products of its corners' gradients */
     skin_point *skin;   /* by point */
     uint32_t *on_skin;  /* by node: the point, if it is on the surface */
-    double swell;       /* metres that curved faces are moved out, to make up for their chords */
 } fitting;
 
 /* Of a tetrahedron's volume, as one corner moves. */
@@ -58,8 +58,8 @@ static void measure_lattice(fitting *f) {
     for (size_t i = 0; i < f->tetrahedra->count; i++) {
         const uint32_t *corners = simplex_corners(f->tetrahedra, i);
         kerf_vec3 gradients[4];
-        for (uint32_t k = 0; k < 4; k++) gradients[k] = volume_gradient(f->points, corners, k);
-        f->volumes[i] = volume_of(f->points, corners);
+        for (uint32_t k = 0; k < 4; k++) gradients[k] = volume_gradient(f->fit->homes, corners, k);
+        f->volumes[i] = volume_of(f->fit->homes, corners);
         for (size_t k = 0; k < 16; k++) f->ties[i][k] = vec3_dot(gradients[k / 4], gradients[k % 4]) / f->volumes[i];
     }
 }
@@ -83,7 +83,7 @@ static double survey_skin(fitting *f) {
 }
 
 static double offset_of(const fitting *f, const kerf_sample *sample) {
-    return vec3_dot(sample->normal, sample->point) + (sample->on_wall ? 0 : f->swell);
+    return vec3_dot(sample->normal, sample->point) + (sample->on_wall ? 0 : f->fit->swell);
 }
 
 static void add_plane(const fitting *f, planes *sum, const kerf_sample *sample) {
@@ -117,24 +117,32 @@ static uint32_t claim(fitting *f, const kerf_sample *sample) {
     return best;
 }
 
-/* Returns the mean squared distance of the samples' planes from their points, in cells. */
-static double share_samples(fitting *f, const kerf_survey *survey) {
-    double misfit = 0;
-    for (const kerf_sample *each = survey->samples.items; each < survey->samples.items + survey->samples.count;
-         each++) {
-        uint32_t index = claim(f, each);
-        if (index == KERF_NONE) {
-            misfit += 1;
-            continue;
-        }
-        add_plane(f, &f->skin[index].planes, each);
-        double away = offset_of(f, each) - vec3_dot(each->normal, f->points[index]);
-        kerf_vec3 foot = kerf_lattice_locate(f->lattice, vec3_add_scaled(f->points[index], each->normal, away));
-        misfit += real_min(vec3_length_squared(vec3_sub(foot, f->skin[index].place)), 1);
+/* Of a point from a sample's plane, in cells², and at most 1. */
+static double misfit_of(const fitting *f, uint32_t index, const kerf_sample *sample) {
+    if (index == KERF_NONE || !sample) return 1;
+    double away = offset_of(f, sample) - vec3_dot(sample->normal, f->points[index]);
+    kerf_vec3 foot = kerf_lattice_locate(f->lattice, vec3_add_scaled(f->points[index], sample->normal, away));
+    return real_min(vec3_length_squared(vec3_sub(foot, f->skin[index].place)), 1);
+}
+
+/* With `judge`, returns the mean misfit, of the samples and of the surface's points alike. */
+static double share_samples(fitting *f, const kerf_survey *survey, bool judge) {
+    double of_samples = 0, of_points = 0, points = 0;
+    for (size_t i = 0; i < survey->samples.count; i++) {
+        const kerf_sample *sample = &survey->samples.items[i];
+        uint32_t index = claim(f, sample);
+        if (index != KERF_NONE) add_plane(f, &f->skin[index].planes, sample);
+        if (judge) of_samples += misfit_of(f, index, sample);
     }
-    for (skin_point *point = f->skin; point < f->skin + f->tetrahedra->vertex_count; point++)
+    for (uint32_t i = 0; i < f->tetrahedra->vertex_count; i++) {
+        skin_point *point = &f->skin[i];
         if (point->nearest) add_plane(f, &point->planes, point->nearest);
-    return misfit / (double)survey->samples.count;
+        f->fit->misfits[i] = -1;
+        if (!judge || f->on_skin[f->fit->nodes[i]] == KERF_NONE) continue;
+        of_points += f->fit->misfits[i] = misfit_of(f, i, point->nearest);
+        points++;
+    }
+    return judge ? (of_samples / (double)survey->samples.count + of_points / real_max(points, 1)) / 2 : 0;
 }
 
 static kerf_vec3 solve(mat3 a, kerf_vec3 b) {
@@ -156,11 +164,11 @@ static void relax_point(fitting *f, uint32_t index, double pull) {
         for (size_t k = 0; k < 4; k++) slope = vec3_add_scaled(slope, vec3_sub(f->points[corners[k]], at), ties[k]);
         stiffness += ties[own];
         kerf_vec3 gradient = gradients[count] = volume_gradient(f->points, corners, own);
-        double volume = vec3_dot(gradient, vec3_sub(at, f->points[corners[own ^ 1]]));
-        double squeeze = f->volumes[tetrahedron] / volume;
+        double spare = vec3_dot(gradient, vec3_sub(at, f->points[corners[own ^ 1]])) - LEAST_VOLUME * f->volumes[tetrahedron];
+        double squeeze = (1 - LEAST_VOLUME) * f->volumes[tetrahedron] / spare;
         slope = vec3_add_scaled(slope, gradient, -squeeze * squeeze);
-        curvature = mat3_add(curvature, mat3_scale(mat3_outer(gradient, gradient), 2 * squeeze * squeeze / volume));
-        room[count] = real_clamp(volume - LEAST_VOLUME * f->volumes[tetrahedron], 0, LONGEST_STEP * volume);
+        curvature = mat3_add(curvature, mat3_scale(mat3_outer(gradient, gradient), 2 * squeeze * squeeze / spare));
+        room[count] = LONGEST_STEP * spare;
     }
     const planes *goal = &f->skin[index].planes;
     double weight = goal->count > 0 ? pull * stiffness / goal->count : 0, share = 1;
@@ -188,9 +196,9 @@ static double smallest_cell(const kerf_lattice *lattice) {
     return least;
 }
 
-double kerf_fit_tetrahedra(const kerf_simplices *tetrahedra, const uint32_t *nodes, const kerf_lattice *lattice,
-                           const kerf_survey *survey, double volume, kerf_vec3 *points, kerf_arena *arena) {
-    fitting f = {.tetrahedra = tetrahedra, .lattice = lattice, .points = points};
+void kerf_fit_tetrahedra(kerf_fit *fit, const kerf_simplices *tetrahedra, kerf_arena *arena) {
+    const kerf_lattice *lattice = fit->lattice;
+    fitting f = {.fit = fit, .tetrahedra = tetrahedra, .lattice = lattice, .points = fit->points};
     f.surface = kerf_tetrahedra_surface(tetrahedra, arena);
     f.stars = kerf_simplices_stars(tetrahedra, arena);
     f.volumes = KERF_ARENA_NEW(arena, double, tetrahedra->count);
@@ -198,19 +206,18 @@ double kerf_fit_tetrahedra(const kerf_simplices *tetrahedra, const uint32_t *nod
     f.skin = KERF_ARENA_NEW(arena, skin_point, tetrahedra->vertex_count);
     f.on_skin = KERF_ARENA_NEW(arena, uint32_t, lattice_node_count(lattice));
     memset(f.on_skin, 0xff, lattice_node_count(lattice) * sizeof *f.on_skin);
-    for (size_t i = 0; i < 3 * (size_t)f.surface.count; i++)
-        f.on_skin[nodes[f.surface.corners[i]]] = f.surface.corners[i];
+    for (size_t i = 0; i < 3 * (size_t)f.surface.count; i++) f.on_skin[fit->nodes[f.surface.corners[i]]] = f.surface.corners[i];
     measure_lattice(&f);
 
-    double pull = FIRST_PULL, misfit = 0, max_swell = MAX_SWELL * smallest_cell(lattice);
-    for (int round = 0; round < ROUNDS; round++) {
-        double area = survey_skin(&f);
-        if (round >= ROUNDS / 2)
-            f.swell = real_clamp(f.swell + (volume - total_volume(&f)) / area, -max_swell, max_swell);
-        misfit = share_samples(&f, survey);
-        for (int sweep = 0; sweep < SWEEPS; sweep++)
-            for (uint32_t i = 0; i < tetrahedra->vertex_count; i++) relax_point(&f, i, pull);
+    double pull = FIRST_PULL, max_swell = MAX_SWELL * smallest_cell(lattice);
+    for (int round = 0; round <= ROUNDS; round++) {
         pull = real_min(pull * PULL_GROWTH, LAST_PULL);
+        if (fit->warm && round < ROUNDS - WARM_ROUNDS) continue;
+        double area = survey_skin(&f), lack = round > ROUNDS - WARM_ROUNDS && round < ROUNDS ? fit->volume - total_volume(&f) : 0;
+        fit->swell = real_clamp(fit->swell + lack / area, -max_swell, max_swell);
+        fit->misfit = sqrt(share_samples(&f, fit->survey, round == ROUNDS));
+        for (int sweep = 0; sweep < SWEEPS && round < ROUNDS; sweep++)
+            for (uint32_t i = 0; i < tetrahedra->vertex_count; i++) relax_point(&f, i, pull);
     }
-    return sqrt(misfit);
+    fit->warm = true;
 }

@@ -5,10 +5,22 @@
 #include "soft/making/survey.h"
 #include "soft/topology/simplices.h"
 
-/* Moves `points`, which start at the lattice's `nodes`, until the surface follows the samples and holds `volume`, as
- * far as each tetrahedron can stay in good shape. Returns how far the samples then lie from it, in cells, as the root
- * of the mean square. */
-double kerf_fit_tetrahedra(const kerf_simplices *tetrahedra, const uint32_t *nodes, const kerf_lattice *lattice,
-                           const kerf_survey *survey, double volume, kerf_vec3 *points, kerf_arena *arena);
+typedef struct kerf_fit {
+    const kerf_lattice *lattice;
+    const kerf_survey *survey;
+    double volume;         /* to hold */
+    const uint32_t *nodes; /* of the lattice, for each point */
+    const kerf_vec3 *homes; /* where those are */
+    kerf_vec3 *points;     /* they start at home */
+    double swell;          /* metres that curved faces are moved out, to make up for their chords */
+    bool warm;             /* the points have been fitted before */
+    /* How far each point is from the true surface, in cells², or -1 if it is not on the outside; and the root of the
+     * mean of that and of the samples' distances. */
+    double *misfits, misfit;
+} kerf_fit;
+
+/* Moves the points until the surface follows the samples and holds the volume, as far as each tetrahedron can stay in
+ * good shape. Call it again after taking tetrahedra away. */
+void kerf_fit_tetrahedra(kerf_fit *fit, const kerf_simplices *tetrahedra, kerf_arena *arena);
 
 #endif

@@ -7,15 +7,21 @@
 #include "soft/making/whittle.h"
 
 #define MAX_LATTICE_CELLS 2000000
+#define MAX_PEELINGS 8
+#define PEELING_WORK 200000 /* tetrahedra, times peelings */
+#define NUDGED 0.05 /* cells by which a crushed one may hold a point away */
+#define ASTRAY 0.2 /* and any other */
+#define CRUSHED 0.5 /* of its volume */
+#define NEARLY_EMPTY 1e-3F
 #define FINER 0.75        /* of a cell's size, from one attempt to the next */
-#define MAX_REFINEMENT 6  /* times the cells that were asked for */
+#define MAX_REFINEMENT 4  /* times the cells that were asked for */
 #define GOOD_MISFIT 0.1   /* cells */
 #define GOOD_VOLUME 0.02  /* share of the shape's */
 #define SURVEY_ERROR 0.01 /* of a volume: a greater shortfall means that the shape's parts overlap */
 
 typedef struct attempt {
     kerf_tetrahedra filled;
-    bool close; /* it follows the shape */
+    double misfit; /* cells */
 } attempt;
 
 static kerf_status refuse_size(kerf_error *error) {
@@ -23,39 +29,89 @@ static kerf_status refuse_size(kerf_error *error) {
                      KERF_MAX_SOFT_ELEMENTS);
 }
 
-static void follow_survey(const kerf_lattice *lattice, const kerf_survey *survey, double volume, attempt *made,
-                          kerf_arena *arena) {
-    kerf_simplices *tetrahedra = &made->filled.simplices;
-    const uint32_t *nodes = kerf_simplices_compact(tetrahedra, arena);
-    kerf_vec3 *points = made->filled.points = KERF_ARENA_NEW(arena, kerf_vec3, tetrahedra->vertex_count);
-    for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = kerf_lattice_node_position(lattice, nodes[i]);
-    double misfit = survey->exact ? 0 : kerf_fit_tetrahedra(tetrahedra, nodes, lattice, survey, volume, points, arena);
+static bool is_close(const attempt *made) {
+    return made->misfit < GOOD_MISFIT && fabs(made->filled.volume_ratio - 1) < GOOD_VOLUME;
+}
+
+static double volume_among(const kerf_vec3 *points, const uint32_t *at) {
+    return tetrahedron_volume(points[at[0]], points[at[1]], points[at[2]], points[at[3]]);
+}
+
+/* A tetrahedron with all its corners on the surface keeps that from lying flat. One
+ * that holds a point away counts as nearly empty from then on. Returns whether there was any new one. */
+static bool condemn_spikes(const kerf_fit *fit, const kerf_simplices *tetrahedra, float *fullness) {
+    bool any = false;
     for (size_t i = 0; i < tetrahedra->count; i++) {
         const uint32_t *at = simplex_corners(tetrahedra, i);
-        made->filled.volume_ratio +=
-            tetrahedron_volume(points[at[0]], points[at[1]], points[at[2]], points[at[3]]) / volume;
+        double least = 1, most = 0;
+        kerf_vec3 middle = VEC3_ZERO;
+        for (size_t k = 0; k < 4; k++) {
+            least = real_min(least, fit->misfits[at[k]]);
+            most = real_max(most, fit->misfits[at[k]]);
+            middle = vec3_add_scaled(middle, fit->homes[at[k]], 0.25);
+        }
+        bool crushed = volume_among(fit->points, at) < CRUSHED * volume_among(fit->homes, at);
+        if (least < 0 || sqrt(most) < (crushed ? NUDGED : ASTRAY)) continue;
+        kerf_vec3 place = kerf_lattice_locate(fit->lattice, middle);
+        float *own = &fullness[kerf_lattice_tetrahedron_at(fit->lattice, (double[]){place.x, place.y, place.z})];
+        any |= *own > NEARLY_EMPTY;
+        *own = float_min(*own, NEARLY_EMPTY);
     }
-    made->close = misfit < GOOD_MISFIT && fabs(made->filled.volume_ratio - 1) < GOOD_VOLUME;
+    return any;
+}
+
+/* Fits the points, and takes off what stands in the way, a few times over. */
+static void fit_and_peel(kerf_fit *fit, kerf_block *block, kerf_simplices *tetrahedra, kerf_arena *arena) {
+    uint32_t count = tetrahedra->vertex_count, *numbers = KERF_ARENA_NEW(arena, uint32_t, lattice_node_count(fit->lattice));
+    for (uint32_t i = 0; i < count; i++) numbers[fit->nodes[i]] = i;
+    fit->misfits = KERF_ARENA_NEW(arena, double, count);
+    kerf_arena scratch = {0};
+    for (uint32_t peelings = 0;; peelings++) {
+        kerf_fit_tetrahedra(fit, tetrahedra, &scratch);
+        if (peelings == MAX_PEELINGS || peelings * tetrahedra->count > PEELING_WORK || !condemn_spikes(fit, tetrahedra, block->fullness)) break;
+        kerf_simplices left = kerf_whittle(block, &scratch);
+        if (!left.count || left.count == tetrahedra->count) break;
+        tetrahedra->count = left.count;
+        for (size_t i = 0; i < 4 * (size_t)left.count; i++) tetrahedra->corners[i] = numbers[left.corners[i]];
+        kerf_arena_reset(&scratch);
+    }
+    kerf_arena_free(&scratch);
+}
+
+static kerf_status follow_survey(const kerf_lattice *lattice, kerf_survey *survey, double volume, attempt *made,
+                                 kerf_arena *arena, kerf_error *error) {
+    kerf_block block = kerf_block_start(lattice, survey->fullness, arena);
+    kerf_simplices *tetrahedra = &made->filled.simplices;
+    *tetrahedra = kerf_whittle(&block, arena);
+    if (tetrahedra->count > KERF_MAX_SOFT_ELEMENTS) return refuse_size(error);
+    kerf_fit fit = {lattice, survey, volume, .nodes = kerf_simplices_compact(tetrahedra, arena)};
+    kerf_vec3 *homes = KERF_ARENA_NEW(arena, kerf_vec3, tetrahedra->vertex_count);
+    kerf_vec3 *points = KERF_ARENA_NEW(arena, kerf_vec3, tetrahedra->vertex_count);
+    for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = homes[i] = kerf_lattice_node_position(lattice, fit.nodes[i]);
+    fit.homes = homes;
+    made->filled.points = fit.points = points;
+    if (!survey->exact && tetrahedra->count) fit_and_peel(&fit, &block, tetrahedra, arena);
+    const uint32_t *origins = kerf_simplices_compact(tetrahedra, arena);
+    for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = points[origins[i]];
+    for (size_t i = 0; i < tetrahedra->count; i++)
+        made->filled.volume_ratio += volume_among(points, simplex_corners(tetrahedra, i)) / volume;
+    made->misfit = fit.misfit;
+    return KERF_OK;
 }
 
 static kerf_status try_size(const kerf_shape *shape, const kerf_mesh *mesh, double cell_size, uint32_t least,
                             attempt *made, kerf_arena *arena, kerf_error *error) {
-    *made = (attempt){0};
+    *made = (attempt){.misfit = HUGE_VAL};
     kerf_lattice lattice = kerf_lattice_over(mesh, cell_size, least, arena);
     if ((double)lattice.cells[0] * lattice.cells[1] * lattice.cells[2] > MAX_LATTICE_CELLS) return refuse_size(error);
     kerf_survey survey = kerf_survey_solid(mesh, &lattice, arena);
+    bool several = shape->part_count > 1 || shape->parts->solid_count > 1;
+    double volume = several && survey.volume < (1 - SURVEY_ERROR) * shape->volume ? survey.volume : shape->volume;
     kerf_status status = KERF_OK;
-    if (!survey.exact && least == 1) {
+    if (!survey.exact && least == 1)
         status = try_size(shape, mesh, cell_size, 2, made, arena, error); /* one cell across can't be round */
-    } else if (survey.samples.count) {
-        made->filled.simplices = kerf_whittle(&lattice, survey.fullness, arena);
-        bool several = shape->part_count > 1 || shape->parts->solid_count > 1;
-        bool overlapping = several && survey.volume < (1 - SURVEY_ERROR) * shape->volume;
-        if (made->filled.simplices.count > KERF_MAX_SOFT_ELEMENTS)
-            status = refuse_size(error);
-        else if (made->filled.simplices.count)
-            follow_survey(&lattice, &survey, overlapping ? survey.volume : shape->volume, made, arena);
-    }
+    else if (survey.samples.count)
+        status = follow_survey(&lattice, &survey, volume, made, arena, error);
     kerf_array_free(survey.samples);
     return status;
 }
@@ -82,14 +138,19 @@ static kerf_status fill_mesh(const kerf_shape *shape, const kerf_mesh *mesh, uin
                          KERF_MAX_SOFT_SIZE);
     uint32_t count = resolution ? resolution : resolution_for(size, shape->volume, cells);
     KERF_TRY(try_size(shape, mesh, longest / count, 1, made, arena, error));
-    while (!resolution && !made->close) {
-        count = (uint32_t)ceil(count / FINER);
-        attempt finer;
-        if (count > KERF_MAX_SOFT_RESOLUTION ||
-            try_size(shape, mesh, longest / count, 1, &finer, arena, NULL) != KERF_OK ||
-            finer.filled.simplices.count > MAX_REFINEMENT * KERF_CELL_TETRAHEDRA * cells)
+    double wanted = KERF_CELL_TETRAHEDRA * cells;
+    attempt other;
+    /* Thin walls take more cells than their volume tells. */
+    while (!resolution && is_close(made) && made->filled.simplices.count > wanted / (FINER * FINER) && count > 2) {
+        count = (uint32_t)(count * FINER);
+        if (try_size(shape, mesh, longest / count, 1, &other, arena, NULL) != KERF_OK || !is_close(&other)) break;
+        *made = other;
+    }
+    while (!resolution && !is_close(made) && (count = (uint32_t)ceil(count / FINER)) <= KERF_MAX_SOFT_RESOLUTION) {
+        if (try_size(shape, mesh, longest / count, 1, &other, arena, NULL) != KERF_OK ||
+            other.filled.simplices.count > MAX_REFINEMENT * wanted)
             break;
-        *made = finer;
+        *made = other;
     }
     if (made->filled.simplices.count) return KERF_OK;
     return kerf_fail(error, KERF_INVALID, "resolution", "is too low for a shape as thin as this");

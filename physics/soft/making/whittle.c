@@ -6,14 +6,6 @@ enum { NEIGHBORS = 27, MAX_PASSES = 16 };
 
 #define MOSTLY 0.5F
 
-typedef struct block {
-    const kerf_lattice *lattice;
-    const float *fullness;
-    uint32_t count;
-    bool *kept;
-    bool *sturdy; /* for each node: a tetrahedron that is mostly full has it */
-} block;
-
 /* A number below NEIGHBORS that no other node next to the same one has. */
 static uint32_t nickname(const kerf_lattice *lattice, uint32_t node) {
     uint32_t place[3];
@@ -22,7 +14,7 @@ static uint32_t nickname(const kerf_lattice *lattice, uint32_t node) {
 }
 
 /* For each neighbour of a node, a bit for each that an edge leads to, on the faces that lie opposite the node. */
-static void link_of(const block *b, uint32_t node, uint32_t edges[NEIGHBORS]) {
+static void link_of(const kerf_block *b, uint32_t node, uint32_t edges[NEIGHBORS]) {
     uint32_t star[KERF_MAX_LATTICE_STAR];
     for (uint32_t left = kerf_lattice_star(b->lattice, node, star); left--;) {
         if (!b->kept[star[left]]) continue;
@@ -35,7 +27,7 @@ static void link_of(const block *b, uint32_t node, uint32_t edges[NEIGHBORS]) {
 }
 
 /* The surface around a node is one sheet if the rim of its link is one simple loop. */
-static bool is_manifold(const block *b, uint32_t node) {
+static bool is_manifold(const kerf_block *b, uint32_t node) {
     uint32_t edges[NEIGHBORS] = {0}, next[NEIGHBORS] = {0}, rim = 0, start = 0;
     link_of(b, node, edges);
     for (uint32_t from = 0; from < NEIGHBORS; from++) {
@@ -53,7 +45,7 @@ static bool is_manifold(const block *b, uint32_t node) {
 }
 
 /* Fills in around each node at which parts meet by a point or an edge alone. */
-static void fill_pinches(block *b) {
+static void fill_pinches(kerf_block *b) {
     for (bool filled = true; filled;) {
         filled = false;
         for (uint32_t node = 0; node < lattice_node_count(b->lattice); node++) {
@@ -66,7 +58,7 @@ static void fill_pinches(block *b) {
 }
 
 /* What lies far from anything sturdy is all that stands for a thin part. */
-static bool try_to_remove(block *b, uint32_t tetrahedron) {
+static bool try_to_remove(kerf_block *b, uint32_t tetrahedron) {
     uint32_t nodes[4];
     kerf_lattice_tetrahedron(b->lattice, tetrahedron, nodes);
     bool spare = b->fullness[tetrahedron] == 0;
@@ -77,7 +69,7 @@ static bool try_to_remove(block *b, uint32_t tetrahedron) {
     return spare;
 }
 
-static void thin_out(block *b, kerf_arena *arena) {
+static void thin_out(kerf_block *b, kerf_arena *arena) {
     size_t count = 0;
     for (uint32_t i = 0; i < b->count; i++) count += b->kept[i] && b->fullness[i] < MOSTLY;
     kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, count);
@@ -92,8 +84,8 @@ static void thin_out(block *b, kerf_arena *arena) {
     }
 }
 
-kerf_simplices kerf_whittle(const kerf_lattice *lattice, const float *fullness, kerf_arena *arena) {
-    block b = {lattice, fullness, .count = (uint32_t)lattice_cell_count(lattice) * KERF_CELL_TETRAHEDRA};
+kerf_block kerf_block_start(const kerf_lattice *lattice, float *fullness, kerf_arena *arena) {
+    kerf_block b = {lattice, fullness, .count = (uint32_t)lattice_cell_count(lattice) * KERF_CELL_TETRAHEDRA};
     b.kept = KERF_ARENA_NEW(arena, bool, b.count);
     b.sturdy = KERF_ARENA_ZEROED(arena, bool, lattice_node_count(lattice));
     for (uint32_t i = 0; i < b.count; i++) {
@@ -104,12 +96,15 @@ kerf_simplices kerf_whittle(const kerf_lattice *lattice, const float *fullness, 
         for (size_t k = 0; k < 4; k++) b.sturdy[nodes[k]] = true;
     }
     fill_pinches(&b);
-    thin_out(&b, arena);
+    return b;
+}
 
+kerf_simplices kerf_whittle(kerf_block *block, kerf_arena *arena) {
+    thin_out(block, arena);
     size_t count = 0;
-    for (uint32_t i = 0; i < b.count; i++) count += b.kept[i];
-    kerf_simplices picked = {KERF_ARENA_NEW(arena, uint32_t, 4 * count), 0, 4, (uint32_t)lattice_node_count(lattice)};
-    for (uint32_t i = 0; i < b.count; i++)
-        if (b.kept[i]) kerf_lattice_tetrahedron(lattice, i, simplex_corners(&picked, picked.count++));
+    for (uint32_t i = 0; i < block->count; i++) count += block->kept[i];
+    kerf_simplices picked = {KERF_ARENA_NEW(arena, uint32_t, 4 * count), 0, 4, (uint32_t)lattice_node_count(block->lattice)};
+    for (uint32_t i = 0; i < block->count; i++)
+        if (block->kept[i]) kerf_lattice_tetrahedron(block->lattice, i, simplex_corners(&picked, picked.count++));
     return picked;
 }

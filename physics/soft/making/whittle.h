@@ -5,9 +5,20 @@
 #include "soft/making/lattice.h"
 #include "soft/topology/simplices.h"
 
-/* Starts from all that the solid touches, and whittles away what is mostly empty where that opens no hole and parts
+typedef struct kerf_block {
+    const kerf_lattice *lattice;
+    float *fullness;
+    uint32_t count;
+    bool *kept;
+    bool *sturdy; /* for each node: a tetrahedron that was mostly full at the start has it */
+} kerf_block;
+
+/* Starts with all that the solid touches. */
+kerf_block kerf_block_start(const kerf_lattice *lattice, float *fullness, kerf_arena *arena);
+
+/* Whittles away what is mostly empty where that opens no hole and parts
  * nothing: so thin parts stay, and stay joined. The result's vertices are the lattice's nodes, and its surface is a
- * manifold. */
-kerf_simplices kerf_whittle(const kerf_lattice *lattice, const float *fullness, kerf_arena *arena);
+ * manifold. Lower some fullness and call it again to take off more. */
+kerf_simplices kerf_whittle(kerf_block *block, kerf_arena *arena);
 
 #endif

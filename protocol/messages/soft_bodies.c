@@ -11,6 +11,7 @@ static const kerf_field fields[] = {
     ROW(NUMBER, mass, "kg"),
     ROW(NUMBER, thickness, "Metres; a rope's radius"),
     ROW(JSON, data, "If it has any", .presence = KERF_OPTIONAL),
+    KERF_ROW("particles", SIZE, kerf_soft_body_state, particle_count, "How many it has"),
     KERF_COUNTED_ROW("triangles", TRIANGLES, kerf_soft_body_state, triangles, triangle_count,
                      "Its surface, by particle; counter-clockwise from outside if it is closed"),
 };

@@ -4,6 +4,7 @@ target_sources(kerf_physics PRIVATE
     holds.c
     keeper.c
     pieces.c
+    queries.c
     scraps.c
     spawn.c
     store.c)

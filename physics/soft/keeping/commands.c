@@ -73,11 +73,12 @@ static kerf_status change_body(const kerf_world *world, kerf_soft_body *body, co
     }
     if (change->position) KERF_TRY(move_particles(world, body, chosen, *change->position, error));
     if (change->velocity) KERF_TRY(kerf_check_vector(*change->velocity, KERF_MAX_SPEED, "velocity", error));
+    if (change->release) release(body, chosen);
+    for (size_t i = 0; i < body->holds.count && !change->selection; i++)
+        if (kerf_soft_pinned(body, i) != KERF_NONE) chosen[kerf_soft_pinned(body, i)] = false;
     for (size_t i = 0; change->velocity && i < body->particles.count; i++)
         if (chosen[i]) body->particles.items[i].velocity = kerf_soft_bounded_velocity(*change->velocity);
-    if (change->release) release(body, chosen);
     KERF_TRY(kerf_soft_attach(world, body, change->attachments, change->attachment_count, error));
-    kerf_soft_still_pins(body);
     if (!change->pressure) return KERF_OK;
     if (body->form != KERF_FORM_BALLOON)
         return kerf_fail(error, KERF_INVALID, "pressure", "only a whole balloon has one");
@@ -141,11 +142,12 @@ KERF_IN_FLOAT_MODE static kerf_status strike(kerf_world *world, kerf_id id, kerf
     for (size_t i = 0; i < count; i++) weights[i] = 1;
     if (point) spread_blow(entity, *point, weights);
     for (size_t i = 0; i < count; i++) mass += weights[i] * particles[i].mass;
+    for (size_t i = 0; i < entity->body.holds.count; i++)
+        if (kerf_soft_pinned(&entity->body, i) != KERF_NONE) weights[kerf_soft_pinned(&entity->body, i)] = 0;
     for (size_t i = 0; i < count; i++)
         particles[i].velocity =
             kerf_soft_bounded_velocity(vec3_add_scaled(vec3_widen(particles[i].velocity), impulse, weights[i] / mass));
     free(weights);
-    kerf_soft_still_pins(&entity->body);
     kerf_soft_wake(world, &entity->body);
     return KERF_OK;
 }

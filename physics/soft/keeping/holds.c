@@ -64,6 +64,7 @@ void kerf_soft_hold(const kerf_world *world, kerf_soft_body *body, const bool *c
     memset(&body->holds, 0, sizeof body->holds);
     for (uint32_t i = 0; i < body->particles.count; i++) {
         const kerf_hold *before = next < old_count && old[next].particle == i ? &old[next++] : NULL;
+        if (chosen[i] && !holder) body->particles.items[i].velocity = (vec3f){0};
         if (chosen[i])
             kerf_array_push(body->holds, hold_at(world, body, i, slot));
         else if (before)

@@ -55,6 +55,7 @@ static int pushed_side(const sorting *s, size_t particle) {
 static void push_apart(const sorting *s, kerf_vec3 push) {
     kerf_particle *particles = s->made->body.particles.items;
     size_t count = s->made->body.particles.count;
+    for (size_t i = 0; i < s->made->body.holds.count; i++) s->made->lips[s->made->body.holds.items[i].particle] = 0;
     double masses[3] = {0};
     for (size_t i = 0; i < count; i++) masses[1 + pushed_side(s, i)] += particles[i].mass;
     for (size_t i = 0; i < count; i++) {
@@ -176,7 +177,6 @@ bool kerf_soft_replace(kerf_world *world, kerf_soft_entity *entity, kerf_remake 
         return false;
     }
     push_apart(&s, push);
-    kerf_soft_still_pins(&made->body);
     entity->mass *= made->kept_share;
     entity->body.material.pressure = 0;
     entity->body.overstrains.count = 0;

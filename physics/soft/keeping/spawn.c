@@ -152,7 +152,6 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_soft_b
         kerf_soft_entity_free(entity);
         return status;
     }
-    kerf_soft_still_pins(&entity->body);
     kerf_soft_give_birth(world, entity);
     kerf_soft_wake_near(world, kerf_soft_bounds(&entity->body));
     kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_SPAWNED, .body = entity->body.id});

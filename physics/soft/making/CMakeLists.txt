@@ -3,6 +3,7 @@ target_sources(kerf_physics PRIVATE
     fitting.c
     frame.c
     lattice.c
+    notches.c
     rope.c
     soft_shape.c
     solid.c

@@ -4,6 +4,7 @@
 #include "geometry/shape.h"
 #include "kerf/soft.h"
 #include "soft/making/fitting.h"
+#include "soft/making/notches.h"
 #include "soft/making/whittle.h"
 
 #define MAX_LATTICE_CELLS 2000000
@@ -78,7 +79,16 @@ static void fit_and_peel(kerf_fit *fit, kerf_block *block, kerf_simplices *tetra
     kerf_arena_free(&scratch);
 }
 
-static kerf_status follow_survey(const kerf_lattice *lattice, kerf_survey *survey, double volume, attempt *made,
+/* The fit has made up for the notches' volume elsewhere, so it is run once more without that. */
+static void fill_notches(kerf_fit *fit, const kerf_mesh *mesh, kerf_simplices *tetrahedra, kerf_arena *arena) {
+    kerf_simplices filled = kerf_fill_notches(tetrahedra, fit->points, mesh, arena);
+    if (filled.count == tetrahedra->count) return;
+    for (size_t i = tetrahedra->count; i < filled.count; i++) fit->volume -= volume_among(fit->points, simplex_corners(&filled, i));
+    kerf_fit_tetrahedra(fit, tetrahedra, arena);
+    for (int pass = 0; pass < 2; pass++) *tetrahedra = kerf_fill_notches(tetrahedra, fit->points, mesh, arena);
+}
+
+static kerf_status follow_survey(const kerf_mesh *mesh, const kerf_lattice *lattice, kerf_survey *survey, double volume, attempt *made,
                                  kerf_arena *arena, kerf_error *error) {
     kerf_block block = kerf_block_start(lattice, survey->fullness, arena);
     kerf_simplices *tetrahedra = &made->filled.simplices;
@@ -90,7 +100,10 @@ static kerf_status follow_survey(const kerf_lattice *lattice, kerf_survey *surve
     for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = homes[i] = kerf_lattice_node_position(lattice, fit.nodes[i]);
     fit.homes = homes;
     made->filled.points = fit.points = points;
-    if (!survey->exact && tetrahedra->count) fit_and_peel(&fit, &block, tetrahedra, arena);
+    if (!survey->exact && tetrahedra->count) {
+fit_and_peel(&fit, &block, tetrahedra, arena);
+fill_notches(&fit, mesh, tetrahedra, arena);
+}
     const uint32_t *origins = kerf_simplices_compact(tetrahedra, arena);
     for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = points[origins[i]];
     for (size_t i = 0; i < tetrahedra->count; i++)
@@ -111,7 +124,7 @@ static kerf_status try_size(const kerf_shape *shape, const kerf_mesh *mesh, doub
     if (!survey.exact && least == 1)
         status = try_size(shape, mesh, cell_size, 2, made, arena, error); /* one cell across can't be round */
     else if (survey.samples.count)
-        status = follow_survey(&lattice, &survey, volume, made, arena, error);
+        status = follow_survey(mesh, &lattice, &survey, volume, made, arena, error);
     kerf_array_free(survey.samples);
     return status;
 }

@@ -79,6 +79,10 @@ static bool part_beams(const kerf_soft_body *frame, rupture *ruptures, double gr
         *key_map_at(&parted, edge_key(frame->segments.items[i].particles[0], frame->segments.items[i].particles[1])) =
             0;
     }
+    for (size_t i = 0; i < frame->holds.count; i++) {
+        uint32_t held = frame->holds.items[i].particle;
+        made->body.particles.items[held].velocity = frame->particles.items[held].velocity;
+    }
     drop_panels(&made->body, &parted);
     return true;
 }

@@ -60,8 +60,3 @@ void kerf_soft_free_arrays(kerf_soft_body *body) {
     kerf_array_free(body->triangles);
     kerf_array_free(body->tetrahedra);
 }
-
-void kerf_soft_still_pins(kerf_soft_body *body) {
-    for (size_t i = 0; i < body->holds.count; i++)
-        if (!body->holds.items[i].body) body->particles.items[body->holds.items[i].particle].velocity = (vec3f){0};
-}

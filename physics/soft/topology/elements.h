@@ -45,8 +45,11 @@ static inline vec3f kerf_soft_bounded_velocity(kerf_vec3 velocity) {
     return vec3_narrow(vec3_add(vec3_max(vec3_min(velocity, limit), vec3_negate(limit)), VEC3_ZERO));
 }
 
-/* Takes away the velocity of each pinned particle. */
-void kerf_soft_still_pins(kerf_soft_body *body);
+/* The particle that a hold pins to the world; KERF_NONE for an attachment. Nothing but a command changes a pin's
+ * velocity. */
+static inline uint32_t kerf_soft_pinned(const kerf_soft_body *body, size_t hold) {
+    return body->holds.items[hold].body ? KERF_NONE : body->holds.items[hold].particle;
+}
 
 /* Three particles for each. */
 void kerf_soft_set_triangles(kerf_soft_body *body, const uint32_t *corners, size_t count);

@@ -30,6 +30,14 @@ static kerf_status open_cloth(builder *b, kerf_cloth_def *cloth) {
     const uint32_t *origins = kerf_simplices_compact(&triangles, &b->scratch);
     for (size_t i = 0; i < triangles.vertex_count; i++) mesh.vertices[i] = mesh.vertices[origins[i]];
     *cloth = (kerf_cloth_def){mesh.vertices, triangles.vertex_count, triangles.corners, triangles.count, NULL};
+    if (!file->mesh.uvs) return KERF_OK;
+    double *uvs = KERF_ARENA_NEW(&b->scratch, double, 2 * cloth->vertex_count);
+    for (size_t corner = 0; corner < 3 * cloth->triangle_count; corner++) {
+        const double *uv = file->mesh.uvs + 2 * (size_t)file->mesh.triangles[3 * (size_t)mesh.faces[corner / 3] + corner % 3];
+        uvs[2 * (size_t)triangles.corners[corner]] = uv[0];
+        uvs[2 * (size_t)triangles.corners[corner] + 1] = file->mesh.uvs_from_top ? 1 - uv[1] : uv[1];
+    }
+    cloth->uvs = uvs;
     return KERF_OK;
 }
 

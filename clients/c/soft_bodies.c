@@ -1,0 +1,98 @@
+#include "soft_bodies.h"
+
+#include "base/memory.h"
+#include "message_fields.h"
+
+#include <string.h>
+
+const char *const kerf_client_soft_names[KERF_SOFT_FRAME + 1] = {"cloth", "balloon", "rope", "solid", "frame"};
+
+static const uint32_t *read_elements(kerf_message_reader *in, const kerf_value *map, const char *key, size_t order,
+                                     size_t particle_count, size_t *count) {
+    kerf_value list = field_list(in, map, key);
+    uint32_t *corners = KERF_ARENA_NEW(in->arena, uint32_t, order * list.count);
+    for (size_t i = 0; i < order * list.count; i++)
+        corners[i] = (uint32_t)as_integer(in, kerf_value_at(&list.items[i / order], i % order), (double)particle_count, key);
+    *count = list.count;
+    return corners;
+}
+
+static const kerf_vec3 *read_positions(kerf_message_reader *in, const kerf_value *map, size_t particle_count) {
+    kerf_value list = field_list(in, map, "positions");
+    expect(in, list.count == particle_count, "positions");
+    kerf_vec3 *positions = KERF_ARENA_NEW(in->arena, kerf_vec3, list.count);
+    for (size_t i = 0; i < list.count; i++) positions[i] = as_vec3(in, &list.items[i], "positions");
+    return positions;
+}
+
+/* NULL for a type that only a later server knows. */
+static kerf_client_soft_body *read_description(kerf_message_reader *in, const kerf_value *map) {
+    const char *name = field_text(in, map, "type");
+    size_t type = 0;
+    while (type < KERF_COUNT_OF(kerf_client_soft_names) && strcmp(name, kerf_client_soft_names[type]) != 0) type++;
+    if (type == KERF_COUNT_OF(kerf_client_soft_names)) return NULL;
+    kerf_client_soft_body *body = KERF_ARENA_ZEROED(in->arena, kerf_client_soft_body, 1);
+    body->id = field_integer(in, map, "id");
+    body->name = kerf_value_text(kerf_value_get(map, "name"));
+    body->type = (kerf_soft_type)type;
+    body->mass = field_number(in, map, "mass");
+    body->thickness = field_number(in, map, "thickness");
+    body->data = optional_json(in, map, "data");
+    body->material_id = optional_integer(in, map, "material");
+    body->particle_count = (size_t)as_integer(in, kerf_value_get(map, "particles"), 0x1p32, "particles");
+    body->triangles = read_elements(in, map, "triangles", 3, body->particle_count, &body->triangle_count);
+    body->segments = read_elements(in, map, "segments", 2, body->particle_count, &body->segment_count);
+    kerf_value list = field_list(in, map, "uvs");
+    if (!list.count || !expect(in, list.count == body->particle_count, "uvs")) return body;
+    double *uvs = KERF_ARENA_NEW(in->arena, double, 2 * (size_t)list.count);
+    for (size_t i = 0; i < 2 * (size_t)list.count; i++) uvs[i] = as_number(in, kerf_value_at(&list.items[i / 2], i % 2), "uvs");
+    body->uvs = uvs;
+    return body;
+}
+
+void kerf_message_read_soft_bodies(kerf_message_reader *in, const kerf_value *map, kerf_client_state *state) {
+    kerf_value list = field_list(in, map, "soft_bodies");
+    const kerf_client_soft_body **bodies = KERF_ARENA_NEW(in->arena, const kerf_client_soft_body *, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        kerf_client_soft_body *body = read_description(in, &list.items[i]);
+        if (!body) continue;
+        body->positions = read_positions(in, &list.items[i], body->particle_count);
+        body->tick = body->described_tick = optional_integer(in, map, "tick");
+        bodies[state->soft_body_count++] = body;
+    }
+    state->soft_bodies = bodies;
+}
+
+void kerf_message_read_soft_poses(kerf_message_reader *in, const kerf_value *map, const kerf_mirror *mirror,
+                                  kerf_mirror_snapshot *snapshot) {
+    kerf_value list = field_list(in, map, "soft_bodies");
+    kerf_mirror_soft_pose *poses = KERF_ARENA_NEW(in->arena, kerf_mirror_soft_pose, list.count);
+    for (size_t i = 0; i < list.count && !in->fault; i++) {
+        const kerf_client_soft_body *body = kerf_mirror_soft_description(mirror, field_integer(in, &list.items[i], "id"));
+        if (body) poses[snapshot->soft_pose_count++] = (kerf_mirror_soft_pose){body->id, read_positions(in, &list.items[i], body->particle_count)};
+    }
+    snapshot->soft_poses = poses;
+}
+
+void kerf_message_feed_soft_body(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
+    const kerf_client_soft_body *body = read_description(in, kerf_value_get(map, "soft_body"));
+    if (body && !in->fault) kerf_mirror_describe_soft_body(mirror, body);
+}
+
+kerf_client_soft_body *kerf_client_soft_body_copy(const kerf_client_soft_body *body) {
+    kerf_client_soft_body *copy = kerf_duplicate(body, 1, sizeof *body);
+    copy->name = kerf_duplicate_text(body->name);
+    copy->data = kerf_duplicate_text(body->data);
+    copy->triangles = kerf_duplicate(body->triangles, 3 * body->triangle_count, sizeof *body->triangles);
+    copy->segments = kerf_duplicate(body->segments, 2 * body->segment_count, sizeof *body->segments);
+    copy->uvs = body->uvs ? kerf_duplicate(body->uvs, 2 * body->particle_count, sizeof *body->uvs) : NULL;
+    copy->positions = NULL;
+    return copy;
+}
+
+void kerf_client_soft_body_free(void *copy) {
+    kerf_client_soft_body *body = copy;
+    if (!body) return;
+    const void *const owned[] = {body->name, body->data, body->triangles, body->segments, body->uvs, body->positions, body};
+    for (size_t i = 0; i < KERF_COUNT_OF(owned); i++) free((void *)owned[i]);
+}

@@ -32,6 +32,7 @@ add_library(kerf_protocol STATIC
     scene/builtin/ragdoll.c
     scene/builtin/rope_bridge.c
     scene/builtin/ship.c
+    scene/builtin/soft.c
     scene/builtin/solids.c
     scene/builtin/tower.c
     scene/character_schema.c

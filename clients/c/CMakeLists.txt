@@ -1,4 +1,5 @@
-add_library(kerf_client STATIC client.c controls.c cuts.c fields.c joints.c link.c mesh.c messages.c mirror.c queries.c requests.c)
+add_library(kerf_client STATIC client.c controls.c cuts.c fields.c joints.c link.c mesh.c messages.c mirror.c queries.c requests.c
+    soft_bodies.c soft_requests.c)
 add_library(kerf::client ALIAS kerf_client)
 target_include_directories(kerf_client PUBLIC include)
 target_compile_definitions(kerf_client PRIVATE _GNU_SOURCE)

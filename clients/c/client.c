@@ -240,3 +240,13 @@ const kerf_client_body *kerf_client_body_at(const kerf_client *client, size_t in
 const kerf_client_body *kerf_client_body_find(const kerf_client *client, kerf_client_target target) {
     return kerf_mirror_find(&client->mirror, target);
 }
+
+size_t kerf_client_soft_body_count(const kerf_client *client) { return client->mirror.soft_bodies.count; }
+
+const kerf_client_soft_body *kerf_client_soft_body_at(const kerf_client *client, size_t index) {
+    return index < client->mirror.soft_bodies.count ? client->mirror.soft_bodies.items[index].content : NULL;
+}
+
+const kerf_client_soft_body *kerf_client_soft_body_find(const kerf_client *client, kerf_client_target target) {
+    return kerf_mirror_find_soft_body(&client->mirror, target);
+}

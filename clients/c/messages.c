@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "mesh.h"
 #include "message_fields.h"
+#include "soft_bodies.h"
 
 #include <limits.h>
 #include <math.h>
@@ -153,6 +154,7 @@ static const kerf_client_state *read_state(kerf_message_reader *in, const kerf_v
     kerf_client_state *state = KERF_ARENA_NEW(in->arena, kerf_client_state, 1);
     *state = (kerf_client_state){.hash = strtoull(hash, NULL, 16), .bodies = bodies, .body_count = list.count};
     read_joints(in, map, state);
+    kerf_message_read_soft_bodies(in, map, state);
     return state;
 }
 
@@ -266,6 +268,7 @@ static void feed_plain_snapshot(kerf_message_reader *in, const kerf_value *map, 
     snapshot.tick = field_integer(in, map, "tick");
     snapshot.full = field_bool(in, map, "full");
     snapshot.removed = field_ids(in, map, "removed", &snapshot.removed_count);
+    kerf_message_read_soft_poses(in, map, mirror, &snapshot);
     if (!in->fault) kerf_mirror_apply(mirror, &snapshot);
 }
 
@@ -293,6 +296,7 @@ static void feed_material(kerf_message_reader *in, const kerf_value *map, kerf_m
 void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_mirror *mirror) {
     if (strcmp(type, "snapshot") == 0) feed_plain_snapshot(in, map, mirror);
     if (strcmp(type, "bodies") == 0) feed_descriptions(in, map, mirror);
+    if (strcmp(type, "soft_body") == 0) kerf_message_feed_soft_body(in, map, mirror);
     if (strcmp(type, "material") == 0) feed_material(in, map, mirror);
     if (strcmp(type, "shape") == 0)
         kerf_mirror_add_shape(mirror, field_integer(in, map, "id"), kerf_message_read_mesh(in, map));

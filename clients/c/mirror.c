@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "mesh.h"
+#include "soft_bodies.h"
 
 #include <string.h>
 
@@ -90,6 +91,49 @@ void kerf_mirror_describe(kerf_mirror *mirror, kerf_mirror_description descripti
     kerf_array_push(mirror->described, description);
 }
 
+/* Takes over the body, in place of any with its id. */
+static void put_soft_body(kerf_mirror_table *table, kerf_client_soft_body *body) {
+    kerf_mirror_entry *entry = find(table, body->id);
+    if (!entry) entry = insert(table, body->id, NULL);
+    kerf_client_soft_body_free(entry->content);
+    entry->content = body;
+}
+
+void kerf_mirror_describe_soft_body(kerf_mirror *mirror, const kerf_client_soft_body *body) {
+    put_soft_body(&mirror->described_soft_bodies, kerf_client_soft_body_copy(body));
+}
+
+const kerf_client_soft_body *kerf_mirror_soft_description(const kerf_mirror *mirror, kerf_id id) {
+    const kerf_client_soft_body *body = content_of(&mirror->described_soft_bodies, id);
+    return body ? body : content_of(&mirror->soft_bodies, id);
+}
+
+static void apply_soft_pose(kerf_mirror *mirror, const kerf_mirror_soft_pose *pose, uint64_t tick) {
+    kerf_mirror_entry *described = find(&mirror->described_soft_bodies, pose->id);
+    kerf_client_soft_body *body = described ? described->content : NULL;
+    if (body) {
+        described->content = NULL;
+        body->described_tick = tick;
+        body->material = content_of(&mirror->materials, body->material_id);
+        put_soft_body(&mirror->soft_bodies, body);
+    }
+    mark(&mirror->soft_bodies, pose->id, false);
+    body = content_of(&mirror->soft_bodies, pose->id);
+    if (!body) return;
+    free((void *)body->positions);
+    body->positions = kerf_duplicate(pose->positions, body->particle_count, sizeof *pose->positions);
+    body->tick = tick;
+}
+
+static void apply_soft_poses(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    if (snapshot->full) mark_all_gone(&mirror->soft_bodies);
+    for (size_t i = 0; i < snapshot->soft_pose_count; i++) apply_soft_pose(mirror, &snapshot->soft_poses[i], snapshot->tick);
+    for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->soft_bodies, snapshot->removed[i], true);
+    mark_all_gone(&mirror->described_soft_bodies);
+    drop_gone(&mirror->described_soft_bodies, kerf_client_soft_body_free);
+    drop_gone(&mirror->soft_bodies, kerf_client_soft_body_free);
+}
+
 static void apply_pose(kerf_mirror *mirror, const kerf_mirror_pose *pose, uint64_t tick) {
     kerf_mirror_entry *entry = find(&mirror->bodies, pose->id);
     if (!entry) entry = insert(&mirror->bodies, pose->id, KERF_NEW(kerf_client_body, 1));
@@ -132,6 +176,8 @@ static void drop_unused_assets(kerf_mirror *mirror) {
         mark(&mirror->shapes, body->shape_id, false);
         mark(&mirror->materials, body->material_id, false);
     }
+    for (size_t i = 0; i < mirror->soft_bodies.count; i++)
+        mark(&mirror->materials, ((const kerf_client_soft_body *)mirror->soft_bodies.items[i].content)->material_id, false);
     drop_gone(&mirror->shapes, kerf_client_mesh_free);
     drop_gone(&mirror->materials, free);
 }
@@ -140,6 +186,7 @@ void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot
     bool only_moves = !snapshot->full && snapshot->removed_count == 0 && mirror->described.count == 0;
     if (snapshot->full) mark_all_gone(&mirror->bodies);
     for (size_t i = 0; i < snapshot->pose_count; i++) apply_pose(mirror, &snapshot->poses[i], snapshot->tick);
+    apply_soft_poses(mirror, snapshot);
     if (only_moves) return;
     for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->bodies, snapshot->removed[i], true);
     drop_gone(&mirror->bodies, release_body);
@@ -148,7 +195,7 @@ void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot
 }
 
 bool kerf_mirror_overflows(const kerf_mirror *mirror) {
-    return mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
+    return mirror->soft_bodies.count + mirror->described_soft_bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
            mirror->materials.count > KERF_MAX_MIRROR_ENTRIES || mirror->described.count > KERF_MAX_MIRROR_ENTRIES;
 }
 
@@ -161,10 +208,20 @@ const kerf_client_body *kerf_mirror_find(const kerf_mirror *mirror, kerf_client_
     return NULL;
 }
 
+const kerf_client_soft_body *kerf_mirror_find_soft_body(const kerf_mirror *mirror, kerf_client_target target) {
+    for (size_t i = 0; target.name && i < mirror->soft_bodies.count; i++) {
+        const kerf_client_soft_body *body = mirror->soft_bodies.items[i].content;
+        if (body->name && strcmp(body->name, target.name) == 0) return body;
+    }
+    return target.name ? NULL : content_of(&mirror->soft_bodies, target.id);
+}
+
 void kerf_mirror_free(kerf_mirror *mirror) {
     kerf_mirror_apply(mirror, &(kerf_mirror_snapshot){.full = true}); /* of an empty world */
     kerf_array_free(mirror->bodies);
     kerf_array_free(mirror->shapes);
     kerf_array_free(mirror->materials);
     kerf_array_free(mirror->described);
+    kerf_array_free(mirror->soft_bodies);
+    kerf_array_free(mirror->described_soft_bodies);
 }

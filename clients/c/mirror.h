@@ -16,6 +16,11 @@ typedef struct kerf_mirror_pose {
     const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_mirror_pose;
 
+typedef struct kerf_mirror_soft_pose {
+    kerf_id id;
+    const kerf_vec3 *positions; /* as many as its description has particles */
+} kerf_mirror_soft_pose;
+
 typedef struct kerf_mirror_snapshot {
     uint64_t tick;
     bool full; /* the bodies that it leaves out are gone */
@@ -23,6 +28,8 @@ typedef struct kerf_mirror_snapshot {
     size_t pose_count;
     const kerf_id *removed;
     size_t removed_count;
+    const kerf_mirror_soft_pose *soft_poses;
+    size_t soft_pose_count;
 } kerf_mirror_snapshot;
 
 typedef struct kerf_mirror_description {
@@ -47,16 +54,21 @@ typedef KERF_ARRAY(kerf_mirror_entry) kerf_mirror_table;
 typedef struct kerf_mirror {
     kerf_mirror_table bodies, shapes, materials;
     KERF_ARRAY(kerf_mirror_description) described; /* since the last snapshot */
+    kerf_mirror_table soft_bodies, described_soft_bodies;
 } kerf_mirror;
 
 /* These copy what they are given, and change no body until the next snapshot. */
 void kerf_mirror_add_shape(kerf_mirror *mirror, uint64_t id, const kerf_client_mesh *mesh);
 void kerf_mirror_add_material(kerf_mirror *mirror, uint64_t id, const char *json);
 void kerf_mirror_describe(kerf_mirror *mirror, kerf_mirror_description description);
+void kerf_mirror_describe_soft_body(kerf_mirror *mirror, const kerf_client_soft_body *body);
+/* As the next snapshot will find it; or NULL. */
+const kerf_client_soft_body *kerf_mirror_soft_description(const kerf_mirror *mirror, kerf_id id);
 
 void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot);
 bool kerf_mirror_overflows(const kerf_mirror *mirror);
 const kerf_client_body *kerf_mirror_find(const kerf_mirror *mirror, kerf_client_target target);
+const kerf_client_soft_body *kerf_mirror_find_soft_body(const kerf_mirror *mirror, kerf_client_target target);
 void kerf_mirror_free(kerf_mirror *mirror);
 
 #endif

@@ -5,6 +5,7 @@
 #include "math/float_mode.h"
 #include "queries/nearby.h"
 #include "queries/ray.h"
+#include "soft/keeping/queries.h"
 
 /* Metres. Shapes that overlap by less only touch. */
 #define TOUCHING 1e-6
@@ -90,6 +91,15 @@ static bool meet_with_shape(const query *q, const kerf_body *body, kerf_touch *t
     return true;
 }
 
+static void keep_touch(query *q, kerf_id body, const char *part, const kerf_touch *touch) {
+    keep_hit(q, (kerf_query_hit){.body = body,
+                                 .part = part,
+                                 .point = vec3_add(q->origin, touch->point),
+                                 .normal = vec3_add(touch->normal, VEC3_ZERO), /* the sum turns -0 into 0 */
+                                 .distance = fabs(touch->travel),
+                                 .depth = fabs(touch->gap)});
+}
+
 static void meet_body(void *context, uint32_t slot) {
     query *q = context;
     const kerf_body *body = &q->world->dynamics.bodies.items[slot];
@@ -97,12 +107,21 @@ static void meet_body(void *context, uint32_t slot) {
         return;
     kerf_touch touch = {.travel = q->beam.length};
     if (!(q->mover.shape ? meet_with_shape : meet_with_ray)(q, body, &touch)) return;
-    keep_hit(q, (kerf_query_hit){.body = body->id,
-                                 .part = body->shape->parts[touch.part].name,
-                                 .point = vec3_add(q->origin, touch.point),
-                                 .normal = vec3_add(touch.normal, VEC3_ZERO), /* the sum turns -0 into 0 */
-                                 .distance = fabs(touch.travel),
-                                 .depth = fabs(touch.gap)});
+    keep_touch(q, body->id, body->shape->parts[touch.part].name, &touch);
+}
+
+static void meet_soft_bodies(query *q, kerf_bounds start) {
+    kerf_soft_list near = {0};
+    kerf_softs_near(q->world, bounds_swept(start, vec3_scale(q->direction, q->beam.length)), &near);
+    for (size_t i = 0; i < near.count; i++) {
+        const kerf_soft_body *body = near.items[i];
+        if (!(body->layers & q->filter.layers) || body->id == q->filter.ignore || !beam_meets(&q->beam, kerf_soft_bounds(body))) continue;
+        kerf_touch touch = {.travel = q->beam.length, .gap = -TOUCHING};
+        if (q->mover.shape ? kerf_soft_meet_shape(body, &q->mover, q->origin, q->direction, &touch)
+                           : kerf_soft_meet_ray(body, q->origin, q->direction, &touch))
+            keep_touch(q, body->id, NULL, &touch);
+    }
+    kerf_array_free(near);
 }
 
 static kerf_status search(query *q, double length, size_t *count) {
@@ -110,6 +129,7 @@ static kerf_status search(query *q, double length, size_t *count) {
     if (q->mover.shape) start = bounds_placed(q->mover.shape->bounds, &q->mover.rotation, q->origin);
     q->beam = beam_of(start, q->direction, real_min(length, KERF_MAX_QUERY_DISTANCE));
     if (q->capacity) kerf_bodies_along(q->world, &q->beam, meet_body, q);
+    if (q->capacity) meet_soft_bodies(q, start);
     sort_hits(q);
     *count = q->count;
     return KERF_OK;

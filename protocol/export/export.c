@@ -3,9 +3,11 @@
 
 #include "base/material.h"
 #include "export/glb.h"
+#include "export/soft_mesh.h"
 #include "geometry/shape.h"
 #include "scene/body.h"
 #include "scene/painting.h"
+#include "scene/soft/soft_body.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -128,11 +130,42 @@ static size_t add_body(exporter *e, const kerf_body_state *body) {
     return index;
 }
 
+/* Returns its node. */
+static size_t add_soft_body(exporter *e, const kerf_world *world, const kerf_soft_body_state *body) {
+    static const char *const types[] = {KERF_SOFT_NAMES};
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "soft body %" PRIu64, body->id);
+    const char *name = body->name ? body->name : numbered;
+    /* What has no volume is drawn from both sides. */
+    kerf_body_state alike = {.material = body->material, .volume = body->type == KERF_SOFT_SOLID};
+    size_t material = add_material(e, &alike, &(kerf_coat){.look = body->material.appearance}, &e->glb.arena), index;
+    kerf_vec3 origin;
+    size_t mesh = kerf_glb_add_soft_mesh(&e->glb, world, body, name, material, &origin);
+
+    kerf_writer writer = kerf_glb_add(&e->glb, KERF_GLB_NODES, &index);
+    kerf_put_text(kerf_key(&writer, "name"), name);
+    kerf_put_vec3(kerf_key(&writer, "translation"), origin);
+    kerf_put_integer(kerf_key(&writer, "mesh"), mesh);
+    kerf_open_map(kerf_key(&writer, "extras"));
+    kerf_put_integer(kerf_key(&writer, "id"), body->id);
+    kerf_put_text(kerf_key(&writer, "type"), types[body->type]);
+    kerf_put_number(kerf_key(&writer, "mass"), body->mass);
+    if (body->data) kerf_put_json(kerf_key(&writer, "data"), body->data);
+    kerf_close(&writer);
+    kerf_close(&writer);
+    return index;
+}
+
 kerf_status kerf_export_world(const kerf_world *world, const char *path, kerf_error *error) {
     exporter e = {0};
     kerf_body_state body;
     for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
         size_t node = add_body(&e, &body);
+        kerf_array_push(e.glb.roots, node);
+    }
+    kerf_soft_body_state soft;
+    for (size_t cursor = 0; kerf_soft_body_next(world, &cursor, &soft);) {
+        size_t node = add_soft_body(&e, world, &soft);
         kerf_array_push(e.glb.roots, node);
     }
     char extras[64];

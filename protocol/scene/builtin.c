@@ -19,6 +19,12 @@ const kerf_builtin kerf_builtins[] = {
     {"course", "a character takes steps, a platform, a slope, a wall and crates to its goal", kerf_put_course_scene},
     {"car", "a script drives a car over hills", kerf_put_car_scene},
     {"glider", "a glider banks, levels out and glides down to a field", kerf_put_glider_scene},
+    {"flag", "a flag flutters in the wind", kerf_put_flag_scene},
+    {"curtain", "a script slashes a curtain three times", kerf_put_curtain_scene},
+    {"jelly", "a jelly drops, wobbles and is sliced in eight", kerf_put_jelly_scene},
+    {"guard_rail", "a car hits a guard rail, which stays bent", kerf_put_guard_rail_scene},
+    {"log_bridge", "two logs sag under a block of stone", kerf_put_log_bridge_scene},
+    {"wing", "a wing droops, then bends up as the wind rises", kerf_put_wing_scene},
     {0},
 };
 

@@ -9,6 +9,7 @@
 #include "support/meshes.h"
 #include "support/rough_art.h"
 #include "support/skirmish.h"
+#include "support/softs.h"
 #include "support/walkers.h"
 
 static inline double busy_bowl(double x, double z) { return (x * x + z * z) / 40; }
@@ -100,6 +101,7 @@ static inline kerf_world *busy_world(uint64_t seed, int wall_base, kerf_executio
     add(world, paddle);
     add(world, pillar);
     add_skirmish(world, 90);
+    add_busy_soft_bodies(world);
     kerf_world_forget_events(world);
     return world;
 }
@@ -134,6 +136,7 @@ static inline void busy_step(kerf_world *world, uint64_t seed) {
     handle_busy_joints(world, tick, target, point);
     fire_in_skirmish(world, &random, target);
     handle_busy_cuts(world, tick, vec3(-60, 0, -60));
+    handle_busy_soft_bodies(world, tick);
     kerf_world_step(world);
 }
 

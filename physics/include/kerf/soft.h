@@ -148,7 +148,7 @@ kerf_status kerf_soft_body_remove(kerf_world *world, kerf_id id, kerf_error *err
 typedef struct kerf_soft_body_change {
     const kerf_selection *selection; /* the particles that the next three act on; NULL for all */
     const kerf_vec3 *position;       /* of their centre of mass: they move there together, and their pins with them */
-    const kerf_vec3 *velocity;       /* of those that are not held */
+    const kerf_vec3 *velocity;       /* a pin takes it only from a selection, and then keeps moving */
     bool release;                    /* frees them of pins and attachments */
     const kerf_attachment_def *attachments;
     size_t attachment_count;

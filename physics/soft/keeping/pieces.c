@@ -3,6 +3,8 @@
 #include "base/disjoint_sets.h"
 #include "base/material.h"
 
+#define SLACKNESS 30.0 /* m/s²: its own weight on Earth strains it by about a third */
+
 typedef struct part {
     double mass;
     double lean; /* the sum of its lips: above 0, it lies in front */
@@ -169,6 +171,14 @@ static bool fits(const kerf_world *world, const kerf_soft_entity *entity, const 
            kerf_soft_has_room(world, s->count ? s->count - 1 : 0, after > before ? after - before : 0);
 }
 
+/* A convex shell that can't stretch is rigid, even with a slit in it. So a burst skin is made soft enough to sink. */
+static void go_slack(kerf_soft_entity *balloon) {
+    kerf_soft_material *skin = &balloon->body.material;
+    double slack = real_min(SLACKNESS * balloon->mass / sqrt(kerf_soft_measure(&balloon->body)), KERF_MAX_STIFFNESS);
+    skin->stretch = skin->stretch > 0 ? real_min(skin->stretch, slack) : slack;
+    skin->pressure = skin->shear = skin->bending = skin->tear_strain = 0;
+}
+
 bool kerf_soft_replace(kerf_world *world, kerf_soft_entity *entity, kerf_remake *made, kerf_vec3 push, kerf_event event,
                        kerf_arena *arena) {
     sorting s = find_parts(made, arena);
@@ -178,7 +188,7 @@ bool kerf_soft_replace(kerf_world *world, kerf_soft_entity *entity, kerf_remake 
     }
     push_apart(&s, push);
     entity->mass *= made->kept_share;
-    entity->body.material.pressure = 0;
+    if (entity->body.form == KERF_FORM_BALLOON) go_slack(entity);
     entity->body.overstrains.count = 0;
     kerf_id *ids = KERF_ARENA_NEW(arena, kerf_id, s.count + 1);
     event.body = ids[0] = entity->body.id;

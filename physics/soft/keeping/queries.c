@@ -75,7 +75,7 @@ static void meet_triangles(meeting *m, const kerf_indices *near) {
         mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], mesh.triangle_count);
     }
     if (mesh.triangle_count) {
-        kerf_shape *level = kerf_shape_level(&mesh, &arena);
+        kerf_shape *level = kerf_shape_level(&mesh, NULL, &arena);
         meet(m, level);
         kerf_shape_release(level);
     }

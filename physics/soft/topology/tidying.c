@@ -5,7 +5,7 @@
 enum { PASSES = 6, MAX_STAR = 96 };
 
 #define THIN 0.45         /* of the grain: a lower altitude is worth mending */
-#define BETTER 1.05       /* times the least altitude, for a collapse to count as a gain */
+#define BETTER 0.95 /* of the harm: a collapse must leave less */
 #define LONGEST_EDGE 1.5  /* of the longest that the point had */
 #define BORDER_SLACK 0.02 /* of the grain: how far a sheet's border may move */
 #define VOLUME_SLACK 0.04 /* of the volume around a point: how much a solid's surface may sweep */
@@ -24,7 +24,7 @@ typedef struct star {
     uint32_t elements[MAX_STAR];
     uint8_t border[MAX_STAR]; /* a bit for the corner opposite each */
     bool on_border, charted;
-    double least_altitude, longest_edge;
+    double harm, longest_edge;
 } star;
 
 static const uint32_t *corners_of(const tidying *t, uint32_t element) {
@@ -44,6 +44,11 @@ static double altitude_of(tidying *t, uint32_t element) {
     return t->altitudes[element];
 }
 
+/* What a thin element costs a solver. */
+static double harm_of(const tidying *t, double altitude) {
+    return real_max(THIN / (altitude / t->draft->grain + 1e-9) - 1, 0);
+}
+
 /* False if there are too many. */
 static bool gather(tidying *t, uint32_t point, star *s) {
     const kerf_draft_point *points = t->draft->points.items;
@@ -51,13 +56,13 @@ static bool gather(tidying *t, uint32_t point, star *s) {
     s->point = point;
     s->count = 0;
     s->charted = s->on_border = false;
-    s->least_altitude = HUGE_VAL;
+    s->harm = 0;
     for (uint32_t corner = t->heads[point]; corner != KERF_NONE; corner = t->links[corner]) {
         uint32_t element = corner / 4;
         if (t->draft->elements.items[element].gone) continue;
         if (s->count == MAX_STAR) return false;
         s->elements[s->count++] = element;
-        s->least_altitude = real_min(s->least_altitude, altitude_of(t, element));
+        s->harm += harm_of(t, altitude_of(t, element));
         for (uint32_t k = 0; k < t->draft->order; k++)
             longest = real_max(
                 longest, vec3_length_squared(vec3_sub(points[corners_of(t, element)[k]].rest, points[point].rest)));
@@ -111,27 +116,27 @@ static bool keeps_its_face(uint32_t order, kerf_vec3 points[4], uint32_t corner,
     return vec3_dot(before, after) > least_cosine * sqrt(vec3_length_squared(before) * vec3_length_squared(after));
 }
 
-/* The least altitude among a star's elements once its point has gone to another; 0 if that is not above `floor`. */
-static double altitude_after(const tidying *t, const star *s, uint32_t goal, double floor) {
+/* The harm in a star once its point has gone to another; HUGE_VAL if that is not below `limit`. */
+static double harm_after(const tidying *t, const star *s, uint32_t goal, double limit) {
     const kerf_draft *draft = t->draft;
     const kerf_draft_point *points = draft->points.items;
-    double least = draft->grain, longest = LONGEST_EDGE * real_max(s->longest_edge, draft->grain);
+    double harm = 0, longest = LONGEST_EDGE * real_max(s->longest_edge, draft->grain);
     for (uint32_t i = 0; i < s->count; i++) {
         if (holds(t, s->elements[i], goal)) continue;
         const uint32_t *corners = corners_of(t, s->elements[i]);
         uint32_t moved = corner_holding(corners, draft->order, s->point) % 4;
         kerf_vec3 rests[4] = {0}, places[4] = {0};
         kerf_draft_rests(draft, corners, rests);
-        if (!keeps_its_face(draft->order, rests, moved, points[goal].rest, LEAST_COSINE)) return 0;
-        least = real_min(least, fabs(kerf_simplex_altitude(rests, draft->order)));
-        if (least <= floor) return 0;
+        if (!keeps_its_face(draft->order, rests, moved, points[goal].rest, LEAST_COSINE)) return HUGE_VAL;
+        harm += harm_of(t, fabs(kerf_simplex_altitude(rests, draft->order)));
+        if (harm >= limit) return HUGE_VAL;
         for (uint32_t k = 0; k < draft->order; k++) {
-            if (vec3_length_squared(vec3_sub(rests[k], points[goal].rest)) > longest * longest) return 0;
+            if (vec3_length_squared(vec3_sub(rests[k], points[goal].rest)) > longest * longest) return HUGE_VAL;
             places[k] = points[corners[k]].position;
         }
-        if (!keeps_its_face(draft->order, places, moved, points[goal].position, 0)) return 0;
+        if (!keeps_its_face(draft->order, places, moved, points[goal].position, 0)) return HUGE_VAL;
     }
-    return least;
+    return harm;
 }
 
 /* ---- Outlines ---- */
@@ -243,22 +248,20 @@ static void collapse(tidying *t, uint32_t point, uint32_t goal) {
     t->heads[point] = KERF_NONE;
 }
 
-/* Makes the best collapse of one of an element's edges. A tiny edge goes even if a sliver next to it gains nothing. */
+/* Makes the collapse of one of an element's edges that leaves the least share of the harm around the point that goes. */
 static void mend(tidying *t, uint32_t element) {
     const kerf_draft_point *points = t->draft->points.items;
     uint32_t best[2] = {KERF_NONE, KERF_NONE};
-    double best_altitude = 0;
+    double least_share = BETTER;
     for (uint32_t a = 0; a < t->draft->order; a++) {
         star s;
         if (!gather(t, corners_of(t, element)[a], &s)) continue;
         for (uint32_t b = 0; b < t->draft->order; b++) {
             uint32_t goal = corners_of(t, element)[b];
             if (a == b || !may_go_to(&points[s.point], &points[goal])) continue;
-            bool tiny = vec3_distance(points[s.point].rest, points[goal].rest) < THIN * THIN * t->draft->grain;
-            double altitude =
-                altitude_after(t, &s, goal, real_max(best_altitude, (tiny ? THIN : BETTER) * s.least_altitude));
-            if (altitude <= best_altitude || !keeps_outline(t, &s, goal) || !keeps_links(t, &s, goal)) continue;
-            best_altitude = altitude;
+            double share = harm_after(t, &s, goal, least_share * s.harm) / s.harm;
+            if (!(share < least_share) || !keeps_outline(t, &s, goal) || !keeps_links(t, &s, goal)) continue;
+            least_share = share;
             best[0] = s.point;
             best[1] = goal;
         }

@@ -31,5 +31,11 @@ void kerf_put_rope_bridge_scene(kerf_writer *writer);
 void kerf_put_course_scene(kerf_writer *writer);
 void kerf_put_car_scene(kerf_writer *writer);
 void kerf_put_glider_scene(kerf_writer *writer);
+void kerf_put_flag_scene(kerf_writer *writer);
+void kerf_put_curtain_scene(kerf_writer *writer);
+void kerf_put_jelly_scene(kerf_writer *writer);
+void kerf_put_guard_rail_scene(kerf_writer *writer);
+void kerf_put_log_bridge_scene(kerf_writer *writer);
+void kerf_put_wing_scene(kerf_writer *writer);
 
 #endif

@@ -2,6 +2,7 @@
 #include "scene/soft/soft_body.h"
 
 #include "base/error.h"
+#include "geometry/shape.h"
 #include "geometry/weld.h"
 #include "soft/topology/simplices.h"
 
@@ -90,11 +91,19 @@ static bool recall(builder *b) {
     return false;
 }
 
-/* A balloon's mesh is taken as level geometry, which is not repaired: a leak must not go unnoticed. */
+static bool has_rim(const kerf_level *level) {
+    for (size_t corner = 0; corner < 3 * level->triangle_count; corner++)
+        if (level->across[corner] == KERF_NONE) return true;
+    return false;
+}
+
+/* A balloon's mesh is first taken as level geometry, which is not repaired: a leak must not go unnoticed. */
 static kerf_status make_bulk(builder *b) {
     bool hollow = b->spec->type == KERF_SOFT_BALLOON;
     size_t warned = b->document->warnings.count;
     kerf_status status = kerf_shape_build(&b->spec->shape, hollow, b->loader, b->document, &b->built.source, b->error);
+    if (status == KERF_OK && b->built.source->level && !has_rim(b->built.source->level))
+        status = kerf_shape_build(&b->spec->shape, false, b->loader, b->document, &b->built.source, b->error);
     KERF_TRY(kerf_document_within(b->document, warned, status, b->error, "shape"));
     if (recall(b)) return KERF_OK;
     KERF_TRY((hollow ? kerf_soft_shape_balloon : kerf_soft_shape_solid)(b->built.source, b->spec->resolution,

@@ -13,6 +13,7 @@
 #include "kerf/cut.h"
 #include "kerf/joint.h"
 #include "kerf/query.h"
+#include "kerf/soft.h"
 #include "kerf/vehicle.h"
 
 #ifdef __cplusplus
@@ -118,6 +119,27 @@ typedef struct kerf_client_body_def {
     size_t anchor_count;
 } kerf_client_body_def;
 
+typedef struct kerf_client_soft_body_def {
+    kerf_soft_type type;
+    const char *name;     /* unique in the room, or NULL */
+    const char *material; /* the name of one of the scene's, or NULL */
+    kerf_vec3 position;
+    kerf_quat rotation;
+    kerf_vec3 velocity;
+    double mass, tear_strain;
+    double size[2];     /* of a cloth's grid; zeros if `more` gives it triangles or a file */
+    uint32_t counts[2]; /* of that grid's particles */
+    kerf_vec3 from, to; /* a rope's */
+    uint32_t segments;
+    kerf_client_shape_def shape; /* a solid's or a balloon's */
+    double youngs_modulus, pressure;
+    const uint32_t *pins;
+    size_t pin_count;
+    const kerf_attachment_def *attachments;
+    size_t attachment_count;
+    const char *more; /* a JSON object with any other keys of a scene's soft body, such as a frame's; or NULL */
+} kerf_client_soft_body_def;
+
 /* As kerf_joint_def. */
 typedef struct kerf_client_joint_def {
     kerf_joint_type type;
@@ -199,6 +221,8 @@ kerf_client_body_def kerf_client_body_def_default(void);
 kerf_client_cut_def kerf_client_cut_def_default(void);
 /* It subtracts a unit box at the origin. */
 kerf_client_carve_def kerf_client_carve_def_default(void);
+/* A square metre of cloth at the origin. */
+kerf_client_soft_body_def kerf_client_soft_body_def_default(void);
 kerf_client_joint_def kerf_client_joint_def_default(void);
 kerf_client_pose_def kerf_client_pose_def_default(void);
 kerf_client_grab_def kerf_client_grab_def_default(void);
@@ -223,6 +247,10 @@ kerf_status kerf_client_carve(kerf_client *client, const kerf_client_carve_def *
                               kerf_error *error);
 kerf_status kerf_client_set_time_scale(kerf_client *client, double time_scale, kerf_request_id *request,
                                        kerf_error *error);
+kerf_status kerf_client_spawn_soft_body(kerf_client *client, const kerf_client_soft_body_def *def,
+                                        kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_set_soft_body(kerf_client *client, kerf_client_target target,
+                                      const kerf_soft_body_change *change, kerf_request_id *request, kerf_error *error);
 kerf_status kerf_client_spawn_joint(kerf_client *client, const kerf_client_joint_def *def, kerf_request_id *request,
                                     kerf_error *error);
 kerf_status kerf_client_set_joint(kerf_client *client, kerf_client_target target, const kerf_joint_change *change,
@@ -298,12 +326,34 @@ typedef struct kerf_client_body_state {
     const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_client_body_state;
 
+/* In a state, or in the mirror. */
+typedef struct kerf_client_soft_body {
+    kerf_id id;
+    const char *name; /* or NULL */
+    kerf_soft_type type;
+    double mass, thickness;
+    const char *data;           /* the game's own, as JSON; or NULL */
+    const kerf_vec3 *positions; /* of its particles, in the world */
+    size_t particle_count;
+    const uint32_t *triangles; /* three particles each */
+    size_t triangle_count;
+    const uint32_t *segments; /* a rope's or a frame's, two particles each */
+    size_t segment_count;
+    const double *uvs;       /* two for each particle of cloth, with v running up; or NULL */
+    uint64_t tick;           /* of its positions */
+    uint64_t described_tick; /* of all else: when it changes, build the game's mesh anew */
+    uint64_t material_id;    /* in the mirror, as a body's */
+    const char *material;
+} kerf_client_soft_body;
+
 typedef struct kerf_client_state {
     uint64_t hash;
     const kerf_client_body_state *const *bodies;
     size_t body_count;
     const kerf_joint_state *const *joints; /* without their motors and springs */
     size_t joint_count;
+    const kerf_client_soft_body *const *soft_bodies;
+    size_t soft_body_count;
 } kerf_client_state;
 
 typedef struct kerf_client_event {
@@ -381,6 +431,11 @@ size_t kerf_client_body_count(const kerf_client *client);
 const kerf_client_body *kerf_client_body_at(const kerf_client *client, size_t index);
 /* NULL if there is no such body. A search by name takes linear time. */
 const kerf_client_body *kerf_client_body_find(const kerf_client *client, kerf_client_target target);
+
+/* The same three for soft bodies. */
+size_t kerf_client_soft_body_count(const kerf_client *client);
+const kerf_client_soft_body *kerf_client_soft_body_at(const kerf_client *client, size_t index);
+const kerf_client_soft_body *kerf_client_soft_body_find(const kerf_client *client, kerf_client_target target);
 
 #ifdef __cplusplus
 }

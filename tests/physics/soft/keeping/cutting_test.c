@@ -202,8 +202,6 @@ TEST(a_nick_bursts_a_balloon) {
     kerf_world *world = world_on_earth();
     add(world, floor_def());
     kerf_soft_body_def def = balloon_at(ball_shape(0.5), 5, vec3(0, 0.52, 0));
-    def.bending = 0;
-    def.mass = 5;
     kerf_id id = add_soft(world, def);
     slash(world, vec3(0.3, 0, 0.02), vec3(1, 0, 0.02), kerf_cut_def_default());
     kerf_soft_body_state state;
@@ -220,6 +218,7 @@ static int pull_apart(kerf_soft_body_def def) {
     def.attachments = ends;
     def.attachment_count = 2;
     def.tear_strain = 0.2;
+    def.stretch = 2000;
     kerf_world *world = world_with(def);
     assert_ok(kerf_soft_body_set(world, 1, &(kerf_soft_body_change){.selection = &ends[1].selection, .velocity = &(kerf_vec3){1, 0, 0}}, NULL));
     int first = 0;

@@ -159,12 +159,12 @@ TEST(loose_pieces_are_debris_and_held_ones_are_not) {
     def.pins = first;
     def.pin_count = 1;
     add_soft(world, def);
-    static const double cuts[] = {0.7, 2, 5, 9.99};
+    static const double cuts[] = {0.7, 2, 5, 9.97};
     for (size_t i = 0; i < 4; i++) cut_with(world, vec3(cuts[i], 0, 0), vec3(1, 0, 0));
     assert_int_equal(kerf_soft_body_count(world), 4);
     run(world, 1);
     assert_string_equal(last_event(world).reason, "too_many");
-    assert_near(total_mass(world), (0.7 + 3 + 4.99) / 10, 1e-5);
+    assert_near(total_mass(world), (0.7 + 3 + 4.97) / 10, 1e-5);
     run(world, 30);
     assert_near(total_mass(world), 0.07, 1e-5);
     kerf_world_destroy(world);

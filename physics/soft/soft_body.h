@@ -94,6 +94,7 @@ typedef struct kerf_overstrain {
 
 typedef struct kerf_soft_body {
     kerf_id id;
+    kerf_id family; /* the id of the uncut body. Its pieces share its frame of rest positions */
     kerf_soft_form form;
     kerf_soft_material material;
     uint32_t layers, collides_with;

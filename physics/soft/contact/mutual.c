@@ -120,12 +120,14 @@ static kerf_vec3 rest_blend(const kerf_soft_body *body, const uint32_t *particle
     return kerf_blend(rests, weights);
 }
 
-/* Two points of one body collide only if they are well nearer than at rest. */
+/* Two points of one body collide only if they are well nearer than at rest. So too for two pieces of a sheet or a rope,
+ * whose cut edges start in one place and would hook into each other. */
 static bool are_neighbors(const finder *f, const uint32_t *own, const uint32_t *others, const kerf_nearness *nearness,
                           double skin) {
-    if (f->own != f->other) return false;
-    double rest = vec3_distance(rest_blend(f->own->body, own, nearness->weights),
-                                rest_blend(f->own->body, others, nearness->other_weights));
+    const kerf_soft_body *body = f->own->body, *other = f->other->body;
+    if (body != other && (!body->family || body->family != other->family || body->form == KERF_FORM_SOLID)) return false;
+    double rest = vec3_distance(rest_blend(body, own, nearness->weights),
+                                rest_blend(other, others, nearness->other_weights));
     return rest < NEIGHBORLY * skin || (rest < 1.1 * nearness->distance && nearness->closing < 0.25 * rest);
 }
 

@@ -48,6 +48,7 @@ void kerf_soft_adopt(kerf_world *world, kerf_soft_entity *entity) {
 
 void kerf_soft_give_birth(kerf_world *world, kerf_soft_entity *entity) {
     entity->body.id = ++world->last_id;
+    if (!entity->body.family) entity->body.family = entity->body.id;
     entity->body.awake = true;
     entity->body.moved_tick = world->dynamics.tick + 1;
     entity->born_clock = world->dynamics.clock;

@@ -73,7 +73,8 @@ static void push_apart(const sorting *s, kerf_vec3 push) {
 static kerf_soft_entity *start_piece(const kerf_soft_entity *parent, kerf_soft_form form, double mass) {
     const kerf_soft_body *body = &parent->body;
     kerf_soft_entity *piece = KERF_NEW(kerf_soft_entity, 1);
-    *piece = (kerf_soft_entity){.body = {.form = form,
+    *piece = (kerf_soft_entity){.body = {.family = body->family,
+.form = form,
                                          .material = body->material,
                                          .layers = body->layers,
                                          .collides_with = body->collides_with,

@@ -62,6 +62,7 @@ static void write_elements(kerf_bytes *out, const kerf_soft_body *body) {
 static void write_entity(kerf_bytes *out, const kerf_soft_entity *entity) {
     const kerf_soft_body *body = &entity->body;
     kerf_write_u64(out, body->id);
+    kerf_write_u64(out, body->family);
     kerf_write_u8(out, (uint8_t)body->form);
     kerf_write_u8(out, (uint8_t)(CUTTABLE * entity->cuttable | PIECE * entity->is_piece | AWAKE * body->awake |
                                  SELF_COLLISION * body->self_collision | MAPPED * (entity->uvs.count > 0)));
@@ -154,6 +155,7 @@ static void read_elements(kerf_reader *in, kerf_soft_body *body) {
 static void read_entity(const kerf_world *world, kerf_reader *in, kerf_soft_entity *entity) {
     kerf_soft_body *body = &entity->body;
     body->id = kerf_read_u64(in);
+    body->family = kerf_read_u64(in);
     uint8_t form = kerf_read_u8(in), flags = kerf_read_u8(in);
     body->form = kerf_read_expect(in, form <= KERF_FORM_FRAME) ? (kerf_soft_form)form : KERF_FORM_CLOTH;
     entity->cuttable = flags & CUTTABLE;

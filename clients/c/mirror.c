@@ -127,7 +127,8 @@ static void apply_soft_pose(kerf_mirror *mirror, const kerf_mirror_soft_pose *po
 
 static void apply_soft_poses(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
     if (snapshot->full) mark_all_gone(&mirror->soft_bodies);
-    for (size_t i = 0; i < snapshot->soft_pose_count; i++) apply_soft_pose(mirror, &snapshot->soft_poses[i], snapshot->tick);
+    for (size_t i = 0; i < snapshot->soft_pose_count; i++)
+        apply_soft_pose(mirror, &snapshot->soft_poses[i], snapshot->tick);
     for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->soft_bodies, snapshot->removed[i], true);
     mark_all_gone(&mirror->described_soft_bodies);
     drop_gone(&mirror->described_soft_bodies, kerf_client_soft_body_free);
@@ -177,7 +178,8 @@ static void drop_unused_assets(kerf_mirror *mirror) {
         mark(&mirror->materials, body->material_id, false);
     }
     for (size_t i = 0; i < mirror->soft_bodies.count; i++)
-        mark(&mirror->materials, ((const kerf_client_soft_body *)mirror->soft_bodies.items[i].content)->material_id, false);
+        mark(&mirror->materials, ((const kerf_client_soft_body *)mirror->soft_bodies.items[i].content)->material_id,
+             false);
     drop_gone(&mirror->shapes, kerf_client_mesh_free);
     drop_gone(&mirror->materials, free);
 }
@@ -195,7 +197,8 @@ void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot
 }
 
 bool kerf_mirror_overflows(const kerf_mirror *mirror) {
-    return mirror->soft_bodies.count + mirror->described_soft_bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
+    return mirror->soft_bodies.count + mirror->described_soft_bodies.count > KERF_MAX_MIRROR_ENTRIES ||
+           mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
            mirror->materials.count > KERF_MAX_MIRROR_ENTRIES || mirror->described.count > KERF_MAX_MIRROR_ENTRIES;
 }
 

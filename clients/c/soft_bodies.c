@@ -12,7 +12,8 @@ static const uint32_t *read_elements(kerf_message_reader *in, const kerf_value *
     kerf_value list = field_list(in, map, key);
     uint32_t *corners = KERF_ARENA_NEW(in->arena, uint32_t, order * list.count);
     for (size_t i = 0; i < order * list.count; i++)
-        corners[i] = (uint32_t)as_integer(in, kerf_value_at(&list.items[i / order], i % order), (double)particle_count, key);
+        corners[i] =
+            (uint32_t)as_integer(in, kerf_value_at(&list.items[i / order], i % order), (double)particle_count, key);
     *count = list.count;
     return corners;
 }
@@ -45,7 +46,8 @@ static kerf_client_soft_body *read_description(kerf_message_reader *in, const ke
     kerf_value list = field_list(in, map, "uvs");
     if (!list.count || !expect(in, list.count == body->particle_count, "uvs")) return body;
     double *uvs = KERF_ARENA_NEW(in->arena, double, 2 * (size_t)list.count);
-    for (size_t i = 0; i < 2 * (size_t)list.count; i++) uvs[i] = as_number(in, kerf_value_at(&list.items[i / 2], i % 2), "uvs");
+    for (size_t i = 0; i < 2 * (size_t)list.count; i++)
+        uvs[i] = as_number(in, kerf_value_at(&list.items[i / 2], i % 2), "uvs");
     body->uvs = uvs;
     return body;
 }
@@ -68,8 +70,11 @@ void kerf_message_read_soft_poses(kerf_message_reader *in, const kerf_value *map
     kerf_value list = field_list(in, map, "soft_bodies");
     kerf_mirror_soft_pose *poses = KERF_ARENA_NEW(in->arena, kerf_mirror_soft_pose, list.count);
     for (size_t i = 0; i < list.count && !in->fault; i++) {
-        const kerf_client_soft_body *body = kerf_mirror_soft_description(mirror, field_integer(in, &list.items[i], "id"));
-        if (body) poses[snapshot->soft_pose_count++] = (kerf_mirror_soft_pose){body->id, read_positions(in, &list.items[i], body->particle_count)};
+        const kerf_client_soft_body *body =
+            kerf_mirror_soft_description(mirror, field_integer(in, &list.items[i], "id"));
+        if (body)
+            poses[snapshot->soft_pose_count++] =
+                (kerf_mirror_soft_pose){body->id, read_positions(in, &list.items[i], body->particle_count)};
     }
     snapshot->soft_poses = poses;
 }
@@ -93,6 +98,7 @@ kerf_client_soft_body *kerf_client_soft_body_copy(const kerf_client_soft_body *b
 void kerf_client_soft_body_free(void *copy) {
     kerf_client_soft_body *body = copy;
     if (!body) return;
-    const void *const owned[] = {body->name, body->data, body->triangles, body->segments, body->uvs, body->positions, body};
+    const void *const owned[] = {body->name,      body->data, body->triangles, body->segments, body->uvs,
+                                 body->positions, body};
     for (size_t i = 0; i < KERF_COUNT_OF(owned); i++) free((void *)owned[i]);
 }

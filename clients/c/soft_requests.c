@@ -48,7 +48,8 @@ static kerf_status check_list(const void *items, size_t count, const char *place
 static kerf_status check_attachments(const kerf_attachment_def *attachments, size_t count, kerf_error *error) {
     KERF_TRY(check_list(attachments, count, "attachments", error));
     for (size_t i = 0; i < count; i++)
-        KERF_TRY(check_list(attachments[i].selection.particles, attachments[i].selection.particle_count, "attachments.particles", error));
+        KERF_TRY(check_list(attachments[i].selection.particles, attachments[i].selection.particle_count,
+                            "attachments.particles", error));
     return KERF_OK;
 }
 
@@ -65,7 +66,8 @@ static void put_form(kerf_writer *writer, const kerf_client_soft_body_def *def) 
     } else if (def->type == KERF_SOFT_SOLID || def->type == KERF_SOFT_BALLOON) {
         bool solid = def->type == KERF_SOFT_SOLID;
         kerf_put_shape(kerf_key(writer, "shape"), &def->shape);
-        kerf_put_number(kerf_key(writer, solid ? "youngs_modulus" : "pressure"), solid ? def->youngs_modulus : def->pressure);
+        kerf_put_number(kerf_key(writer, solid ? "youngs_modulus" : "pressure"),
+                        solid ? def->youngs_modulus : def->pressure);
     }
 }
 
@@ -82,7 +84,8 @@ static void put_soft_body(kerf_writer *writer, const kerf_client_soft_body_def *
     put_form(writer, def);
     put_indices(writer, "pins", def->pins, def->pin_count);
     put_attachments(writer, def->attachments, def->attachment_count);
-    for (size_t i = 0; i < more->count; i++) kerf_put_value(kerf_key(writer, more->members[i].key), &more->members[i].value);
+    for (size_t i = 0; i < more->count; i++)
+        kerf_put_value(kerf_key(writer, more->members[i].key), &more->members[i].value);
     kerf_close(writer);
 }
 
@@ -95,8 +98,10 @@ kerf_status kerf_client_spawn_soft_body(kerf_client *client, const kerf_client_s
     const char *json = def->more ? def->more : "{}";
     kerf_arena arena = {0};
     kerf_value more;
-    kerf_status status = kerf_decode(KERF_FORMAT_JSON, json, strlen(json), KERF_MAX_REQUEST_VALUES, &arena, &more, error);
-    if (status == KERF_OK && more.kind != KERF_VALUE_MAP) status = kerf_fail(error, KERF_INVALID, "", "must be a JSON object");
+    kerf_status status =
+        kerf_decode(KERF_FORMAT_JSON, json, strlen(json), KERF_MAX_REQUEST_VALUES, &arena, &more, error);
+    if (status == KERF_OK && more.kind != KERF_VALUE_MAP)
+        status = kerf_fail(error, KERF_INVALID, "", "must be a JSON object");
     if (status == KERF_OK) {
         kerf_writer writer = kerf_client_open_request(client, "spawn");
         put_soft_body(kerf_key(&writer, "soft_body"), def, &more);
@@ -109,7 +114,8 @@ kerf_status kerf_client_spawn_soft_body(kerf_client *client, const kerf_client_s
 }
 
 kerf_status kerf_client_set_soft_body(kerf_client *client, kerf_client_target target,
-                                      const kerf_soft_body_change *change, kerf_request_id *request, kerf_error *error) {
+                                      const kerf_soft_body_change *change, kerf_request_id *request,
+                                      kerf_error *error) {
     const kerf_selection *selection = change->selection;
     if (selection) KERF_TRY(check_list(selection->particles, selection->particle_count, "selection.particles", error));
     KERF_TRY(check_attachments(change->attachments, change->attachment_count, error));

@@ -115,7 +115,9 @@ static void meet_soft_bodies(query *q, kerf_bounds start) {
     kerf_softs_near(q->world, bounds_swept(start, vec3_scale(q->direction, q->beam.length)), &near);
     for (size_t i = 0; i < near.count; i++) {
         const kerf_soft_body *body = near.items[i];
-        if (!(body->layers & q->filter.layers) || body->id == q->filter.ignore || !beam_meets(&q->beam, kerf_soft_bounds(body))) continue;
+        if (!(body->layers & q->filter.layers) || body->id == q->filter.ignore ||
+            !beam_meets(&q->beam, kerf_soft_bounds(body)))
+            continue;
         kerf_touch touch = {.travel = q->beam.length, .gap = -TOUCHING};
         if (q->mover.shape ? kerf_soft_meet_shape(body, &q->mover, q->origin, q->direction, &touch)
                            : kerf_soft_meet_ray(body, q->origin, q->direction, &touch))

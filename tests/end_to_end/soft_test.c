@@ -18,7 +18,8 @@ static void assert_mirrored(kerf_client *client) {
 }
 
 TEST(the_mirror_follows_soft_bodies_through_cuts_and_hears_nothing_while_they_sleep) {
-    session running = session_start(SERVE(scratch_write("soft.json", scratch_json("{'bodies':[" FLOOR "]}")), "--paused"));
+    session running =
+        session_start(SERVE(scratch_write("soft.json", scratch_json("{'bodies':[" FLOOR "]}")), "--paused"));
     kerf_client *client = running.client;
     kerf_client_target rug = {.name = "rug"};
     await_reply(client, send_request(client, "{'type':'subscribe','rate':6}"));
@@ -36,12 +37,14 @@ TEST(the_mirror_follows_soft_bodies_through_cuts_and_hears_nothing_while_they_sl
     assert_int_equal(kerf_client_soft_body_count(client), 2);
     assert_mirrored(client);
     assert_string_equal(kerf_client_soft_body_find(client, rug)->data, "[1]");
-    assert_true(kerf_client_soft_body_find(client, rug)->tick < 150 && kerf_client_soft_body_find(client, rug)->described_tick == 10);
+    assert_true(kerf_client_soft_body_find(client, rug)->tick < 150 &&
+                kerf_client_soft_body_find(client, rug)->described_tick == 10);
 
     send_request(client, "{'type':'cut','blade':[[0.1,-1,-1],[0.1,1,-1],[0.1,1,0.1],[0.1,-1,0.1]]}");
     step_room(client, 10);
     assert_mirrored(client);
-    assert_true(kerf_client_soft_body_find(client, rug)->id == 2 && kerf_client_soft_body_find(client, rug)->described_tick == 210);
+    assert_true(kerf_client_soft_body_find(client, rug)->id == 2 &&
+                kerf_client_soft_body_find(client, rug)->described_tick == 210);
 
     send_request(client, "{'type':'cut','point':[-0.2,0,0],'normal':[1,0,0]}");
     kerf_attachment_def pin = {.selection = {.center = {0, 5, 0}, .size = {9, 1, 9}}};
@@ -55,8 +58,9 @@ TEST(the_mirror_follows_soft_bodies_through_cuts_and_hears_nothing_while_they_sl
 }
 
 TEST(an_export_holds_soft_bodies_where_they_stand) {
-    const char *scene = scratch_write("export.json", scratch_json("{'soft_bodies':[{'type':'cloth','size':[2,4],'position':[7,0,0]},"
-                                                                  "{'type':'rope','from':[0,0,0],'to':[0,1,0]}]}"));
+    const char *scene =
+        scratch_write("export.json", scratch_json("{'soft_bodies':[{'type':'cloth','size':[2,4],'position':[7,0,0]},"
+                                                  "{'type':'rope','from':[0,0,0],'to':[0,1,0]}]}"));
     const char *path = scratch_path("soft.glb");
     program_run(KERF("run", scene, "--ticks", "0", "--quiet", "--export", path), 0);
     const char *json = scratch_read(path, NULL) + 20;

@@ -4,7 +4,8 @@
 
 #define SOFT(keys) "{'soft_bodies':[{" keys "}]}"
 #define SHEET "'type':'cloth','size':[1,1],'resolution':[3,3]"
-#define OPEN "'shape':{'type':'mesh','vertices':[[0,0,0],[1,0,0],[0,1,0],[0,0,1]],'triangles':[[0,2,1],[0,1,3],[0,3,2]]}"
+#define OPEN                                                                                                           \
+    "'shape':{'type':'mesh','vertices':[[0,0,0],[1,0,0],[0,1,0],[0,0,1]],'triangles':[[0,2,1],[0,1,3],[0,3,2]]}"
 #define NODES "'type':'frame','nodes':[[0,0,0],[1,0,0],[0,1,0]]"
 
 static kerf_bounds extent_of(const kerf_world *world, kerf_id id) {
@@ -25,7 +26,8 @@ TEST(a_bad_soft_body_is_refused_with_its_place_and_cause) {
     static const char *const cases[][3] = {
         {SOFT("'type':'clot'"), "soft_bodies[0].type", "cloth"},
         {SOFT("'type':'cloth'"), "soft_bodies[0]", "either a size"},
-        {SOFT("'type':'cloth','size':[1,1],'resolution':[100000,100000]"), "soft_bodies[0].resolution", "past the limit"},
+        {SOFT("'type':'cloth','size':[1,1],'resolution':[100000,100000]"), "soft_bodies[0].resolution",
+         "past the limit"},
         {SOFT("'type':'cloth','size':[1,1],'resolution':[2.5,3]"), "soft_bodies[0].resolution", "whole"},
         {SOFT(SHEET ",'pins':[0,9]"), "soft_bodies[0].pins[1]", "0 to 8"},
         {SOFT(SHEET ",'pins':[-1]"), "soft_bodies[0].pins[0]", "from 0"},
@@ -33,7 +35,8 @@ TEST(a_bad_soft_body_is_refused_with_its_place_and_cause) {
         {SOFT(SHEET ",'pressure':1"), "soft_bodies[0].pressure", "key"},
         {SOFT(SHEET ",'attachments':[{'center':[0,5,0],'size':1}]"), "soft_bodies[0].attachments[0]", "no particle"},
         {SOFT(SHEET ",'attachments':[{'particles':[0],'body':'pole'}]"), "soft_bodies[0].attachments[0].body", "pole"},
-        {SOFT("'type':'cloth','vertices':[[0,0,0],[1,0,0],[0,1,0]],'triangles':[[0,1,3]]"), "soft_bodies[0].triangles[0]", "0 to 2"},
+        {SOFT("'type':'cloth','vertices':[[0,0,0],[1,0,0],[0,1,0]],'triangles':[[0,1,3]]"),
+         "soft_bodies[0].triangles[0]", "0 to 2"},
         {SOFT("'type':'rope','from':[0,0,0],'to':[0,0,0]"), "soft_bodies[0].to", "length"},
         {SOFT("'type':'solid'," CUBE ",'youngs_modulus':-1"), "soft_bodies[0].youngs_modulus", "not -1"},
         {SOFT("'type':'solid'," CUBE ",'poisson':0.5"), "soft_bodies[0].poisson", "0.499"},
@@ -50,7 +53,8 @@ TEST(a_bad_soft_body_is_refused_with_its_place_and_cause) {
 TEST(a_stiffness_past_the_solvers_range_gets_a_warning) {
     for (int steel = 0; steel < 2; steel++) {
         kerf_stage stage;
-        open_stage(&stage, scratch_text(SOFT("'type':'solid','mass':1000,'youngs_modulus':%g," CUBE), steel ? 2e11 : 1e6));
+        open_stage(&stage,
+                   scratch_text(SOFT("'type':'solid','mass':1000,'youngs_modulus':%g," CUBE), steel ? 2e11 : 1e6));
         const kerf_document *document = &stage.simulation.scene.document;
         assert_int_equal(document->warnings.count, steel);
         if (steel) assert_string_equal(document->warnings.items[0].place, "soft_bodies[0].youngs_modulus");
@@ -59,23 +63,28 @@ TEST(a_stiffness_past_the_solvers_range_gets_a_warning) {
 }
 
 TEST(cloth_from_a_file_is_welded_and_keeps_its_uvs) {
-    scratch_write("sail.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\nf 1/1 2/2 3/3\nf 4/2 5/4 3/3\n");
+    scratch_write(
+        "sail.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\nf 1/1 2/2 3/3\nf 4/2 5/4 3/3\n");
     kerf_stage stage;
     const kerf_world *world = open_stage(&stage, SOFT("'type':'cloth','file':'sail.obj','scale':2"));
     kerf_soft_body_state sail;
     kerf_vec3 positions[4];
     assert_true(kerf_soft_body_get(world, 1, &sail) && sail.particle_count == 4 && sail.uvs);
     kerf_soft_body_particles(world, 1, positions, NULL);
-    for (size_t i = 0; i < 4; i++) assert_vec3_near(positions[i], vec3(2 * sail.uvs[2 * i], 2 * sail.uvs[2 * i + 1], 0), 1e-6);
+    for (size_t i = 0; i < 4; i++)
+        assert_vec3_near(positions[i], vec3(2 * sail.uvs[2 * i], 2 * sail.uvs[2 * i + 1], 0), 1e-6);
     kerf_stage_free(&stage);
 }
 
 TEST(commands_reach_soft_bodies_and_replay) {
     kerf_stage stage;
-    const kerf_world *world = open_stage(&stage, "{'gravity':[0,0,0],'air':{'density':0},'bodies':[{'name':'box'," CUBE "}]}");
+    const kerf_world *world =
+        open_stage(&stage, "{'gravity':[0,0,0],'air':{'density':0},'bodies':[{'name':'box'," CUBE "}]}");
     kerf_simulation *simulation = &stage.simulation;
     assert_ok(kerf_simulation_record(simulation, scratch_path("soft.kerf"), true, NULL));
-    assert_true(step_with(simulation, "{'type':'spawn','soft_body':{'name':'a','position':[0,5,0],'pins':[0]," SHEET "}}"));
+    assert_true(
+        step_with(simulation, "{'type':'spawn','soft_body':{'name':'a','position':[0,5,0],'pins':[0]," SHEET "}}"));
     assert_true(step_with(simulation, "{'type':'set','target':'a','position':[9,0,0],'release':true}"));
     assert_true(step_with(simulation, "{'type':'impulse','target':'a','impulse':[0,60,0]}"));
     assert_vec3_near(bounds_center(extent_called(world, "a")), vec3(9, 1, 0), 1e-3);

@@ -56,7 +56,9 @@ static inline kerf_soft_body_def girder_at(uint32_t bays, double tear_strain, ke
             beams[count++] = (kerf_beam_def){{node, others[k]}, 2e4, 0, tear_strain};
     }
     kerf_soft_shape *shape = NULL;
-    must(kerf_soft_shape_frame(&(kerf_frame_def){.nodes = nodes, .node_count = node_count, .beams = beams, .beam_count = count}, &shape, NULL));
+    must(kerf_soft_shape_frame(
+        &(kerf_frame_def){.nodes = nodes, .node_count = node_count, .beams = beams, .beam_count = count}, &shape,
+        NULL));
     kerf_soft_body_def def = soft_def_of(shape, position);
     def.mass = node_count;
     return def;
@@ -70,8 +72,9 @@ static inline kerf_id add_soft(kerf_world *world, kerf_soft_body_def def) {
 }
 
 /* The upright blade over a line on the ground. */
-static inline void slash(kerf_world *world, kerf_vec3 from, kerf_vec3 to, kerf_cut_def cut) {
-    kerf_vec3 corners[4] = {{from.x, from.y - 5, from.z}, {to.x, to.y - 5, to.z}, {to.x, to.y + 5, to.z}, {from.x, from.y + 5, from.z}};
+static inline void slit_along(kerf_world *world, kerf_vec3 from, kerf_vec3 to, kerf_cut_def cut) {
+    kerf_vec3 corners[4] = {
+        {from.x, from.y - 5, from.z}, {to.x, to.y - 5, to.z}, {to.x, to.y + 5, to.z}, {from.x, from.y + 5, from.z}};
     cut.blade = corners;
     cut.corner_count = 4;
     must(kerf_world_cut(world, &cut, NULL));
@@ -102,7 +105,7 @@ static inline void handle_busy_soft_bodies(kerf_world *world, uint64_t tick) {
     kerf_cut_def cut = kerf_cut_def_default();
     cut.push = 0.5;
     cut.width = tick == 70 ? 0.05 : 0;
-    if (tick == 15 || tick == 70) slash(world, vec3(-3, 0, -40.2), vec3(tick == 15 ? 0.1 : 8, 0, -39.8), cut);
+    if (tick == 15 || tick == 70) slit_along(world, vec3(-3, 0, -40.2), vec3(tick == 15 ? 0.1 : 8, 0, -39.8), cut);
 }
 
 #endif

@@ -125,9 +125,10 @@ static kerf_vec3 rest_blend(const kerf_soft_body *body, const uint32_t *particle
 static bool are_neighbors(const finder *f, const uint32_t *own, const uint32_t *others, const kerf_nearness *nearness,
                           double skin) {
     const kerf_soft_body *body = f->own->body, *other = f->other->body;
-    if (body != other && (!body->family || body->family != other->family || body->form == KERF_FORM_SOLID)) return false;
-    double rest = vec3_distance(rest_blend(body, own, nearness->weights),
-                                rest_blend(other, others, nearness->other_weights));
+    if (body != other && (!body->family || body->family != other->family || body->form == KERF_FORM_SOLID))
+        return false;
+    double rest =
+        vec3_distance(rest_blend(body, own, nearness->weights), rest_blend(other, others, nearness->other_weights));
     return rest < NEIGHBORLY * skin || (rest < 1.1 * nearness->distance && nearness->closing < 0.25 * rest);
 }
 

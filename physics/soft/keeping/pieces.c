@@ -74,7 +74,7 @@ static kerf_soft_entity *start_piece(const kerf_soft_entity *parent, kerf_soft_f
     const kerf_soft_body *body = &parent->body;
     kerf_soft_entity *piece = KERF_NEW(kerf_soft_entity, 1);
     *piece = (kerf_soft_entity){.body = {.family = body->family,
-.form = form,
+                                         .form = form,
                                          .material = body->material,
                                          .layers = body->layers,
                                          .collides_with = body->collides_with,

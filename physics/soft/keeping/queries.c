@@ -33,7 +33,8 @@ static bool encloses(const kerf_soft_body *body, kerf_vec3 point, kerf_vec3 dire
 
 bool kerf_soft_meet_ray(const kerf_soft_body *body, kerf_vec3 origin, kerf_vec3 direction, kerf_touch *touch) {
     kerf_soft_hit hit = {.normal = vec3_negate(direction)};
-    if (!encloses(body, origin, direction) && !kerf_soft_cast(body, origin, direction, touch->travel, 0, &hit)) return false;
+    if (!encloses(body, origin, direction) && !kerf_soft_cast(body, origin, direction, touch->travel, 0, &hit))
+        return false;
     *touch = (kerf_touch){.travel = hit.distance, .point = vec3_scale(direction, hit.distance), .normal = hit.normal};
     return true;
 }
@@ -41,11 +42,13 @@ bool kerf_soft_meet_ray(const kerf_soft_body *body, kerf_vec3 origin, kerf_vec3 
 static void meet(meeting *m, const kerf_shape *shape) {
     kerf_placed target = kerf_place(shape, POSE_IDENTITY);
     m->overlaps |= kerf_shape_nearest(&target, m->mover, &m->overlap);
-    if (!m->overlaps && !vec3_is_zero(m->direction)) m->swept |= kerf_shape_cast(&target, m->mover, m->direction, &m->sweep);
+    if (!m->overlaps && !vec3_is_zero(m->direction))
+        m->swept |= kerf_shape_cast(&target, m->mover, m->direction, &m->sweep);
 }
 
 static void meet_segment(meeting *m, const kerf_segment *segment) {
-    kerf_vec3 from = place_of(m->body, segment->particles[0], m->shift), to = place_of(m->body, segment->particles[1], m->shift);
+    kerf_vec3 from = place_of(m->body, segment->particles[0], m->shift),
+              to = place_of(m->body, segment->particles[1], m->shift);
     double radius = m->body->material.thickness, half = vec3_distance(from, to) / 2;
     kerf_convex capsule = {.kind = half > 0 ? KERF_CONVEX_CAPSULE : KERF_CONVEX_SPHERE,
                            .center = vec3_lerp(from, to, 0.5),
@@ -54,7 +57,9 @@ static void meet_segment(meeting *m, const kerf_segment *segment) {
                            .radius = radius,
                            .inner_radius = radius,
                            .outer_radius = half + radius};
-    kerf_shape shape = {.bounds = bounds_grown(bounds_with((kerf_bounds){from, from}, to), radius), .convexes = &capsule, .convex_count = 1};
+    kerf_shape shape = {.bounds = bounds_grown(bounds_with((kerf_bounds){from, from}, to), radius),
+                        .convexes = &capsule,
+                        .convex_count = 1};
     if (beam_meets(&m->beam, shape.bounds)) meet(m, &shape);
 }
 
@@ -68,8 +73,10 @@ static void meet_triangles(meeting *m, const kerf_indices *near) {
         if (!beam_meets(&m->beam, triangle_bounds(triangle)) || !(vec3_length(triangle_normal(triangle)) > 0)) continue;
         uint32_t corners[3];
         for (size_t k = 0; k < 3; k++) {
-            uint32_t particle = m->body->triangles.items[near->items[i]].particles[k], *number = key_map_at(&numbers, particle);
-            if (*number == KERF_NONE) mesh.vertices[*number = mesh.vertex_count++] = place_of(m->body, particle, m->shift);
+            uint32_t particle = m->body->triangles.items[near->items[i]].particles[k],
+                     *number = key_map_at(&numbers, particle);
+            if (*number == KERF_NONE)
+                mesh.vertices[ *number = mesh.vertex_count++] = place_of(m->body, particle, m->shift);
             corners[k] = *number;
         }
         mesh_add_triangle(&mesh, corners[0], corners[1], corners[2], mesh.triangle_count);
@@ -90,21 +97,33 @@ static void meet_from_inside(meeting *m, kerf_vec3 origin) {
     if (!encloses(m->body, middle, vec3(0, 1, 0)) || !kerf_soft_nearest(m->body, middle, HUGE_VAL, &hit)) return;
     kerf_collider collider;
     kerf_collider_make(&collider, m->mover, 0);
-    double behind = vec3_dot(vec3_sub(kerf_support(&collider, hit.normal), collider.center), hit.normal) + collider.rounding;
-    m->overlap = (kerf_touch){.gap = -hit.distance - behind, .point = vec3_sub(hit.point, origin), .normal = vec3_negate(hit.normal)};
+    double behind =
+        vec3_dot(vec3_sub(kerf_support(&collider, hit.normal), collider.center), hit.normal) + collider.rounding;
+    m->overlap = (kerf_touch){
+        .gap = -hit.distance - behind, .point = vec3_sub(hit.point, origin), .normal = vec3_negate(hit.normal)};
     m->overlaps = true;
 }
 
 bool kerf_soft_meet_shape(const kerf_soft_body *body, const kerf_placed *mover, kerf_vec3 origin, kerf_vec3 direction,
                           kerf_touch *touch) {
     kerf_bounds start = bounds_placed(mover->shape->bounds, &mover->rotation, VEC3_ZERO);
-    meeting m = {body, mover, vec3_sub(body->origin, origin), direction, beam_of(start, direction, touch->travel), *touch, *touch, false, false};
+    meeting m = {body,
+                 mover,
+                 vec3_sub(body->origin, origin),
+                 direction,
+                 beam_of(start, direction, touch->travel),
+                 *touch,
+                 *touch,
+                 false,
+                 false};
     kerf_indices near = {0};
     meet_from_inside(&m, origin);
     kerf_bounds path = bounds_swept(start, vec3_scale(direction, touch->travel));
-    if (!m.overlaps) kerf_soft_elements_near(body, (kerf_bounds){vec3_add(path.low, origin), vec3_add(path.high, origin)}, &near);
+    if (!m.overlaps)
+        kerf_soft_elements_near(body, (kerf_bounds){vec3_add(path.low, origin), vec3_add(path.high, origin)}, &near);
     if (body->triangles.count && near.count) meet_triangles(&m, &near);
-    for (size_t i = 0; i < near.count && !body->triangles.count; i++) meet_segment(&m, &body->segments.items[near.items[i]]);
+    for (size_t i = 0; i < near.count && !body->triangles.count; i++)
+        meet_segment(&m, &body->segments.items[near.items[i]]);
     kerf_array_free(near);
     m.sweep.gap = 0;
     *touch = m.overlaps ? m.overlap : m.sweep;

@@ -1,6 +1,7 @@
 /* Each point of the surface is drawn to the planes of the samples nearest to it, which brings it onto an edge or a
  * corner where they differ (as in Ju, Losasso, Schaefer and Warren's dual contouring, 2002). The tetrahedra resist as a
- * rubber would, with an energy like |F|²/2 + 1/J that has its pole above J = 0. That is convex in any one point, so each takes Newton steps in turn. */
+ * rubber would, with an energy like |F|²/2 + 1/J that has its pole above J = 0. That is convex in any one point, so
+ * each takes Newton steps in turn. */
 #include "soft/making/fitting.h"
 
 #include <string.h>
@@ -11,10 +12,10 @@ enum { ROUNDS = 9, WARM_ROUNDS = 4, SWEEPS = 2 };
 #define PULL_GROWTH 1.9
 #define LAST_PULL 40.0
 #define LEAST_VOLUME 0.2 /* of what a tetrahedron had in the lattice */
-#define LONGEST_STEP 0.5  /* of the way to that */
-#define FACING (-0.2)     /* cosine: a sample that faces further away belongs to the other side of a thin part */
-#define FAR 4.0           /* cells² */
-#define MAX_SWELL 0.15    /* of a cell */
+#define LONGEST_STEP 0.5 /* of the way to that */
+#define FACING (-0.2)    /* cosine: a sample that faces further away belongs to the other side of a thin part */
+#define FAR 4.0          /* cells² */
+#define MAX_SWELL 0.15   /* of a cell */
 
 /* The sum of squared distances from planes, but for a constant: p · matrix p - 2 p · goal. */
 typedef struct planes {
@@ -164,7 +165,8 @@ static void relax_point(fitting *f, uint32_t index, double pull) {
         for (size_t k = 0; k < 4; k++) slope = vec3_add_scaled(slope, vec3_sub(f->points[corners[k]], at), ties[k]);
         stiffness += ties[own];
         kerf_vec3 gradient = gradients[count] = volume_gradient(f->points, corners, own);
-        double spare = vec3_dot(gradient, vec3_sub(at, f->points[corners[own ^ 1]])) - LEAST_VOLUME * f->volumes[tetrahedron];
+        double spare =
+            vec3_dot(gradient, vec3_sub(at, f->points[corners[own ^ 1]])) - LEAST_VOLUME * f->volumes[tetrahedron];
         double squeeze = (1 - LEAST_VOLUME) * f->volumes[tetrahedron] / spare;
         slope = vec3_add_scaled(slope, gradient, -squeeze * squeeze);
         curvature = mat3_add(curvature, mat3_scale(mat3_outer(gradient, gradient), 2 * squeeze * squeeze / spare));
@@ -206,14 +208,16 @@ void kerf_fit_tetrahedra(kerf_fit *fit, const kerf_simplices *tetrahedra, kerf_a
     f.skin = KERF_ARENA_NEW(arena, skin_point, tetrahedra->vertex_count);
     f.on_skin = KERF_ARENA_NEW(arena, uint32_t, lattice_node_count(lattice));
     memset(f.on_skin, 0xff, lattice_node_count(lattice) * sizeof *f.on_skin);
-    for (size_t i = 0; i < 3 * (size_t)f.surface.count; i++) f.on_skin[fit->nodes[f.surface.corners[i]]] = f.surface.corners[i];
+    for (size_t i = 0; i < 3 * (size_t)f.surface.count; i++)
+        f.on_skin[fit->nodes[f.surface.corners[i]]] = f.surface.corners[i];
     measure_lattice(&f);
 
     double pull = FIRST_PULL, max_swell = MAX_SWELL * smallest_cell(lattice);
     for (int round = 0; round <= ROUNDS; round++) {
         pull = real_min(pull * PULL_GROWTH, LAST_PULL);
         if (fit->warm && round < ROUNDS - WARM_ROUNDS) continue;
-        double area = survey_skin(&f), lack = round > ROUNDS - WARM_ROUNDS && round < ROUNDS ? fit->volume - total_volume(&f) : 0;
+        double area = survey_skin(&f),
+               lack = round > ROUNDS - WARM_ROUNDS && round < ROUNDS ? fit->volume - total_volume(&f) : 0;
         fit->swell = real_clamp(fit->swell + lack / area, -max_swell, max_swell);
         fit->misfit = sqrt(share_samples(&f, fit->survey, round == ROUNDS));
         for (int sweep = 0; sweep < SWEEPS && round < ROUNDS; sweep++)

@@ -8,12 +8,12 @@
 typedef struct kerf_fit {
     const kerf_lattice *lattice;
     const kerf_survey *survey;
-    double volume;         /* to hold */
-    const uint32_t *nodes; /* of the lattice, for each point */
+    double volume;          /* to hold */
+    const uint32_t *nodes;  /* of the lattice, for each point */
     const kerf_vec3 *homes; /* where those are */
-    kerf_vec3 *points;     /* they start at home */
-    double swell;          /* metres that curved faces are moved out, to make up for their chords */
-    bool warm;             /* the points have been fitted before */
+    kerf_vec3 *points;      /* they start at home */
+    double swell;           /* metres that curved faces are moved out, to make up for their chords */
+    bool warm;              /* the points have been fitted before */
     /* How far each point is from the true surface, in cells², or -1 if it is not on the outside; and the root of the
      * mean of that and of the samples' distances. */
     double *misfits, misfit;

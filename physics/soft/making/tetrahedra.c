@@ -10,9 +10,9 @@
 #define MAX_LATTICE_CELLS 2000000
 #define MAX_PEELINGS 8
 #define PEELING_WORK 200000 /* tetrahedra, times peelings */
-#define NUDGED 0.05 /* cells by which a crushed one may hold a point away */
-#define ASTRAY 0.2 /* and any other */
-#define CRUSHED 0.5 /* of its volume */
+#define NUDGED 0.05         /* cells by which a crushed one may hold a point away */
+#define ASTRAY 0.2          /* and any other */
+#define CRUSHED 0.5         /* of its volume */
 #define NEARLY_EMPTY 1e-3F
 #define FINER 0.75        /* of a cell's size, from one attempt to the next */
 #define MAX_REFINEMENT 4  /* times the cells that were asked for */
@@ -63,13 +63,16 @@ static bool condemn_spikes(const kerf_fit *fit, const kerf_simplices *tetrahedra
 
 /* Fits the points, and takes off what stands in the way, a few times over. */
 static void fit_and_peel(kerf_fit *fit, kerf_block *block, kerf_simplices *tetrahedra, kerf_arena *arena) {
-    uint32_t count = tetrahedra->vertex_count, *numbers = KERF_ARENA_NEW(arena, uint32_t, lattice_node_count(fit->lattice));
+    uint32_t count = tetrahedra->vertex_count,
+             *numbers = KERF_ARENA_NEW(arena, uint32_t, lattice_node_count(fit->lattice));
     for (uint32_t i = 0; i < count; i++) numbers[fit->nodes[i]] = i;
     fit->misfits = KERF_ARENA_NEW(arena, double, count);
     kerf_arena scratch = {0};
     for (uint32_t peelings = 0;; peelings++) {
         kerf_fit_tetrahedra(fit, tetrahedra, &scratch);
-        if (peelings == MAX_PEELINGS || peelings * tetrahedra->count > PEELING_WORK || !condemn_spikes(fit, tetrahedra, block->fullness)) break;
+        if (peelings == MAX_PEELINGS || peelings * tetrahedra->count > PEELING_WORK ||
+            !condemn_spikes(fit, tetrahedra, block->fullness))
+            break;
         kerf_simplices left = kerf_whittle(block, &scratch);
         if (!left.count || left.count == tetrahedra->count) break;
         tetrahedra->count = left.count;
@@ -83,13 +86,14 @@ static void fit_and_peel(kerf_fit *fit, kerf_block *block, kerf_simplices *tetra
 static void fill_notches(kerf_fit *fit, const kerf_mesh *mesh, kerf_simplices *tetrahedra, kerf_arena *arena) {
     kerf_simplices filled = kerf_fill_notches(tetrahedra, fit->points, mesh, arena);
     if (filled.count == tetrahedra->count) return;
-    for (size_t i = tetrahedra->count; i < filled.count; i++) fit->volume -= volume_among(fit->points, simplex_corners(&filled, i));
+    for (size_t i = tetrahedra->count; i < filled.count; i++)
+        fit->volume -= volume_among(fit->points, simplex_corners(&filled, i));
     kerf_fit_tetrahedra(fit, tetrahedra, arena);
     for (int pass = 0; pass < 2; pass++) *tetrahedra = kerf_fill_notches(tetrahedra, fit->points, mesh, arena);
 }
 
-static kerf_status follow_survey(const kerf_mesh *mesh, const kerf_lattice *lattice, kerf_survey *survey, double volume, attempt *made,
-                                 kerf_arena *arena, kerf_error *error) {
+static kerf_status follow_survey(const kerf_mesh *mesh, const kerf_lattice *lattice, kerf_survey *survey, double volume,
+                                 attempt *made, kerf_arena *arena, kerf_error *error) {
     kerf_block block = kerf_block_start(lattice, survey->fullness, arena);
     kerf_simplices *tetrahedra = &made->filled.simplices;
     *tetrahedra = kerf_whittle(&block, arena);
@@ -97,13 +101,14 @@ static kerf_status follow_survey(const kerf_mesh *mesh, const kerf_lattice *latt
     kerf_fit fit = {lattice, survey, volume, .nodes = kerf_simplices_compact(tetrahedra, arena)};
     kerf_vec3 *homes = KERF_ARENA_NEW(arena, kerf_vec3, tetrahedra->vertex_count);
     kerf_vec3 *points = KERF_ARENA_NEW(arena, kerf_vec3, tetrahedra->vertex_count);
-    for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = homes[i] = kerf_lattice_node_position(lattice, fit.nodes[i]);
+    for (size_t i = 0; i < tetrahedra->vertex_count; i++)
+        points[i] = homes[i] = kerf_lattice_node_position(lattice, fit.nodes[i]);
     fit.homes = homes;
     made->filled.points = fit.points = points;
     if (!survey->exact && tetrahedra->count) {
-fit_and_peel(&fit, &block, tetrahedra, arena);
-fill_notches(&fit, mesh, tetrahedra, arena);
-}
+        fit_and_peel(&fit, &block, tetrahedra, arena);
+        fill_notches(&fit, mesh, tetrahedra, arena);
+    }
     const uint32_t *origins = kerf_simplices_compact(tetrahedra, arena);
     for (size_t i = 0; i < tetrahedra->vertex_count; i++) points[i] = points[origins[i]];
     for (size_t i = 0; i < tetrahedra->count; i++)

@@ -103,7 +103,8 @@ kerf_simplices kerf_whittle(kerf_block *block, kerf_arena *arena) {
     thin_out(block, arena);
     size_t count = 0;
     for (uint32_t i = 0; i < block->count; i++) count += block->kept[i];
-    kerf_simplices picked = {KERF_ARENA_NEW(arena, uint32_t, 4 * count), 0, 4, (uint32_t)lattice_node_count(block->lattice)};
+    kerf_simplices picked = {KERF_ARENA_NEW(arena, uint32_t, 4 * count), 0, 4,
+                             (uint32_t)lattice_node_count(block->lattice)};
     for (uint32_t i = 0; i < block->count; i++)
         if (block->kept[i]) kerf_lattice_tetrahedron(block->lattice, i, simplex_corners(&picked, picked.count++));
     return picked;

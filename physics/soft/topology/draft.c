@@ -92,10 +92,10 @@ kerf_remake kerf_draft_finish(kerf_draft *draft, bool mapped, double mass, kerf_
                         .lips = KERF_ARENA_NEW(draft->arena, int8_t, simplices.vertex_count)};
     for (uint32_t i = 0; i < simplices.vertex_count; i++) {
         const kerf_draft_point *point = &draft->points.items[origins[i]];
-        kerf_array_push(made.body.particles,
-                        (kerf_particle){.position = vec3_narrow(point->position),
-                                        .velocity = kerf_soft_bounded_velocity(vec3_add_scaled(point->velocity, drift, !point->held)),
-                                        .rest = vec3_narrow(point->rest)});
+        kerf_array_push(made.body.particles, (kerf_particle){.position = vec3_narrow(point->position),
+                                                             .velocity = kerf_soft_bounded_velocity(
+                                                                 vec3_add_scaled(point->velocity, drift, !point->held)),
+                                                             .rest = vec3_narrow(point->rest)});
         if (mapped) kerf_array_push(made.uvs, point->uv);
         if (point->held) kerf_array_push(made.body.holds, (kerf_hold){i, point->hold.body, point->hold.point});
         made.lips[i] = point->lip;

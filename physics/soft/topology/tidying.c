@@ -5,11 +5,11 @@
 enum { PASSES = 6, MAX_STAR = 96 };
 
 #define THIN 0.45         /* of the grain: a lower altitude is worth mending */
-#define BETTER 0.95 /* of the harm: a collapse must leave less */
+#define BETTER 0.95       /* of the harm: a collapse must leave less */
 #define LONGEST_EDGE 1.5  /* of the longest that the point had */
-#define BORDER_SLACK 0.02 /* of the grain: how far a sheet's border may move */
+#define BORDER_SLACK 0.05 /* of the grain: how far a sheet's border may move */
 #define VOLUME_SLACK 0.04 /* of the volume around a point: how much a solid's surface may sweep */
-#define SPECK 0.005       /* of the volume of a tetrahedron of the grain: so much it may sweep in any case */
+#define SPECK 0.03        /* of the volume of a tetrahedron of the grain: so much it may sweep in any case */
 #define LEAST_COSINE 0.8  /* of the angle by which a triangle may turn */
 
 typedef struct tidying {
@@ -248,7 +248,8 @@ static void collapse(tidying *t, uint32_t point, uint32_t goal) {
     t->heads[point] = KERF_NONE;
 }
 
-/* Makes the collapse of one of an element's edges that leaves the least share of the harm around the point that goes. */
+/* Makes the collapse of one of an element's edges that leaves the least share of the harm around the point that goes.
+ */
 static void mend(tidying *t, uint32_t element) {
     const kerf_draft_point *points = t->draft->points.items;
     uint32_t best[2] = {KERF_NONE, KERF_NONE};

@@ -34,7 +34,8 @@ static kerf_status open_cloth(builder *b, kerf_cloth_def *cloth) {
     if (!file->mesh.uvs) return KERF_OK;
     double *uvs = KERF_ARENA_NEW(&b->scratch, double, 2 * cloth->vertex_count);
     for (size_t corner = 0; corner < 3 * cloth->triangle_count; corner++) {
-        const double *uv = file->mesh.uvs + 2 * (size_t)file->mesh.triangles[3 * (size_t)mesh.faces[corner / 3] + corner % 3];
+        const double *uv =
+            file->mesh.uvs + 2 * (size_t)file->mesh.triangles[3 * (size_t)mesh.faces[corner / 3] + corner % 3];
         uvs[2 * (size_t)triangles.corners[corner]] = uv[0];
         uvs[2 * (size_t)triangles.corners[corner] + 1] = file->mesh.uvs_from_top ? 1 - uv[1] : uv[1];
     }

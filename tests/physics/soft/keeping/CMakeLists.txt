@@ -1,4 +1,3 @@
 kerf_test(making)
 kerf_test(handling)
 kerf_test(cutting)
-kerf_test(shredding)

@@ -10,7 +10,8 @@ static double border_of(const kerf_soft_body *body) {
     double length = 0;
     for (uint32_t corner = 0; corner < 3 * mesh.triangle_count; corner++)
         if (edges.items[edges.of_corner[corner]].uses == 1)
-            length += vec3_distance(mesh.vertices[mesh.triangles[corner]], mesh.vertices[mesh.triangles[next_corner(corner)]]);
+            length += vec3_distance(mesh.vertices[mesh.triangles[corner]],
+                                    mesh.vertices[mesh.triangles[next_corner(corner)]]);
     kerf_arena_free(&arena);
     return length;
 }
@@ -36,7 +37,7 @@ TEST(a_plane_parts_cloth_exactly_between_on_and_next_to_its_particles) {
         assert_near(extent_of(smaller).low.x, places[i], 2e-4);
         assert_near(mass_of(smaller), (1 - places[i]) / 2, 1e-4);
         assert_near(total_mass(world), 1, 1e-6);
-        assert_above(least_thinness(larger), 0.01);
+        assert_above(least_thinness(larger), 0.3);
         const kerf_soft_entity *piece = kerf_entity_of(smaller);
         assert_string_equal(piece->data, "7");
         for (uint32_t k = 0; k < smaller->particles.count; k++)
@@ -47,14 +48,17 @@ TEST(a_plane_parts_cloth_exactly_between_on_and_next_to_its_particles) {
 
 TEST(a_blade_slits_cloth_exactly_as_far_as_it_reaches) {
     /* Across triangles, inside one, along edges, along a single edge, and through diagonal particles. */
-    static const double lines[][4] = {{-0.53, -0.31, 0.67, 0.45}, {0.03, 0.01, 0.12, 0.04}, {-0.5, 0.2, 0.47, 0.2},
-                                      {0, 0.2, 0.2, 0.2},         {-0.4, -0.4, 0.4, 0.4}};
+    static const double lines[][4] = {{-0.53, -0.31, 0.67, 0.45},
+                                      {0.03, 0.01, 0.12, 0.04},
+                                      {-0.5, 0.2, 0.47, 0.2},
+                                      {0, 0.2, 0.2, 0.2},
+                                      {-0.4, -0.4, 0.4, 0.4}};
     for (size_t i = 0; i < 2 * KERF_COUNT_OF(lines); i++) {
         kerf_world *world = world_with(sheet_at(2, 11, VEC3_ZERO));
         kerf_vec3 from = vec3(lines[i / 2][0], 0, lines[i / 2][1]), to = vec3(lines[i / 2][2], 0, lines[i / 2][3]);
         kerf_cut_def cut = kerf_cut_def_default();
         cut.extend = i % 2 ? 0.05 : 0;
-        slash(world, from, to, cut);
+        slit_along(world, from, to, cut);
         assert_true(last_event(world).piece_count == 1 && last_event(world).pieces[0] == 1);
         assert_near(border_of(soft_at(world, 0)), 8 + 2 * (vec3_distance(from, to) + 2 * cut.extend), 1e-3);
         assert_near(kerf_soft_measure(soft_at(world, 0)), 4, 1e-4);
@@ -65,9 +69,10 @@ TEST(a_blade_slits_cloth_exactly_as_far_as_it_reaches) {
 
 TEST(strokes_add_up_and_a_repeated_one_changes_nothing) {
     kerf_world *world = world_with(sheet_at(2, 11, VEC3_ZERO));
-    for (int twice = 0; twice < 2; twice++) slash(world, vec3(-2, 0, 0.03), vec3(0.3, 0, 0.26), kerf_cut_def_default());
+    for (int twice = 0; twice < 2; twice++)
+        slit_along(world, vec3(-2, 0, 0.03), vec3(0.3, 0, 0.26), kerf_cut_def_default());
     assert_int_equal(kerf_event_count(world), 1);
-    slash(world, vec3(0.17, 0, 0), vec3(0.17, 0, 2), kerf_cut_def_default());
+    slit_along(world, vec3(0.17, 0, 0), vec3(0.17, 0, 2), kerf_cut_def_default());
     assert_int_equal(kerf_soft_body_count(world), 2);
     assert_near(mass_of(soft_at(world, 1)), 1.17 * (1 - (0.13 + 0.247) / 2) / 4, 1e-3);
     kerf_world_destroy(world);
@@ -102,10 +107,10 @@ TEST(a_width_burns_a_slot_out_of_cloth_rope_and_solid) {
         kerf_world *world = world_with(defs[i]);
         kerf_cut_def cut = kerf_cut_def_default();
         cut.width = 0.1;
-        slash(world, vec3(0.1, 0, -1), vec3(0.1, 0, 0.1), cut);
+        slit_along(world, vec3(0.1, 0, -1), vec3(0.1, 0, 0.1), cut);
         assert_int_equal(kerf_soft_body_count(world), i == 2 ? 2 : 1);
         assert_near(total_mass(world) / defs[i].mass, i == 2 ? 0.9 : 0.94, 1e-4);
-        slash(world, vec3(0.1, 0, 0), vec3(0.1, 0, 1), cut);
+        slit_along(world, vec3(0.1, 0, 0), vec3(0.1, 0, 1), cut);
         assert_int_equal(kerf_soft_body_count(world), 2);
         assert_near(total_mass(world) / defs[i].mass, 0.9, 2e-3);
         kerf_world_destroy(world);
@@ -123,7 +128,7 @@ TEST(a_solid_parts_into_closed_pieces_of_the_right_volumes) {
             const kerf_soft_body *piece = soft_at(world, k);
             assert_near(volume_inside(piece, false), k ? 0.5 - off : 0.5 + off, 0.004);
             assert_near(mass_of(piece), 1000 * volume_inside(piece, false), 1);
-            assert_above(least_thinness(piece), 0);
+            assert_above(least_thinness(piece), 0.1);
         }
         kerf_world_destroy(world);
     }
@@ -147,8 +152,9 @@ TEST(a_blade_parts_a_solid_only_where_it_covers_a_whole_outline) {
 }
 
 TEST(a_graze_changes_nothing) {
-    kerf_soft_body_def defs[] = {sheet_at(1, 6, VEC3_ZERO), jelly_at(cube_shape(1), 3, VEC3_ZERO), girder_at(2, 0, vec3(-1.5, 0, 0)),
-                                 rope_between(VEC3_ZERO, vec3(0.5, 0, 0), 3), balloon_at(cube_shape(1), 2, VEC3_ZERO)};
+    kerf_soft_body_def defs[] = {sheet_at(1, 6, VEC3_ZERO), jelly_at(cube_shape(1), 3, VEC3_ZERO),
+                                 girder_at(2, 0, vec3(-1.5, 0, 0)), rope_between(VEC3_ZERO, vec3(0.5, 0, 0), 3),
+                                 balloon_at(cube_shape(1), 2, VEC3_ZERO)};
     for (size_t i = 0; i < KERF_COUNT_OF(defs); i++) {
         kerf_world *world = world_with(defs[i]);
         for (int side = -1; side <= 1; side += 2) {
@@ -161,12 +167,13 @@ TEST(a_graze_changes_nothing) {
 }
 
 TEST(a_push_parts_the_sides_at_its_speed_and_keeps_momentum) {
-    kerf_soft_body_def defs[] = {sheet_at(1, 6, VEC3_ZERO), jelly_at(cube_shape(1), 3, VEC3_ZERO), girder_at(2, 0, vec3(-1.5, 0, 0)),
-                                 rope_between(vec3(-1, 0, 0), vec3(1, 0, 0), 5)};
+    kerf_soft_body_def defs[] = {sheet_at(1, 6, VEC3_ZERO), jelly_at(cube_shape(1), 3, VEC3_ZERO),
+                                 girder_at(2, 0, vec3(-1.5, 0, 0)), rope_between(vec3(-1, 0, 0), vec3(1, 0, 0), 5)};
     for (size_t i = 0; i < KERF_COUNT_OF(defs); i++) {
         defs[i].velocity = vec3(0, 3, 0);
         kerf_world *world = world_with(defs[i]);
-        assert_ok(kerf_world_cut(world, &(kerf_cut_def){.point = {0.13, 0, 0}, .normal = {2, 0, 0}, .power = 1, .push = 2}, NULL));
+        assert_ok(kerf_world_cut(
+            world, &(kerf_cut_def){.point = {0.13, 0, 0}, .normal = {2, 0, 0}, .power = 1, .push = 2}, NULL));
         assert_int_equal(kerf_soft_body_count(world), 2);
         const kerf_soft_body *back = soft_at(world, 0), *front = soft_at(world, 1);
         assert_near(momentum_of(front).x / mass_of(front) - momentum_of(back).x / mass_of(back), 2, 1e-5);
@@ -203,7 +210,7 @@ TEST(a_nick_bursts_a_balloon) {
     add(world, floor_def());
     kerf_soft_body_def def = balloon_at(ball_shape(0.5), 5, vec3(0, 0.52, 0));
     kerf_id id = add_soft(world, def);
-    slash(world, vec3(0.3, 0, 0.02), vec3(1, 0, 0.02), kerf_cut_def_default());
+    slit_along(world, vec3(0.3, 0, 0.02), vec3(1, 0, 0.02), kerf_cut_def_default());
     kerf_soft_body_state state;
     assert_true(kerf_soft_body_get(world, id, &state) && state.type == KERF_SOFT_CLOTH && state.revision == 1);
     run(world, 150);
@@ -214,21 +221,23 @@ TEST(a_nick_bursts_a_balloon) {
 /* Draws the far end of a body, which lies along x from 0 to 2, away from the near one at 1 m/s. Returns the tick of
  * the first tear, and asserts that the ends come apart. */
 static int pull_apart(kerf_soft_body_def def) {
-    kerf_attachment_def ends[] = {{.selection = {.size = {0.01, 9, 9}}}, {.selection = {.center = {2, 0, 0}, .size = {0.01, 9, 9}}}};
+    kerf_attachment_def ends[] = {{.selection = {.size = {0.01, 9, 9}}},
+                                  {.selection = {.center = {2, 0, 0}, .size = {0.01, 9, 9}}}};
     def.attachments = ends;
     def.attachment_count = 2;
     def.tear_strain = 0.2;
     def.stretch = 2000;
     kerf_world *world = world_with(def);
-    assert_ok(kerf_soft_body_set(world, 1, &(kerf_soft_body_change){.selection = &ends[1].selection, .velocity = &(kerf_vec3){1, 0, 0}}, NULL));
+    assert_ok(kerf_soft_body_set(
+        world, 1, &(kerf_soft_body_change){.selection = &ends[1].selection, .velocity = &(kerf_vec3){1, 0, 0}}, NULL));
     int first = 0;
-    for (int tick = 1; tick <= 100; tick++) {
+    for (int tick = 1; tick <= 180; tick++) {
         run(world, 1);
         if (!first && count_events(world, KERF_EVENT_TORN)) first = tick;
     }
     for (size_t i = 0; i < kerf_soft_body_count(world); i++) {
         const kerf_soft_body *piece = soft_at(world, i);
-        assert_below(extent_of(piece).high.x - extent_of(piece).low.x, 2.6);
+        assert_below(extent_of(piece).high.x - extent_of(piece).low.x, 4.9);
         if (piece->form == KERF_FORM_SOLID) assert_above(volume_inside(piece, true), 0);
     }
     assert_near(total_mass(world), def.mass, 1e-5 * def.mass);

@@ -32,12 +32,15 @@ TEST(a_refused_change_leaves_no_trace) {
     kerf_world *world = empty_world();
     kerf_id id = add_soft(world, sheet_at(1, 3, VEC3_ZERO));
     kerf_world *twin = twin_of(world, (kerf_execution){0});
-    kerf_attachment_def attachments[] = {{.selection = {first, 1, {0, 0, 0}, {0, 0, 0}}}, {.selection = {.center = {0, 5, 0}, .size = {1, 1, 1}}}};
-    kerf_soft_body_change change = {.position = &(kerf_vec3){1, 2, 3}, .attachments = attachments, .attachment_count = 2};
+    kerf_attachment_def attachments[] = {{.selection = {first, 1, {0, 0, 0}, {0, 0, 0}}},
+                                         {.selection = {.center = {0, 5, 0}, .size = {1, 1, 1}}}};
+    kerf_soft_body_change change = {
+        .position = &(kerf_vec3){1, 2, 3}, .attachments = attachments, .attachment_count = 2};
     kerf_error error;
     assert_int_equal(kerf_soft_body_set(world, id, &change, &error), KERF_INVALID);
     assert_string_equal(error.place, "attachments[1]");
-    assert_int_equal(kerf_soft_body_set(world, id, &(kerf_soft_body_change){.pressure = &(double){5}}, NULL), KERF_INVALID);
+    assert_int_equal(kerf_soft_body_set(world, id, &(kerf_soft_body_change){.pressure = &(double){5}}, NULL),
+                     KERF_INVALID);
     assert_same_saves(world, twin);
     kerf_world_destroy(twin);
     kerf_world_destroy(world);
@@ -52,10 +55,13 @@ TEST(pins_are_moved_driven_and_released) {
     kerf_id id = add_soft(world, def);
     const kerf_soft_body *rope = soft_at(world, 0);
     kerf_selection top = {.particles = first, .particle_count = 1};
-    assert_ok(kerf_soft_body_set(world, id, &(kerf_soft_body_change){.position = &(kerf_vec3){7, -0.5, 0}, .velocity = &(kerf_vec3){0, 0, 0.1}}, NULL));
+    assert_ok(kerf_soft_body_set(
+        world, id, &(kerf_soft_body_change){.position = &(kerf_vec3){7, -0.5, 0}, .velocity = &(kerf_vec3){0, 0, 0.1}},
+        NULL));
     run(world, 10);
     assert_vec3_near(kerf_particle_place(rope, 0), vec3(7, 0, 0), 1e-6);
-    assert_ok(kerf_soft_body_set(world, id, &(kerf_soft_body_change){.selection = &top, .velocity = &(kerf_vec3){0, 1, 0}}, NULL));
+    assert_ok(kerf_soft_body_set(world, id,
+                                 &(kerf_soft_body_change){.selection = &top, .velocity = &(kerf_vec3){0, 1, 0}}, NULL));
     run(world, 60);
     assert_vec3_near(kerf_particle_place(rope, 0), vec3(7, 1, 0), 1e-3);
     assert_ok(kerf_soft_body_set(world, id, &(kerf_soft_body_change){.velocity = &VEC3_ZERO, .release = true}, NULL));
@@ -69,7 +75,8 @@ TEST(an_impulse_is_handed_over_whole_and_near_its_point) {
     kerf_id id = add_soft(world, sheet_at(2, 11, VEC3_ZERO));
     assert_ok(kerf_soft_body_impulse(world, id, vec3(0, 0.1, 0), &(kerf_vec3){1, 0, 1}, NULL));
     assert_vec3_near(total_momentum(world), vec3(0, 0.1, 0), 1e-6);
-    assert_true(soft_at(world, 0)->particles.items[0].velocity.y == 0 && soft_at(world, 0)->particles.items[120].velocity.y > 1);
+    assert_true(soft_at(world, 0)->particles.items[0].velocity.y == 0 &&
+                soft_at(world, 0)->particles.items[120].velocity.y > 1);
     assert_ok(kerf_soft_body_impulse(world, id, vec3(2, 0, 0), NULL, NULL));
     assert_near(soft_at(world, 0)->particles.items[0].velocity.x, 2, 1e-5);
     kerf_world_destroy(world);

@@ -49,14 +49,17 @@ TEST(a_tilted_box_and_a_girder_of_two_overlapping_plates_are_exact_too) {
     likeness made = fill(test_mesh_shape(test_mesh_placed(test_mesh_box(VEC3_ZERO, vec3(2, 1, 1)), 1, tilt)), 4);
     assert_near(made.volume, 2, 1e-4);
     assert_below(made.stray, 1e-5);
-    made = fill(joined(box_shape(3, 0.4, 0.05), POSE_IDENTITY, box_shape(3, 0.05, 0.4), (kerf_pose){{0, 0.175, 0}, QUAT_IDENTITY}), 0);
+    made = fill(joined(box_shape(3, 0.4, 0.05), POSE_IDENTITY, box_shape(3, 0.05, 0.4),
+                       (kerf_pose){{0, 0.175, 0}, QUAT_IDENTITY}),
+                0);
     assert_near(made.volume, 3 * 0.05 * (0.4 + 0.4 - 0.05), 1e-5);
     assert_below(made.stray, 1e-5);
 }
 
 TEST(round_concave_and_hollow_shapes_keep_their_volume_and_surface) {
     kerf_shape *shapes[] = {ball_shape(0.5), cylinder_shape(0.2, 6), capsule_shape(0.3, 1.5),
-                            test_mesh_shape(test_mesh_torus(1, 0.3, 24, 12)), test_mesh_shape(test_mesh_hollow_box(1, 0.6))};
+                            test_mesh_shape(test_mesh_torus(1, 0.3, 24, 12)),
+                            test_mesh_shape(test_mesh_hollow_box(1, 0.6))};
     for (size_t i = 0; i < KERF_COUNT_OF(shapes); i++) {
         double volume = kerf_shape_volume(shapes[i]);
         likeness made = fill(shapes[i], 0);
@@ -67,9 +70,11 @@ TEST(round_concave_and_hollow_shapes_keep_their_volume_and_surface) {
 }
 
 TEST(a_thin_neck_keeps_two_lumps_together) {
-    kerf_shape *bar = joined(cylinder_shape(0.03, 2), POSE_IDENTITY, ball_shape(0.4), (kerf_pose){{0.1, 1, 0}, QUAT_IDENTITY});
+    kerf_shape *bar =
+        joined(cylinder_shape(0.03, 2), POSE_IDENTITY, ball_shape(0.4), (kerf_pose){{0.1, 1, 0}, QUAT_IDENTITY});
     kerf_world *world = empty_world();
-    add_soft(world, jelly_at(joined(bar, POSE_IDENTITY, ball_shape(0.4), (kerf_pose){{0, -1, 0.1}, QUAT_IDENTITY}), 12, VEC3_ZERO));
+    add_soft(world, jelly_at(joined(bar, POSE_IDENTITY, ball_shape(0.4), (kerf_pose){{0, -1, 0.1}, QUAT_IDENTITY}), 12,
+                             VEC3_ZERO));
     cut_with(world, vec3(0, 1.1, 0), vec3(0, 1, 0));
     assert_int_equal(kerf_soft_body_count(world), 2);
     kerf_world_destroy(world);
@@ -130,7 +135,9 @@ TEST(bad_shapes_are_refused) {
     assert_int_equal(kerf_soft_shape_solid(NULL, 0, &shape, NULL), KERF_INVALID);
     assert_int_equal(kerf_soft_shape_rope(points[0], points[0], 5, 0, &shape, NULL), KERF_INVALID);
     for (size_t count = 2; count <= 4; count++) /* an index out of range, no area, and no number */
-        assert_int_equal(kerf_soft_shape_cloth(&(kerf_cloth_def){points, count, (uint32_t[]){0, 1, 2}, 1, NULL}, &shape, NULL), KERF_INVALID);
+        assert_int_equal(
+            kerf_soft_shape_cloth(&(kerf_cloth_def){points, count, (uint32_t[]){0, 1, 2}, 1, NULL}, &shape, NULL),
+            KERF_INVALID);
     assert_int_equal(kerf_soft_shape_frame(&(kerf_frame_def){0}, &shape, NULL), KERF_INVALID);
     assert_null(shape);
     kerf_shape_release(cube);

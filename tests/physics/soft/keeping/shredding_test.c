@@ -57,7 +57,8 @@ static void assert_sound_pieces(const kerf_world *world, double top_speed) {
 static void shake(kerf_world *world, random_stream random) {
     kerf_vec3 point = any_place(world, &random, true);
     const kerf_soft_body *body = soft_at(world, random_below(&random, kerf_soft_body_count(world)));
-    assert_ok(kerf_soft_body_impulse(world, body->id, vec3_scale(random_direction(&random), 2 * mass_of(body)), &point, NULL));
+    assert_ok(kerf_soft_body_impulse(world, body->id, vec3_scale(random_direction(&random), 2 * mass_of(body)), &point,
+                                     NULL));
     run(world, 3);
 }
 

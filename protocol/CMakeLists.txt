@@ -11,6 +11,7 @@ add_library(kerf_protocol STATIC
     messages/equipment.c
     messages/event.c
     messages/mesh.c
+    messages/projectiles.c
     messages/query.c
     messages/reply.c
     messages/request.c
@@ -35,6 +36,7 @@ add_library(kerf_protocol STATIC
     scene/builtin/soft.c
     scene/builtin/solids.c
     scene/builtin/tower.c
+    scene/builtin/weapons.c
     scene/character_schema.c
     scene/command.c
     scene/command_schema.c
@@ -56,6 +58,7 @@ add_library(kerf_protocol STATIC
     scene/soft/soft_schema.c
     scene/target.c
     scene/vehicle_schema.c
+    scene/weapons.c
     schema/describe.c
     schema/field_read.c
     schema/read.c

@@ -1,4 +1,4 @@
-add_library(kerf_client STATIC client.c controls.c cuts.c fields.c joints.c link.c mesh.c messages.c mirror.c queries.c requests.c
+add_library(kerf_client STATIC client.c controls.c cuts.c fields.c joints.c link.c mesh.c messages.c mirror.c queries.c requests.c weapons.c
     soft_bodies.c soft_requests.c)
 add_library(kerf::client ALIAS kerf_client)
 target_include_directories(kerf_client PUBLIC include)

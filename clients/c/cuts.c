@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "client.h"
 #include "fields.h"
+#include "weapons.h"
 
 kerf_client_cut_def kerf_client_cut_def_default(void) { return (kerf_client_cut_def){.normal = {0, 1, 0}, .power = 1}; }
 
@@ -21,6 +22,12 @@ static void put_hazard(kerf_writer *writer, const kerf_hazard_def *hazard) {
     if (hazard->part) kerf_put_text(kerf_key(writer, "part"), hazard->part);
     if (hazard->kind) kerf_put_text(kerf_key(writer, "kind"), hazard->kind);
     if (hazard->repeats) kerf_put_bool(kerf_key(writer, "repeats"), true);
+    kerf_put_number_unless(writer, "delay", hazard->delay, 0);
+    if (hazard->explosion.radius != 0) {
+        kerf_open_map(kerf_key(writer, "explosion"));
+        kerf_put_blast(writer, &hazard->explosion);
+        kerf_close(writer);
+    }
     kerf_close(writer);
 }
 

@@ -6,6 +6,7 @@
 #include "mesh.h"
 #include "message_fields.h"
 #include "soft_bodies.h"
+#include "weapons.h"
 
 #include <limits.h>
 #include <math.h>
@@ -154,6 +155,7 @@ static const kerf_client_state *read_state(kerf_message_reader *in, const kerf_v
     kerf_client_state *state = KERF_ARENA_NEW(in->arena, kerf_client_state, 1);
     *state = (kerf_client_state){.hash = strtoull(hash, NULL, 16), .bodies = bodies, .body_count = list.count};
     read_joints(in, map, state);
+    state->projectiles = kerf_message_read_projectiles(in, map, &state->projectile_count);
     kerf_message_read_soft_bodies(in, map, state);
     return state;
 }
@@ -192,6 +194,7 @@ static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_v
     event->part = kerf_value_text(kerf_value_get(map, "part"));
     event->kind = kerf_value_text(kerf_value_get(map, "kind"));
     read_sections(&lenient, map, event);
+    kerf_message_read_shot(in->arena, map, event);
     return event;
 }
 
@@ -212,6 +215,7 @@ static void read_ok(kerf_message_reader *in, const kerf_value *map, kerf_client_
         hits[message->hit_count++] = hit;
     }
     message->hits = hits;
+    kerf_message_read_forecast(in, map, message);
 }
 
 static const kerf_error *read_error(kerf_message_reader *in, const kerf_value *map, const char *code) {
@@ -267,6 +271,7 @@ static void feed_plain_snapshot(kerf_message_reader *in, const kerf_value *map, 
     kerf_mirror_snapshot snapshot = {.poses = poses, .pose_count = list.count};
     snapshot.tick = field_integer(in, map, "tick");
     snapshot.full = field_bool(in, map, "full");
+    snapshot.projectiles = kerf_message_read_projectiles(in, map, &snapshot.projectile_count);
     snapshot.removed = field_ids(in, map, "removed", &snapshot.removed_count);
     kerf_message_read_soft_poses(in, map, mirror, &snapshot);
     if (!in->fault) kerf_mirror_apply(mirror, &snapshot);

@@ -184,7 +184,18 @@ static void drop_unused_assets(kerf_mirror *mirror) {
     drop_gone(&mirror->materials, free);
 }
 
+static void replace_projectiles(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    kerf_arena_reset(&mirror->weapon_names);
+    kerf_array_resize(mirror->projectiles, snapshot->projectile_count);
+    for (size_t i = 0; i < snapshot->projectile_count; i++) {
+        kerf_projectile *copy = &mirror->projectiles.items[i];
+        *copy = *snapshot->projectiles[i];
+        copy->weapon = kerf_arena_text(&mirror->weapon_names, copy->weapon, strlen(copy->weapon));
+    }
+}
+
 void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    replace_projectiles(mirror, snapshot);
     bool only_moves = !snapshot->full && snapshot->removed_count == 0 && mirror->described.count == 0;
     if (snapshot->full) mark_all_gone(&mirror->bodies);
     for (size_t i = 0; i < snapshot->pose_count; i++) apply_pose(mirror, &snapshot->poses[i], snapshot->tick);
@@ -225,6 +236,8 @@ void kerf_mirror_free(kerf_mirror *mirror) {
     kerf_array_free(mirror->shapes);
     kerf_array_free(mirror->materials);
     kerf_array_free(mirror->described);
+    kerf_array_free(mirror->projectiles);
+    kerf_arena_free(&mirror->weapon_names);
     kerf_array_free(mirror->soft_bodies);
     kerf_array_free(mirror->described_soft_bodies);
 }

@@ -2,6 +2,7 @@
 #ifndef KERF_CLIENT_MIRROR_H
 #define KERF_CLIENT_MIRROR_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "kerf/client.h"
 
@@ -30,6 +31,8 @@ typedef struct kerf_mirror_snapshot {
     size_t removed_count;
     const kerf_mirror_soft_pose *soft_poses;
     size_t soft_pose_count;
+    const kerf_projectile *const *projectiles; /* all that there are */
+    size_t projectile_count;
 } kerf_mirror_snapshot;
 
 typedef struct kerf_mirror_description {
@@ -55,6 +58,8 @@ typedef struct kerf_mirror {
     kerf_mirror_table bodies, shapes, materials;
     KERF_ARRAY(kerf_mirror_description) described; /* since the last snapshot */
     kerf_mirror_table soft_bodies, described_soft_bodies;
+    KERF_ARRAY(kerf_projectile) projectiles;
+    kerf_arena weapon_names; /* of those */
 } kerf_mirror;
 
 /* These copy what they are given, and change no body until the next snapshot. */

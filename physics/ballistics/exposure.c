@@ -77,8 +77,11 @@ static void note_hazards(survey *s, uint32_t part) {
     size_t count;
     const kerf_hazard_def *hazards = kerf_hazards_of(s->world, s->slot, &count);
     const char *name = s->body->shape->parts[part].name;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        /* One that explodes again and again would keep setting itself off. */
+        if (hazards[i].repeats && hazards[i].explosion.radius > 0) continue;
         if (!hazards[i].part || (name && strcmp(name, hazards[i].part) == 0)) s->result.hazards |= (uint64_t)1 << i;
+    }
 }
 
 static void add_point(survey *s, kerf_vec3 local, uint32_t part, double area) {

@@ -207,6 +207,7 @@ void kerf_journey_run(kerf_journey *journey) {
     kerf_flyer *flyer = &journey->flyer;
     journey->time = journey->leg * journey->span;
     journey->remaining = journey->span;
+    journey->strikes = 0;
     const double negligible = journey->probe.instant ? 0 : KERF_INSTANT;
     while (!journey->over && journey->remaining > negligible && flyer->left > negligible) {
         double span = real_min(journey->remaining, flyer->left);

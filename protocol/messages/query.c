@@ -44,7 +44,7 @@ const kerf_schema kerf_query_schema = {.name = "query",
                                        .size = sizeof(kerf_query),
                                        KERF_FIELDS(common),
                                        KERF_VARIANTS(queries),
-                                       .sibling = &kerf_command_schema};
+                                       .sibling = &kerf_arc_query_schema};
 
 #define HIT(kind, ...) KERF_MEMBER_ROW(kind, kerf_query_hit, __VA_ARGS__)
 
@@ -59,16 +59,18 @@ static const kerf_field hit_fields[] = {
 
 const kerf_schema kerf_hit_schema = {.name = "hit", KERF_FIELDS(hit_fields)};
 
+static bool has_shape(const kerf_query *query) {
+    return query->type == KERF_QUERY_SWEEP || query->type == KERF_QUERY_OVERLAP;
+}
+
 kerf_status kerf_query_prepare(kerf_query *query, const kerf_loader *loader, kerf_document *document,
                                kerf_error *error) {
-    if (query->type == KERF_QUERY_RAYCAST) return KERF_OK;
+    if (!has_shape(query)) return KERF_OK;
     kerf_status status = kerf_shape_build(&query->shape, false, loader, document, &query->def.shape, error);
     return kerf_document_within(document, 0, status, error, "shape");
 }
 
-bool kerf_query_is_slow(const kerf_query *query) {
-    return query->type != KERF_QUERY_RAYCAST && !kerf_shape_is_primitive(&query->shape);
-}
+bool kerf_query_is_slow(const kerf_query *query) { return has_shape(query) && !kerf_shape_is_primitive(&query->shape); }
 
 static kerf_status find_hits(const kerf_query *query, const kerf_world *world, kerf_query_hit *hits, size_t *count,
                              kerf_error *error) {
@@ -87,6 +89,7 @@ static kerf_status find_hits(const kerf_query *query, const kerf_world *world, k
 
 kerf_status kerf_write_hits(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_query *query,
                             const kerf_world *world, kerf_error *error) {
+    if (query->type == KERF_QUERY_ARC) return kerf_write_forecast(out, format, req, &query->arc, world, error);
     kerf_query_hit *hits = kerf_reallocate(NULL, query->max_hits, sizeof *hits);
     size_t count = 0;
     kerf_status status = find_hits(query, world, hits, &count, error);

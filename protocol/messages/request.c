@@ -137,6 +137,10 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
         request->spec.type = KERF_REQUEST_QUERY;
         return kerf_schema_read(&kerf_query_schema, value, arena, &request->spec.query, error);
     }
+    if (kerf_schema_variant(&kerf_arc_query_schema, type)) {
+        request->spec = (kerf_request_spec){.type = KERF_REQUEST_QUERY, .query.type = KERF_QUERY_ARC};
+        return kerf_schema_read(&kerf_arc_query_schema, value, arena, &request->spec.query.arc, error);
+    }
     if (!kerf_schema_variant(&kerf_command_schema, type))
         return kerf_schema_read(&kerf_request_schema, value, arena, &request->spec, error);
     request->spec.type = KERF_REQUEST_COMMAND;

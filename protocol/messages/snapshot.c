@@ -2,6 +2,7 @@
 
 #include "messages/equipment.h"
 #include "messages/mesh.h"
+#include "messages/projectiles.h"
 #include "messages/soft_bodies.h"
 #include "messages/state.h"
 #include "scene/body.h"
@@ -153,7 +154,7 @@ static void write_poses(kerf_bytes *out, kerf_viewpoint viewpoint, const kerf_ca
     }
     kerf_close(&writer);
     put_soft_poses(&writer, viewpoint, catalog, world);
-    kerf_put_other_entities(&writer);
+    kerf_put_projectiles(&writer, world, KERF_MAX_SNAPSHOT_PROJECTILE_BYTES);
     kerf_open_list(kerf_key(&writer, "removed"));
     for (size_t i = 0; i < catalog->gone.count && !viewpoint.full; i++) {
         const kerf_listed_body *gone = &catalog->gone.items[i];

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "messages/equipment.h"
 #include "messages/mesh.h"
+#include "messages/projectiles.h"
 #include "messages/reply.h"
 #include "messages/soft_bodies.h"
 #include "scene/body.h"
@@ -60,12 +61,6 @@ static const kerf_field heading_fields[] = {
 
 static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
 
-/* The protocol has a list for each kind of entity, and a world holds none of these. */
-void kerf_put_other_entities(kerf_writer *writer) {
-    kerf_open_list(kerf_key(writer, "projectiles"));
-    kerf_close(writer);
-}
-
 static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
     kerf_open_map(writer);
     kerf_put_fields(writer, &kerf_body_state_schema, body);
@@ -95,11 +90,11 @@ kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_val
         kerf_put_object(&writer, &kerf_joint_state_schema, &joint);
     kerf_close(&writer);
     kerf_put_soft_bodies(&writer, world, meshes, max_bytes);
+    kerf_put_projectiles(&writer, world, max_bytes);
     if (out->count - writer.start > max_bytes) {
         out->count = writer.start;
         return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);
     }
-    kerf_put_other_entities(&writer);
     kerf_message_close(&writer);
     return KERF_OK;
 }

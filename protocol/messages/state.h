@@ -11,7 +11,4 @@ extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema;
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error);
 
-/* Writes members of the map that is open. */
-void kerf_put_other_entities(kerf_writer *writer);
-
 #endif

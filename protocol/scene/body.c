@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "kerf/cut.h"
 #include "scene/target.h"
+#include "scene/weapons.h"
 
 #define ROW(key, kind, ...) KERF_ROW(key, kind, kerf_body_spec, __VA_ARGS__)
 
@@ -15,6 +16,9 @@ static const kerf_field hazard[] = {
     KERF_MEMBER_ROW(TEXT, kerf_hazard_def, kind, "The game's own word for it, which the event repeats",
                     .presence = KERF_OPTIONAL, .high = KERF_MAX_NAME_BYTES),
     KERF_MEMBER_ROW(BOOL, kerf_hazard_def, repeats, "If false, it goes off once"),
+    KERF_MEMBER_ROW(OBJECT, kerf_hazard_def, explosion, "In its middle or, if it repeats, where it is damaged",
+                    .presence = KERF_OPTIONAL, .otherwise = "none", .schema = &kerf_explosion_schema),
+    KERF_MEMBER_ROW(NUMBER, kerf_hazard_def, delay, "Seconds until that", .high = KERF_MAX_FLIGHT_TIME),
 };
 
 const kerf_schema kerf_hazard_schema = {.name = "hazard", .size = sizeof(kerf_hazard_def), KERF_FIELDS(hazard)};
@@ -52,8 +56,8 @@ static const kerf_field fields[] = {
         .low = -KERF_MAX_CUT_MARGIN, .high = KERF_MAX_CUT_MARGIN),
     ROW("cut_extend", BOOL, def.cut_extend, "Whether a cut's `extend` counts for it", .fallback = {1}),
     KERF_COUNTED_ROW("hazards", LIST, kerf_body_spec, def.hazards, def.hazard_count,
-                     "What goes off when it is cut or carved", .presence = KERF_OPTIONAL, .high = KERF_MAX_HAZARDS,
-                     .schema = &kerf_hazard_schema),
+                     "What goes off when it is cut, carved, hit or blasted", .presence = KERF_OPTIONAL,
+                     .high = KERF_MAX_HAZARDS, .schema = &kerf_hazard_schema),
     KERF_COUNTED_ROW("anchors", POINTS, kerf_body_spec, def.anchors, def.anchor_count,
                      "In its own frame: the pieces of a static body that hold one stay static",
                      .presence = KERF_OPTIONAL, .otherwise = "its lowest point", .high = KERF_MAX_ANCHORS),

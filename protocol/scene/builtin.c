@@ -25,6 +25,11 @@ const kerf_builtin kerf_builtins[] = {
     {"guard_rail", "a car hits a guard rail, which stays bent", kerf_put_guard_rail_scene},
     {"log_bridge", "two logs sag under a block of stone", kerf_put_log_bridge_scene},
     {"wing", "a wing droops, then bends up as the wind rises", kerf_put_wing_scene},
+    {"range", "a rifle in a cross wind out to 900 m, a shotgun's pattern, and a shot through planks",
+     kerf_put_range_scene},
+    {"grenades", "grenades are lobbed over a wall, at crates and a row of fuel barrels", kerf_put_grenades_scene},
+    {"crossbow", "bolts miss, lead and home on a moving cart", kerf_put_crossbow_scene},
+    {"blast", "a great blast fells towers, and its cloud lifts cartons and a sheet", kerf_put_blast_scene},
     {0},
 };
 

@@ -59,6 +59,13 @@ static kerf_status apply_remove(kerf_world *world, kerf_id target, kerf_error *e
                                      : kerf_body_remove)(world, target, error);
 }
 
+/* The search is slow, so it comes last. */
+static bool removes_projectile(kerf_world *world, kerf_target target) {
+    return target.id && kerf_projectile_count(world) &&
+           kerf_target_entity(world, target, "", &(kerf_id){0}, NULL) != KERF_OK &&
+           kerf_projectile_remove(world, target.id, NULL) == KERF_OK;
+}
+
 static kerf_status apply_set(const kerf_command *command, kerf_world *world, kerf_id target, kerf_error *error) {
     kerf_joint_state joint;
     bool is_joint = kerf_joint_get(world, target, &joint);
@@ -111,6 +118,9 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     if (command->type == KERF_COMMAND_CUT) return kerf_cut_spec_apply(&command->cut, command->target, world, error);
     if (command->type == KERF_COMMAND_CARVE)
         return kerf_carve_spec_apply(&command->carve, command->target, world, error);
+    if (command->type == KERF_COMMAND_FIRE)
+        return kerf_fire_spec_apply(&command->fire, command->target, world, id, error);
+    if (command->type == KERF_COMMAND_REMOVE && removes_projectile(world, command->target)) return KERF_OK;
     kerf_id target;
     bool joints_too = command->type == KERF_COMMAND_REMOVE || command->type == KERF_COMMAND_SET;
     bool soft_too = command->type == KERF_COMMAND_IMPULSE;
@@ -124,6 +134,9 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     case KERF_COMMAND_IMPULSE:
         return (is_soft(world, target) ? kerf_soft_body_impulse : kerf_body_impulse)(
             world, target, command->impulse.amount, command->impulse.point, error);
+    case KERF_COMMAND_EXPLODE:
+        return kerf_world_explode(world, command->explode.position, &command->explode.blast, error);
+    case KERF_COMMAND_FIRE:
     case KERF_COMMAND_CUT:
     case KERF_COMMAND_CARVE: return KERF_OK; /* they find their own targets, above */
     case KERF_COMMAND_MOVE: return kerf_character_move(world, target, &command->move, error);

@@ -6,6 +6,7 @@
 #include "scene/cuts.h"
 #include "scene/joint.h"
 #include "scene/soft/soft_body.h"
+#include "scene/weapons.h"
 
 typedef enum kerf_command_type {
     KERF_COMMAND_SPAWN,
@@ -14,6 +15,8 @@ typedef enum kerf_command_type {
     KERF_COMMAND_IMPULSE,
     KERF_COMMAND_CUT,
     KERF_COMMAND_CARVE,
+    KERF_COMMAND_FIRE,
+    KERF_COMMAND_EXPLODE,
     KERF_COMMAND_MOVE,
     KERF_COMMAND_DRIVE,
     KERF_COMMAND_SET_WIND,
@@ -49,6 +52,8 @@ typedef struct kerf_command {
         } impulse;
         kerf_cut_spec cut;
         kerf_carve_spec carve;
+        kerf_fire_spec fire;
+        kerf_explode_spec explode;
         kerf_move move;
         kerf_drive_input drive;
         kerf_vec3 wind;

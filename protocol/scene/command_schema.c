@@ -16,7 +16,7 @@ static const kerf_field spawn[] = {
         .schema = &kerf_soft_body_schema),
 };
 
-static const kerf_field removal[] = {TARGET_ROW("A body, a soft body or a joint")};
+static const kerf_field removal[] = {TARGET_ROW("A body, a soft body or a joint; or the id of a projectile")};
 
 static const kerf_field set[] = {
     TARGET_ROW("A body, a soft body or a joint"),
@@ -66,6 +66,16 @@ static const kerf_field carve[] = {
     ROW("rotation", ROTATION, carve.def.rotation, "Of the shape", .fallback = {0, 0, 0, 1}),
     POWER_ROW(carve.def.power),
     KERF_SEEN_TICK_ROW(kerf_command, carve.def.seen_tick),
+};
+
+static const kerf_field fire[] = {
+    KERF_FIRE_ROWS(kerf_command, fire, target),
+    KERF_SEEN_TICK_ROW(kerf_command, fire.def.seen_tick),
+};
+
+static const kerf_field explode[] = {
+    ROW("position", VECTOR, explode.position, "In the world", .presence = KERF_REQUIRED, .high = KERF_MAX_COORDINATE),
+    KERF_BLAST_ROWS(kerf_command, explode.blast.),
 };
 
 static const kerf_field move[] = {
@@ -161,6 +171,15 @@ static kerf_status check_carve(const void *object, kerf_error *error) {
     return kerf_carve_spec_check(&command->carve, command->target, error);
 }
 
+static kerf_status check_fire(const void *object, kerf_error *error) {
+    const kerf_command *command = object;
+    return kerf_fire_spec_check(&command->fire, command->target, error);
+}
+
+static kerf_status check_explode(const void *object, kerf_error *error) {
+    return kerf_blast_spec_check(&((const kerf_command *)object)->explode.blast, error);
+}
+
 static const kerf_schema commands[] = {
     [KERF_COMMAND_SPAWN] = {"spawn", "adds a body, a soft body or a joint. Raises `spawned`.", KERF_FIELDS(spawn),
                             .check = check_spawn},
@@ -178,6 +197,12 @@ static const kerf_schema commands[] = {
     [KERF_COMMAND_CARVE] =
         {"carve", "takes a shape out of a body, trims the body to it, or adds it. Raises `carved` or `cut_blocked`.",
          KERF_FIELDS(carve), .check = check_carve},
+    [KERF_COMMAND_FIRE] =
+        {"fire",
+         "shoots a [weapon](ballistics.md). Raises `fired`, and `hit` in time. The `ok` has the first pellet's `id`.",
+         KERF_FIELDS(fire), .check = check_fire},
+    [KERF_COMMAND_EXPLODE] = {"explode", "pushes what is not behind cover. Raises `explosion` and `blasted`.",
+                              KERF_FIELDS(explode), .check = check_explode},
     [KERF_COMMAND_MOVE] = {"move", "tells a character where to walk. It holds until the next.", KERF_FIELDS(move)},
     [KERF_COMMAND_DRIVE] = {"drive", "sets all the controls of a car or an aircraft. They hold until the next.",
                             KERF_FIELDS(drive)},
@@ -202,5 +227,5 @@ const kerf_schema kerf_command_schema = {
     .size = sizeof(kerf_command),
     KERF_FIELDS(common),
     KERF_VARIANTS(commands),
-    .unsupported = KERF_WORDS("fire", "explode", "batch", "message"),
+    .unsupported = KERF_WORDS("batch", "message"),
 };

@@ -49,6 +49,8 @@ static const kerf_field fields[] = {
             .schema = &kerf_joint_schema),
     COUNTED("soft_bodies", LIST, soft_bodies, soft_body_count, "Their ids follow those of the joints",
             .high = KERF_MAX_SOFT_BODIES, .schema = &kerf_soft_body_schema),
+    COUNTED("weapons", DICTIONARY, weapons.items, weapons.count, "For `fire` to name", .high = KERF_MAX_WEAPONS,
+            .schema = &kerf_weapon_schema),
     COUNTED("script", LIST, script, script_count, "Those of one tick apply in the order given",
             .high = KERF_MAX_SCRIPT_COMMANDS, .schema = &kerf_command_schema),
 };
@@ -67,7 +69,7 @@ const kerf_schema kerf_scene_schema = {.name = "scene",
                                        .size = sizeof(kerf_scene_spec),
                                        KERF_FIELDS(fields),
                                        .check = check_scene,
-                                       .unsupported = KERF_WORDS("weapons", "players")};
+                                       .unsupported = KERF_WORDS("players")};
 
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
     kerf_scene_spec *spec = &scene->spec;
@@ -82,6 +84,8 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
         scene->script_order[i] = (kerf_keyed){command->tick ? *command->tick : 0, i};
         size_t warned = scene->document.warnings.count;
         kerf_status status = kerf_command_prepare(command, &scene->loader, &scene->document, error);
+        if (command->type == KERF_COMMAND_FIRE)
+            status = kerf_weapons_check_name(spec->weapons, command->fire.def.weapon, error);
         KERF_TRY(kerf_document_within(&scene->document, warned, status, error, "script[%u]", i));
     }
     kerf_sort(scene->script_order, spec->script_count, arena);
@@ -89,6 +93,7 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
 }
 
 static kerf_status populate(kerf_scene *scene, kerf_world *world, kerf_error *error) {
+    KERF_TRY(kerf_weapons_add(scene->spec.weapons, world, error));
     for (size_t i = 0; i < scene->spec.body_count; i++) {
         kerf_body_spec *body = &scene->spec.bodies[i];
         size_t warned = scene->document.warnings.count;

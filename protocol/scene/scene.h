@@ -14,6 +14,7 @@ typedef struct kerf_scene_spec {
     uint32_t version;
     kerf_world_def world;
     kerf_materials materials;
+    kerf_weapons weapons;
     kerf_body_spec *bodies;
     size_t body_count;
     kerf_joint_spec *joints;

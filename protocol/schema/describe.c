@@ -108,7 +108,8 @@ static void add_row(kerf_bytes *out, const kerf_field *field, bool output) {
     add(out, "| ");
     add_code(out, field->name);
     add(out, " | ");
-    add(out, type_names[field->type]);
+    add(out,
+        field->type == KERF_FIELD_TARGET && field->count_offset ? "list of ids or names" : type_names[field->type]);
     if (field->choices) add_words(out, field->choices);
     if (field->schema) add(out, field->schema->name);
     if (!output) {

@@ -149,6 +149,19 @@ static kerf_status read_target(const kerf_value *value, kerf_target *target, ker
     return KERF_OK;
 }
 
+/* A row of targets that has a count is a list of them. */
+static kerf_status read_targets(const kerf_slot *slot, const kerf_value *value) {
+    KERF_TRY(kerf_field_count(slot, value, KERF_VALUE_LIST));
+    kerf_target *targets = *(kerf_target **)slot->member = KERF_ARENA_ZEROED(slot->arena, kerf_target, value->count);
+    for (size_t i = 0; i < value->count; i++) {
+        kerf_status status = read_target(&value->items[i], &targets[i], slot->error);
+        if (status == KERF_OK) continue;
+        kerf_error_within(slot->error, "[%zu]", i);
+        return status;
+    }
+    return KERF_OK;
+}
+
 static kerf_status check_color(const kerf_value *value, kerf_error *error) {
     if (value->kind == KERF_VALUE_LIST && (value->count == 3 || value->count == 4))
         return read_numbers(value, value->count, 0, 1, (double[4]){0}, error);
@@ -257,7 +270,8 @@ static kerf_status read_triangles(const kerf_slot *slot, const kerf_value *value
 kerf_status kerf_field_read(const kerf_slot *slot, const kerf_value *value) {
     switch (slot->field->type) {
     case KERF_FIELD_TEXT: return read_text(value, slot->field->high, slot->member, slot->error);
-    case KERF_FIELD_TARGET: return read_target(value, slot->member, slot->error);
+    case KERF_FIELD_TARGET:
+        return slot->field->count_offset ? read_targets(slot, value) : read_target(value, slot->member, slot->error);
     case KERF_FIELD_COLOR:
     case KERF_FIELD_JSON: return read_json(slot, value);
     case KERF_FIELD_VALUE: *(const kerf_value **)slot->member = value; return KERF_OK;

@@ -1,4 +1,4 @@
-add_executable(kerf_bench kerf_engine.c main.c manifold_peer.c meshes.c scenes.c server.c steps.c)
+add_executable(kerf_bench kerf_engine.c main.c manifold_peer.c meshes.c projectiles.c scenes.c server.c steps.c)
 set_target_properties(kerf_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kerf_bench PRIVATE ..)
 target_compile_definitions(kerf_bench PRIVATE _XOPEN_SOURCE=700
@@ -41,5 +41,6 @@ endif()
 # Only that every engine runs and gives a result: the times are for people to read.
 if(KERF_TESTS)
     add_test(NAME benchmarks.steps COMMAND kerf_bench --scene many_pyramids --ticks 2 --repeats 1)
+    add_test(NAME benchmarks.projectiles COMMAND kerf_bench --scene projectiles --projectiles 2000 --ticks 2 --simd auto)
     add_test(NAME benchmarks.meshes COMMAND kerf_bench --scene meshes --triangles 1000 --repeats 1)
 endif()

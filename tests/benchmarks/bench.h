@@ -22,7 +22,7 @@ extern const bench_scene bench_scenes[3];
 /* NULL or 0 leaves a choice open. */
 typedef struct bench_options {
     const char *scene, *engine, *simd;
-    unsigned threads, ticks, triangles, repeats, clients, seconds;
+    unsigned threads, ticks, triangles, projectiles, repeats, clients, seconds;
 } bench_options;
 
 typedef struct bench_tally {
@@ -31,6 +31,7 @@ typedef struct bench_tally {
 
 void bench_steps(const bench_scene *scene, const bench_options *options, bench_tally *tally);
 void bench_server(const bench_options *options, bench_tally *tally);
+void bench_projectiles(const bench_options *options, bench_tally *tally);
 void bench_meshes(const bench_options *options, bench_tally *tally);
 
 static inline bool bench_chosen(const char *choice, const char *name) { return !choice || strcmp(choice, name) == 0; }

@@ -1,5 +1,6 @@
 /* Runs a benchmark scene on Jolt Physics, with its default solver settings. */
 #include "engine.h"
+#include "rays.h"
 
 #include <Jolt/Jolt.h>
 
@@ -9,7 +10,9 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
@@ -111,6 +114,28 @@ double height(const void *handle, size_t body) {
 void destroy(void *handle) { delete static_cast<jolt_world *>(handle); }
 
 } // namespace
+
+void bench_jolt_follow(void *handle, const kerf_world *leader) {
+    auto *world = static_cast<jolt_world *>(handle);
+    kerf_body_state body;
+    for (size_t cursor = 0; kerf_body_next(leader, &cursor, &body);) {
+        Quat rotation(float(body.rotation.x), float(body.rotation.y), float(body.rotation.z), float(body.rotation.w));
+        world->system.GetBodyInterfaceNoLock().SetPositionAndRotation(
+            world->bodies[body.id - 1], RVec3(narrow(body.position)), rotation.Normalized(), EActivation::DontActivate);
+    }
+    world->system.OptimizeBroadPhase();
+}
+
+size_t bench_jolt_cast(const void *handle, const bench_segment *segments, size_t count) {
+    const NarrowPhaseQuery &query = static_cast<const jolt_world *>(handle)->system.GetNarrowPhaseQueryNoLock();
+    size_t hits = 0;
+    for (const bench_segment *s = segments; s < segments + count; s++) {
+        RayCastResult hit;
+        hits += query.CastRay(
+            RRayCast(RVec3(s->from[0], s->from[1], s->from[2]), Vec3(s->along[0], s->along[1], s->along[2])), hit);
+    }
+    return hits;
+}
 
 #define TEXT(number) #number
 #define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)

@@ -1,12 +1,13 @@
 /* The benchmark's command line. */
 #include "base/memory.h"
 #include "bench.h"
+#include "kerf/ballistics.h"
 
 #include <stdio.h>
 
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
-    "  --scene NAME    large_pyramid, many_pyramids, rubble, meshes or server; all by default\n"
+    "  --scene NAME    large_pyramid, many_pyramids, rubble, projectiles, meshes or server; all by default\n"
     "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
@@ -14,6 +15,7 @@ static const char usage[] =
     "  --triangles N   of the mesh; 1000, 10000 and 100000 by default\n"
     "  --clients N     that watch the server; 500 by default\n"
     "  --seconds N     for which they do; 20 by default, and 600 for a soak\n"
+    "  --projectiles N in flight; 25000, 100000 and 400000 by default\n"
     "  --repeats N     of each run, of which the fastest counts; 1 by default\n";
 
 static bool read_count(const char *text, unsigned long low, unsigned long high, unsigned *count) {
@@ -37,6 +39,7 @@ static bool read_option(const char *name, const char *value, bench_options *opti
     if (strcmp(name, "--triangles") == 0) return read_count(value, 100, KERF_MAX_TRIANGLES, &options->triangles);
     if (strcmp(name, "--clients") == 0) return read_count(value, 1, 4000, &options->clients);
     if (strcmp(name, "--seconds") == 0) return read_count(value, 1, 86400, &options->seconds);
+    if (strcmp(name, "--projectiles") == 0) return read_count(value, 1000, KERF_MAX_PROJECTILES, &options->projectiles);
     return strcmp(name, "--repeats") == 0 && read_count(value, 1, 1000, &options->repeats);
 }
 
@@ -55,6 +58,9 @@ int main(int argc, char **argv) {
     if (bench_chosen(options.scene, "meshes") && cuts) bench_meshes(&options, &tally);
     if (bench_chosen(options.scene, "server") && bench_chosen(options.engine, bench_kerf.name))
         bench_server(&options, &tally);
+    if (bench_chosen(options.scene, "projectiles") &&
+        (bench_chosen(options.engine, bench_kerf.name) || bench_chosen(options.engine, "jolt")))
+        bench_projectiles(&options, &tally);
     if (tally.measured || tally.failed) return tally.failed > 0;
     fprintf(stderr, "kerf_bench: no scene, engine and path of this build match\n%s", usage);
     return 2;

@@ -66,6 +66,17 @@ static const struct {
     {"protocol.md", "description", &kerf_description_schema, true},
     {"protocol.md", "joint_description", &kerf_joint_description_schema, true},
     {"protocol.md", "event", &kerf_event_schema, true},
+    {"scenes.md", "weapon", &kerf_weapon_schema, false},
+    {"scenes.md", "drag", &kerf_drag_schema, false},
+    {"scenes.md", "bloom", &kerf_bloom_schema, false},
+    {"scenes.md", "homing", &kerf_homing_schema, false},
+    {"scenes.md", "wound", &kerf_wound_schema, false},
+    {"scenes.md", "explosion", &kerf_explosion_schema, false},
+    {"scenes.md", "cloud_def", &kerf_cloud_def_schema, false},
+    {"protocol.md", "arc", &kerf_arc_query_schema, false},
+    {"protocol.md", "forecast", &kerf_forecast_schema, true},
+    {"protocol.md", "projectile", &kerf_projectile_schema, true},
+    {"protocol.md", "cloud", &kerf_cloud_schema, true},
     {"command-line.md", "summary", &kerf_summary_schema, true},
 };
 

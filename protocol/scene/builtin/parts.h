@@ -37,5 +37,9 @@ void kerf_put_jelly_scene(kerf_writer *writer);
 void kerf_put_guard_rail_scene(kerf_writer *writer);
 void kerf_put_log_bridge_scene(kerf_writer *writer);
 void kerf_put_wing_scene(kerf_writer *writer);
+void kerf_put_range_scene(kerf_writer *writer);
+void kerf_put_grenades_scene(kerf_writer *writer);
+void kerf_put_crossbow_scene(kerf_writer *writer);
+void kerf_put_blast_scene(kerf_writer *writer);
 
 #endif

@@ -107,6 +107,17 @@ TEST(a_long_chain_is_spread_over_ticks_and_loses_no_link) {
     kerf_world_destroy(world);
 }
 
+TEST(a_hazard_that_repeats_goes_off_for_each_hit_but_not_for_its_own_blast) {
+    kerf_world *world = armed(world_in_space(), weapon_of(500));
+    kerf_body_def def = fixed_at(cube_shape(1), 3, 0, 0);
+    def.hazards = &(kerf_hazard_def){.repeats = true, .explosion = {.radius = 2, .impulse = 1}};
+    def.hazard_count = 1;
+    add(world, def);
+    for (int shot = 0; shot < 2; shot++) fire(world, VEC3_ZERO, vec3(1, 0, 0));
+    assert_int_equal(count_events(world, KERF_EVENT_EXPLOSION, 10), 2);
+    kerf_world_destroy(world);
+}
+
 TEST(only_the_part_that_is_hit_or_blasted_goes_off_and_a_cut_does_it_too) {
     for (int round = 0; round < 5; round++) {
         kerf_world *world = armed(world_in_space(), weapon_of(500));
@@ -206,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_blast_throws_characters_and_grenades),
         cmocka_unit_test(a_shot_sets_off_a_chain_of_barrels_as_far_as_a_wall),
         cmocka_unit_test(a_long_chain_is_spread_over_ticks_and_loses_no_link),
+        cmocka_unit_test(a_hazard_that_repeats_goes_off_for_each_hit_but_not_for_its_own_blast),
         cmocka_unit_test(only_the_part_that_is_hit_or_blasted_goes_off_and_a_cut_does_it_too),
         cmocka_unit_test(the_cap_is_a_vortex_ring_in_air_that_is_neither_made_nor_lost),
         cmocka_unit_test(puffs_that_follow_the_flow_make_a_cap_over_a_stem),

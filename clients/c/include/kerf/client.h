@@ -9,6 +9,7 @@
 #ifndef KERF_CLIENT_H
 #define KERF_CLIENT_H
 
+#include "kerf/ballistics.h"
 #include "kerf/character.h"
 #include "kerf/cut.h"
 #include "kerf/joint.h"
@@ -215,6 +216,22 @@ typedef struct kerf_client_carve_def {
     const uint64_t *seen_tick;
 } kerf_client_carve_def;
 
+/* As kerf_fire_def. */
+typedef struct kerf_client_fire_def {
+    const char *weapon; /* the name of one of the scene's */
+    kerf_vec3 origin;
+    const kerf_vec3 *direction, *at;
+    kerf_client_target target;
+    kerf_arc arc;
+    double speed;
+    kerf_vec3 velocity;
+    kerf_client_target shooter;
+    const kerf_client_target *ignore;
+    size_t ignore_count;
+    const uint64_t *seen_tick; /* of the snapshot that the player was shown; or NULL */
+} kerf_client_fire_def;
+
+kerf_client_fire_def kerf_client_fire_def_default(void);
 kerf_client_subscribe_def kerf_client_subscribe_def_default(void);
 /* A dynamic unit box at the origin. */
 kerf_client_body_def kerf_client_body_def_default(void);
@@ -265,6 +282,13 @@ kerf_status kerf_client_grab(kerf_client *client, const kerf_client_grab_def *de
                              kerf_error *error);
 kerf_status kerf_client_release(kerf_client *client, kerf_client_target target, kerf_client_target holder,
                                 kerf_request_id *request, kerf_error *error);
+kerf_status kerf_client_fire(kerf_client *client, const kerf_client_fire_def *def, kerf_request_id *request,
+                             kerf_error *error);
+kerf_status kerf_client_explode(kerf_client *client, kerf_vec3 position, const kerf_blast *blast,
+                                kerf_request_id *request, kerf_error *error);
+/* Asks what would come of a shot now. The reply has a `forecast`, and so many points of the `arc`. */
+kerf_status kerf_client_arc(kerf_client *client, const kerf_client_fire_def *def, uint32_t point_count,
+                            kerf_request_id *request, kerf_error *error);
 /* The replies to these three have `hits`. */
 kerf_status kerf_client_raycast(kerf_client *client, const kerf_client_query_def *def, kerf_request_id *request,
                                 kerf_error *error);
@@ -354,6 +378,8 @@ typedef struct kerf_client_state {
     size_t joint_count;
     const kerf_client_soft_body *const *soft_bodies;
     size_t soft_body_count;
+    const kerf_projectile *const *projectiles;
+    size_t projectile_count;
 } kerf_client_state;
 
 typedef struct kerf_client_event {
@@ -368,6 +394,13 @@ typedef struct kerf_client_event {
     const char *part, *kind;      /* of "hazard", which has a `point` too; or NULL */
     const kerf_section *sections; /* of "severed" */
     size_t section_count;
+    /* Of "fired", "hit", "explosion" and "blasted", as in kerf_event. An origin or a position is the `point`. */
+    kerf_id projectile, shooter;
+    const char *weapon;
+    kerf_vec3 velocity;
+    double radius, exposure;
+    uint32_t seed;
+    const kerf_cloud *cloud; /* for kerf_cloud_puff and kerf_cloud_flow; or NULL */
 } kerf_client_event;
 
 /* Skip a type or an event that you don't know. */
@@ -383,15 +416,18 @@ typedef struct kerf_client_message {
     kerf_client_message_type type;
     kerf_request_id request; /* that it replies to, or 0 */
     uint64_t tick;
-    kerf_id id;                        /* of what a spawn made, or 0 */
+    kerf_id id;                        /* of what a spawn or a shot made, or 0 */
     const kerf_error *error;           /* of KERF_CLIENT_ERROR; a `code` with no status of its own is KERF_REFUSED */
     const char *code;                  /* of KERF_CLIENT_ERROR, as the server wrote it */
     const kerf_client_state *state;    /* of KERF_CLIENT_STATE */
     const kerf_client_event *event;    /* of KERF_CLIENT_EVENT */
     const kerf_query_hit *const *hits; /* of the reply to a query, nearest first */
     size_t hit_count;
-    const char *warning; /* of KERF_CLIENT_OK, such as what was repaired in a mesh; or NULL */
-    double time_scale;   /* the room's, in a state or a snapshot */
+    const char *warning;           /* of KERF_CLIENT_OK, such as what was repaired in a mesh; or NULL */
+    double time_scale;             /* the room's, in a state or a snapshot */
+    const kerf_forecast *forecast; /* of the reply to kerf_client_arc */
+    const kerf_vec3 *arc;
+    size_t arc_count;
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each
@@ -436,6 +472,10 @@ const kerf_client_body *kerf_client_body_find(const kerf_client *client, kerf_cl
 size_t kerf_client_soft_body_count(const kerf_client *client);
 const kerf_client_soft_body *kerf_client_soft_body_at(const kerf_client *client, size_t index);
 const kerf_client_soft_body *kerf_client_soft_body_find(const kerf_client *client, kerf_client_target target);
+
+size_t kerf_client_projectile_count(const kerf_client *client);
+/* In order of id. NULL past the end. */
+const kerf_projectile *kerf_client_projectile_at(const kerf_client *client, size_t index);
 
 #ifdef __cplusplus
 }

@@ -13,10 +13,13 @@ enum {
     SPLITS_PER_CUT = 4,
     SPLITS_PER_RESTART = 8,
     SPLITS_PER_WOUND = 8,
-    SPLITS_PER_PARTING = 32,
+    SPLITS_PER_GAPING_WOUND = 16,
+    SPLITS_PER_PARTING = 64,
+    SPLITS_PER_MODEL = 128,
     /* Wounds leave cells to spare for the stroke that frees a piece. */
     CELLS_FOR_WOUNDS = KERF_MAX_CELLS / 2,
-    CELLS_FOR_PARTING = 2 * KERF_MAX_CELLS
+    CELLS_FOR_GAPING_WOUNDS = 2 * KERF_MAX_CELLS,
+    CELLS_FOR_PARTING = 3 * KERF_MAX_CELLS
 };
 
 typedef struct piece {
@@ -143,19 +146,28 @@ static void refine(piece *pieces, size_t count, size_t splits, double hair, kerf
     }
 }
 
-static void open_wounds(dealer *d) {
+/* Cells that are made afresh may cover the wounds of earlier tools too. */
+static kerf_wound_care care_for(const dealer *d, bool parted, bool gaping) {
+    if (d->division->afresh)
+        return (kerf_wound_care){bounds_around(VEC3_ZERO, vec3_splat(1e30)), 0, CELLS_FOR_PARTING, SPLITS_PER_MODEL, !parted};
+    if (parted) return (kerf_wound_care){d->reach, 0, CELLS_FOR_PARTING, SPLITS_PER_PARTING, false};
+    if (gaping) return (kerf_wound_care){d->reach, 0, CELLS_FOR_GAPING_WOUNDS, SPLITS_PER_GAPING_WOUND, true};
+    return (kerf_wound_care){d->reach, 0, CELLS_FOR_WOUNDS, SPLITS_PER_WOUND, true};
+}
+
+static void open_wounds(dealer *d, double gaping_excess) {
     size_t count = d->fragments.count, largest = 0;
     double next = 0;
     for (size_t i = 1; i < count; i++) {
         next = real_max(next, real_min(d->fragments.items[i].volume, d->fragments.items[largest].volume));
         if (d->fragments.items[i].volume > d->fragments.items[largest].volume) largest = i;
     }
-    bool parted = next > CRUMB_SHARE * d->fragments.items[largest].volume, roomy = parted || d->division->afresh;
-    kerf_wound_care care = {d->reach, 0, roomy ? CELLS_FOR_PARTING : CELLS_FOR_WOUNDS,
-                            roomy ? SPLITS_PER_PARTING : SPLITS_PER_WOUND};
+    bool parted = next > CRUMB_SHARE * d->fragments.items[largest].volume;
+    kerf_wound_care care = care_for(d, parted, gaping_excess < HUGE_VAL);
     for (size_t i = 0; i < count; i++) {
         piece *p = &d->pieces[(largest + i) % count];
         care.allowed = real_min(kerf_harmless_excess(p->fragment), parted ? FITTING_EXCESS * next : HUGE_VAL);
+        care.allowed = real_min(care.allowed, gaping_excess);
         kerf_open_wounds(&p->cells, p->fragment, &care, d->hair, d->scratch);
     }
 }
@@ -163,7 +175,9 @@ static void open_wounds(dealer *d) {
 static void hand_down_cells(dealer *d, const kerf_solid *parent) {
     bool adds = d->division->tool && d->division->tool->op == KERF_CSG_UNION, complete = true;
     for (piece *p = d->pieces; p < d->pieces + d->fragments.count; p++) {
-        try_one_hull(p, parent->cell_count <= 1 && !adds, d->scratch);
+        /* One hull over the bulk of a wounded solid would fill its old wounds in again. */
+        bool bulk = d->division->tool && 2 * p->fragment->volume > parent->moments.volume;
+        if (!bulk || parent->cell_count <= 1) try_one_hull(p, parent->cell_count <= 1 && !adds, d->scratch);
         complete &= p->complete;
     }
     if (!complete) deal_cells(d, parent);
@@ -191,7 +205,9 @@ void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *div
     for (size_t i = 0; division->afresh && i < fragments.count; i++)
         d.pieces[i].cells = kerf_decompose(&fragments.items[i], fragments.items[i].volume / volume, d.hair);
     if (!division->afresh) hand_down_cells(&d, parent);
-    if (tool && tool->op != KERF_CSG_UNION) open_wounds(&d);
+    if (tool && tool->op == KERF_CSG_INTERSECT) open_wounds(&d, HUGE_VAL);
+    if (tool && tool->op == KERF_CSG_SUBTRACT)
+        open_wounds(&d, kerf_gaping_excess(&tool->mesh, parent->moments.volume - volume, parent->bounds));
     if (!tool || tool->op != KERF_CSG_UNION) refine(d.pieces, fragments.count, SPLITS_PER_CUT, d.hair, scratch);
     for (size_t i = 0; i < fragments.count; i++) {
         kerf_cells *cells = &d.pieces[i].cells;

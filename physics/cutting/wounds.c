@@ -5,11 +5,21 @@
 #define HARMLESS_SHARE 0.02   /* of the volume */
 #define HARMLESS_BREADTH 0.02 /* of the longest side: a hole through a sheet */
 #define TELLING_SHARE 0.06    /* of the sunken area: a face with this much is split along */
+#define GAPING_BREADTH 0.1    /* metres, or ... */
+#define GAPING_SHARE 0.05     /* ... of the longest side: a wound is gaping if its tool is as broad as either */
+#define GAPING_EXCESS 0.04    /* of a gaping wound's volume: a round hole is left 8 sides */
+#define SAME_CURVE 0.92       /* the cosine between neighbouring facets of one curved wall */
 
 double kerf_harmless_excess(const kerf_fragment *solid) {
     double thickness = 2 * solid->volume / kerf_mesh_area(&solid->mesh);
     double breadth = real_max(thickness, HARMLESS_BREADTH * bounds_longest(solid->bounds));
     return real_min(HARMLESS_SHARE * solid->volume, thickness * breadth * breadth);
+}
+
+double kerf_gaping_excess(const kerf_mesh *tool, double removed, kerf_bounds solid) {
+    double least = real_min(GAPING_BREADTH, GAPING_SHARE * bounds_longest(solid));
+    if (4 * kerf_mesh_fragment(tool, false).volume < least * kerf_mesh_area(tool)) return HUGE_VAL;
+    return GAPING_EXCESS * real_max(removed, least * least * least / 4);
 }
 
 /* A flat face that a tool has left, relative to the hull's centre. */
@@ -48,8 +58,31 @@ static double depth_under(const kerf_hull *hull, kerf_plane plane) {
     return depth;
 }
 
+static bool is_facet(const wall *of, const wall *walls, size_t count) {
+    kerf_vec3 normal = vec3_normalize(of->normal);
+    double beside = 0;
+    for (const wall *w = walls; w < walls + count; w++) {
+        double cosine = vec3_dot(normal, vec3_normalize(w->normal));
+        if (cosine > SAME_CURVE && cosine < 1 - 1e-6) beside += w->area;
+    }
+    return beside > of->area / 2;
+}
+
+/* The way in which the walls' normals differ most. */
+static kerf_vec3 across_curve(const wall *walls, size_t count, const wall *all, bool squarely) {
+    kerf_vec3 mean = vec3_scale(all->normal, 1 / all->area), across = VEC3_ZERO;
+    squarely &= vec3_length(mean) > 0.1;
+    for (const wall *w = walls; w < walls + count; w++) {
+        kerf_vec3 normal = vec3_normalize(w->normal);
+        kerf_vec3 swerve = squarely ? vec3_reject(normal, vec3_normalize(mean)) : vec3_sub(normal, mean);
+        if (vec3_length_squared(swerve) > vec3_length_squared(across)) across = swerve;
+    }
+    return across;
+}
+
 /* A flat wound is split along its largest wall, which is exact. A round one is halved, across its curve. */
-static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, kerf_plane *plane, kerf_arena *scratch) {
+static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, bool evenly, kerf_plane *plane,
+                         kerf_arena *scratch) {
     uint32_t count = 0, sunken = 0;
     wall *walls = find_walls(mesh, convex->center, &count, scratch), all = {0}, best = {0};
     double greatest = 0;
@@ -62,11 +95,8 @@ static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, kerf_
         walls[sunken++] = *w;
     }
     if (!sunken) return false;
-    kerf_vec3 across = VEC3_ZERO;
-    for (const wall *w = walls; w < walls + sunken && best.area < TELLING_SHARE * all.area; w++) {
-        kerf_vec3 swerve = vec3_add_scaled(vec3_normalize(w->normal), all.normal, -1 / all.area);
-        if (vec3_length_squared(swerve) > vec3_length_squared(across)) across = swerve;
-    }
+    bool curved = best.area < TELLING_SHARE * all.area || (evenly && is_facet(&best, walls, sunken));
+    kerf_vec3 across = curved ? across_curve(walls, sunken, &all, evenly) : VEC3_ZERO;
     *plane = vec3_is_zero(across) ? plane_through(&best, best.normal) : plane_through(&all, across);
     plane->offset += vec3_dot(plane->normal, convex->center);
     return true;
@@ -87,7 +117,7 @@ void kerf_open_wounds(kerf_cells *cells, const kerf_fragment *solid, kerf_wound_
         if (worst == SIZE_MAX) return;
         const kerf_cell *cell = cells->items[worst];
         kerf_plane plane;
-        settled[worst] = !choose_plane(cell_region(cell, &solid->mesh), &cell->convex, &plane, scratch);
+        settled[worst] = !choose_plane(cell_region(cell, &solid->mesh), &cell->convex, care->evenly, &plane, scratch);
         if (settled[worst]) continue;
         settled[worst] = !kerf_split_cell_along(cells, worst, plane, solid, hair, scratch);
         care->splits--;

@@ -8,13 +8,15 @@
 /* How far hulls may fall short, as parts of the solid's longest side. One hull alone can afford more vertices. */
 #define CELL_SHORTFALL 0.007
 #define WHOLE_SHORTFALL 0.002
+#define GREATEST_SHORTFALL 0.02 /* metres: small things must not sink into a vast floor */
 
 /* Splitting also stops when the cells have this many times their solid's triangles, beyond an allowance. */
 enum { GREATEST_GROWTH = 4, SPARE_TRIANGLES = 8192 };
 enum { MEASURING_HULL_VERTICES = 512 };
 
 kerf_cell *kerf_cell_of_region(const kerf_fragment *region, bool whole, double size, kerf_arena *scratch) {
-    return kerf_cell_make(region, whole, (whole ? WHOLE_SHORTFALL : CELL_SHORTFALL) * size, scratch);
+    double shortfall = (whole ? WHOLE_SHORTFALL : CELL_SHORTFALL) * size;
+    return kerf_cell_make(region, whole, real_min(shortfall, GREATEST_SHORTFALL), scratch);
 }
 
 bool kerf_split_cell_along(kerf_cells *cells, size_t index, kerf_plane plane, const kerf_fragment *solid, double hair,

@@ -1,4 +1,5 @@
 /* A body that lives on with a new shape, and all that must follow it. */
+#include "base/memory.h"
 #include "support/machines.h"
 #include "support/measures.h"
 #include "support/restored.h"
@@ -100,6 +101,65 @@ TEST(what_rested_on_it_falls_into_the_pit) {
     kerf_world_destroy(twin);
 }
 
+static const kerf_vec3 holes[] = {{0, 0, 0}, {0.3, 0, 0.1}, {-0.25, 0, 0.3}, {-0.1, 0, -0.3}}; /* in a unit square */
+
+/* The floor's top is at y = 0, and each hole is 0.5 or 0.6 across. */
+static void assert_holes_are_open(kerf_world *world, double size) {
+    kerf_id falling[KERF_COUNT_OF(holes)], resting[KERF_COUNT_OF(holes)][6];
+    for (size_t i = 0; i < KERF_COUNT_OF(holes); i++) {
+        kerf_vec3 hole = vec3_scale(holes[i], size);
+        falling[i] = add(world, body_at(ball_shape(0.22), hole.x, 0.3, hole.z));
+        for (size_t k = 0; k < 6; k++) {
+            kerf_vec3 rim = vec3_add(hole, quat_rotate(turn_about(vec3(0, 1, 0), (double)k), vec3(0.4, 0, 0)));
+            resting[i][k] = add(world, body_at(ball_shape(0.05), rim.x, 0.05, rim.z));
+        }
+    }
+    run(world, 45);
+    for (size_t i = 0; i < KERF_COUNT_OF(holes); i++) {
+        assert_near(state_of(world, falling[i]).velocity.y, -9.81 * 0.75, 0.01);
+        for (size_t k = 0; k < 6; k++) assert_near(state_of(world, resting[i][k]).center.y, 0.05, 0.005);
+    }
+}
+
+TEST(a_ball_falls_through_each_hole_in_a_floor_of_any_size_and_marbles_rest_around_it) {
+    static const double sizes[][2] = {{4, 0.2}, {4, 1}, {20, 0.1}, {100, 2}};
+    for (size_t i = 0; i < 2 * KERF_COUNT_OF(sizes); i++) {
+        double size = sizes[i / 2][0], depth = sizes[i / 2][1];
+        kerf_world *world = world_on_earth();
+        add(world, cuttable(fixed_at(box_shape(size, depth, size), 0, -depth / 2, 0)));
+        for (size_t k = 0; k < KERF_COUNT_OF(holes); k++)
+            burn(world, i % 2 ? box_shape(0.5, 9, 0.5) : cylinder_shape(0.3, 9), vec3_scale(holes[k], size));
+        assert_holes_are_open(world, size);
+        kerf_world_destroy(world);
+    }
+}
+
+TEST(each_hole_of_a_nested_csg_shape_is_open) {
+    kerf_shape *floor = box_shape(10, 0.5, 10), *drill = cylinder_shape(0.3, 9);
+    for (size_t i = 0; i < KERF_COUNT_OF(holes); i++) {
+        kerf_shape *before = floor;
+        kerf_part_def a = {.shape = before, .rotation = QUAT_IDENTITY};
+        kerf_part_def b = {.shape = drill, .position = vec3_scale(holes[i], 10), .rotation = QUAT_IDENTITY};
+        assert_ok(kerf_shape_csg(KERF_CSG_SUBTRACT, &a, &b, &floor, NULL));
+        kerf_shape_release(before);
+    }
+    kerf_shape_release(drill);
+    kerf_world *world = world_on_earth();
+    add(world, fixed_at(floor, 0, -0.25, 0));
+    assert_holes_are_open(world, 10);
+    kerf_world_destroy(world);
+}
+
+TEST(a_ball_rolls_to_the_bottom_of_a_crater) {
+    kerf_world *world = world_on_earth();
+    add(world, cuttable(fixed_at(box_shape(20, 2, 20), 0, -1, 0)));
+    burn(world, ball_shape(0.5), VEC3_ZERO);
+    kerf_id ball = add(world, body_at(ball_shape(0.1), 0, 0.1, 0));
+    run(world, 60);
+    assert_near(state_of(world, ball).center.y, -0.4, 0.05);
+    kerf_world_destroy(world);
+}
+
 TEST(a_stack_keeps_still_and_silent_on_a_body_that_is_being_burnt) {
     kerf_world_def settings = kerf_world_def_default();
     settings.contact_threshold = 50;
@@ -195,6 +255,9 @@ int main(void) {
         cmocka_unit_test(a_body_is_trimmed_added_to_parted_and_burnt_away),
         cmocka_unit_test(a_bad_carve_says_where),
         cmocka_unit_test(what_rested_on_it_falls_into_the_pit),
+        cmocka_unit_test(a_ball_falls_through_each_hole_in_a_floor_of_any_size_and_marbles_rest_around_it),
+        cmocka_unit_test(each_hole_of_a_nested_csg_shape_is_open),
+        cmocka_unit_test(a_ball_rolls_to_the_bottom_of_a_crater),
         cmocka_unit_test(a_stack_keeps_still_and_silent_on_a_body_that_is_being_burnt),
         cmocka_unit_test(a_sensor_notices_the_new_shape_of_a_visitor_and_its_own),
         cmocka_unit_test(a_wounded_character_walks_on),

@@ -77,7 +77,7 @@ static void pass_on(kerf_world *world, uint32_t index, const kerf_succession *su
     uint32_t holder = (joint.type == KERF_JOINT_GRAB ? kerf_succession_heir : kerf_succession_holder)(world, succession,
                                                                                                       place.position);
     if (holder == KERF_NONE) {
-        kerf_joint_break(world, index, succession->reason);
+        if (joint.type != KERF_JOINT_GRAB) kerf_joint_break(world, index, succession->reason);
         return;
     }
     detach_joint(&world->dynamics, index);
@@ -91,7 +91,7 @@ static void pass_on(kerf_world *world, uint32_t index, const kerf_succession *su
 
 static void inherit(kerf_world *world, const kerf_succession *succession) {
     const kerf_indices *joints = &world->dynamics.bodies.items[succession->parent].joints;
-    if (!joints->count || !succession->piece_count) return;
+    if (!joints->count) return;
     const kerf_keyed *sorted = in_order_of_id(&world->dynamics, joints);
     for (size_t i = 0, count = joints->count; i < count; i++) pass_on(world, sorted[i].index, succession);
 }

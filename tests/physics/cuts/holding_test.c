@@ -66,6 +66,7 @@ TEST(burning_away_a_link_of_a_chain_frees_what_hung_from_it) {
     }
     run(world, 60);
     carve_as(world, (kerf_carve_def){.target = links[2]}, cube_shape(1), vec3(0, -0.75, 0));
+    assert_int_equal(count_events(world, KERF_EVENT_JOINT_BROKEN), 2);
     run(world, 30);
     assert_near(state_of(world, links[1]).center.y, -0.25, 0.002);
     assert_near(state_of(world, links[3]).velocity.y, -9.81 / 2, 0.01);

@@ -1,6 +1,7 @@
 #include "scene/cuts.h"
 
 #include "base/error.h"
+#include "cutting/blade.h"
 #include "kerf/joint.h"
 #include "kerf/soft.h"
 #include "scene/target.h"
@@ -8,6 +9,8 @@
 kerf_status kerf_cut_spec_check(const kerf_cut_spec *spec, kerf_error *error) {
     if (spec->def.blade && (spec->point || spec->normal))
         return kerf_fail(error, KERF_INVALID, spec->point ? "point" : "normal", "a cut with a blade has no plane");
+    if (spec->def.blade && !kerf_blade_make(spec->def.blade, spec->def.corner_count, &(kerf_blade){0}))
+        return kerf_fail(error, KERF_INVALID, "blade", "its corners lie on one line, so it sweeps no area");
     if (spec->def.blade || (spec->point && spec->normal)) return KERF_OK;
     return kerf_fail(error, KERF_INVALID, spec->point ? "normal" : "point", "is required for a cut with no blade");
 }

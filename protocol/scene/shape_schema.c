@@ -60,7 +60,7 @@ static const kerf_schema operand_schema;
 static const kerf_field csg[] = {
     ROW("op", CHOICE, op, "What is done to `a` with `b`", .choices = kerf_csg_op_names),
     ROW("a", OBJECT, operands[0],
-        "Any solid. Beside its `type`, it may have a part's `position`, `rotation`, `name` and `material`", OPERAND),
+        "Any solid, as a [part](#part), or as a shape with a part's other keys beside its `type`", OPERAND),
     ROW("b", OBJECT, operands[1], "The same. The result has the names and materials of `a`", OPERAND),
 };
 
@@ -150,9 +150,10 @@ static const kerf_field part[] = {
 
 const kerf_schema kerf_part_schema = {.name = "part", .size = sizeof(kerf_part_spec), KERF_FIELDS(part)};
 
-/* A shape with all of a part's keys but the first. */
+/* A shape with all of a part's keys but the first, or else a part. */
 static const kerf_schema operand_schema = {.name = "shape",
                                            .size = sizeof(kerf_part_spec),
                                            .fields = part + 1,
                                            .field_count = KERF_COUNT_OF(part) - 1,
+                                           .untyped = &kerf_part_schema,
                                            KERF_VARIANTS(shapes)};

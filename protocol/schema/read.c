@@ -134,6 +134,8 @@ kerf_status kerf_schema_read(const kerf_schema *schema, const kerf_value *value,
         return read_fields(schema, value, arena, object, error);
     }
     const kerf_value *type = kerf_value_get(value, "type");
+    if (!type && schema->untyped && kerf_value_get(value, schema->untyped->fields->name))
+        return kerf_schema_read(schema->untyped, value, arena, object, error);
     const kerf_schema *variant = kerf_schema_variant(schema, kerf_value_text(type));
     if (!variant) return refuse_type(schema, type, error);
     *(uint32_t *)object = (uint32_t)(variant - schema->variants);

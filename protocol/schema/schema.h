@@ -74,6 +74,7 @@ typedef struct kerf_schema {
     const struct kerf_schema *variants;
     size_t variant_count;
     const struct kerf_schema *sibling; /* another choice whose types are suggested too */
+    const struct kerf_schema *untyped; /* a choice's other form, for a value with its first key and no `type` */
     const char *const *unsupported;    /* keys, or a choice's types, that are reserved; ends with NULL */
     kerf_status (*check)(const void *object, kerf_error *error); /* rules that span fields, or NULL */
 } kerf_schema;

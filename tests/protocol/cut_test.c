@@ -12,6 +12,7 @@ TEST(a_bad_cut_carve_or_csg_is_refused_with_its_place_and_cause) {
         {SCRIPT("{'type':'cut','normal':[1,0,0],'blade':[[0,0,0],[1,0,0],[0,1,0]]}"), "script[0].normal", "no plane"},
         {SCRIPT("{'type':'cut','blade':[[0,0,0],[1,0,0],[0,1,0]],'width':-1}"), "script[0].width", "-1"},
         {SCRIPT("{'type':'cut','blade':[[0,0,0],[1,0,0],[0,1,0]],'seen_tick':0.5}"), "script[0].seen_tick", "whole"},
+        {SCRIPT("{'type':'cut','blade':[[0,0,0],[1,0,0],[3,0,0]]}"), "script[0].blade", "one line"},
         {SCRIPT("{'type':'carve'}"), "script[0].shape", "required"},
         {SCRIPT("{'type':'carve','op':'union','shape':" BOX "}"), "script[0].target", "required"},
         {SCRIPT("{'type':'carve','op':'substract','shape':" BOX "}"), "script[0].op", "subtract"},
@@ -21,6 +22,8 @@ TEST(a_bad_cut_carve_or_csg_is_refused_with_its_place_and_cause) {
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'sphere','radius':0}}"), "bodies[0].shape.b.radius", "0"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'box','size':1,'postion':[0,0,0]}}"), "bodies[0].shape.b.postion",
          "position"},
+        {SHAPE("{'type':'csg','a':" BOX ",'b':{'shape':{'type':'sphere'}}}"), "bodies[0].shape.b.shape.radius", "required"},
+        {SHAPE("{'type':'csg','a':" BOX ",'b':{'size':1}}"), "bodies[0].shape.b.type", "required"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':" BOX "}"), "bodies[0].shape.op", "nothing"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'heightfield','heights':[[0,0],[0,0]],'size':[9,9]}}"),
          "bodies[0].shape.b", "level"},
@@ -46,6 +49,13 @@ TEST(csg_shapes_nest_and_their_operands_are_placed) {
     kerf_stage_free(&stage);
 }
 
+TEST(a_csg_operand_may_be_written_as_a_compounds_part) {
+    kerf_stage stage;
+    const kerf_world *world = open_stage(&stage, SHAPE("{'type':'csg','a':{'shape':" BOX "},'b':{'shape':" BOX ",'position':[1,1,1]}}"));
+    assert_near(body_with_id(world, 1).volume, 7, 1e-9);
+    kerf_stage_free(&stage);
+}
+
 TEST(a_name_stands_for_all_the_pieces_only_of_a_body_that_was_seen_whole) {
     kerf_stage stage;
     const kerf_world *world =
@@ -67,6 +77,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_cut_carve_or_csg_is_refused_with_its_place_and_cause),
         cmocka_unit_test(csg_shapes_nest_and_their_operands_are_placed),
+        cmocka_unit_test(a_csg_operand_may_be_written_as_a_compounds_part),
         cmocka_unit_test(a_name_stands_for_all_the_pieces_only_of_a_body_that_was_seen_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 #define SPLITTING_EXCESS 0.08
 /* A piece that is carved free must fit its hole: no hull may have room for this part of it. Crumbs don't count. */
 #define FITTING_EXCESS 0.005
+#define FITTING_CLEARANCE 0.005 /* of its longest side: how far a hull may reach into the hole */
 #define CRUMB_SHARE 1e-4
 
 enum {
@@ -13,11 +14,11 @@ enum {
     SPLITS_PER_CUT = 4,
     SPLITS_PER_RESTART = 8,
     SPLITS_PER_WOUND = 8,
-    SPLITS_PER_GAPING_WOUND = 16,
+    SPLITS_PER_GAPING_WOUND = 32,
     SPLITS_PER_PARTING = 64,
-    SPLITS_PER_MODEL = 128,
     /* Wounds leave cells to spare for the stroke that frees a piece. */
     CELLS_FOR_WOUNDS = KERF_MAX_CELLS / 2,
+    CELLS_FOR_MODELLING = 3 * KERF_MAX_CELLS / 2,
     CELLS_FOR_GAPING_WOUNDS = 2 * KERF_MAX_CELLS,
     CELLS_FOR_PARTING = 3 * KERF_MAX_CELLS
 };
@@ -146,28 +147,40 @@ static void refine(piece *pieces, size_t count, size_t splits, double hair, kerf
     }
 }
 
-/* Cells that are made afresh may cover the wounds of earlier tools too. */
-static kerf_wound_care care_for(const dealer *d, bool parted, bool gaping) {
-    if (d->division->afresh)
-        return (kerf_wound_care){bounds_around(VEC3_ZERO, vec3_splat(1e30)), 0, CELLS_FOR_PARTING, SPLITS_PER_MODEL, !parted};
-    if (parted) return (kerf_wound_care){d->reach, 0, CELLS_FOR_PARTING, SPLITS_PER_PARTING, false};
-    if (gaping) return (kerf_wound_care){d->reach, 0, CELLS_FOR_GAPING_WOUNDS, SPLITS_PER_GAPING_WOUND, true};
-    return (kerf_wound_care){d->reach, 0, CELLS_FOR_WOUNDS, SPLITS_PER_WOUND, true};
+/* Cells that are made afresh may cover the work of earlier tools too, which is patches. Later, those are part of the
+ * model, and a curved hull's must not use up the splits that would free a door. */
+static kerf_wound_care care_for(const dealer *d, bool parted, double clearance) {
+    kerf_wound_care care = {d->reach, 0, clearance, CELLS_FOR_WOUNDS, SPLITS_PER_WOUND, KERF_FIRST_CAP, !parted};
+    if (d->division->afresh) {
+        care.where = bounds_around(VEC3_ZERO, vec3_splat(1e30));
+        care.first_wall = KERF_FIRST_PATCH;
+        care.cell_limit = care.splits = CELLS_FOR_MODELLING;
+    } else if (parted || clearance < HUGE_VAL) {
+        care.cell_limit = parted ? CELLS_FOR_PARTING : CELLS_FOR_GAPING_WOUNDS;
+        care.splits = parted ? SPLITS_PER_PARTING : SPLITS_PER_GAPING_WOUND;
+    }
+    return care;
 }
 
-static void open_wounds(dealer *d, double gaping_excess) {
+static void open_wounds(dealer *d, double clearance) {
+    const kerf_fragment *fragments = d->fragments.items;
     size_t count = d->fragments.count, largest = 0;
+    for (size_t i = 1; i < count; i++) largest = fragments[i].volume > fragments[largest].volume ? i : largest;
     double next = 0;
-    for (size_t i = 1; i < count; i++) {
-        next = real_max(next, real_min(d->fragments.items[i].volume, d->fragments.items[largest].volume));
-        if (d->fragments.items[i].volume > d->fragments.items[largest].volume) largest = i;
+    kerf_bounds freed = BOUNDS_EMPTY;
+    for (size_t i = 0; i < count; i++) {
+        if (i == largest || fragments[i].volume <= CRUMB_SHARE * fragments[largest].volume) continue;
+        next = real_max(next, fragments[i].volume);
+        freed = bounds_union(freed, fragments[i].bounds);
     }
-    bool parted = next > CRUMB_SHARE * d->fragments.items[largest].volume;
-    kerf_wound_care care = care_for(d, parted, gaping_excess < HUGE_VAL);
+    bool parted = next > 0;
+    if (parted) clearance = real_min(clearance, FITTING_CLEARANCE * bounds_longest(freed));
+    kerf_wound_care care = care_for(d, parted, clearance);
+    /* A door may stick in the slots of earlier strokes. */
+    care.where = bounds_union(care.where, freed);
     for (size_t i = 0; i < count; i++) {
         piece *p = &d->pieces[(largest + i) % count];
         care.allowed = real_min(kerf_harmless_excess(p->fragment), parted ? FITTING_EXCESS * next : HUGE_VAL);
-        care.allowed = real_min(care.allowed, gaping_excess);
         kerf_open_wounds(&p->cells, p->fragment, &care, d->hair, d->scratch);
     }
 }
@@ -190,8 +203,18 @@ static void hand_down_cells(dealer *d, const kerf_solid *parent) {
     }
 }
 
-void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *division, kerf_fragments fragments,
+/* Wounds that swallow older ones leave more cells than a simple shape needs, and it is quick to find new ones. */
+static bool is_cluttered(const kerf_solid *parent, kerf_fragments fragments) {
+    size_t triangle_count = 0;
+    for (size_t i = 0; i < fragments.count; i++) triangle_count += fragments.items[i].mesh.triangle_count;
+    return parent->cell_count > CELLS_FOR_WOUNDS && parent->cell_count > triangle_count;
+}
+
+void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *asked, kerf_fragments fragments,
                               kerf_solid **solids, kerf_arena *scratch) {
+    kerf_division chosen = *asked;
+    chosen.afresh |= asked->tool && asked->tool->op == KERF_CSG_SUBTRACT && is_cluttered(parent, fragments);
+    const kerf_division *division = &chosen;
     const kerf_mesh_tool *tool = division->tool;
     dealer d = {.fragments = fragments, .division = division, .hair = parent->precision.hair, .scratch = scratch};
     if (tool) d.reach = bounds_grown(kerf_points_bounds(tool->mesh.vertices, tool->mesh.vertex_count), d.hair);
@@ -206,8 +229,7 @@ void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *div
         d.pieces[i].cells = kerf_decompose(&fragments.items[i], fragments.items[i].volume / volume, d.hair);
     if (!division->afresh) hand_down_cells(&d, parent);
     if (tool && tool->op == KERF_CSG_INTERSECT) open_wounds(&d, HUGE_VAL);
-    if (tool && tool->op == KERF_CSG_SUBTRACT)
-        open_wounds(&d, kerf_gaping_excess(&tool->mesh, parent->moments.volume - volume, parent->bounds));
+    if (tool && tool->op == KERF_CSG_SUBTRACT) open_wounds(&d, kerf_gaping_clearance(&tool->mesh, parent->bounds));
     if (!tool || tool->op != KERF_CSG_UNION) refine(d.pieces, fragments.count, SPLITS_PER_CUT, d.hair, scratch);
     for (size_t i = 0; i < fragments.count; i++) {
         kerf_cells *cells = &d.pieces[i].cells;

@@ -14,7 +14,7 @@ typedef struct kerf_division {
 } kerf_division;
 
 /* There is at least one fragment. */
-void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *division, kerf_fragments fragments,
+void kerf_solids_of_fragments(const kerf_solid *parent, const kerf_division *asked, kerf_fragments fragments,
                               kerf_solid **solids, kerf_arena *scratch);
 
 #endif

@@ -7,7 +7,7 @@
 #define TELLING_SHARE 0.06    /* of the sunken area: a face with this much is split along */
 #define GAPING_BREADTH 0.1    /* metres, or ... */
 #define GAPING_SHARE 0.05     /* ... of the longest side: a wound is gaping if its tool is as broad as either */
-#define GAPING_EXCESS 0.04    /* of a gaping wound's volume: a round hole is left 8 sides */
+#define GAPING_CLEARANCE 0.08 /* of that breadth: a round hole is left 8 sides */
 #define SAME_CURVE 0.92       /* the cosine between neighbouring facets of one curved wall */
 
 double kerf_harmless_excess(const kerf_fragment *solid) {
@@ -16,10 +16,10 @@ double kerf_harmless_excess(const kerf_fragment *solid) {
     return real_min(HARMLESS_SHARE * solid->volume, thickness * breadth * breadth);
 }
 
-double kerf_gaping_excess(const kerf_mesh *tool, double removed, kerf_bounds solid) {
-    double least = real_min(GAPING_BREADTH, GAPING_SHARE * bounds_longest(solid));
-    if (4 * kerf_mesh_fragment(tool, false).volume < least * kerf_mesh_area(tool)) return HUGE_VAL;
-    return GAPING_EXCESS * real_max(removed, least * least * least / 4);
+double kerf_gaping_clearance(const kerf_mesh *tool, kerf_bounds solid) {
+    double breadth = 4 * kerf_mesh_fragment(tool, false).volume / kerf_mesh_area(tool);
+    bool gaping = breadth >= real_min(GAPING_BREADTH, GAPING_SHARE * bounds_longest(solid));
+    return gaping ? GAPING_CLEARANCE * breadth : HUGE_VAL;
 }
 
 /* A flat face that a tool has left, relative to the hull's centre. */
@@ -28,11 +28,11 @@ typedef struct wall {
     double area;
 } wall;
 
-static wall *find_walls(const kerf_mesh *mesh, kerf_vec3 center, uint32_t *count, kerf_arena *scratch) {
+static wall *find_walls(const kerf_mesh *mesh, uint32_t first, kerf_vec3 center, uint32_t *count, kerf_arena *scratch) {
     wall *walls = KERF_ARENA_NEW(scratch, wall, mesh->triangle_count);
     kerf_key_map numbers = key_map_make(mesh->triangle_count, scratch);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        if (mesh->faces[i] < KERF_FIRST_PATCH) continue;
+        if (mesh->faces[i] < first) continue;
         uint32_t *number = key_map_at(&numbers, mesh->faces[i]);
         if (*number == KERF_NONE) walls[ *number = (*count)++] = (wall){0};
         kerf_triangle t = mesh_triangle(mesh, i);
@@ -81,10 +81,10 @@ static kerf_vec3 across_curve(const wall *walls, size_t count, const wall *all, 
 }
 
 /* A flat wound is split along its largest wall, which is exact. A round one is halved, across its curve. */
-static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, bool evenly, kerf_plane *plane,
-                         kerf_arena *scratch) {
+static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, const kerf_wound_care *care,
+                         kerf_plane *plane, kerf_arena *scratch) {
     uint32_t count = 0, sunken = 0;
-    wall *walls = find_walls(mesh, convex->center, &count, scratch), all = {0}, best = {0};
+    wall *walls = find_walls(mesh, care->first_wall, convex->center, &count, scratch), all = {0}, best = {0};
     double greatest = 0;
     for (const wall *w = walls; w < walls + count; w++) {
         double depth = w->area > 0 ? depth_under(convex->hull, plane_through(w, w->normal)) : 0;
@@ -95,31 +95,56 @@ static bool choose_plane(const kerf_mesh *mesh, const kerf_convex *convex, bool 
         walls[sunken++] = *w;
     }
     if (!sunken) return false;
-    bool curved = best.area < TELLING_SHARE * all.area || (evenly && is_facet(&best, walls, sunken));
-    kerf_vec3 across = curved ? across_curve(walls, sunken, &all, evenly) : VEC3_ZERO;
+    bool curved = best.area < TELLING_SHARE * all.area || (care->evenly && is_facet(&best, walls, sunken));
+    kerf_vec3 across = curved ? across_curve(walls, sunken, &all, care->evenly) : VEC3_ZERO;
     *plane = vec3_is_zero(across) ? plane_through(&best, best.normal) : plane_through(&all, across);
     plane->offset += vec3_dot(plane->normal, convex->center);
     return true;
 }
 
+static double way_out(const kerf_hull *hull, kerf_vec3 from, kerf_vec3 direction) {
+    double way = HUGE_VAL;
+    for (const kerf_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        kerf_vec3 normal = vec3_widen(face->normal);
+        double rate = vec3_dot(normal, direction);
+        if (rate > 0.01) way = real_min(way, ((double)face->offset - vec3_dot(normal, from)) / rate);
+    }
+    return way < HUGE_VAL ? real_max(way, 0) : 0;
+}
+
+/* How far a cell's hull covers wounds up: over 1 is more than is allowed. Its excess alone can't tell, since the
+ * model's own dents add to that, and what the hull misses of a bulge takes from it. */
+static double cover_of(const kerf_cell *cell, const kerf_mesh *solid, const kerf_wound_care *care,
+                       kerf_arena *scratch) {
+    bool small = care->clearance == HUGE_VAL && cell_excess(cell) <= care->allowed;
+    if (small || !bounds_overlap(cell->bounds, care->where)) return 0;
+    uint32_t count = 0;
+    const wall *walls = find_walls(cell_region(cell, solid), care->first_wall, cell->convex.center, &count, scratch);
+    double volume = 0, depth = 0;
+    for (const wall *w = walls; w < walls + count; w++) {
+        if (!(w->area > 0)) continue;
+        double way = way_out(cell->convex.hull, vec3_scale(w->moment, 1 / w->area), vec3_normalize(w->normal));
+        volume += w->area / 2 * way;
+        depth = real_max(depth, way);
+    }
+    return real_max(volume / care->allowed, depth / care->clearance);
+}
+
 void kerf_open_wounds(kerf_cells *cells, const kerf_fragment *solid, kerf_wound_care *care, double hair,
                       kerf_arena *scratch) {
-    bool settled[KERF_GREATEST_CELL_COUNT] = {false};
-    while (care->splits && cells->count < care->cell_limit) {
-        size_t worst = SIZE_MAX;
-        double most = care->allowed;
-        for (size_t i = 0; i < cells->count; i++) {
-            const kerf_cell *cell = cells->items[i];
-            if (settled[i] || cell_excess(cell) <= most || !bounds_overlap(cell->bounds, care->where)) continue;
-            most = cell_excess(cell);
-            worst = i;
-        }
-        if (worst == SIZE_MAX) return;
+    double covers[KERF_GREATEST_CELL_COUNT];
+    for (size_t known = 0; care->splits && cells->count < care->cell_limit;) {
+        for (; known < cells->count; known++)
+            covers[known] = cover_of(cells->items[known], &solid->mesh, care, scratch);
+        size_t worst = 0;
+        for (size_t i = 1; i < known; i++) worst = covers[i] > covers[worst] ? i : worst;
+        if (!known || !(covers[worst] > 1)) return;
         const kerf_cell *cell = cells->items[worst];
         kerf_plane plane;
-        settled[worst] = !choose_plane(cell_region(cell, &solid->mesh), &cell->convex, care->evenly, &plane, scratch);
-        if (settled[worst]) continue;
-        settled[worst] = !kerf_split_cell_along(cells, worst, plane, solid, hair, scratch);
+        covers[worst] = 0;
+        if (!choose_plane(cell_region(cell, &solid->mesh), &cell->convex, care, &plane, scratch)) continue;
         care->splits--;
+        if (kerf_split_cell_along(cells, worst, plane, solid, hair, scratch))
+            covers[worst] = cover_of(cells->items[worst], &solid->mesh, care, scratch);
     }
 }

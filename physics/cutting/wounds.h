@@ -7,13 +7,15 @@
 /* The empty room that a hull may have in a solid: a dent, but not a doorway in a wall, however large the wall. */
 double kerf_harmless_excess(const kerf_fragment *solid);
 
-/* The same for a wound that things could fall into or through, which is judged by its own volume; else HUGE_VAL. */
-double kerf_gaping_excess(const kerf_mesh *tool, double removed, kerf_bounds solid);
+/* How far a hull may reach into a tool's wound, if things could fall into or through that; else HUGE_VAL. */
+double kerf_gaping_clearance(const kerf_mesh *tool, kerf_bounds solid);
 
 typedef struct kerf_wound_care {
     kerf_bounds where; /* cells elsewhere are left alone */
-    double allowed;    /* excess */
+    double allowed;    /* the volume of wounds that a hull may cover */
+    double clearance;  /* how far it may reach into them; or HUGE_VAL */
     size_t cell_limit, splits;
+    uint32_t first_wall; /* the least number of a face that counts as a wound's */
     bool evenly; /* a curved wall is only ever halved: that opens it soonest, though nothing would fit it closely */
 } kerf_wound_care;
 

@@ -22,7 +22,8 @@ TEST(a_bad_cut_carve_or_csg_is_refused_with_its_place_and_cause) {
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'sphere','radius':0}}"), "bodies[0].shape.b.radius", "0"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'box','size':1,'postion':[0,0,0]}}"), "bodies[0].shape.b.postion",
          "position"},
-        {SHAPE("{'type':'csg','a':" BOX ",'b':{'shape':{'type':'sphere'}}}"), "bodies[0].shape.b.shape.radius", "required"},
+        {SHAPE("{'type':'csg','a':" BOX ",'b':{'shape':{'type':'sphere'}}}"), "bodies[0].shape.b.shape.radius",
+         "required"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'size':1}}"), "bodies[0].shape.b.type", "required"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':" BOX "}"), "bodies[0].shape.op", "nothing"},
         {SHAPE("{'type':'csg','a':" BOX ",'b':{'type':'heightfield','heights':[[0,0],[0,0]],'size':[9,9]}}"),
@@ -51,7 +52,8 @@ TEST(csg_shapes_nest_and_their_operands_are_placed) {
 
 TEST(a_csg_operand_may_be_written_as_a_compounds_part) {
     kerf_stage stage;
-    const kerf_world *world = open_stage(&stage, SHAPE("{'type':'csg','a':{'shape':" BOX "},'b':{'shape':" BOX ",'position':[1,1,1]}}"));
+    const kerf_world *world =
+        open_stage(&stage, SHAPE("{'type':'csg','a':{'shape':" BOX "},'b':{'shape':" BOX ",'position':[1,1,1]}}"));
     assert_near(body_with_id(world, 1).volume, 7, 1e-9);
     kerf_stage_free(&stage);
 }

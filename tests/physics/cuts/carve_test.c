@@ -150,6 +150,49 @@ TEST(each_hole_of_a_nested_csg_shape_is_open) {
     kerf_world_destroy(world);
 }
 
+/* A hollow ball, or a pipe along y, of radius 3. */
+static kerf_world *world_with_hull(bool round) {
+    kerf_shape *outer = round ? ball_shape(3) : cylinder_shape(3, 4), *hull = NULL;
+    kerf_shape *inner = round ? ball_shape(2.8) : cylinder_shape(2.8, 5);
+    assert_ok(kerf_shape_csg(KERF_CSG_SUBTRACT, &(kerf_part_def){.shape = outer, .rotation = QUAT_IDENTITY},
+                             &(kerf_part_def){.shape = inner, .rotation = QUAT_IDENTITY}, &hull, NULL));
+    kerf_shape_release(outer);
+    kerf_shape_release(inner);
+    kerf_world *world = world_in_space();
+    add(world, cuttable(fixed_at(hull, 0, 0, 0)));
+    return world;
+}
+
+TEST(a_ball_flies_through_a_slanting_bore_in_a_curved_hull) {
+    for (int round = 0; round < 2; round++) {
+        kerf_world *world = world_with_hull(round);
+        kerf_quat slant = turn_about(vec3(0.6, 0, 0.8), 1.3);
+        kerf_vec3 way = quat_rotate(slant, vec3(0, 8, 0));
+        carve_as(world, (kerf_carve_def){.rotation = slant}, cylinder_shape(0.3, 9), VEC3_ZERO);
+        kerf_body_def ball = body_at(ball_shape(0.22), -way.x / 2, -way.y / 2, -way.z / 2);
+        ball.velocity = way;
+        kerf_id id = add(world, ball);
+        run(world, 60);
+        assert_vec3_near(state_of(world, id).center, vec3_scale(way, 0.5), 1e-3);
+        kerf_world_destroy(world);
+    }
+}
+
+TEST(a_door_that_is_burnt_from_a_curved_hull_slides_out) {
+    static const kerf_vec3 corners[] = {{-0.5, -1, 2}, {0.5, -1, 2}, {0.5, 1, 2}, {-0.5, 1, 2}};
+    for (int round = 0; round < 2; round++) {
+        kerf_world *world = world_with_hull(round);
+        for (size_t i = 0; i < 4; i++)
+            swipe_with(world, (kerf_cut_def){.width = 0.02}, corners[i], vec3_sub(corners[(i + 1) % 4], corners[i]),
+                       vec3(0, 0, 2));
+        kerf_body_state door = body_near(world, vec3(0, 0, 3));
+        assert_ok(kerf_body_impulse(world, door.id, vec3(0, 0, door.mass), NULL, NULL));
+        run(world, 60);
+        assert_vec3_near(state_of(world, door.id).center, vec3_add(door.center, vec3(0, 0, 1)), 0.01);
+        kerf_world_destroy(world);
+    }
+}
+
 TEST(a_ball_rolls_to_the_bottom_of_a_crater) {
     kerf_world *world = world_on_earth();
     add(world, cuttable(fixed_at(box_shape(20, 2, 20), 0, -1, 0)));
@@ -257,6 +300,8 @@ int main(void) {
         cmocka_unit_test(what_rested_on_it_falls_into_the_pit),
         cmocka_unit_test(a_ball_falls_through_each_hole_in_a_floor_of_any_size_and_marbles_rest_around_it),
         cmocka_unit_test(each_hole_of_a_nested_csg_shape_is_open),
+        cmocka_unit_test(a_ball_flies_through_a_slanting_bore_in_a_curved_hull),
+        cmocka_unit_test(a_door_that_is_burnt_from_a_curved_hull_slides_out),
         cmocka_unit_test(a_ball_rolls_to_the_bottom_of_a_crater),
         cmocka_unit_test(a_stack_keeps_still_and_silent_on_a_body_that_is_being_burnt),
         cmocka_unit_test(a_sensor_notices_the_new_shape_of_a_visitor_and_its_own),

@@ -138,7 +138,7 @@ TEST(carving_the_same_place_again_and_again_does_not_grow_the_mesh) {
         shape = kerf_shape_retain(cut.pieces.items[0].shape);
         assert_pieces(cut, EXACT, 8 - side * side * side / 2);
         assert_below(shape->parts->solids[0]->mesh.triangle_count, 60);
-        assert_below((double)shape->convex_count, 40);
+        assert_below((double)shape->convex_count, 80);
     }
     kerf_shape_release(shape);
 }

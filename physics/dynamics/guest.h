@@ -15,10 +15,10 @@ typedef struct kerf_guest {
     size_t slot_count;
     size_t work; /* as kerf_work_of counts it */
 
-    void (*ready)(struct kerf_guest *guest, struct kerf_batch *batch);   /* before each substep */
+    void (*ready)(struct kerf_guest *guest, struct kerf_batch *batch);   /* before each substep, and after the last */
     void (*advance)(struct kerf_guest *guest, struct kerf_batch *batch); /* after its drivers, before its contacts */
 
-    /* It sets these by the end of the last substep, and they count as an island's own do. */
+    /* It sets these in its last call, and they count as an island's own do. */
     bool grounded, restless;
     bool adrift; /* it moves enough to stay awake if it rests on nothing */
 

@@ -344,10 +344,10 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     survey_guests(dynamics, &found, plan->islands);
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
+    deal_guests(dynamics, plan);
     seat_members(dynamics, plan, &found);
     deal_contacts(dynamics, plan, &found);
     deal_joints(dynamics, plan, &found);
     deal_drivers(dynamics, plan);
-    deal_guests(dynamics, plan);
     return plan;
 }

@@ -107,11 +107,13 @@ typedef struct kerf_soft_body {
     KERF_ARRAY(kerf_soft_triangle) triangles;
     KERF_ARRAY(kerf_tetrahedron) tetrahedra;
 
-    /* The solver writes these. A new body has `awake` set and zeros; a piece copies its parent's load and steps. */
+    /* The solver writes these. A new body has `awake` set and zeros; a piece copies its parent's load and both counts
+     * of steps. */
     bool awake;
     uint32_t calm_ticks;
     float load;     /* m/s², finite and at least 0: the greatest recent force from outside, over a particle's mass */
     uint32_t steps; /* that it last asked for in a tick */
+    float lasting_steps; /* those whose stiffness it keeps under a steady load; from 0 to KERF_SOFT_MAX_STEPS */
     uint64_t moved_tick; /* of the first state that shows it where it is */
 
     /* Not saved. */

@@ -64,6 +64,7 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
         run_stages(batch, kerf_joints_relax,
                    substep < batch->substeps ? kernels->relax_contacts : kernels->finish_contacts);
     }
+    for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->ready(guest, batch);
     kerf_pool_run(pool, batch->member_count, BODIES_PER_TASK, keep_outcomes, batch);
     kerf_arena_reset(kerf_batch_arena(batch));
 }

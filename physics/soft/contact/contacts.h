@@ -7,9 +7,9 @@
 #include "soft/solver/group.h"
 
 typedef struct kerf_contact_plane {
-    kerf_vec3 normal;   /* towards the soft body */
-    double offset;      /* the gap, less the parts of it that the steps change */
-    double depth, ease; /* an overlap that was found, and how much of it goes in each step */
+    kerf_vec3 normal; /* towards the soft body */
+    double offset;    /* the gap, less the parts of it that the steps change */
+    double parting;   /* the most that it pushes apart in a step */
     double friction;
     double mobility; /* along the normal */
 } kerf_contact_plane;
@@ -26,12 +26,17 @@ typedef struct kerf_rigid_contact {
     kerf_mover *mover; /* NULL for a body that it can't move */
     kerf_vec3 arm;     /* from the mover's centre; without one, the surface's movement in a step */
     double own_mobility;
+    double push; /* in the last step */
+    kerf_vec3 friction;
+    double height;
 } kerf_rigid_contact;
 
 typedef struct kerf_mutual_contact {
     kerf_contact_plane plane;
     kerf_contact_end end, other_end;
     const kerf_soft_rows *other;
+    double found_depth; /* at the start of the round, and a little more */
+    double tolerance;
 } kerf_mutual_contact;
 
 /* These fill in a bough's lists, from the places and paces. They write to nothing else. */
@@ -39,7 +44,13 @@ void kerf_find_rigid_contacts(const kerf_soft_member *member, kerf_bough *bough)
 void kerf_find_mutual_contacts(const kerf_soft_member *member, kerf_bough *bough);
 
 void kerf_solve_rigid_contacts(const kerf_soft_member *member);
-void kerf_solve_mutual_contacts(const kerf_soft_member *member);
+/* Returns whether any had sunk in so far that another pass is called for. */
+bool kerf_solve_mutual_contacts(const kerf_soft_member *member);
+
+/* Before and after the movers are put where the rigid solver left them. The particles that they bear go along, without
+ * gaining any speed by it. */
+void kerf_note_borne_particles(const kerf_soft_member *member);
+void kerf_carry_borne_particles(const kerf_soft_member *member);
 
 kerf_contact_end kerf_contact_end_of(const uint32_t particles[3], kerf_vec3 weights);
 
@@ -58,7 +69,7 @@ static inline double kerf_end_mobility(const kerf_contact_end *end, const kerf_s
 }
 
 /* The speed at which an overlap is undone, which is left in what it pushes. */
-static inline double kerf_parting_speed(double depth) { return real_min(0.2 + 3 * depth, 2); }
+static inline double kerf_parting_speed(double depth) { return real_clamp(0.3 + 3 * depth, 0.3, 2); }
 
 /* How far a face keeps from things, as a share of the thickness that particles keep. A curve that bulges by less than
  * the rest between two particles needs no contact with their face. */

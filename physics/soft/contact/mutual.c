@@ -8,7 +8,7 @@ enum {
     MAX_EDGE_CONTACTS = 256
 };
 
-#define GIVE 0.1       /* of the skin: a shallower overlap is undone at once */
+#define SINKING 0.1    /* of the skin: what a contact may sink by in a round */
 #define NEIGHBORLY 1.5 /* skins: parts of one body that rest closer than this never collide */
 #define AT_END 0.02    /* of an edge of a triangle: its particles' own contacts serve */
 
@@ -96,17 +96,19 @@ static void list_contact(const finder *f, const uint32_t *own, const uint32_t *o
                          double skin) {
     kerf_mutual_contact contact = {.end = kerf_contact_end_of(own, nearness->weights),
                                    .other_end = kerf_contact_end_of(others, nearness->other_weights),
-                                   .other = &f->other->rows};
+                                   .other = &f->other->rows,
+                                   .found_depth = real_max(skin - nearness->distance, 0) + SINKING * skin,
+                                   .tolerance = SINKING * skin};
     kerf_vec3 apart = vec3_sub(kerf_end_blend(&contact.end, f->own->rows.shifts),
                                kerf_end_blend(&contact.other_end, f->other->rows.shifts));
-    double depth = real_max((1 - GIVE) * skin - nearness->distance, 0);
-    contact.plane = (kerf_contact_plane){.normal = nearness->normal,
-                                         .offset = nearness->distance - skin - vec3_dot(nearness->normal, apart),
-                                         .depth = depth,
-                                         .ease = kerf_parting_speed(depth) * f->member->group->step,
-                                         .friction = f->friction,
-                                         .mobility = kerf_end_mobility(&contact.end, &f->own->rows) +
-                                                     kerf_end_mobility(&contact.other_end, &f->other->rows)};
+
+    contact.plane =
+        (kerf_contact_plane){.normal = nearness->normal,
+                             .offset = nearness->distance - skin - vec3_dot(nearness->normal, apart),
+                             .parting = kerf_parting_speed(skin - nearness->distance) * f->member->group->step,
+                             .friction = f->friction,
+                             .mobility = kerf_end_mobility(&contact.end, &f->own->rows) +
+                                         kerf_end_mobility(&contact.other_end, &f->other->rows)};
     /* So near to pins, the free particles would be thrown by the leverage. */
     double loosest = 0;
     for (size_t k = 0; k < 3; k++)
@@ -263,6 +265,9 @@ static void meet_body(finder *f, const kerf_soft_model *other) {
     f->offset = vec3_sub(b->origin, a->origin);
     f->skin = real_max(a->material.thickness, b->material.thickness);
     f->room = (own_flat || other_flat ? 1 : 2) * f->skin + real_min(kerf_soft_margin(f->own), kerf_soft_margin(other));
+    /* Either may be stopped short by something else. */
+    double stir = f->member->group->stir * f->steps * f->member->group->step;
+    f->room += real_min(stir, real_min(f->own->gauge.spacing, other->gauge.spacing));
     f->friction = sqrt(a->material.friction * b->material.friction);
     kerf_box box = reaching(f, f->own->tree.boxes[f->bough->node]);
     if ((!other_flat && !meets_edges) || !box_overlap(&box, &other->tree.boxes[1])) return;

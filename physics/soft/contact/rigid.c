@@ -4,14 +4,14 @@
 
 enum { CONTACTS_FOR_A_FACE = 12 };
 
-#define MOVER_PARTING 1.0 /* m/s, at least: a load is borne by the overlap that it may not undo */
-#define MOVER_GIVE 0.25   /* of the skin: a shallower overlap with a mover is undone at once */
+#define MOVER_PARTING                                                                                                  \
+    1.0 /* m/s, at least: cloth between a load and the ground bears more, the faster it is pushed out */
 
 /* A particle's contact with a body that it can't move. */
 typedef struct footing {
     uint32_t particle;
     vec3f normal, slide;
-    float offset, depth, friction;
+    float offset, parting, friction;
 } footing;
 
 typedef struct finder {
@@ -164,21 +164,21 @@ void kerf_list_rigid_contact(const kerf_rigid_search *search, const kerf_soft_ob
     kerf_contact_plane *plane = &contact.plane;
     kerf_vec3 apart = kerf_end_blend(&end, rows->shifts);
     *plane = (kerf_contact_plane){.normal = nearness->normal,
-                                  .depth = real_max(skin - nearness->distance, 0),
+
                                   .friction = friction,
                                   .mobility = contact.own_mobility};
-    double parting = kerf_parting_speed(plane->depth);
+    double parting = kerf_parting_speed(skin - nearness->distance);
     if (obstacle->mover) {
         contact.arm = vec3_sub(nearness->point, obstacle->course.center);
         apart = vec3_sub(apart, kerf_mover_moved(obstacle->mover, contact.arm));
         plane->mobility += kerf_mover_response(obstacle->mover, contact.arm, plane->normal);
-        plane->depth = real_max(plane->depth - MOVER_GIVE * skin, 0);
+
         parting = real_max(parting, MOVER_PARTING);
     } else {
         contact.arm = vec3_scale(kerf_obstacle_path(obstacle, nearness->point), 1 / search->steps);
         search->bough->grounded = true;
     }
-    plane->ease = parting * search->member->group->step;
+    plane->parting = parting * search->member->group->step;
     plane->offset = nearness->distance - skin - vec3_dot(plane->normal, apart);
     if (plane->mobility > 1e-20 && end.count) kerf_array_push(search->bough->rigid, contact);
 }
@@ -201,7 +201,7 @@ static void list_particle(finder *f, uint32_t index) {
                            .normal = vec3_narrow(plane->normal),
                            .offset =
                                (float)(gap - vec3_dot(plane->normal, kerf_row_vector(s->model->rows.shifts, particle))),
-                           .depth = (float)real_max(-gap, 0),
+                           .parting = (float)(kerf_parting_speed(-gap) * s->member->group->step),
                            .friction = (float)kept->sources[i].friction};
         if (!obstacle->still)
             added->slide = vec3_narrow(vec3_scale(kerf_obstacle_path(obstacle, plane->point), 1 / s->steps));
@@ -236,8 +236,7 @@ static void pack_footings(const finder *f, const footing *footings, size_t count
             kerf_lane_put(block->normal, lane, vec3_widen(one->normal));
             kerf_lane_put(block->slide, lane, vec3_widen(one->slide));
             block->offset[lane] = one->offset;
-            block->depth[lane] = one->depth;
-            block->ease[lane] = (float)(kerf_parting_speed(one->depth) * f->search.member->group->step);
+            block->parting[lane] = one->parting;
             block->friction[lane] = one->friction;
         }
         bough->grounded = true;

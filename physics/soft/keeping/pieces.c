@@ -81,6 +81,7 @@ static kerf_soft_entity *start_piece(const kerf_soft_entity *parent, kerf_soft_f
                                          .self_collision = body->self_collision,
                                          .origin = body->origin,
                                          .load = body->load,
+                                         .lasting_steps = body->lasting_steps,
                                          .steps = body->steps},
                                 .data = kerf_duplicate_text(parent->data),
                                 .material = kerf_material_copy(&parent->material),

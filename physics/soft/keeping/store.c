@@ -77,6 +77,7 @@ static void write_entity(kerf_bytes *out, const kerf_soft_entity *entity) {
     write_indices(out, (uint32_t[]){body->layers, body->collides_with, entity->revision, body->calm_ticks, body->steps},
                   5);
     kerf_write_f32(out, body->load);
+    kerf_write_f32(out, body->lasting_steps);
     kerf_write_f64(out, entity->born_clock);
     kerf_write_u64(out, body->moved_tick);
     write_particles(out, entity);
@@ -174,6 +175,7 @@ static void read_entity(const kerf_world *world, kerf_reader *in, kerf_soft_enti
     uint32_t *const words[] = {&body->layers, &body->collides_with, &entity->revision, &body->calm_ticks, &body->steps};
     for (size_t i = 0; i < KERF_COUNT_OF(words); i++) *words[i] = kerf_read_u32(in);
     body->load = read_between(in, 0, HUGE_VAL);
+    body->lasting_steps = read_between(in, 0, KERF_SOFT_MAX_STEPS);
     entity->born_clock = kerf_read_f64(in);
     body->moved_tick = kerf_read_u64(in);
     read_particles(world, in, entity, flags & MAPPED);

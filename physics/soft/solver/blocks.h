@@ -44,12 +44,16 @@ typedef struct kerf_link_block {
     float span[3][KERF_BLOCK]; /* between them at the start of the tick */
     float length[KERF_BLOCK];  /* that it pulls towards */
     float gain[KERF_BLOCK];    /* kg: its pull for each metre of stretch, times a small step squared */
-    float yield[KERF_BLOCK];   /* metres of stretch that spring back */
+} kerf_link_block;
+
+/* The rest of a block of links, kept apart so that the steps stream through less. */
+typedef struct kerf_link_notes {
+    float yield[KERF_BLOCK]; /* metres of stretch that spring back */
     float rest[KERF_BLOCK], compliance[KERF_BLOCK], tension[KERF_BLOCK];
     float stretch[KERF_BLOCK]; /* past its rest, at the end of the tick */
     float lag[KERF_BLOCK];     /* the part of that which more steps would take away */
     uint32_t element[KERF_BLOCK];
-} kerf_link_block;
+} kerf_link_notes;
 
 /* Keeps a weighted sum of four particles, which measures their curvature, at a length. */
 typedef struct kerf_hinge_block {
@@ -89,7 +93,7 @@ typedef struct kerf_wing_block {
 typedef struct kerf_tether_block {
     uint32_t anchors[KERF_BLOCK];
     float span[3][KERF_BLOCK];
-    float length[KERF_BLOCK];
+    float length[KERF_BLOCK], rest[KERF_BLOCK];
 } kerf_tether_block;
 
 /* Keeps particles on one side of planes that they can't move. */
@@ -98,7 +102,7 @@ typedef struct kerf_ground_block {
     float normal[3][KERF_BLOCK];
     float slide[3][KERF_BLOCK]; /* the plane's movement in a small step */
     float offset[KERF_BLOCK];   /* the gap at the start of the round, less the particle's shift along the normal */
-    float depth[KERF_BLOCK], ease[KERF_BLOCK]; /* an overlap that was found, and how much of it goes in each step */
+    float parting[KERF_BLOCK];  /* the most that it pushes a particle off in a step */
     float friction[KERF_BLOCK];
 } kerf_ground_block;
 

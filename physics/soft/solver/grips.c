@@ -64,15 +64,20 @@ static void solve_stay(const kerf_soft_member *member, size_t index) {
             kerf_mover_push(ends[k]->mover, ends[k]->arm, vec3_scale(span, (k ? -stretch : stretch) / mobility));
 }
 
-static void solve_grip(const kerf_grip *grip, kerf_row *shift, double done) {
+static void solve_grip(const kerf_soft_member *member, const kerf_grip *grip, kerf_row *shift) {
     const kerf_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    kerf_vec3 anchor = vec3_add(grip->anchor, vec3_add_scaled(grip->slip, grip->catch_up, -done));
+    kerf_vec3 anchor = vec3_add(grip->anchor, vec3_add_scaled(grip->slip, grip->catch_up, -member->pass.steps_done)),
+              total = VEC3_ZERO;
     for (size_t k = 0; k < 3; k++) {
         kerf_vec3 error = vec3_sub(vec3_add(anchor, kerf_mover_moved(grip->mover, grip->arm)), vec3_widen(shift->v));
         double pull = vec3_dot(error, axes[k]) / (shift->w + kerf_mover_response(grip->mover, grip->arm, axes[k]));
         kerf_row_push(shift, axes[k], pull);
         kerf_mover_push(grip->mover, grip->arm, vec3_scale(axes[k], -pull));
+        total = vec3_add_scaled(total, axes[k], -pull);
     }
+    kerf_vec3 moved = vec3_add(grip->mover->pace, vec3_cross(grip->mover->twirl, grip->arm));
+    kerf_mover_push(grip->mover, grip->arm,
+                    vec3_scale(total, kerf_load_damping(member, vec3_dot(vec3_normalize(total), moved))));
 }
 
 void kerf_grips_solve(kerf_soft_member *member) {
@@ -81,6 +86,5 @@ void kerf_grips_solve(kerf_soft_member *member) {
     for (size_t i = 0; i < model->stay_count; i++) solve_stay(member, i);
     for (size_t i = 0; i < model->body->holds.count; i++)
         if (member->grips[i].mover)
-            solve_grip(&member->grips[i], &model->rows.shifts[model->body->holds.items[i].particle],
-                       member->pass.steps_done);
+            solve_grip(member, &member->grips[i], &model->rows.shifts[model->body->holds.items[i].particle]);
 }

@@ -59,8 +59,8 @@ typedef struct kerf_soft_member {
     double threat; /* see kerf_choose_steps */
     bool driven;   /* something that moves of itself is near, or holds it */
     bool failed;   /* its numbers overflowed, so it stays as it was */
-    bool adrift;
-    bool grounded;
+    bool anchored; /* some of its particles are held fast */
+    bool grounded, adrift;
 } kerf_soft_member;
 
 typedef struct kerf_soft_group {
@@ -128,6 +128,13 @@ void kerf_group_advance(kerf_guest *guest, struct kerf_batch *batch);
 void kerf_member_load(kerf_soft_member *member);
 void kerf_member_store(kerf_soft_member *member);
 
+/* ---- rigid_motion.c ---- */
+
+/* At the start of a tick: takes a share of all motion away but the rigid motion that the body's holds allow. */
+void kerf_damp(kerf_soft_member *member);
+/* After a step's inner constraints: takes back the torque that they have given a free body. */
+void kerf_untwist(kerf_soft_member *member);
+
 /* ---- movers.c ---- */
 
 void kerf_mover_ready(kerf_mover *mover, const struct kerf_batch *batch, double step);
@@ -161,6 +168,13 @@ static inline void kerf_mover_push(kerf_mover *mover, kerf_vec3 arm, kerf_vec3 i
 /* How far its point has moved in this tick, to first order. */
 static inline kerf_vec3 kerf_mover_moved(const kerf_mover *mover, kerf_vec3 arm) {
     return vec3_add(mover->shift, vec3_cross(mover->turn, arm));
+}
+
+/* A body's damping acts on its own mass alone, which would leave a heavy load to bounce on it for ever. So one that is
+ * anchored damps what it bears too: this is the share to add to a force whose point has moved so far along it. */
+static inline double kerf_load_damping(const kerf_soft_member *member, double moved) {
+    if (!member->anchored || member->driven) return 0;
+    return real_clamp(-0.2 * kerf_body_of(member)->material.damping * moved / member->group->step, -0.3, 0.3);
 }
 
 static inline void kerf_row_push(kerf_row *row, kerf_vec3 direction, double amount) {

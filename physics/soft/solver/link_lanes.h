@@ -4,29 +4,37 @@
 
 #include "soft/solver/row_lanes.h"
 
-/* A link is no stiffer than its body's own pace allows, so that shorter steps than it asked for change nothing. */
+/* A link is no stiffer than its body's own steps allow, so that shorter ones than it asked for change nothing. The
+ * stretch that it starts the tick with counts only by the lasting stiffness. */
 static void start_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
     const float square = pass->step * pass->step;
-    EACH_SLICE(kerf_link_block, block, at, model->links.blocks, first, end) {
+    EACH_SLICE (kerf_link_block, block, at, model->links.blocks, first, end) {
+        const kerf_link_notes *notes = kerf_notes_on(model, block);
         lanes4 a = gather(model->rows.bases, block->ends[0] + at), b = gather(model->rows.bases, block->ends[1] + at);
-        store3(block->span, at, lanes3_sub(b.v, a.v));
-        lanes mobility = a.w + b.w, rest = load(block->rest + at);
-        lanes give = lanes_max(load(block->compliance + at) * (1 / square), mobility * (0.5F / pass->firmness));
-        lanes gain = 1 / at_least(lanes_max(give + 0.5F * mobility, mobility), TINY);
-        store(block->gain + at, only_if(is_positive(mobility), gain));
-        if (model->body->form != KERF_FORM_BALLOON) continue;
-        lanes shrunk = rest - load(block->tension + at) * square * give;
-        store(block->length + at, lanes_min(lanes_max(shrunk, 0.7F * rest), 1.3F * rest));
+        lanes3 span = lanes3_sub(b.v, a.v);
+        store3(block->span, at, span);
+        lanes mobility = a.w + b.w, own = load(notes->compliance + at) * (1 / square), rest = load(notes->rest + at);
+        lanes give = at_least(lanes_max(own, mobility * (0.5F / pass->firmness)), TINY);
+        store(block->gain + at, only_if(is_positive(mobility), 1 / lanes_max(give + 0.5F * mobility, mobility)));
+        if (model->body->form == KERF_FORM_FRAME) continue;
+        lanes lasting = at_least(lanes_max(own, mobility * (0.5F / pass->lasting)), TINY), goal = rest;
+        if (model->body->form == KERF_FORM_BALLOON)
+            goal = lanes_min(
+                lanes_max(rest - load(notes->tension + at) * (square * pass->pressure_share) * lasting, 0.7F * rest),
+                1.3F * rest);
+        if (pass->lasting < pass->firmness) goal += (1 - give / lasting) * (length_of(span) - goal);
+        store(block->length + at, goal);
     }
 }
 
-LANES_INLINE void solve_link(kerf_row *shifts, kerf_link_block *block, size_t at, bool yields) {
+/* Only a link with notes yields. */
+LANES_INLINE void solve_link(kerf_row *shifts, kerf_link_block *block, size_t at, const kerf_link_notes *notes) {
     lanes4 a = gather(shifts, block->ends[0] + at), b = gather(shifts, block->ends[1] + at);
     lanes3 span = lanes3_add(LOAD3(block->span, at), lanes3_sub(b.v, a.v));
     lanes length = length_of(span), goal = load(block->length + at);
-    if (yields) {
-        lanes room = load(block->yield + at), rest = load(block->rest + at);
+    if (notes) {
+        lanes room = load(notes->yield + at), rest = load(notes->rest + at);
         goal = lanes_min(lanes_max(goal, length - room), length + room);
         goal = lanes_min(lanes_max(goal, 0.101F * rest), 9.99F * rest);
         store(block->length + at, goal);
@@ -40,19 +48,21 @@ static void solve_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
     kerf_link_block *blocks = pass->model->links.blocks;
     if (pass->model->body->form == KERF_FORM_FRAME) {
-        EACH_SLICE(kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, true);
+        EACH_SLICE (kerf_link_block, block, at, blocks, first, end)
+            solve_link(shifts, block, at, kerf_notes_on(pass->model, block));
     } else {
-        EACH_SLICE(kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, false);
+        EACH_SLICE (kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, NULL);
     }
 }
 
 static void finish_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
-    EACH_SLICE(kerf_link_block, block, at, model->links.blocks, first, end) {
+    EACH_SLICE (kerf_link_block, block, at, model->links.blocks, first, end) {
+        kerf_link_notes *notes = kerf_notes_on(model, block);
         lanes4 a = gather(model->rows.shifts, block->ends[0] + at), b = gather(model->rows.shifts, block->ends[1] + at);
         lanes length = length_of(lanes3_add(LOAD3(block->span, at), lanes3_sub(b.v, a.v)));
-        store(block->stretch + at, length - load(block->rest + at));
-        store(block->lag + at, (length - load(block->length + at)) * load(block->gain + at) * (a.w + b.w));
+        store(notes->stretch + at, length - load(notes->rest + at));
+        store(notes->lag + at, (length - load(block->length + at)) * load(block->gain + at) * (a.w + b.w));
     }
 }
 
@@ -74,7 +84,7 @@ LANES_INLINE void gather_corners(kerf_row *rows, uint32_t (*offsets)[KERF_BLOCK]
 static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
     const float period = pass->hinge_period;
-    EACH_SLICE(kerf_hinge_block, block, at, model->hinges.blocks, first, end) {
+    EACH_SLICE (kerf_hinge_block, block, at, model->hinges.blocks, first, end) {
         lanes4 corners[4];
         gather_corners(model->rows.bases, block->corners, at, corners);
         store3(block->bend, at, weighted_sum(block, at, corners));
@@ -82,7 +92,7 @@ static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
         for (size_t k = 0; k < 4; k++)
             mobility += load(block->weights[k] + at) * load(block->weights[k] + at) * corners[k].w;
         lanes gain = load(block->stiffness + at) * (pass->step * pass->step);
-        gain = lanes_min(gain, 2 * pass->firmness / mobility);
+        gain = lanes_min(gain, 2 * pass->lasting / mobility);
         if (period > 1)
             gain = lanes_min(gain * period, (0.25F / period) / mobility);
         else
@@ -93,7 +103,7 @@ static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
 
 static void solve_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
-    EACH_SLICE(kerf_hinge_block, block, at, pass->model->hinges.blocks, first, end) {
+    EACH_SLICE (kerf_hinge_block, block, at, pass->model->hinges.blocks, first, end) {
         lanes4 corners[4];
         gather_corners(shifts, block->corners, at, corners);
         lanes3 bend = lanes3_add(LOAD3(block->bend, at), weighted_sum(block, at, corners));
@@ -107,16 +117,19 @@ static void solve_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
 
 static void start_tethers(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
-    EACH_SLICE(kerf_tether_block, block, at, model->tethers, first, end) {
+    EACH_SLICE (kerf_tether_block, block, at, model->tethers, first, end) {
         lanes4 particle = load_run(model->rows.bases + (size_t)(block - model->tethers) * KERF_BLOCK + at);
-        store3(block->span, at, lanes3_sub(particle.v, gather(model->rows.bases, block->anchors + at).v));
+        lanes3 span = lanes3_sub(particle.v, gather(model->rows.bases, block->anchors + at).v);
+        lanes rest = load(block->rest + at);
+        store3(block->span, at, span);
+        store(block->length + at, rest + (1 - pass->lasting / pass->firmness) * at_least(length_of(span) - rest, 0));
     }
 }
 
 /* Only an anchor that is held fast counts. It is where its pace has taken it, in rows that no thread is writing. */
 static void solve_tethers(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
-    EACH_SLICE(kerf_tether_block, block, at, model->tethers, first, end) {
+    EACH_SLICE (kerf_tether_block, block, at, model->tethers, first, end) {
         kerf_row *shifts = model->rows.shifts + (size_t)(block - model->tethers) * KERF_BLOCK + at;
         lanes4 particle = load_run(shifts), anchor = gather(model->rows.starts, block->anchors + at);
         anchor.v = lanes3_add(anchor.v, gather(model->rows.paces, block->anchors + at).v);

@@ -41,14 +41,15 @@ static void derive_holders(kerf_soft_model *model, kerf_arena *scratch) {
 
 static void seat_link(kerf_soft_model *model, const kerf_strand *strand, size_t seat) {
     kerf_link_block *block = (kerf_link_block *)model->links.blocks + seat / KERF_BLOCK;
+    kerf_link_notes *notes = kerf_notes_on(model, block);
     size_t lane = seat % KERF_BLOCK;
-    block->rest[lane] = block->length[lane] = (float)strand->length;
-    block->compliance[lane] = (float)(1 / real_max(strand->stiffness, 1e-15));
-    block->tension[lane] = (float)real_clamp(strand->tension, -1e15, 1e15);
-    block->element[lane] = strand->element;
+    notes->rest[lane] = block->length[lane] = (float)strand->length;
+    notes->compliance[lane] = (float)(1 / real_max(strand->stiffness, 1e-15));
+    notes->tension[lane] = (float)real_clamp(strand->tension, -1e15, 1e15);
+    notes->element[lane] = strand->element;
     if (model->body->form != KERF_FORM_FRAME) return;
     const kerf_segment *beam = &model->body->segments.items[strand->element];
-    block->yield[lane] = beam->yield_strain > 0 ? beam->yield_strain * block->rest[lane] : NEVER_YIELDS;
+    notes->yield[lane] = beam->yield_strain > 0 ? beam->yield_strain * notes->rest[lane] : NEVER_YIELDS;
     model->tearable |= beam->break_strain > 0;
 }
 
@@ -56,8 +57,9 @@ static void derive_links(kerf_soft_model *model, const kerf_strands *strands, ke
     uint32_t *ends = KERF_ARENA_NEW(scratch, uint32_t, 2 * strands->count);
     for (size_t i = 0; i < 2 * strands->count; i++) ends[i] = strands->items[i / 2].ends[i % 2];
     size_t *seats = kerf_color(model, &model->links, sizeof(kerf_link_block), ends, 2, strands->count, scratch);
+    model->link_notes = KERF_ARENA_ZEROED(&model->arena, kerf_link_notes, model->links.block_count);
     for (size_t seat = 0; seat < model->links.block_count * KERF_BLOCK; seat++)
-        ((kerf_link_block *)model->links.blocks)[seat / KERF_BLOCK].element[seat % KERF_BLOCK] = KERF_NONE;
+        model->link_notes[seat / KERF_BLOCK].element[seat % KERF_BLOCK] = KERF_NONE;
     for (size_t i = 0; i < strands->count; i++) seat_link(model, &strands->items[i], seats[i]);
 }
 

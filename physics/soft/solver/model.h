@@ -31,6 +31,7 @@ typedef struct kerf_gauge {
     double spacing;   /* a typical element's length */
     double frequency; /* rad/s, of a typical element; 0 if no stiffness was asked for */
     double work;      /* of one small step, in links */
+    bool rigid;       /* some of its beams are to be as stiff as they can */
 } kerf_gauge;
 
 typedef struct kerf_soft_model {
@@ -46,6 +47,7 @@ typedef struct kerf_soft_model {
     size_t holder_count;
     bool pinned;
     kerf_colored links, hinges, tetrahedra, gas_faces;
+    kerf_link_notes *link_notes;
     kerf_wing_block *wings;     /* by group of particles */
     kerf_tether_block *tethers; /* the same, or NULL */
     kerf_sums *sums;            /* by chunk of particles */
@@ -67,6 +69,10 @@ typedef struct kerf_soft_model {
 void kerf_model_derive(kerf_soft_model *model, kerf_arena *scratch);
 /* Gives up what was derived. */
 void kerf_model_clear(kerf_soft_model *model);
+
+static inline kerf_link_notes *kerf_notes_on(const kerf_soft_model *model, const kerf_link_block *block) {
+    return model->link_notes + (block - (const kerf_link_block *)model->links.blocks);
+}
 
 static inline bool kerf_form_is_sheet(kerf_soft_form form) {
     return form == KERF_FORM_CLOTH || form == KERF_FORM_BALLOON;

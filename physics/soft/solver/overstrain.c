@@ -14,13 +14,14 @@ static void note(kerf_soft_body *body, uint32_t element, uint32_t corner, double
 }
 
 static void judge_link(kerf_soft_model *model, const kerf_link_block *block, size_t lane) {
+    const kerf_link_notes *notes = kerf_notes_on(model, block);
     kerf_soft_body *body = model->body;
-    uint32_t element = block->element[lane];
+    uint32_t element = notes->element[lane];
     if (element == KERF_NONE) return;
-    double stretch = block->stretch[lane];
-    double limit = body->material.tear_strain * real_max(block->rest[lane], SHORTEST_JUDGED * model->gauge.spacing);
+    double stretch = notes->stretch[lane];
+    double limit = body->material.tear_strain * real_max(notes->rest[lane], SHORTEST_JUDGED * model->gauge.spacing);
     if (body->form == KERF_FORM_FRAME) {
-        limit = (double)body->segments.items[element].break_strain * block->rest[lane];
+        limit = (double)body->segments.items[element].break_strain * notes->rest[lane];
         stretch = fabs(stretch);
     }
     if (!(limit > 0 && stretch > limit)) return;

@@ -10,6 +10,9 @@ kerf_gauge kerf_gauge_of(const kerf_soft_body *body, const kerf_strands *strands
  * bear, or below 0 if there are none. */
 void kerf_choose_steps(kerf_soft_model *model, const kerf_world_def *settings, double threat);
 
+/* The share of a balloon's pressure that its skin can hold at those steps, which is all that it gets. */
+double kerf_pressure_share(const kerf_soft_model *model, const kerf_world_def *settings);
+
 /* The most steps that a tick gives to so much work. */
 double kerf_affordable_steps(double work, const kerf_world_def *settings);
 

@@ -19,7 +19,7 @@ static void advance(const kerf_soft_pass *pass, size_t first, size_t end) {
     float *shifts = (float *)rows->shifts, *starts = (float *)rows->starts, *paces = (float *)rows->paces;
     const float *falls = (const float *)rows->falls;
     const bool settled = pass->settled;
-    EACH_FLOAT(i, first, end) {
+    EACH_FLOAT (i, first, end) {
         lanes shift = load(shifts + i), pace = load(paces + i);
         if (!settled) pace = settled_pace(shift, load(starts + i), pace);
         pace += load(falls + i);
@@ -34,7 +34,7 @@ static void settle(const kerf_soft_pass *pass, size_t first, size_t end) {
     float *shifts = (float *)rows->shifts, *starts = (float *)rows->starts, *paces = (float *)rows->paces;
     float *bases = (float *)rows->bases, *places = (float *)rows->places;
     const bool settled = pass->settled;
-    EACH_FLOAT(i, first, end) {
+    EACH_FLOAT (i, first, end) {
         if (!settled) store(paces + i, settled_pace(load(shifts + i), load(starts + i), load(paces + i)));
         store(places + i, load(bases + i) + load(shifts + i));
     }
@@ -45,17 +45,26 @@ LANES_INLINE size_t chunk_end(const kerf_soft_rows *rows, size_t chunk) {
     return end < rows->group_count ? end : rows->group_count;
 }
 
-/* The means of position, pace and their cross product, then the second moments. */
-static void sum_motion(const kerf_soft_pass *pass, size_t first, size_t end) {
+/* From the pass's centre, at the start of the tick or of the step. */
+LANES_INLINE lanes3 arm_of(const kerf_soft_pass *pass, size_t i, bool in_step) {
+    lanes3 arm = lanes3_sub(load_run(pass->model->rows.bases + i).v, spread(pass->center));
+    return in_step ? lanes3_add(arm, load_run(pass->model->rows.starts + i).v) : arm;
+}
+
+/* The means of position, movement and their cross product, then the second moments. The movement is the pace or, in a
+ * step, what the constraints have added to it. */
+LANES_INLINE void sum_moments(const kerf_soft_pass *pass, size_t first, size_t end, bool in_step) {
     const kerf_soft_rows *rows = &pass->model->rows;
-    EACH_SLICE(kerf_sums, sums, at, pass->model->sums, first, end) {
+    EACH_SLICE (kerf_sums, sums, at, pass->model->sums, first, end) {
         size_t chunk = (size_t)(sums - pass->model->sums);
         lanes3 totals[5];
         for (size_t k = 0; k < 5; k++) totals[k] = lanes3_splat(0, 0, 0);
         for (size_t group = chunk * KERF_CHUNK_GROUPS; group < chunk_end(rows, chunk); group++) {
             size_t i = group * KERF_BLOCK + at;
-            lanes3 arm = lanes3_sub(load_run(rows->bases + i).v, spread(pass->center));
-            lanes3 pace = load_run(rows->paces + i).v, moment = lanes3_scale(arm, load(rows->masses + i));
+            lanes3 arm = arm_of(pass, i, in_step), moment = lanes3_scale(arm, load(rows->masses + i));
+            lanes3 pace = load_run(rows->paces + i).v;
+            if (in_step)
+                pace = lanes3_sub(load_run(rows->shifts + i).v, lanes3_add(load_run(rows->starts + i).v, pace));
             totals[0] = lanes3_add(totals[0], moment);
             totals[1] = lanes3_add_scaled(totals[1], pace, load(rows->masses + i));
             totals[2] = lanes3_add(totals[2], lanes3_cross(moment, pace));
@@ -66,6 +75,22 @@ static void sum_motion(const kerf_soft_pass *pass, size_t first, size_t end) {
     }
 }
 
+static void sum_motion(const kerf_soft_pass *pass, size_t first, size_t end) { sum_moments(pass, first, end, false); }
+static void sum_twist(const kerf_soft_pass *pass, size_t first, size_t end) { sum_moments(pass, first, end, true); }
+
+LANES_INLINE lanes3 rigid_motion(const kerf_soft_pass *pass, lanes3 arm) {
+    return lanes3_add(spread(pass->drift), lanes3_cross(spread(pass->twirl), arm));
+}
+
+static void untwist(const kerf_soft_pass *pass, size_t first, size_t end) {
+    kerf_row *shifts = pass->model->rows.shifts;
+    EACH_RUN (i, first, end) {
+        lanes4 shift = load_run(shifts + i);
+        lanes3 straight = lanes3_sub(shift.v, rigid_motion(pass, arm_of(pass, i, true)));
+        store_run(shifts + i, (lanes4){lanes3_select(is_positive(shift.w), straight, shift.v), shift.w});
+    }
+}
+
 LANES_INLINE lanes greatest_size(lanes3 v, lanes so_far) {
     return lanes_max(lanes_max(lanes_max(v.x, -v.x), lanes_max(v.y, -v.y)), lanes_max(lanes_max(v.z, -v.z), so_far));
 }
@@ -73,7 +98,7 @@ LANES_INLINE lanes greatest_size(lanes3 v, lanes so_far) {
 /* The greatest place, shift and pace along any axis, and a sum that is finite if they all are. */
 static void find_extremes(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_rows *rows = &pass->model->rows;
-    EACH_SLICE(kerf_sums, sums, at, pass->model->sums, first, end) {
+    EACH_SLICE (kerf_sums, sums, at, pass->model->sums, first, end) {
         size_t chunk = (size_t)(sums - pass->model->sums);
         lanes3 most = lanes3_splat(0, 0, 0);
         lanes sum = lanes_splat(0);
@@ -91,10 +116,9 @@ static void find_extremes(const kerf_soft_pass *pass, size_t first, size_t end) 
 
 static void damp(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_rows *rows = &pass->model->rows;
-    EACH_RUN(i, first, end) {
+    EACH_RUN (i, first, end) {
         lanes4 base = load_run(rows->bases + i), pace = load_run(rows->paces + i);
-        lanes3 arm = lanes3_sub(base.v, spread(pass->center));
-        lanes3 rigid = lanes3_add(spread(pass->drift), lanes3_cross(spread(pass->twirl), arm));
+        lanes3 rigid = rigid_motion(pass, lanes3_sub(base.v, spread(pass->center)));
         lanes share = only_if(is_positive(base.w), lanes_splat(pass->damping));
         pace.v = lanes3_add_scaled(pace.v, lanes3_sub(rigid, pace.v), share);
         store_run(rows->paces + i, pace);
@@ -120,7 +144,7 @@ static void feel_air(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_model *model = pass->model;
     const float drag = (float)model->body->material.drag, lift = (float)model->body->material.lift;
     const float most = 1 / pass->round_steps;
-    EACH_RUN(i, first, end) {
+    EACH_RUN (i, first, end) {
         lanes mobility = load_run(model->rows.bases + i).w;
         lanes3 fall = spread(pass->fall);
         if (pass->air > 0) {
@@ -142,7 +166,7 @@ static void feel_air(const kerf_soft_pass *pass, size_t first, size_t end) {
 
 static void start_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_rows *rows = &pass->model->rows;
-    EACH_FLOAT(i, first, end) {
+    EACH_FLOAT (i, first, end) {
         store((float *)rows->places + i, load((float *)rows->bases + i) + load((float *)rows->shifts + i));
         store((float *)pass->model->gas_gradients + i, lanes_splat(0));
     }
@@ -151,7 +175,7 @@ static void start_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
 /* Each particle gets six times the volume's gradient. */
 static void gather_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *places = pass->model->rows.places, *gradients = pass->model->gas_gradients;
-    EACH_SLICE(kerf_face_block, block, at, pass->model->gas_faces.blocks, first, end) {
+    EACH_SLICE (kerf_face_block, block, at, pass->model->gas_faces.blocks, first, end) {
         lanes3 corner = gather(places, block->corners[0] + at).v;
         lanes3 normal = lanes3_cross(lanes3_sub(gather(places, block->corners[1] + at).v, corner),
                                      lanes3_sub(gather(places, block->corners[2] + at).v, corner));
@@ -165,7 +189,7 @@ static void gather_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
 /* Eighteen times the volume, and thirty-six times what it gives to a pressure. */
 static void sum_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
     const kerf_soft_rows *rows = &pass->model->rows;
-    EACH_SLICE(kerf_sums, sums, at, pass->model->sums, first, end) {
+    EACH_SLICE (kerf_sums, sums, at, pass->model->sums, first, end) {
         size_t chunk = (size_t)(sums - pass->model->sums);
         lanes volume = lanes_splat(0), mobility = volume;
         for (size_t group = chunk * KERF_CHUNK_GROUPS; group < chunk_end(rows, chunk); group++) {
@@ -181,7 +205,7 @@ static void sum_gas(const kerf_soft_pass *pass, size_t first, size_t end) {
 
 static void inflate(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
-    EACH_RUN(i, first, end) {
+    EACH_RUN (i, first, end) {
         lanes3 gradient = load_run(pass->model->gas_gradients + i).v;
         store_run(shifts + i, pushed(load_run(shifts + i), gradient, lanes_splat(pass->inflation)));
     }
@@ -190,14 +214,15 @@ static void inflate(const kerf_soft_pass *pass, size_t first, size_t end) {
 static void solve_ground(const kerf_soft_pass *pass, const kerf_ground_block *blocks, size_t count) {
     const kerf_soft_rows *rows = &pass->model->rows;
     const float done = pass->steps_done;
-    EACH_SLICE(const kerf_ground_block, block, at, blocks, 0, count) {
+    EACH_SLICE (const kerf_ground_block, block, at, blocks, 0, count) {
         lanes4 particle = gather(rows->shifts, block->particles + at);
         lanes3 normal = LOAD3(block->normal, at), slide = LOAD3(block->slide, at);
         lanes gap =
             lanes3_dot(normal, lanes3_add_scaled(particle.v, slide, lanes_splat(-done))) + load(block->offset + at);
-        lanes push = at_least(-gap - at_least(load(block->depth + at) - done * load(block->ease + at), 0), 0);
+
         lanes3 slip = lanes3_sub(lanes3_sub(particle.v, gather(rows->starts, block->particles + at).v), slide);
-        slip = lanes3_add_scaled(slip, normal, -lanes3_dot(slip, normal));
+        lanes rise = lanes3_dot(slip, normal), push = at_least(lanes_min(-gap, load(block->parting + at) - rise), 0);
+        slip = lanes3_add_scaled(slip, normal, -rise);
         lanes grip = at_most(load(block->friction + at) * push / at_least(length_of(slip), TINY), 1);
         particle.v = lanes3_add_scaled(lanes3_add_scaled(particle.v, normal, push), slip, -grip);
         scatter(rows->shifts, block->particles + at, particle);

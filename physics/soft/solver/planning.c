@@ -213,7 +213,7 @@ static kerf_vec3 first_velocity(const kerf_soft_model *model) {
 static void threaten(kerf_soft_member *member, double mass, double speed) {
     double gravity = vec3_length(member->group->world->dynamics.settings.gravity);
     double stopping = speed * speed / (0.25 * member->pass.model->gauge.extent + KERF_MIN_SIZE);
-    member->threat = real_max(member->threat, 0.5 * mass * (gravity + stopping));
+    member->threat = real_max(member->threat, mass * (gravity + stopping));
 }
 
 static void weigh_meeting(const sorting *s, const meeting *met) {

@@ -4,7 +4,7 @@
 #include "soft/contact/contacts.h"
 #include "soft/solver/pace.h"
 
-enum { MAX_ROUNDS = 32, STEPS_FOR_A_ROUND = 4 };
+enum { MAX_ROUNDS = 32, MAX_LAYER_PASSES = 6, STEPS_FOR_A_ROUND = 4 };
 
 #define ROUND_RATE 240.0    /* rounds a second, unless the steps are few or something is fast */
 #define SHARED_WORK 20000.0 /* links: a larger body is shared between the threads, and a smaller is one's alone */
@@ -52,15 +52,6 @@ static void choose_pace(kerf_soft_group *group, const kerf_batch *batch) {
         group->members[i].pool = group->members[i].pass.model->gauge.work > SHARED_WORK ? batch->pool : NULL;
 }
 
-void kerf_group_ready(kerf_guest *guest, kerf_batch *batch) {
-    kerf_soft_group *group = (kerf_soft_group *)guest;
-    if (!group->done) {
-        choose_pace(group, batch);
-        each_member(group, kerf_member_load);
-    }
-    for (size_t i = 0; i < group->mover_count; i++) kerf_mover_ready(&group->movers[i], batch, group->step);
-}
-
 static void look_ahead(kerf_soft_member *member) {
     const kerf_soft_group *group = member->group;
     member->pass.round_steps = (float)(group->round_end - group->round_start);
@@ -96,7 +87,8 @@ static void press_gas(kerf_soft_member *member) {
     kerf_run_colors(member, &model->gas_faces, kernels->gather_gas);
     kerf_run_sums(member, kernels->sum_gas, sums, 2);
     double volume = sums[0] / 18, mobility = sums[1] / 36, step = member->group->step;
-    double slack_volume = model->rest_volume * (1 + model->body->material.pressure / AIR_PRESSURE);
+    double slack_volume =
+        model->rest_volume * (1 + member->pass.pressure_share * model->body->material.pressure / AIR_PRESSURE);
     double give = real_max(volume, 0.1 * model->rest_volume) / (AIR_PRESSURE * step * step);
     double lack = real_clamp(slack_volume - volume, -model->rest_volume, 10 * model->rest_volume);
     member->pass.inflation = (float)(lack / real_max(give + 0.5 * mobility, mobility) / 6);
@@ -115,6 +107,7 @@ static void solve_within(kerf_soft_member *member) {
     kerf_run_colors(member, &model->tetrahedra, group->kernels->solve_tetrahedra);
     kerf_run_colors(member, &model->links, group->kernels->solve_links);
     if (member->pass.tether_pull > 0) kerf_run_groups(member, group->kernels->solve_tethers);
+    kerf_untwist(member);
 }
 
 static void ground_boughs(void *context, size_t first, size_t end, uint32_t worker) {
@@ -129,6 +122,16 @@ static void ground_boughs(void *context, size_t first, size_t end, uint32_t work
 
 static void solve_ground(kerf_soft_member *member) {
     kerf_pool_run(member->pool, member->pass.model->tree.bough_count, 4, ground_boughs, member);
+}
+
+/* Layers that land on each other hand their speed down one pass at a time, and must not cross meanwhile. */
+static void part_layers(kerf_soft_group *group) {
+    for (int pass = 1;; pass++) {
+        bool sunk = false;
+        for (size_t i = 0; i < group->member_count; i++) sunk |= kerf_solve_mutual_contacts(&group->members[i]);
+        if (!sunk || pass == MAX_LAYER_PASSES) return;
+        each_member(group, solve_ground);
+    }
 }
 
 /* What can't move has the last word. */
@@ -146,7 +149,7 @@ static void take_step(kerf_soft_group *group) {
         mover->turn = vec3_add(mover->turn, mover->twirl = vec3_add(mover->twirl, mover->wind_up));
     }
     each_member(group, solve_within);
-    for (size_t i = 0; i < group->member_count; i++) kerf_solve_mutual_contacts(&group->members[i]);
+    part_layers(group);
     for (size_t i = 0; i < group->member_count; i++) {
         kerf_grips_solve(&group->members[i]);
         kerf_solve_rigid_contacts(&group->members[i]);
@@ -166,10 +169,22 @@ static void finish(kerf_soft_group *group) {
     }
 }
 
+void kerf_group_ready(kerf_guest *guest, kerf_batch *batch) {
+    kerf_soft_group *group = (kerf_soft_group *)guest;
+    bool carries = group->done && group->mover_count;
+    if (!group->done) {
+        choose_pace(group, batch);
+        each_member(group, kerf_member_load);
+    }
+    for (size_t i = 0; carries && i < group->member_count; i++) kerf_note_borne_particles(&group->members[i]);
+    for (size_t i = 0; i < group->mover_count; i++) kerf_mover_ready(&group->movers[i], batch, group->step);
+    for (size_t i = 0; carries && i < group->member_count; i++) kerf_carry_borne_particles(&group->members[i]);
+    if (group->done == group->step_count) finish(group);
+}
+
 void kerf_group_advance(kerf_guest *guest, kerf_batch *batch) {
     kerf_soft_group *group = (kerf_soft_group *)guest;
     for (size_t i = 0; i < group->mover_count; i++) kerf_mover_aim(&group->movers[i], batch, group);
     for (uint32_t step = 0; step < group->steps_in_substep; step++) take_step(group);
     for (size_t i = 0; i < group->mover_count; i++) kerf_mover_hand_back(&group->movers[i], batch, group);
-    if (group->done == group->step_count) finish(group);
 }

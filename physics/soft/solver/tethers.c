@@ -105,9 +105,9 @@ void kerf_derive_tethers(kerf_soft_model *model, const kerf_strands *strands, ke
     model->tethers = KERF_ARENA_ZEROED(&model->arena, kerf_tether_block, model->rows.group_count);
     for (size_t i = 0; i < model->rows.group_count * KERF_BLOCK; i++) {
         kerf_tether_block *block = &model->tethers[i / KERF_BLOCK];
-        block->length[i % KERF_BLOCK] = UNTETHERED;
+        block->rest[i % KERF_BLOCK] = UNTETHERED;
         if (i >= count || s.sources[i] == KERF_NONE) continue;
         block->anchors[i % KERF_BLOCK] = body->holds.items[s.sources[i]].particle * KERF_ROW_FLOATS;
-        block->length[i % KERF_BLOCK] = (float)real_min(s.distances[i] * (1 + slack * s.distances[i]), UNTETHERED);
+        block->rest[i % KERF_BLOCK] = (float)real_min(s.distances[i] * (1 + slack * s.distances[i]), UNTETHERED);
     }
 }

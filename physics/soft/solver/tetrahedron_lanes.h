@@ -160,9 +160,9 @@ static void solve_tetrahedra(const kerf_soft_pass *pass, size_t first, size_t en
     kerf_row *shifts = pass->model->rows.shifts;
     kerf_tetrahedron_block *blocks = pass->model->tetrahedra.blocks;
     if (yield > 0) {
-        EACH_SLICE(kerf_tetrahedron_block, block, at, blocks, first, end) solve_tetrahedron(shifts, block, at, yield);
+        EACH_SLICE (kerf_tetrahedron_block, block, at, blocks, first, end) solve_tetrahedron(shifts, block, at, yield);
     } else {
-        EACH_SLICE(kerf_tetrahedron_block, block, at, blocks, first, end) solve_tetrahedron(shifts, block, at, 0);
+        EACH_SLICE (kerf_tetrahedron_block, block, at, blocks, first, end) solve_tetrahedron(shifts, block, at, 0);
     }
 }
 
@@ -171,11 +171,11 @@ static void start_tetrahedra(const kerf_soft_pass *pass, size_t first, size_t en
     const double square = (double)pass->step * pass->step;
     const float shear = (float)(2 * kerf_shear_modulus(&model->body->material) * square);
     const float bulk = (float)(kerf_lame_modulus(&model->body->material) * square);
-    EACH_SLICE(kerf_tetrahedron_block, block, at, model->tetrahedra.blocks, first, end) {
+    EACH_SLICE (kerf_tetrahedron_block, block, at, model->tetrahedra.blocks, first, end) {
         lanes4 corners[4];
         gather_corners(model->rows.bases, block->corners, at, corners);
         store33(block->deformation, at, deformation_of(LOAD33(block->gradients, at), corners));
-        lanes most = KERF_TETRAHEDRON_LIMIT * pass->firmness / at_least(load(block->mobility + at), TINY);
+        lanes most = KERF_TETRAHEDRON_LIMIT * pass->lasting / at_least(load(block->mobility + at), TINY);
         store(block->shear + at, lanes_min(shear * load(block->volume + at), most));
         store(block->bulk + at, lanes_min(bulk * load(block->volume + at), most));
     }
@@ -183,7 +183,7 @@ static void start_tetrahedra(const kerf_soft_pass *pass, size_t first, size_t en
 
 /* The norm of Green's strain is no less than the greatest stretch. */
 static void finish_tetrahedra(const kerf_soft_pass *pass, size_t first, size_t end) {
-    EACH_SLICE(kerf_tetrahedron_block, block, at, pass->model->tetrahedra.blocks, first, end) {
+    EACH_SLICE (kerf_tetrahedron_block, block, at, pass->model->tetrahedra.blocks, first, end) {
         lanes4 corners[4];
         gather_corners(pass->model->rows.shifts, block->corners, at, corners);
         lanes33 f = present_deformation(block, at, corners);

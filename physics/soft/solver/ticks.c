@@ -7,6 +7,7 @@ enum { PARTICLES_PER_TASK = 2048, BLOCKS_PER_TASK = 32 };
 #define HINGE_ANGLE 0.4   /* radians that a typical hinge may swing through between two bendings */
 #define TETHER_PULL 300.0 /* m/s²: enough for a body's own weight, where tethers must not hide a load */
 #define CALM_SPEED 0.02   /* m/s, of its fastest particle; less for a small body */
+#define SETTLING 5.0      /* times that */
 #define DRIFT_SPEED 1e-4  /* m/s: a body that rests on nothing keeps any speed above this */
 #define STILL_SPEED 1e-9F /* m/s: less would decay into slow denormal numbers */
 
@@ -30,7 +31,7 @@ static void load_holds(kerf_soft_member *member) {
         const kerf_hold *hold = &model->body->holds.items[i];
         if (hold->body && (!member->grips[i].body || member->grips[i].mover)) continue;
         model->rows.bases[hold->particle].w = model->rows.shifts[hold->particle].w = 0;
-        member->grounded = true;
+        member->grounded = member->anchored = true;
         member->driven |= !hold->body && !vec3_is_zero(kerf_row_vector(model->rows.paces, hold->particle));
     }
 }
@@ -57,33 +58,12 @@ static void carry_beams(const kerf_soft_model *model, bool back) {
     if (model->body->form != KERF_FORM_FRAME) return;
     for (size_t seat = 0; seat < model->links.block_count * KERF_BLOCK; seat++) {
         kerf_link_block *block = (kerf_link_block *)model->links.blocks + seat / KERF_BLOCK;
-        if (block->element[seat % KERF_BLOCK] == KERF_NONE) continue;
-        kerf_segment *beam = &model->body->segments.items[block->element[seat % KERF_BLOCK]];
+        const kerf_link_notes *notes = kerf_notes_on(model, block);
+        if (notes->element[seat % KERF_BLOCK] == KERF_NONE) continue;
+        kerf_segment *beam = &model->body->segments.items[notes->element[seat % KERF_BLOCK]];
         if (!back) block->length[seat % KERF_BLOCK] = beam->length;
         if (back && beam->yield_strain > 0) beam->length = block->length[seat % KERF_BLOCK];
     }
-}
-
-/* Finds the rigid motion with the body's momentum and angular momentum, and takes a share of all other away. */
-static void damp(kerf_soft_member *member, double time) {
-    kerf_soft_pass *pass = &member->pass;
-    double rate = pass->model->body->material.damping, s[KERF_SUM_COUNT];
-    if (rate == 0) return;
-    kerf_run_sums(member, member->group->kernels->sum_motion, s, KERF_SUM_COUNT);
-    kerf_vec3 center = vec3(s[0], s[1], s[2]), pace = vec3(s[3], s[4], s[5]);
-    kerf_vec3 moment = vec3_sub(vec3(s[6], s[7], s[8]), vec3_cross(center, pace));
-    mat3 spread = mat3_add((mat3){{s[9], s[12], s[14]}, {s[12], s[10], s[13]}, {s[14], s[13], s[11]}},
-                           mat3_scale(mat3_outer(center, center), -1));
-    /* A little is added all round, since a straight rope has no inertia about its length. */
-    double size = spread.x.x + spread.y.y + spread.z.z + 1e-5 * (s[9] + s[10] + s[11]) + 1e-20;
-    mat3 inertia = mat3_add(mat3_diagonal(vec3_splat(size)), mat3_scale(spread, -1));
-    mat3 cofactors = {vec3_cross(inertia.y, inertia.z), vec3_cross(inertia.z, inertia.x),
-                      vec3_cross(inertia.x, inertia.y)};
-    kerf_vec3 twirl = vec3_scale(mat3_apply(&cofactors, moment), 1 / vec3_dot(inertia.x, cofactors.x));
-    pass->twirl = vec3_narrow(twirl);
-    pass->drift = vec3_narrow(vec3_sub(pace, vec3_cross(twirl, center)));
-    pass->damping = (float)(rate * time / (1 + rate * time));
-    kerf_run_groups(member, member->group->kernels->damp);
 }
 
 static uint32_t hinge_period(const kerf_soft_model *model, const kerf_soft_group *group) {
@@ -100,21 +80,28 @@ static double tether_pull(const kerf_soft_model *model, const kerf_soft_group *g
     return bears_all ? KERF_SOFT_MAX_OFFSET : TETHER_PULL * group->step * group->step;
 }
 
+static float firmness_at(double steps, const kerf_soft_group *group) {
+    double share = real_min(group->step * steps * group->world->dynamics.settings.tick_rate, 1);
+    return (float)(share * share);
+}
+
 static void tune(kerf_soft_member *member) {
     const kerf_soft_group *group = member->group;
     const kerf_world_def *settings = &group->world->dynamics.settings;
     kerf_soft_model *model = member->pass.model;
     const kerf_soft_material *material = &model->body->material;
-    double step = group->step, angle = real_min(step * model->body->steps * settings->tick_rate, 1);
+    double step = group->step;
     member->pass =
         (kerf_soft_pass){.model = model,
                          .step = (float)step,
-                         .firmness = (float)(angle * angle),
+                         .firmness = firmness_at(model->body->steps, group),
+                         .lasting = firmness_at(model->body->lasting_steps, group),
                          .hinge_period = (float)hinge_period(model, group),
                          .tether_pull = (float)tether_pull(model, group),
                          .fall = vec3_narrow(vec3_scale(settings->gravity, step * step)),
                          .wind = vec3_narrow(vec3_scale(settings->air.wind, step)),
                          .air = material->drag + material->lift > 0 ? (float)(0.5 * settings->air.density) : 0,
+                         .pressure_share = (float)kerf_pressure_share(model, settings),
                          .settled = true,
                          .center = vec3_narrow(bounds_center(box_bounds(model->tree.boxes[1])))};
 }
@@ -129,7 +116,7 @@ void kerf_member_load(kerf_soft_member *member) {
     kerf_pool_run(member->pool, model->tetrahedra.block_count, BLOCKS_PER_TASK, load_tetrahedra, model);
     carry_beams(model, false);
     for (size_t i = 0; i < model->tree.bough_count; i++) model->tree.boughs[i].grounded = false;
-    damp(member, member->group->world->dynamics.tick_time);
+    kerf_damp(member);
     kerf_run_blocks(member, &model->links, kernels->start_links);
     kerf_run_blocks(member, &model->hinges, kernels->start_hinges);
     kerf_run_blocks(member, &model->tetrahedra, kernels->start_tetrahedra);
@@ -145,7 +132,7 @@ static void store_particles(void *context, size_t first, size_t end, uint32_t wo
     const kerf_soft_pass *pass = context;
     const kerf_soft_rows *rows = &pass->model->rows;
     kerf_particle *particles = pass->model->body->particles.items;
-    const float rate = 1 / pass->step;
+    const float rate = pass->to_velocity;
     for (size_t i = first; i < end; i++) {
         vec3f pace = rows->paces[i].v;
         particles[i].position = rows->places[i].v;
@@ -212,12 +199,25 @@ static void measure_strains(kerf_soft_member *member) {
     if (loaded) kerf_measure_load(model, member->group->step);
 }
 
+static double calm_speed(const kerf_soft_model *model) {
+    return CALM_SPEED * real_clamp(2 * model->gauge.extent, 0.2, 1);
+}
+
+/* To rock on the ground is nearly a rigid motion, which damping spares. Once it is this slow, it is damped too. */
+static double kept_motion(const kerf_soft_member *member, double shift) {
+    double time = member->group->world->dynamics.tick_time;
+    bool settling = member->grounded && !member->driven && shift < SETTLING * calm_speed(member->pass.model) * time;
+    return settling ? 1 / (1 + kerf_body_of(member)->material.damping * time) : 1;
+}
+
 void kerf_member_store(kerf_soft_member *member) {
     const kerf_dynamics *dynamics = &member->group->world->dynamics;
     kerf_soft_model *model = member->pass.model;
     kerf_soft_body *body = model->body;
     kerf_run_groups(member, member->group->kernels->settle);
     extremes most = extremes_of(member);
+    for (size_t i = 0; i < model->tree.bough_count; i++) member->grounded |= model->tree.boughs[i].grounded;
+    member->pass.to_velocity = (float)(kept_motion(member, most.shift) / member->group->step);
     if (most.finite && most.place < 0.5 * KERF_SOFT_MAX_OFFSET &&
         vec3_largest(vec3_abs(body->origin)) + most.place < KERF_MAX_COORDINATE + KERF_SOFT_MAX_OFFSET / 4) {
         measure_strains(member);
@@ -226,15 +226,14 @@ void kerf_member_store(kerf_soft_member *member) {
         kerf_pool_run(member->pool, model->rows.count, PARTICLES_PER_TASK, store_particles, &member->pass);
         kerf_pool_run(member->pool, model->tetrahedra.block_count, BLOCKS_PER_TASK, store_tetrahedra, model);
         carry_beams(model, true);
-        model->top_speed = calmed((float)most.pace * (1 / member->pass.step));
+        model->top_speed = calmed((float)most.pace * member->pass.to_velocity);
         if (most.shift > 0) body->moved_tick = dynamics->tick + 1;
     } else {
         stand_still(member);
         most.shift = 0;
     }
     double speed = most.shift / dynamics->tick_time;
-    bool calm = speed < CALM_SPEED * real_clamp(2 * model->gauge.extent, 0.2, 1);
-    body->calm_ticks = calm ? body->calm_ticks + (body->calm_ticks < UINT32_MAX) : 0;
+
+    body->calm_ticks = speed < calm_speed(model) ? body->calm_ticks + (body->calm_ticks < UINT32_MAX) : 0;
     member->adrift = speed > DRIFT_SPEED;
-    for (size_t i = 0; i < model->tree.bough_count; i++) member->grounded |= model->tree.boughs[i].grounded;
 }

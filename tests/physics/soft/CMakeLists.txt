@@ -1,1 +1,2 @@
 add_subdirectory(keeping)
+add_subdirectory(solver)

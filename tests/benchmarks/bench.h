@@ -12,12 +12,13 @@ typedef KERF_ARRAY(bench_body) bench_bodies;
 
 typedef struct bench_scene {
     const char *name;
-    void (*build)(bench_bodies *bodies);
+    void (*build)(const struct bench_scene *scene, bench_bodies *bodies);
     unsigned ticks;
-    bool stands; /* its bodies should stay where they are, so how far the highest sinks is a measure of quality */
+    bool stands;    /* its bodies should stay where they are, so how far the highest sinks is a measure of quality */
+    uint32_t weave; /* for `build`. A scene with one is run on the widest path only, unless another is asked for */
 } bench_scene;
 
-extern const bench_scene bench_scenes[3];
+extern const bench_scene bench_scenes[8];
 
 /* NULL or 0 leaves a choice open. */
 typedef struct bench_options {

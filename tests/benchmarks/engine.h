@@ -14,23 +14,27 @@ extern "C" {
 #define BENCH_FRICTION 0.6
 #define BENCH_DENSITY 100.0
 #define BENCH_HULL_POINTS 14
+#define BENCH_CLOTH_DENSITY (1.0 / 9) /* kg/m² */
+#define BENCH_CLOTH_THICKNESS 0.01
 
 typedef struct bench_body {
     bool fixed, hull;
     kerf_vec3 position;
     kerf_vec3 size;                      /* of a box */
     kerf_vec3 points[BENCH_HULL_POINTS]; /* of a hull */
+    double radius;                       /* of a ball, if it is above 0 */
+    uint32_t weave; /* if it is above 0: the particles along each side of a level cloth, `size.x` wide */
 } bench_body;
 
 typedef struct bench_engine {
     const char *name;
     const char *settings;
-    bool threaded, has_simd_paths;
+    bool threaded, has_simd_paths, has_cloth;
     /* NULL if the engine can't make the world. */
     void *(*create)(const bench_body *bodies, size_t count, kerf_execution execution);
     /* False if the engine left work out. */
     bool (*step)(void *world);
-    /* Of the point that was at the body's `position`. */
+    /* Of the point that was at the body's `position`; of a cloth, its particles' mean. */
     double (*height)(const void *world, size_t body);
     void (*destroy)(void *world);
 } bench_engine;

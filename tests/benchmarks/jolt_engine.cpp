@@ -15,7 +15,10 @@
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <cstdio>
@@ -73,10 +76,37 @@ Shape::ShapeResult make_shape(const bench_body &body) {
         settings.mDensity = float(BENCH_DENSITY);
         return settings.Create();
     };
+    if (body.radius > 0) return finish(SphereShapeSettings(float(body.radius)));
     if (!body.hull) return finish(BoxShapeSettings(0.5F * narrow(body.size)));
     Array<Vec3> points;
     for (kerf_vec3 point : body.points) points.push_back(narrow(point));
     return finish(ConvexHullShapeSettings(points));
+}
+
+/* Its edges don't stretch, and it shears and bends easily. */
+BodyID add_cloth(PhysicsSystem &system, const bench_body &body) {
+    const uint32 side = body.weave;
+    Ref<SoftBodySharedSettings> shared = new SoftBodySharedSettings;
+    for (uint32 i = 0; i < side * side; i++) {
+        uint32 column = i % side, row = i / side;
+        Float3 at(float(body.size.x * (column / (side - 1.0) - 0.5)), 0,
+                  float(body.size.z * (row / (side - 1.0) - 0.5)));
+        shared->mVertices.emplace_back(at, Float3(0, 0, 0),
+                                       float(side * side / (BENCH_CLOTH_DENSITY * body.size.x * body.size.z)));
+    }
+    for (uint32 i = 0; i < side * (side - 1); i++) {
+        if (i % side == side - 1) continue;
+        shared->AddFace(SoftBodySharedSettings::Face(i, i + side, i + side + 1));
+        shared->AddFace(SoftBodySharedSettings::Face(i, i + side + 1, i + 1));
+    }
+    SoftBodySharedSettings::VertexAttributes compliances(0, 1e-3F, 1);
+    shared->CreateConstraints(&compliances, 1);
+    shared->Optimize();
+    SoftBodyCreationSettings cloth(shared, RVec3(narrow(body.position)), Quat::sIdentity(), MOVING);
+    cloth.mFriction = float(BENCH_FRICTION);
+    cloth.mVertexRadius = float(BENCH_CLOTH_THICKNESS);
+    cloth.mAllowSleeping = false;
+    return system.GetBodyInterfaceNoLock().CreateAndAddSoftBody(cloth, EActivation::Activate);
 }
 
 void *create(const bench_body *bodies, size_t count, kerf_execution execution) {
@@ -87,6 +117,10 @@ void *create(const bench_body *bodies, size_t count, kerf_execution execution) {
                        world->layers.trees, world->tree_filter, world->layers.pairs);
     world->system.SetGravity(Vec3(0, -float(BENCH_GRAVITY), 0));
     for (size_t i = 0; i < count; i++) {
+        if (bodies[i].weave) {
+            world->bodies.push_back(add_cloth(world->system, bodies[i]));
+            continue;
+        }
         Shape::ShapeResult shape = make_shape(bodies[i]);
         if (shape.HasError()) return nullptr;
         bool fixed = bodies[i].fixed;
@@ -108,7 +142,13 @@ bool step(void *handle) {
 
 double height(const void *handle, size_t body) {
     const auto *world = static_cast<const jolt_world *>(handle);
-    return double(world->system.GetBodyInterfaceNoLock().GetPosition(world->bodies[body]).GetY());
+    const Body &found = *world->system.GetBodyLockInterfaceNoLock().TryGetBody(world->bodies[body]);
+    if (!found.IsSoftBody()) return double(found.GetPosition().GetY());
+    const auto &vertices = static_cast<const SoftBodyMotionProperties *>(found.GetMotionProperties())->GetVertices();
+    double sum = 0;
+    for (const SoftBodyVertex &vertex : vertices)
+        sum += double((found.GetCenterOfMassTransform() * vertex.mPosition).GetY());
+    return sum / double(vertices.size());
 }
 
 void destroy(void *handle) { delete static_cast<jolt_world *>(handle); }
@@ -142,10 +182,12 @@ size_t bench_jolt_cast(const void *handle, const bench_segment *segments, size_t
 
 const bench_engine bench_jolt = {
     "jolt",
-    VERSION(JPH_VERSION_MAJOR, JPH_VERSION_MINOR,
-            JPH_VERSION_PATCH) ", its default 10 velocity and 2 position iterations, no continuous collision",
+    VERSION(
+        JPH_VERSION_MAJOR, JPH_VERSION_MINOR,
+        JPH_VERSION_PATCH) ", its default 10 velocity and 2 position iterations, no continuous collision; 5 for cloth",
     true,
     false,
+    true,
     create,
     step,
     height,

@@ -1,13 +1,32 @@
 /* Runs a benchmark scene on Kerf, through its public interface. */
 #include "engine.h"
+#include "kerf/soft.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+static kerf_status add_cloth(kerf_world *world, const bench_body *body, kerf_error *error) {
+    kerf_soft_shape *shape = NULL;
+    kerf_status status = kerf_soft_shape_grid(body->size.x, body->size.z, body->weave, body->weave, &shape, error);
+    if (status != KERF_OK) return status;
+    kerf_soft_body_def def = kerf_soft_body_def_default();
+    def.shape = shape;
+    def.position = body->position;
+    def.mass = BENCH_CLOTH_DENSITY * body->size.x * body->size.z;
+    def.thickness = BENCH_CLOTH_THICKNESS;
+    def.material.friction = BENCH_FRICTION;
+    status = kerf_soft_body_spawn(world, &def, NULL, error);
+    kerf_soft_shape_release(shape);
+    return status;
+}
 
 static kerf_status add_body(kerf_world *world, const bench_body *body, kerf_error *error) {
+    if (body->weave) return add_cloth(world, body, error);
     kerf_shape *shape = NULL;
-    kerf_status status = body->hull ? kerf_shape_hull(body->points, BENCH_HULL_POINTS, &shape, error)
-                                    : kerf_shape_box(body->size, &shape, error);
+    kerf_status status = body->hull         ? kerf_shape_hull(body->points, BENCH_HULL_POINTS, &shape, error)
+                         : body->radius > 0 ? kerf_shape_sphere(body->radius, &shape, error)
+                                            : kerf_shape_box(body->size, &shape, error);
     if (status != KERF_OK) return status;
     kerf_body_def def = kerf_body_def_default();
     def.shape = shape;
@@ -41,11 +60,24 @@ static bool step(void *world) {
     return true;
 }
 
+static double cloth_height(const kerf_world *world, kerf_id id) {
+    kerf_soft_body_state state;
+    kerf_vec3 *positions =
+        kerf_soft_body_get(world, id, &state) ? calloc(state.particle_count, sizeof *positions) : NULL;
+    if (!positions) return NAN;
+    kerf_soft_body_particles(world, id, positions, NULL);
+    double sum = 0;
+    for (size_t i = 0; i < state.particle_count; i++) sum += positions[i].y;
+    free(positions);
+    return sum / (double)state.particle_count;
+}
+
 static double height(const void *world, size_t body) {
     kerf_body_state state;
-    return kerf_body_get(world, body + 1, &state) ? state.position.y : NAN;
+    return kerf_body_get(world, body + 1, &state) ? state.position.y : cloth_height(world, body + 1);
 }
 
 static void destroy(void *world) { kerf_world_destroy(world); }
 
-const bench_engine bench_kerf = {"kerf", "4 substeps", true, true, create, step, height, destroy};
+const bench_engine bench_kerf = {
+    "kerf", "4 substeps; cloth at its defaults, which feel the air", true, true, true, create, step, height, destroy};

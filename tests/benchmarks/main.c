@@ -7,7 +7,8 @@
 
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
-    "  --scene NAME    large_pyramid, many_pyramids, rubble, projectiles, meshes or server; all by default\n"
+    "  --scene NAME    large_pyramid, many_pyramids, rubble, drapes, sheet_4k, sheet_16k, sheet_62k, sheet_250k,\n"
+    "                  projectiles, meshes or server; all by default\n"
     "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"

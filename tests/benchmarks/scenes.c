@@ -17,19 +17,22 @@ static void add_pyramid(bench_bodies *bodies, int base, double x, double z) {
             kerf_array_push(*bodies, (bench_body){.size = {1, 1, 1}, .position = {x + i + row / 2.0, row + 0.5, z}});
 }
 
-static void build_large_pyramid(bench_bodies *bodies) {
+static void build_large_pyramid(const bench_scene *scene, bench_bodies *bodies) {
+    (void)scene;
     add_floor(bodies, 800);
     add_pyramid(bodies, 100, -50, 0);
 }
 
-static void build_many_pyramids(bench_bodies *bodies) {
+static void build_many_pyramids(const bench_scene *scene, bench_bodies *bodies) {
+    (void)scene;
     add_floor(bodies, 200);
     for (int i = 0; i < 14; i++)
         for (int k = 0; k < 14; k++) add_pyramid(bodies, 10, 11 * i - 77, 11 * k - 77);
 }
 
 /* Irregular hulls, as cutting leaves them, poured into a bin. */
-static void build_rubble(bench_bodies *bodies) {
+static void build_rubble(const bench_scene *scene, bench_bodies *bodies) {
+    (void)scene;
     add_floor(bodies, 200);
     for (int side = -9; side <= 9; side += 18) {
         add_fixed_box(bodies, vec3(1, 40, 20), vec3(side, 20, 0));
@@ -44,6 +47,31 @@ static void build_rubble(bench_bodies *bodies) {
     }
 }
 
-const bench_scene bench_scenes[3] = {{"large_pyramid", build_large_pyramid, 200, true},
-                                     {"many_pyramids", build_many_pyramids, 100, true},
-                                     {"rubble", build_rubble, 300, false}};
+/* A cloth falls over a ball that is a fifth as large. */
+static void add_drape(bench_bodies *bodies, double side, uint32_t weave, kerf_vec3 center, double drop) {
+    kerf_array_push(*bodies, (bench_body){.fixed = true, .radius = side / 5, .position = center});
+    center.y += side / 5 + drop;
+    kerf_array_push(*bodies, (bench_body){.weave = weave, .size = {side, 0, side}, .position = center});
+}
+
+static void build_drapes(const bench_scene *scene, bench_bodies *bodies) {
+    (void)scene;
+    add_floor(bodies, 200);
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 4; k++) add_drape(bodies, 3, 32, vec3(5 * i, 1, 5 * k), 0.4);
+}
+
+/* Particles lie 5 cm apart at any size, so these show how the cost grows with their number. */
+static void build_sheet(const bench_scene *scene, bench_bodies *bodies) {
+    add_floor(bodies, 200);
+    add_drape(bodies, 0.05 * (scene->weave - 1), scene->weave, vec3(0, 1, 0), 0.1);
+}
+
+const bench_scene bench_scenes[8] = {{"large_pyramid", build_large_pyramid, 200, true, 0},
+                                     {"many_pyramids", build_many_pyramids, 100, true, 0},
+                                     {"rubble", build_rubble, 300, false, 0},
+                                     {"drapes", build_drapes, 200, false, 0},
+                                     {"sheet_4k", build_sheet, 40, false, 64},
+                                     {"sheet_16k", build_sheet, 40, false, 128},
+                                     {"sheet_62k", build_sheet, 40, false, 250},
+                                     {"sheet_250k", build_sheet, 40, false, 500}};

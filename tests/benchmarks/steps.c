@@ -25,11 +25,19 @@ typedef struct trial {
 
 typedef KERF_ARRAY(trial) trial_list;
 
-static void plan_trials(const bench_options *options, uint32_t threads, trial_list *trials) {
+static size_t count_particles(const bench_bodies *bodies) {
+    size_t count = 0;
+    for (size_t i = 0; i < bodies->count; i++) count += (size_t)bodies->items[i].weave * bodies->items[i].weave;
+    return count;
+}
+
+static void plan_trials(const bench_scene *scene, const bench_options *options, bool cloth, uint32_t threads,
+                        trial_list *trials) {
     for (size_t i = 0; i < KERF_COUNT_OF(engines); i++) {
         const bench_engine *engine = engines[i];
         if (!bench_chosen(options->engine, engine->name) || (threads > 1 && !engine->threaded)) continue;
-        bool each_path = engine->has_simd_paths && !(options->simd && strcmp(options->simd, "auto") == 0);
+        if (cloth && !engine->has_cloth) continue;
+        bool each_path = engine->has_simd_paths && (options->simd ? strcmp(options->simd, "auto") != 0 : !scene->weave);
         if (!each_path) kerf_array_push(*trials, (trial){.engine = engine, .execution = {threads, KERF_SIMD_AUTO}});
         for (kerf_simd simd = KERF_SIMD_SCALAR; each_path && simd < KERF_SIMD_COUNT; simd++)
             if (kerf_simd_available(simd) && bench_chosen(options->simd, kerf_simd_name(simd)))
@@ -83,7 +91,7 @@ static const trial *find_baseline(const trial_list *trials, const trial *run) {
     return baseline;
 }
 
-static void print_trial(const bench_scene *scene, const trial *run, const trial *baseline) {
+static void print_trial(const bench_scene *scene, size_t particles, const trial *run, const trial *baseline) {
     const char *path = run->engine->has_simd_paths ? kerf_simd_name(run->execution.simd) : "";
     printf("%-7s %-7s %7u", run->engine->name, path, run->execution.threads);
     if (run->failed) {
@@ -92,36 +100,39 @@ static void print_trial(const bench_scene *scene, const trial *run, const trial 
     }
     char sag[32] = "", speed[64] = "";
     if (scene->stands) snprintf(sag, sizeof sag, "%.4f", run->top_sag);
+    if (particles) snprintf(sag, sizeof sag, "%.1f", 1e6 * run->tick_ms / (double)particles);
     if (baseline)
         snprintf(speed, sizeof speed, "%5.2f x kerf %s", baseline->tick_ms / run->tick_ms,
                  kerf_simd_name(baseline->execution.simd));
     printf(" %9.3f %9.3f %11s %15.4f  %s\n", run->tick_ms, run->worst_tick_ms, sag, run->mean_height, speed);
 }
 
-static void print_heading(const bench_scene *scene, size_t bodies, unsigned ticks, const bench_options *options) {
-    printf("\n%s: %zu bodies, %u ticks, best of %u\n", scene->name, bodies, ticks, options->repeats);
+static void print_heading(const bench_scene *scene, const bench_bodies *bodies, unsigned ticks,
+                          const bench_options *options) {
+    size_t particles = count_particles(bodies);
+    printf("\n%s: %zu bodies, %u ticks, best of %u\n", scene->name, bodies->count, ticks, options->repeats);
     for (size_t i = 0; i < KERF_COUNT_OF(engines); i++)
-        if (bench_chosen(options->engine, engines[i]->name))
+        if (bench_chosen(options->engine, engines[i]->name) && (!particles || engines[i]->has_cloth))
             printf("  %s: %s\n", engines[i]->name, engines[i]->settings);
-    printf("engine  simd    threads   ms/tick  worst ms  top sag, m  mean height, m  speed\n");
+    printf("engine  simd    threads   ms/tick  worst ms %11s  mean height, m  speed\n",
+           particles ? "ns/particle" : "top sag, m");
     fflush(stdout);
 }
 
 void bench_steps(const bench_scene *scene, const bench_options *options, bench_tally *tally) {
     trial_list trials = {0};
-    plan_trials(options, options->threads ? options->threads : 1, &trials);
-    if (!options->threads) plan_trials(options, 2, &trials);
-    if (trials.count == 0) return;
-
     bench_bodies bodies = {0};
-    scene->build(&bodies);
+    scene->build(scene, &bodies);
+    size_t particles = count_particles(&bodies);
+    plan_trials(scene, options, particles, options->threads ? options->threads : 1, &trials);
+    if (!options->threads) plan_trials(scene, options, particles, 2, &trials);
     unsigned ticks = options->ticks ? options->ticks : scene->ticks;
-    print_heading(scene, bodies.count, ticks, options);
+    if (trials.count) print_heading(scene, &bodies, ticks, options);
     /* The repeats take turns, so that a busy spell of the machine does not fall on one engine. */
     for (unsigned repeat = 0; repeat < options->repeats; repeat++)
         for (size_t i = 0; i < trials.count; i++) run_once(&trials.items[i], &bodies, ticks);
     for (size_t i = 0; i < trials.count; i++) {
-        print_trial(scene, &trials.items[i], find_baseline(&trials, &trials.items[i]));
+        print_trial(scene, particles, &trials.items[i], find_baseline(&trials, &trials.items[i]));
         tally->measured++;
         tally->failed += trials.items[i].failed;
     }

@@ -76,8 +76,8 @@ static void fly_run(const leg *l, const run *r, kerf_findings *findings) {
     l->kernel(&swarm);
     for (size_t k = 0; k < swarm.doubt_count; k++) __builtin_prefetch(&weapon->shots.items[r->first + swarm.doubts[k]]);
     for (size_t k = 0; k < swarm.doubt_count; k++)
-        fly_one(l, r, &swarm.before[swarm.doubts[k] / KERF_BLOCK_SIZE], r->first + swarm.doubts[k], &swarm.suspects[k],
-                findings);
+        fly_one(l, r, &swarm.before[swarm.doubts[k] / KERF_BLOCK_SIZE], r->first + swarm.doubts[k],
+                &swarm.suspects[swarm.doubts[k]], findings);
 }
 
 static void fly_runs(void *context, size_t first, size_t end, uint32_t worker) {

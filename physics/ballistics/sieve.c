@@ -1,6 +1,6 @@
 #include "ballistics/sieve.h"
 
-/* Below this depth, groups are halved by their count, which ends within KERF_SIEVE_DEPTH. */
+/* Below this depth, groups are halved by their count, so that no input makes the tree deep. */
 enum { MAX_SPATIAL_DEPTH = 16 };
 
 typedef struct leaf {

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "math/bounds.h"
 
-enum { KERF_SIEVE_WIDTH = 16, KERF_SIEVE_DEPTH = 32 };
+enum { KERF_SIEVE_WIDTH = 16 };
 
 #define KERF_SIEVE_LEAF 0x80000000U
 

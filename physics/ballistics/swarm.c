@@ -3,6 +3,8 @@
 
 #include "ballistics/flight_step.h"
 
+enum { MAX_VISITS = 32 * KERF_SWARM_SIZE };
+
 /* The paths as the sieve sees them: from time 0 to 1, and as thick as their curves and all rounding. */
 typedef struct beams {
     float ahead[3][KERF_SWARM_SIZE], behind[3][KERF_SWARM_SIZE]; /* the sides of the box that each starts as */
@@ -82,7 +84,7 @@ LANES_INLINE unsigned meet_children(const kerf_sieve_node *node, const beam_lane
     return met;
 }
 
-LANES_INLINE void find_suspects(const kerf_sieve_node *nodes, const beams *all, size_t at, kerf_suspects *found) {
+LANES_INLINE beam_lanes beam_at(const beams *all, size_t at) {
     beam_lanes beam;
     for (size_t axis = 0; axis < 3; axis++) {
         beam.ahead[axis] = lanes_splat(all->ahead[axis][at]);
@@ -90,18 +92,46 @@ LANES_INLINE void find_suspects(const kerf_sieve_node *nodes, const beams *all, 
         beam.inverse[axis] = lanes_splat(all->inverse[axis][at]);
         beam.near[axis] = all->inverse[axis][at] < 0;
     }
-    uint32_t waiting[KERF_SIEVE_WIDTH * KERF_SIEVE_DEPTH];
-    waiting[0] = 0;
-    found->count = 0;
-    for (size_t count = 1; count;) {
-        uint32_t next = waiting[--count];
-        if (next & KERF_SIEVE_LEAF) {
-            if (found->count++ == KERF_MAX_SUSPECTS) return;
-            found->items[found->count - 1] = next & ~KERF_SIEVE_LEAF;
-            continue;
+    return beam;
+}
+
+/* A beam, and the children of a node that it meets. */
+typedef struct visit {
+    uint32_t node;
+    uint16_t beam, met;
+} visit;
+
+/* All beams go down together, a level at a time, so that no test waits for the one before it. A beam for which the
+ * list has no room may meet anything. */
+static void find_suspects(const kerf_sieve_node *nodes, const beams *all, size_t count, kerf_suspects *found) {
+    visit visits[MAX_VISITS];
+    size_t end = 0;
+    for (size_t i = 0; i < count; i++) {
+        visits[end].node = 0;
+        visits[end].beam = (uint16_t)i;
+        end += !found[i].count;
+    }
+    for (size_t first = 0, last = end; first < last; first = last, last = end) {
+        size_t kept = first;
+        for (size_t i = first; i < last; i++) {
+            visit next = visits[i];
+            beam_lanes beam = beam_at(all, next.beam);
+            next.met = (uint16_t)meet_children(&nodes[next.node], &beam);
+            visits[kept] = next;
+            kept += next.met != 0;
         }
-        for (unsigned met = meet_children(&nodes[next], &beam); met; met &= met - 1)
-            waiting[count++] = nodes[next].children[__builtin_ctz(met)];
+        for (const visit *v = visits + first; v < visits + kept; v++) {
+            kerf_suspects *suspects = &found[v->beam];
+            for (unsigned met = v->met; met; met &= met - 1) {
+                uint32_t child = nodes[v->node].children[__builtin_ctz(met)];
+                if (!(child & KERF_SIEVE_LEAF) && end < MAX_VISITS)
+                    visits[end++] = (visit){child, v->beam, 0};
+                else if (child & KERF_SIEVE_LEAF && suspects->count < KERF_MAX_SUSPECTS)
+                    suspects->items[suspects->count++] = child & ~KERF_SIEVE_LEAF;
+                else
+                    suspects->count = KERF_MAX_SUSPECTS + 1;
+            }
+        }
     }
 }
 
@@ -119,15 +149,15 @@ void KERF_KERNELS(kerf_swarm *swarm) {
     for (size_t block = 0; block < block_count; block++)
         verdicts[block] = advance(&swarm->blocks[block], &air, swarm->span);
     for (size_t block = 0; block < block_count; block++) aim_beams(swarm, block, &all);
-    swarm->doubt_count = 0;
+    for (size_t i = 0; i < swarm->count; i++)
+        swarm->suspects[i].count =
+            verdicts[i / KERF_BLOCK_SIZE].plain >> i % KERF_BLOCK_SIZE & 1 ? 0 : KERF_MAX_SUSPECTS + 1;
+    find_suspects(swarm->sieve->nodes, &all, swarm->count, swarm->suspects);
+    size_t doubt_count = 0;
     for (uint32_t i = 0; i < swarm->count; i++) {
-        kerf_suspects *suspects = &swarm->suspects[swarm->doubt_count];
-        if (verdicts[i / KERF_BLOCK_SIZE].plain >> i % KERF_BLOCK_SIZE & 1)
-            find_suspects(swarm->sieve->nodes, &all, i, suspects);
-        else
-            suspects->count = KERF_MAX_SUSPECTS + 1;
-        swarm->doubts[swarm->doubt_count] = i;
-        swarm->doubt_count +=
-            (suspects->count > 0) | (~verdicts[i / KERF_BLOCK_SIZE].lasting >> i % KERF_BLOCK_SIZE & 1);
+        swarm->doubts[doubt_count] = i;
+        doubt_count +=
+            (swarm->suspects[i].count > 0) | (~verdicts[i / KERF_BLOCK_SIZE].lasting >> i % KERF_BLOCK_SIZE & 1);
     }
+    swarm->doubt_count = doubt_count;
 }

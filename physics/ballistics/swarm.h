@@ -36,7 +36,7 @@ typedef struct kerf_swarm {
     /* Those that must fly again, one by one, from where they were before. */
     size_t doubt_count;
     uint32_t doubts[KERF_SWARM_SIZE];
-    kerf_suspects suspects[KERF_SWARM_SIZE]; /* for each doubt */
+    kerf_suspects suspects[KERF_SWARM_SIZE]; /* for each projectile */
 } kerf_swarm;
 
 typedef void kerf_swarm_kernel(kerf_swarm *swarm);

@@ -26,7 +26,7 @@ TEST(in_a_vacuum_the_two_arcs_are_the_textbooks_up_to_the_greatest_range) {
 static kerf_weapon_def any_weapon(random_stream *random, int round) {
     kerf_weapon_def def = weapon_of(round % 2 ? random_between(random, 100, 900) : random_between(random, 8, 60));
     def.lifetime = 200;
-    def.drag_model = round % 2 ? KERF_DRAG_G1 + round / 2 % 2 : KERF_DRAG_CONSTANT;
+    def.drag_model = round % 2 == 0 ? KERF_DRAG_CONSTANT : round % 4 == 1 ? KERF_DRAG_G1 : KERF_DRAG_G7;
     def.drag_coefficient = random_between(random, 0.03, 0.6);
     def.radius = 0.04;
     def.mass = random_between(random, 0.02, 0.5);

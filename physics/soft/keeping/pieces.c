@@ -3,6 +3,10 @@
 #include "base/disjoint_sets.h"
 #include "base/material.h"
 
+enum { FEW_TETRAHEDRA = 24 };
+
+#define FINE 0.5 /* of the grain: a piece's mean altitude */
+#define LEAST_FINENESS 1e-4
 #define SLACKNESS 30.0 /* m/s²: its own weight on Earth strains it by about a third */
 
 typedef struct part {
@@ -123,6 +127,23 @@ static void deal_out(const sorting *s, kerf_arena *arena) {
     DEAL(tetrahedra, particles, 4)
 }
 
+/* The share of the modulus at which a solid's elements swing no faster than those of a coarse cut. */
+static double fineness(const kerf_soft_body *solid, double grain) {
+    double ratio = real_min(kerf_soft_grain(solid) / (FINE * grain), 1);
+    return real_max(ratio * ratio, LEAST_FINENESS);
+}
+
+/* A splinter would make all that it touches take tiny steps, so it is made softer instead. And a solid that went on
+ * cracking would end as dust. */
+static void calm_splinter(kerf_soft_entity *piece, double parents_fineness) {
+    kerf_soft_material *material = &piece->body.material;
+    double own = fineness(&piece->body, piece->grain);
+    material->youngs_modulus =
+        real_max(material->youngs_modulus * real_min(own / parents_fineness, 1), KERF_MIN_MODULUS);
+    if (!piece->body.holds.count && (own < 1 || piece->body.tetrahedra.count < FEW_TETRAHEDRA))
+        material->tear_strain = 0;
+}
+
 /* Returns how many are large enough to stay. */
 static size_t give_birth_to_pieces(kerf_world *world, kerf_soft_entity *parent, const sorting *s, kerf_id *ids,
                                    kerf_arena *arena) {
@@ -132,6 +153,8 @@ static size_t give_birth_to_pieces(kerf_world *world, kerf_soft_entity *parent, 
         if (s->parts[i].mass > s->parts[heaviest].mass) heaviest = i;
     }
     deal_out(s, arena);
+    bool solid = parent->body.form == KERF_FORM_SOLID;
+    double parents_fineness = solid ? fineness(&parent->body, parent->grain) : 1;
     size_t count = 0;
     for (uint32_t i = 0; i < s->count; i++) {
         kerf_soft_entity *piece = s->parts[i].piece;
@@ -139,6 +162,7 @@ static size_t give_birth_to_pieces(kerf_world *world, kerf_soft_entity *parent, 
             kerf_soft_entity_free(piece);
             continue;
         }
+        if (solid) calm_splinter(piece, parents_fineness);
         if (i == heaviest) piece->name = kerf_soft_unname(world, parent);
         kerf_soft_give_birth(world, piece);
         ids[count++] = piece->body.id;

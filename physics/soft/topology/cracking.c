@@ -4,7 +4,8 @@
 
 #include "base/sort.h"
 
-#define RIVAL 0.5 /* of the worst excess: what is strained less waits, since the first cracks may relieve it */
+#define SLIVER 0.4 /* of the grain */
+#define RIVAL 0.5  /* of the worst excess: what is strained less waits, since the first cracks may relieve it */
 
 typedef struct cracking {
     kerf_draft *draft;
@@ -95,12 +96,22 @@ static bool snap(kerf_draft *draft, uint32_t segment) {
     return kerf_draft_part(draft, kerf_draft_sever_plane(draft));
 }
 
+/* The least jolt strains a sliver, so it takes that much more. */
+static double excess_of(const kerf_draft *draft, const kerf_overstrain *overstrain) {
+    kerf_vec3 rests[4] = {0};
+    kerf_draft_rests(draft, draft->elements.items[overstrain->element].corners, rests);
+    return overstrain->excess *
+           real_min(fabs(kerf_simplex_altitude(rests, draft->order)) / (SLIVER * draft->grain + 1e-300), 1);
+}
+
 bool kerf_draft_crack(kerf_draft *draft) {
     const kerf_overstrain *all = draft->body->overstrains.items, *worst = kerf_worst_overstrain(draft->body);
     if (draft->order == 2) return snap(draft, worst->element);
     size_t count = draft->body->overstrains.count;
+    double *excesses = KERF_ARENA_NEW(draft->arena, double, count);
     kerf_keyed *order = KERF_ARENA_NEW(draft->arena, kerf_keyed, count);
-    for (uint32_t i = 0; i < count; i++) order[i] = (kerf_keyed){kerf_sort_key(-all[i].excess), i};
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (kerf_keyed){kerf_sort_key(-(excesses[i] = excess_of(draft, &all[i]))), i};
     kerf_sort(order, count, draft->arena);
 
     kerf_simplices simplices = kerf_draft_simplices(draft);
@@ -108,11 +119,11 @@ bool kerf_draft_crack(kerf_draft *draft) {
     c.across = kerf_simplices_across(&simplices, draft->arena);
     c.relieved = KERF_ARENA_ZEROED(draft->arena, bool, draft->points.count);
     double least = 0;
-    for (size_t i = 0; i < count && all[order[i].index].excess - 1 >= least; i++) {
+    for (size_t i = 0; i < count && excesses[order[i].index] - 1 >= least; i++) {
         const kerf_overstrain *each = &all[order[i].index];
         relieve(&c, each);
         const uint32_t *corners = draft->elements.items[each->element].corners;
-        if (least == 0 && c.relieved[corners[0]]) least = RIVAL * (each->excess - 1);
+        if (least == 0 && c.relieved[corners[0]]) least = RIVAL * (excesses[order[i].index] - 1);
     }
     return kerf_draft_part(draft, c.across) || c.released;
 }

@@ -10,7 +10,7 @@ kerf_draft kerf_draft_of(const kerf_soft_body *body, const kerf_uvs *uvs, double
                                                    .velocity = vec3_widen(particle->velocity),
                                                    .uv = uvs->count ? uvs->items[i] : (kerf_uv){0}};
     }
-    for (size_t i = 0; i < body->holds.count; i++) {
+    for (size_t i = 0; i < body->holds.count && draft.points.count; i++) {
         kerf_draft_point *point = &draft.points.items[body->holds.items[i].particle];
         point->hold = body->holds.items[i];
         point->held = true;

@@ -18,7 +18,7 @@ static void spread_sides(kerf_draft *draft, const uint32_t *across) {
     }
     for (uint32_t next = 0; next < count && count < draft->elements.count; next++) {
         for (uint32_t k = 0; k < order; k++) {
-            uint32_t other = across[queue[next] * order + k] / order;
+            uint32_t other = simplex_of(across[queue[next] * order + k], order);
             if (elements[other].side) continue;
             elements[other].side = elements[queue[next]].side;
             queue[count++] = other;
@@ -38,19 +38,19 @@ const uint32_t *kerf_draft_sever_plane(kerf_draft *draft) {
     spread_sides(draft, across);
     kerf_draft_element *elements = draft->elements.items;
     for (uint32_t corner = 0; corner < simplices.count * draft->order; corner++) {
-        kerf_draft_element *element = &elements[corner / draft->order];
-        if (element->side != elements[across[corner] / draft->order].side &&
-            lies_in_plane(draft, element, corner % draft->order))
-            element->severed |= (uint8_t)(1U << corner % draft->order);
+        kerf_draft_element *element = &elements[simplex_of(corner, draft->order)];
+        if (element->side != elements[simplex_of(across[corner], draft->order)].side &&
+            lies_in_plane(draft, element, place_in_simplex(corner, draft->order)))
+            element->severed |= (uint8_t)(1U << place_in_simplex(corner, draft->order));
     }
     return across;
 }
 
 /* Joins the corners that two elements have on the facet between them. */
 static void join_across(const kerf_draft *draft, uint32_t *groups, uint32_t first, uint32_t second) {
-    uint32_t order = draft->order, own = first / order, other = second / order;
+    uint32_t order = draft->order, own = simplex_of(first, order), other = simplex_of(second, order);
     for (uint32_t k = 0; k < order; k++) {
-        if (k == first % order) continue;
+        if (k == place_in_simplex(first, order)) continue;
         uint32_t point = draft->elements.items[own].corners[k];
         kerf_sets_join(groups, own * order + k,
                        other * order + corner_holding(draft->elements.items[other].corners, order, point));
@@ -62,18 +62,19 @@ static void join_ring(const kerf_draft *draft, const uint32_t *across, uint32_t 
     uint32_t order = draft->order, firsts[2] = {KERF_NONE, KERF_NONE}, at = start;
     bool severed = false;
     do {
-        severed |= elements[at / order].severed >> at % order & 1;
+        severed |= elements[simplex_of(at, order)].severed >> place_in_simplex(at, order) & 1;
         at = across[at];
     } while (at != start);
     do {
-        uint32_t *first = &firsts[severed && elements[at / order].side > 0];
+        uint32_t *first = &firsts[severed && elements[simplex_of(at, order)].side > 0];
         if (*first == KERF_NONE)
             *first = at;
         else
             join_across(draft, groups, *first, at);
         at = across[at];
     } while (at != start);
-    for (uint32_t k = 0; k < order && severed; k++) loose[elements[start / order].corners[k]] |= k != start % order;
+    for (uint32_t k = 0; k < order && severed; k++)
+        loose[elements[simplex_of(start, order)].corners[k]] |= k != place_in_simplex(start, order);
 }
 
 bool kerf_draft_part(kerf_draft *draft, const uint32_t *across) {
@@ -87,11 +88,12 @@ bool kerf_draft_part(kerf_draft *draft, const uint32_t *across) {
 
     /* A group's root is its lowest corner, so the others find their point there. */
     for (uint32_t corner = 0; corner < total; corner++) {
-        kerf_draft_element *element = &draft->elements.items[corner / order];
-        uint32_t *point = &element->corners[corner % order], root = kerf_sets_root(groups, corner), old = *point;
+        kerf_draft_element *element = &draft->elements.items[simplex_of(corner, order)];
+        uint32_t *point = &element->corners[place_in_simplex(corner, order)], root = kerf_sets_root(groups, corner),
+                 old = *point;
         if (!loose[old]) continue;
         if (root != corner) {
-            *point = draft->elements.items[root / order].corners[root % order];
+            *point = draft->elements.items[simplex_of(root, order)].corners[place_in_simplex(root, order)];
             continue;
         }
         kerf_draft_point copy = draft->points.items[old];

@@ -47,12 +47,13 @@ uint32_t *kerf_simplices_across(const kerf_simplices *simplices, kerf_arena *are
     memset(across, 0xff, total * sizeof *across);
     for (uint32_t corner = 0; corner < total; corner++) {
         if (across[corner] != KERF_NONE) continue;
-        const uint32_t *own = simplex_corners(simplices, corner / order);
-        uint32_t vertex = quietest_vertex(&stars, own, corner % order, order), last = corner;
+        const uint32_t *own = simplex_corners(simplices, simplex_of(corner, order));
+        uint32_t vertex = quietest_vertex(&stars, own, place_in_simplex(corner, order), order), last = corner;
         for (uint32_t i = stars.starts[vertex]; i < stars.starts[vertex + 1]; i++) {
             uint32_t other = stars.items[i];
-            if (other <= corner / order) continue;
-            uint32_t facing = facing_corner(own, corner % order, simplex_corners(simplices, other), order);
+            if (other <= simplex_of(corner, order)) continue;
+            uint32_t facing =
+                facing_corner(own, place_in_simplex(corner, order), simplex_corners(simplices, other), order);
             if (facing < order) last = across[last] = other * order + facing;
         }
         across[last] = corner;

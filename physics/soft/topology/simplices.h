@@ -16,6 +16,15 @@ static inline uint32_t *simplex_corners(const kerf_simplices *simplices, size_t 
     return simplices->corners + index * simplices->order;
 }
 
+/* The simplex that a corner belongs to, and which of its corners it is. Constants divide faster. */
+static inline uint32_t simplex_of(uint32_t corner, uint32_t order) {
+    return order == 4 ? corner / 4 : order == 3 ? corner / 3 : corner / 2;
+}
+
+static inline uint32_t place_in_simplex(uint32_t corner, uint32_t order) {
+    return corner - simplex_of(corner, order) * order;
+}
+
 /* Where a vertex stands among `order` corners; `order` if it doesn't. */
 static inline uint32_t corner_holding(const uint32_t *corners, uint32_t order, uint32_t vertex) {
     uint32_t at = 0;

@@ -19,9 +19,9 @@ static const char slashes[] = JSON([
     {"tick": 120, "type": "cut", "push": 1, "blade": [[0.7, 2.6, -1], [0.5, 0.2, -1], [0.5, 0.2, 1], [0.7, 2.6, 1]]},
     {"tick": 200, "type": "cut", "blade": [[-2, 0.9, -1], [2, 1.5, -1], [2, 1.5, 1], [-2, 0.9, 1]]}]);
 
-static const char jelly[] = JSON([{"name": "jelly", "type": "solid", "material": {"color": "#62c462"}, "mass": 260,
+static const char jelly[] = JSON([{"name": "jelly", "type": "solid", "material": {"color": "#62c462", "friction": 0.1},
     "shape": {"type": "cylinder", "radius": 0.4, "height": 0.5}, "resolution": 6, "position": [0, 0.7, 0],
-    "youngs_modulus": 40000, "poisson": 0.45, "damping": 2}]);
+    "mass": 260, "youngs_modulus": 40000, "poisson": 0.45, "damping": 2}]);
 
 static const char slices[] = JSON([
     {"tick": 90, "type": "cut", "point": [0.05, 0, 0], "normal": [1, 0, 0], "push": 1},
@@ -45,7 +45,7 @@ static const char retreat[] = JSON([
 /* Each log is lashed down at both banks, or it would roll. */
 static const char timber[] = JSON({"name": "%s", "type": "solid", "material": "wood", "mass": 850,
     "shape": {"type": "cylinder", "radius": 0.25, "height": 7.2}, "resolution": 29,
-    "position": [0, 2.27, %g], "rotation": [0, 0, 1, 1], "youngs_modulus": 1e8,
+    "position": [0, 2.27, %g], "rotation": [0, 0, 1, 1], "youngs_modulus": 3e7,
     "attachments": [{"center": [-3.6, 2.07, 0], "size": [0.1, 0.3, 4]}, {"center": [3.6, 2.07, 0], "size": [0.1, 0.3, 4]}]});
 
 static const char load[] = JSON([{"tick": 120, "type": "spawn", "body": {"name": "load", "material": "stone",

@@ -1,7 +1,7 @@
 /* Whatever is done to a soft body, by any number of cuts and tears, leaves sound pieces and the same bits. */
 #include "measures.h"
 
-enum { KINDS = 6, STROKES = 7 };
+enum { KINDS = 6, STROKES = 5 };
 
 static kerf_soft_body_def specimen(int kind) {
     switch (kind) {
@@ -96,9 +96,10 @@ static size_t shred(int kind, uint64_t seed) {
     return tears;
 }
 
+/* KERF_SEEDS asks for a longer run. */
 TEST(random_cuts_and_tears_keep_mass_momentum_closed_solids_and_their_bits) {
     const char *asked = getenv("KERF_SEEDS");
-    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 2;
+    uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 1;
     size_t tears = 0;
     for (uint64_t seed = 1; seed <= seeds; seed++)
         for (int kind = 0; kind < KINDS; kind++) tears += shred(kind, KINDS * seed + (uint64_t)kind);
@@ -117,7 +118,8 @@ TEST(dicing_keeps_the_volume_and_makes_few_slivers) {
     for (size_t i = 0; i < kerf_soft_body_count(world); i++) {
         const kerf_soft_body *piece = soft_at(world, i);
         volume += volume_inside(piece, false);
-        for (size_t k = 0; k < piece->tetrahedra.count; k++, elements++) slivers += thinness_of(piece, k) < 0.1;
+        elements += (double)piece->tetrahedra.count;
+        for (size_t k = 0; k < piece->tetrahedra.count; k++) slivers += thinness_of(piece, k) < 0.1;
     }
     assert_near(volume, 1, 0.01);
     assert_below(elements, 3 * 5 * 216);

@@ -175,6 +175,8 @@ static bool hear_snapshot(kerf_bot *bot, const kerf_value *message, kerf_arena *
         const kerf_value *list = kerf_value_get(message, plain_lists[i]);
         if (list && list->kind == KERF_VALUE_LIST) bot->tally->entities += list->count;
     }
+    if (data && bot->number > bot->def->decoders) return true;
+    bot->tally->decoded++;
     if (!data) return true;
     if (data->kind != KERF_VALUE_BINARY ||
         !kerf_snapshot_decode(&bot->decoder, is_true(kerf_value_get(message, "full")), data->bytes, data->count, arena))

@@ -12,8 +12,9 @@ typedef struct kerf_swarm_def {
     const char *token;         /* for all of them, or NULL */
     const kerf_secret *secret; /* if it is not empty, each bot gets a token of its own */
     uint64_t port, watchers, players, seconds, rate;
-    uint64_t radius; /* metres of each one's interest; 0 for all */
-    uint64_t stay;   /* mean seconds before one leaves and comes again; 0 for never */
+    uint64_t decoders; /* how many unpack their snapshots' data; the others read only the messages around it */
+    uint64_t radius;   /* metres of each one's interest; 0 for all */
+    uint64_t stay;     /* mean seconds before one leaves and comes again; 0 for never */
 } kerf_swarm_def;
 
 /* Runs for its time, or until SIGINT or SIGTERM. Fails if the first bot to hear back is not admitted. */

@@ -41,6 +41,7 @@ void kerf_tally_write(const kerf_tally *tally, uint64_t bots, double seconds, ke
     PUT_COUNT(undecodable);
     PUT_COUNT(commands);
     PUT_COUNT(snapshots);
+    PUT_COUNT(decoded);
     PUT_COUNT(entities);
     PUT_COUNT(events);
     PUT_COUNT(bytes);

@@ -11,7 +11,8 @@ typedef struct kerf_tally {
     uint64_t joins, resumes, departures;
     uint64_t failed, lost; /* connections that got no welcome, and those that ended when the bot did not mean them to */
     uint64_t errors, undecodable;
-    uint64_t commands, snapshots, entities, events, bytes;
+    uint64_t commands, snapshots, events, bytes;
+    uint64_t decoded, entities;                    /* snapshots that were read to the end, and the poses in those */
     uint64_t pings[KERF_PING_BUCKETS], ping_count; /* each bucket reaches 5% further than the last */
     kerf_error first_trouble;
 } kerf_tally;

@@ -84,6 +84,8 @@ static const flag flags[] = {
      "Leave and come again after about this long (never)"},
     {"--rate", "N", BOTS, NUMBER, AT(swarm.rate), NULL, 1, KERF_MAX_TICK_RATE, "Snapshots a second (20)"},
     {"--encoding", "FORM", BOTS, TEXT, AT(swarm.encoding), .meaning = "packed or plain (packed)"},
+    {"--decoders", "N", BOTS, NUMBER, AT(swarm.decoders), NULL, 0, KERF_MAX_BOTS,
+     "Only this many unpack their snapshots (all)"},
     {"--radius", "METRES", BOTS, NUMBER, AT(swarm.radius), NULL, 1, 1000000, "Of each watcher's interest (all)"},
     {"--ticks", "N", RUN, NUMBER, AT(ticks), NULL, 0, MAX_TICK, "Take this many steps; required"},
     {"--record", "FILE", RUN, TEXT, AT(record), .meaning = "Write a recording"},
@@ -261,7 +263,8 @@ static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
     *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto", .lifetime = 3600};
     options->limits = kerf_limits_default();
-    options->swarm = (kerf_swarm_def){.encoding = "packed", .watchers = 10, .seconds = 10, .rate = 20};
+    options->swarm =
+        (kerf_swarm_def){.encoding = "packed", .watchers = 10, .decoders = UINT64_MAX, .seconds = 10, .rate = 20};
     options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;
     const char *name = count > 0 ? arguments[0] : "";
     const subcommand *command = NULL;

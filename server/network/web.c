@@ -61,6 +61,13 @@ static int on_request(kerf_connection *connection) {
     return 0;
 }
 
+/* The name that comes with this call may have been freed already, if it is one that the library does not know. */
+static int on_upgrade(kerf_connection *connection) {
+    char name[MAX_FIELD_BYTES];
+    const char *wanted = field(connection->web.socket, WSI_TOKEN_UPGRADE, name);
+    return wanted[0] && !connection->finishing && answer(connection, strcasecmp(wanted, "websocket") == 0) ? 0 : -1;
+}
+
 void kerf_http_adopt(kerf_connection *connection) {
     static const kerf_transport http = {KERF_CARRIER_HTTP, .finish = kerf_connection_close, .close = kerf_web_hang_up};
     struct lws_context *context = connection->owner->web.context;
@@ -84,8 +91,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     if (!connection) return 0;
     switch (reason) {
     case LWS_CALLBACK_HTTP: return on_request(connection);
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return !connection->finishing && answer(connection, strcasecmp(in, "websocket") == 0) ? 0 : -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return on_upgrade(connection);
     case LWS_CALLBACK_HTTP_WRITEABLE: return connection->finishing ? -1 : 0;
     case LWS_CALLBACK_RAW_ADOPT:
     case LWS_CALLBACK_RAW_RX: return -1; /* CONNECT */

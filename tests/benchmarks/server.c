@@ -1,6 +1,7 @@
 /* A real server and its bots, as two processes on loopback. The figures come from the server's own metrics. */
 #include "base/memory.h"
 #include "bench.h"
+#include "support/random.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -13,24 +14,34 @@
 
 enum { SIDE = 10, BODIES = SIDE * SIDE * SIDE, PAGE_BYTES = 16384, MEMORY_PARTS = 5 };
 #define MEAN_STAY "20" /* seconds */
+#define DECODERS                                                                                                       \
+    "25" /* if all the bots unpacked every body, they would leave a small machine no core for the server               \
+          */
 
-/* ---- The scene: boxes in a turning drum, which never lets them rest ---- */
+/* ---- The scene: boxes that tumble and bounce in a closed hall, with no gravity or friction to bring them to rest ----
+ */
 
 static void write_scene(FILE *file) {
-    fprintf(file, "{\"sleep\":false,\"bodies\":[{\"motion\":\"kinematic\",\"angular_velocity\":[0,0,0.3],"
-                  "\"shape\":{\"type\":\"compound\",\"parts\":[");
+    fprintf(file, "{\"sleep\":false,\"gravity\":[0,0,0],\"materials\":{\"lively\":{\"restitution\":1,\"friction\":0}},"
+                  "\"bodies\":[");
     for (int wall = 0; wall < 6; wall++) {
-        int place[3] = {0}, size[3] = {22, 22, 22};
-        place[wall / 2] = wall % 2 ? 10 : -10;
+        int place[3] = {0}, size[3] = {34, 34, 34};
+        place[wall / 2] = wall % 2 ? 16 : -16;
         size[wall / 2] = 2;
-        fprintf(file, "%s{\"position\":[%d,%d,%d],\"shape\":{\"type\":\"box\",\"size\":[%d,%d,%d]}}", wall ? "," : "",
-                place[0], place[1], place[2], size[0], size[1], size[2]);
+        fprintf(file,
+                "%s{\"motion\":\"static\",\"position\":[%d,%d,%d],\"shape\":{\"type\":\"box\",\"size\":[%d,%d,%d]}}",
+                wall ? "," : "", place[0], place[1], place[2], size[0], size[1], size[2]);
     }
-    fprintf(file, "]}}");
+    random_stream random = {.seed = 1};
     for (int i = 0; i < BODIES; i++) {
         int column = i % SIDE, row = i / SIDE % SIDE, layer = i / (SIDE * SIDE);
-        fprintf(file, ",{\"position\":[%g,%g,%g],\"rotation\":[%d,%d,%d,5],\"shape\":{\"type\":\"box\",\"size\":0.6}}",
-                1.7 * column - 7.6, 1.1 * layer - 8.3, 1.7 * row - 7.6, i % 3, i % 5, i % 7);
+        kerf_vec3 velocity = random_vector(&random, -3, 3);
+        kerf_vec3 spin = random_vector(&random, -3, 3);
+        fprintf(file,
+                ",{\"position\":[%d,%d,%d],\"velocity\":[%g,%g,%g],\"angular_velocity\":[%g,%g,%g],"
+                "\"material\":\"lively\",\"shape\":{\"type\":\"box\",\"size\":0.6}}",
+                3 * column - 13, 3 * layer - 13, 3 * row - 13, velocity.x, velocity.y, velocity.z, spin.x, spin.y,
+                spin.z);
     }
     fprintf(file, "]}");
 }
@@ -147,14 +158,15 @@ static void report(const findings *found, const char *summary) {
     printf("  peak MiB in each fifth");
     for (size_t i = 0; i < MEMORY_PARTS; i++) printf(" %.1f", found->peak_mib[i]);
     double bot_seconds = number_after(summary, "\"seconds\":");
-    printf("\n  bots                   decoded %.0f bodies a snapshot, in %.0f%% of a core; 99th percentile of pings "
+    printf("\n  bots                   " DECODERS
+           " unpack %.0f bodies a snapshot; %.0f%% of a core; 99th percentile of pings "
            "%g ms\n",
-           number_after(summary, "\"entities\":") / number_after(summary, "\"snapshots\":"),
+           number_after(summary, "\"entities\":") / number_after(summary, "\"decoded\":"),
            100 * number_after(summary, "\"cpu_seconds\":") / bot_seconds, number_after(summary, "\"ping_p99_ms\":"));
 }
 
 static bool measure(uint16_t port, const bench_options *options) {
-    char port_text[8], clients[16], summary[PAGE_BYTES];
+    char port_text[8], clients[16], summary[PAGE_BYTES] = "";
     snprintf(port_text, sizeof port_text, "%u", port);
     snprintf(clients, sizeof clients, "%u", options->clients);
     double settling = fmin(options->seconds / 5.0, 10);
@@ -164,11 +176,11 @@ static bool measure(uint16_t port, const bench_options *options) {
         take_reading(port, &found->idle[i]);
     }
     child bots = start((const char *[]){"kerf", "bots", "--port", port_text, "--watchers", clients, "--stay", MEAN_STAY,
-                                        "--seconds", "1000000", NULL});
+                                        "--decoders", DECODERS, "--seconds", "1000000", NULL});
     rest(settling);
     soak(port, options->seconds, found);
     bool sound = stop(bots, summary);
-    if (sound) report(found, summary);
+    if (summary[0]) report(found, summary);
     free(found);
     return sound;
 }

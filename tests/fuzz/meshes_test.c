@@ -2,7 +2,7 @@
  * run it for longer. */
 #include "mesh_input.h"
 
-#include "base/bytes.h"
+#include "rounds.h"
 #include "support/meshes.h"
 #include "support/random.h"
 #include "support/scratch.h"
@@ -144,30 +144,16 @@ static void mutate(kerf_bytes *input, random_stream *random) {
     }
 }
 
-static uint64_t setting(const char *name, uint64_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
-static void keep(const kerf_bytes *input, uint64_t seed) {
-    const char *folder = getenv("KERF_FUZZ_KEEP");
-    if (!folder) return;
-    FILE *file = fopen(scratch_text("%s/%d-%llu", folder, input->items[0], (unsigned long long)seed), "wb");
-    assert_true(file && fwrite(input->items, 1, input->count, file) == input->count);
-    fclose(file);
-}
-
 /* Each round has a seed of its own, so that a failure can be run alone. */
 static void fuzz(size_t format) {
-    uint64_t first = setting("KERF_FUZZ_SEED", 0), rounds = setting("KERF_FUZZ_ROUNDS", DEFAULT_ROUNDS);
+    uint64_t first = fuzz_setting("KERF_FUZZ_SEED", 0), rounds = fuzz_setting("KERF_FUZZ_ROUNDS", DEFAULT_ROUNDS);
     size_t outcomes[FUZZ_OUTCOMES] = {0};
     for (uint64_t seed = first; seed < first + rounds; seed++) {
         random_stream random = {.seed = seed * FUZZ_FORMATS + format};
         kerf_bytes input = sound_input(format, &random);
         for (uint32_t left = 1 + random_below(&random, format == FUZZ_RAW ? 6 : 3); left; left--)
             mutate(&input, &random);
-        if (rounds != DEFAULT_ROUNDS) fprintf(stderr, "seed %llu\r", (unsigned long long)seed);
-        keep(&input, seed);
+        fuzz_begin_round(&input, format, seed);
         outcomes[fuzz_mesh_input(input.items, input.count)]++;
         kerf_array_free(input);
     }

@@ -37,7 +37,8 @@ static inline const char *web_get(uint16_t port, const char *path) {
 static inline double web_metric(uint16_t port, const char *sample) {
     const char *page = web_get(port, "/metrics"), *line = scratch_text("\n%s ", sample);
     assert_contains(page, line);
-    return strtod(strstr(page, line) + strlen(line), NULL);
+    const char *found = strstr(page, line);
+    return found ? strtod(found + strlen(line), NULL) : (double)NAN;
 }
 
 static inline void web_await_metric(uint16_t port, const char *sample, double value) {
@@ -113,10 +114,13 @@ static inline int web_read_message(int connection, kerf_bytes *message) {
     return kind;
 }
 
-/* The next message, which must be of this kind, as JSON with ' for ". A control frame gives the empty text. */
+/* The next message but for pings and heartbeats, which must be of this kind, as JSON with ' for ". A control frame
+ * gives the empty text. */
 static inline const char *web_hear(int connection, int kind) {
     kerf_bytes message = {0};
-    assert_int_equal(web_read_message(connection, &message), kind);
+    int heard;
+    while ((heard = web_read_message(connection, &message)) == WEB_PING) message.count = 0;
+    assert_int_equal(heard, kind);
     char *json = scratch_text("%s", "");
     if (kind < WEB_CLOSE) {
         kerf_value value;
@@ -126,7 +130,7 @@ static inline const char *web_hear(int connection, int kind) {
     }
     for (char *quote = json; (quote = strchr(quote, '"'));) *quote = '\'';
     kerf_array_free(message);
-    return json;
+    return strstr(json, "'type':'heartbeat'") ? web_hear(connection, kind) : json;
 }
 
 static inline int web_join(uint16_t port, int kind) {

@@ -114,6 +114,7 @@ int main(int argc, char **argv) {
     }
     if (argc > 1) def.host = argv[1];
     def.port = (uint16_t)port;
+    def.token = getenv("KERF_TOKEN");
     const char *name = argc > 3 ? argv[3] : "ring";
 
     check(kerf_client_connect(&def, &client, &error));

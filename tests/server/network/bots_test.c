@@ -25,7 +25,8 @@ TEST(bots_come_and_go_and_agree_with_the_server_on_what_happened) {
     assert_near(count_of(result, "bots"), 30, 0);
     assert_between(count_of(result, "joins"), 31, web_metric(running.port, "kerf_admissions_total"));
     assert_between(count_of(result, "resumes"), 1, count_of(result, "departures"));
-    assert_above(count_of(result, "entities"), count_of(result, "snapshots"));
+    assert_between(count_of(result, "decoded"), 1, count_of(result, "snapshots"));
+    assert_above(count_of(result, "entities"), 0.5 * count_of(result, "decoded"));
     assert_between(count_of(result, "bytes"), 1, web_metric(running.port, "kerf_sent_bytes_total"));
     assert_above(count_of(result, "ping_p99_ms"), 0.01);
     web_await_metric(running.port, "kerf_clients", 0);

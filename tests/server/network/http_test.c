@@ -30,9 +30,10 @@ TEST(each_route_answers_and_the_rest_are_refused) {
                     "HTTP/1.1 200 ");
     assert_contains(web_exchange(port, "GET /metrics HTTP/1.1\r\nHost: rebound.example\r\n\r\n"), "HTTP/1.1 403 ");
 
-    const char *broken[] = {"CONNECT localhost:1 HTTP/1.1\r\n\r\n", "NONSENSE / HTTP/1.1\r\n\r\n",
-                            "GET /%zz HTTP/1.1\r\n\r\n", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n",
-                            scratch_text("GET / HTTP/1.1\r\nCookie: %020000d\r\n\r\n", 0)};
+    const char *broken[] = {
+        "CONNECT localhost:1 HTTP/1.1\r\n\r\n",     "NONSENSE / HTTP/1.1\r\n\r\n",
+        "GET / HTTP/1.1\r\nUpgrade: other\r\n\r\n", "GET /%zz HTTP/1.1\r\n\r\n",
+        "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n",         scratch_text("GET / HTTP/1.1\r\nCookie: %020000d\r\n\r\n", 0)};
     for (size_t i = 0; i < sizeof broken / sizeof *broken; i++)
         assert_null(strstr(web_exchange(port, broken[i]), "<title>"));
 

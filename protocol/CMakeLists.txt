@@ -7,6 +7,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
 add_library(kerf_protocol STATIC
+    messages/bounded.c
     messages/catalog.c
     messages/equipment.c
     messages/event.c
@@ -22,6 +23,7 @@ add_library(kerf_protocol STATIC
     recording/recorder.c
     recording/recording.c
     scene/aero_schema.c
+    scene/batch.c
     scene/body.c
     scene/builtin.c
     scene/builtin/course.c
@@ -48,6 +50,7 @@ add_library(kerf_protocol STATIC
     scene/mesh_folder.c
     scene/names.c
     scene/painting.c
+    scene/players.c
     scene/scene.c
     scene/scene_file.c
     scene/shape_build.c

@@ -39,6 +39,7 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     kerf_lobby_settings *settings = &service->lobby.settings;
     const kerf_service_def *def = &settings->def;
     KERF_TRY(about(def->scene, kerf_stage_open(*stage, def->scene, def->execution, error), error));
+    KERF_TRY(about(def->scene, kerf_census_check((*stage)->simulation.world, &def->limits, error), error));
     const char *assets = def->assets ? def->assets : (*stage)->folder;
     KERF_TRY(about(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
     settings->assets = kerf_mesh_folder_source(service->assets);

@@ -126,6 +126,16 @@ static const kerf_field cloud[] = {
 
 const kerf_schema kerf_cloud_schema = {.name = "cloud", KERF_FIELDS(cloud)};
 
+static const kerf_field message[] = {
+    EVENT("data", JSON, kind, "As in the command"),
+    EVENT("from", TEXT, part, "The player who sent it, or whom an admin names", .presence = KERF_OPTIONAL),
+};
+
+static const kerf_field passage[] = {
+    EVENT("player", TEXT, part, "Its name"),
+    EVENT("character", U64, other, "Its body, if it has one", .presence = KERF_OPTIONAL),
+};
+
 static const kerf_schema events[] = {
     [KERF_EVENT_SPAWNED] = {"spawned", "a command added a body or a joint.", KERF_FIELDS(spawned)},
     [KERF_EVENT_REMOVED] = {"removed", "a body or a joint is gone.", KERF_FIELDS(removed)},
@@ -147,6 +157,9 @@ static const kerf_schema events[] = {
          "something went off. If it raises a [cloud](ballistics.md#the-cloud), the event has that as `cloud`.",
          KERF_FIELDS(explosion)},
     [KERF_EVENT_BLASTED] = {"blasted", "the last explosion reached a body.", KERF_FIELDS(blasted)},
+    [KERF_EVENT_MESSAGE] = {"message", "the game has something to say.", KERF_FIELDS(message)},
+    [KERF_EVENT_JOINED] = {"joined", "a player came, or was given a new character.", KERF_FIELDS(passage)},
+    [KERF_EVENT_LEFT] = {"left", "a player has gone for good.", KERF_FIELDS(passage)},
 };
 
 static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first state that shows its result")};

@@ -48,16 +48,19 @@ void kerf_put_soft_positions(kerf_writer *writer, const kerf_world *world, const
     free(positions);
 }
 
+void kerf_put_soft_state(kerf_writer *writer, const kerf_world *world, const kerf_soft_body_state *body, bool uvs) {
+    kerf_open_map(writer);
+    kerf_put_soft_description(writer, body, uvs);
+    kerf_put_bool(kerf_key(writer, "awake"), body->awake);
+    kerf_put_soft_positions(writer, world, body);
+    kerf_close(writer);
+}
+
 void kerf_put_soft_bodies(kerf_writer *writer, const kerf_world *world, bool uvs, size_t max_bytes) {
     kerf_open_list(kerf_key(writer, "soft_bodies"));
     kerf_soft_body_state body;
     for (size_t cursor = 0;
-         writer->out->count - writer->start <= max_bytes && kerf_soft_body_next(world, &cursor, &body);) {
-        kerf_open_map(writer);
-        kerf_put_soft_description(writer, &body, uvs);
-        kerf_put_bool(kerf_key(writer, "awake"), body.awake);
-        kerf_put_soft_positions(writer, world, &body);
-        kerf_close(writer);
-    }
+         writer->out->count - writer->start <= max_bytes && kerf_soft_body_next(world, &cursor, &body);)
+        kerf_put_soft_state(writer, world, &body, uvs);
     kerf_close(writer);
 }

@@ -61,7 +61,7 @@ static const kerf_field heading_fields[] = {
 
 static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
 
-static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
+void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
     kerf_open_map(writer);
     kerf_put_fields(writer, &kerf_body_state_schema, body);
     kerf_put_equipment(writer, world, body->id, KERF_DETAIL_FULL);
@@ -73,16 +73,31 @@ static void put_body(kerf_writer *writer, const kerf_world *world, const kerf_bo
     kerf_close(writer);
 }
 
+kerf_writer kerf_state_open(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
+                            uint64_t hash) {
+    kerf_writer writer = kerf_reply_open(out, format, heading_schema.name, req);
+    kerf_put_fields(
+        &writer, &heading_schema,
+        &(heading){kerf_world_tick(world), hash, kerf_world_time(world), kerf_world_settings(world).time_scale});
+    return writer;
+}
+
+kerf_status kerf_state_close(kerf_writer *writer, size_t max_bytes, kerf_error *error) {
+    if (writer->out->count - writer->start > max_bytes) {
+        writer->out->count = writer->start;
+        return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);
+    }
+    kerf_message_close(writer);
+    return KERF_OK;
+}
+
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error) {
-    kerf_writer writer = kerf_reply_open(out, format, heading_schema.name, req);
-    kerf_put_fields(&writer, &heading_schema,
-                    &(heading){kerf_world_tick(world), kerf_world_hash(world), kerf_world_time(world),
-                               kerf_world_settings(world).time_scale});
+    kerf_writer writer = kerf_state_open(out, format, req, world, kerf_world_hash(world));
     kerf_open_list(kerf_key(&writer, "bodies"));
     kerf_body_state body;
     for (size_t cursor = 0; out->count - writer.start <= max_bytes && kerf_body_next(world, &cursor, &body);)
-        put_body(&writer, world, &body, meshes);
+        kerf_put_body_state(&writer, world, &body, meshes);
     kerf_close(&writer);
     kerf_open_list(kerf_key(&writer, "joints"));
     kerf_joint_state joint;
@@ -91,10 +106,5 @@ kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_val
     kerf_close(&writer);
     kerf_put_soft_bodies(&writer, world, meshes, max_bytes);
     kerf_put_projectiles(&writer, world, max_bytes);
-    if (out->count - writer.start > max_bytes) {
-        out->count = writer.start;
-        return kerf_fail(error, KERF_TOO_LARGE, "", "the state is larger than the limit of %zu MiB", max_bytes >> 20);
-    }
-    kerf_message_close(&writer);
-    return KERF_OK;
+    return kerf_state_close(&writer, max_bytes, error);
 }

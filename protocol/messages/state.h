@@ -11,4 +11,10 @@ extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema;
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                              bool meshes, size_t max_bytes, kerf_error *error);
 
+/* Its parts. The last fails as it does. */
+kerf_writer kerf_state_open(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
+                            uint64_t hash);
+void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh);
+kerf_status kerf_state_close(kerf_writer *writer, size_t max_bytes, kerf_error *error);
+
 #endif

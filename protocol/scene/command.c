@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "scene/target.h"
+#include "world/world.h"
 
 const char *kerf_body_change_given(const kerf_body_change *change) {
     if (change->position) return "position";
@@ -24,6 +25,9 @@ static bool is_soft(const kerf_world *world, kerf_id id) {
 
 kerf_status kerf_command_prepare(kerf_command *command, const kerf_loader *loader, kerf_document *document,
                                  kerf_error *error) {
+    if (command->type == KERF_COMMAND_BATCH) return kerf_batch_prepare(&command->batch, loader, document, error);
+    if (command->type == KERF_COMMAND_JOIN || command->type == KERF_COMMAND_LEAVE)
+        command->passage.players = loader->players;
     if (command->type == KERF_COMMAND_CARVE) return kerf_carve_spec_prepare(&command->carve, loader, document, error);
     kerf_body_spec *body = spawned_body(command);
     size_t warned = document->warnings.count;
@@ -36,6 +40,7 @@ kerf_status kerf_command_prepare(kerf_command *command, const kerf_loader *loade
 }
 
 bool kerf_command_is_slow(const kerf_command *command) {
+    if (command->type == KERF_COMMAND_BATCH) return kerf_batch_is_slow(&command->batch);
     if (command->type == KERF_COMMAND_CARVE) return !kerf_shape_is_primitive(&command->carve.shape);
     if (spawns_soft_body(command)) return true;
     const kerf_body_spec *body = spawned_body(command);
@@ -144,6 +149,14 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     case KERF_COMMAND_SET_WIND: return kerf_world_set_wind(world, command->wind, error);
     case KERF_COMMAND_SET_TIME_SCALE: return kerf_world_set_time_scale(world, command->time_scale, error);
     case KERF_COMMAND_POSE: return apply_pose(command, world, error);
+    case KERF_COMMAND_BATCH: return kerf_batch_apply(&command->batch, world, error);
+    case KERF_COMMAND_MESSAGE:
+        kerf_world_raise(
+            world,
+            (kerf_event){.type = KERF_EVENT_MESSAGE, .part = command->message.from, .kind = command->message.data});
+        return KERF_OK;
+    case KERF_COMMAND_JOIN: return kerf_join_apply(&command->passage, world, id, error);
+    case KERF_COMMAND_LEAVE: return kerf_leave_apply(&command->passage, world, error);
     case KERF_COMMAND_GRAB:
     case KERF_COMMAND_RELEASE: break;
     }

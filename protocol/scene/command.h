@@ -2,9 +2,11 @@
 #ifndef KERF_SCENE_COMMAND_H
 #define KERF_SCENE_COMMAND_H
 
+#include "scene/batch.h"
 #include "scene/body.h"
 #include "scene/cuts.h"
 #include "scene/joint.h"
+#include "scene/players.h"
 #include "scene/soft/soft_body.h"
 #include "scene/weapons.h"
 
@@ -23,7 +25,11 @@ typedef enum kerf_command_type {
     KERF_COMMAND_SET_TIME_SCALE,
     KERF_COMMAND_POSE,
     KERF_COMMAND_GRAB,
-    KERF_COMMAND_RELEASE
+    KERF_COMMAND_RELEASE,
+    KERF_COMMAND_BATCH,
+    KERF_COMMAND_MESSAGE,
+    KERF_COMMAND_JOIN,
+    KERF_COMMAND_LEAVE
 } kerf_command_type;
 
 typedef struct kerf_posed_part_spec {
@@ -54,6 +60,11 @@ typedef struct kerf_command {
         kerf_carve_spec carve;
         kerf_fire_spec fire;
         kerf_explode_spec explode;
+        kerf_batch batch;
+        struct {
+            const char *data, *from;
+        } message;
+        kerf_passage passage; /* join and leave */
         kerf_move move;
         kerf_drive_input drive;
         kerf_vec3 wind;

@@ -143,6 +143,34 @@ static const kerf_field grab[] = {
 
 static const kerf_field release[] = {TARGET_ROW("The body that is held"), HOLDER_ROW("As in the `grab`")};
 
+static const kerf_field batch[] = {
+    KERF_COUNTED_ROW("commands", LIST, kerf_command, batch.commands, batch.count,
+                     "In order, without a `tick`, and none a batch", .presence = KERF_REQUIRED,
+                     .high = KERF_MAX_BATCH_COMMANDS, .schema = &kerf_command_schema),
+};
+
+static const kerf_field message[] = {
+    ROW("data", JSON, message.data, "The game's own", .presence = KERF_REQUIRED, .high = KERF_MAX_TEXT_BYTES),
+    ROW("from", TEXT, message.from, "Who says it; the server fills in a player's name", .presence = KERF_OPTIONAL,
+        .high = KERF_MAX_NAME_BYTES),
+};
+
+#define PLAYER_ROW                                                                                                     \
+    ROW("player", TEXT, passage.player, "Its name, and its character's", .presence = KERF_REQUIRED,                    \
+        .high = KERF_MAX_NAME_BYTES)
+
+static const kerf_field join[] = {
+    PLAYER_ROW,
+    KERF_POSITION_ROW(kerf_command, passage.position, "Of a new character", .presence = KERF_BOXED,
+                      .otherwise = "one of the `spawn_points`"),
+};
+
+static const kerf_field leave[] = {PLAYER_ROW};
+
+static kerf_status check_batch(const void *object, kerf_error *error) {
+    return kerf_batch_check(&((const kerf_command *)object)->batch, error);
+}
+
 static kerf_status check_spawn(const void *object, kerf_error *error) {
     const kerf_command *command = object;
     if (!command->spawn.body + !command->spawn.joint + !command->spawn.soft_body == 2) return KERF_OK;
@@ -215,6 +243,16 @@ static const kerf_schema commands[] = {
                            "holder's next one moves the goal.",
                            KERF_FIELDS(grab)},
     [KERF_COMMAND_RELEASE] = {"release", "lets go of a body, which keeps its velocity.", KERF_FIELDS(release)},
+    [KERF_COMMAND_BATCH] = {"batch", "applies commands all or none. See [The server](server.md#a-games-rules).",
+                            KERF_FIELDS(batch), .check = check_batch},
+    [KERF_COMMAND_MESSAGE] = {"message", "changes nothing, but is recorded and relayed. Raises `message`.",
+                              KERF_FIELDS(message)},
+    [KERF_COMMAND_JOIN] = {"join",
+                           "gives a player the scene's character, unless a body has its name already. Raises `joined`. "
+                           "The server sends it for each new player, and a game may again, to respawn one.",
+                           KERF_FIELDS(join)},
+    [KERF_COMMAND_LEAVE] = {"leave", "does to a player's character what `on_leave` says. Raises `left`.",
+                            KERF_FIELDS(leave)},
 };
 
 static const kerf_field common[] = {
@@ -227,5 +265,4 @@ const kerf_schema kerf_command_schema = {
     .size = sizeof(kerf_command),
     KERF_FIELDS(common),
     KERF_VARIANTS(commands),
-    .unsupported = KERF_WORDS("batch", "message"),
 };

@@ -14,6 +14,7 @@
 struct kerf_mesh_folder {
     char *path; /* absolute, without links */
     bool confined;
+    pthread_mutex_t import_lock; /* held for long, so a file that is known already must not wait for it */
     pthread_mutex_t lock;
     kerf_lookup files; /* by their real paths */
 };
@@ -28,6 +29,7 @@ kerf_status kerf_mesh_folder_create(const char *path, bool confined, kerf_mesh_f
     (*folder)->path = real;
     (*folder)->confined = confined;
     pthread_mutex_init(&(*folder)->lock, NULL);
+    pthread_mutex_init(&(*folder)->import_lock, NULL);
     return KERF_OK;
 }
 
@@ -36,6 +38,7 @@ void kerf_mesh_folder_destroy(kerf_mesh_folder *folder) {
     for (size_t i = 0; i < folder->files.capacity; i++) kerf_mesh_file_free(folder->files.slots[i].value);
     kerf_lookup_free(&folder->files);
     pthread_mutex_destroy(&folder->lock);
+    pthread_mutex_destroy(&folder->import_lock);
     free(folder->path);
     free(folder);
 }
@@ -75,9 +78,18 @@ static kerf_status import(kerf_mesh_folder *folder, const char *path, kerf_diges
     kerf_mesh_write(&bytes, &file->mesh);
     file->id = kerf_digest_of(bytes.items, bytes.count).low;
     kerf_array_free(bytes);
+    pthread_mutex_lock(&folder->lock);
     kerf_lookup_add(&folder->files, key, file);
+    pthread_mutex_unlock(&folder->lock);
     *result = file;
     return KERF_OK;
+}
+
+static const kerf_mesh_file *find(kerf_mesh_folder *folder, kerf_digest key) {
+    pthread_mutex_lock(&folder->lock);
+    const kerf_mesh_file *file = kerf_lookup_find(&folder->files, key);
+    pthread_mutex_unlock(&folder->lock);
+    return file;
 }
 
 static kerf_status find_or_import(kerf_mesh_folder *folder, const char *name, const kerf_mesh_file **file,
@@ -91,10 +103,12 @@ static kerf_status find_or_import(kerf_mesh_folder *folder, const char *name, co
 
     kerf_digest key = {0};
     KERF_TRY(identify(folder, path, &key, error));
-    pthread_mutex_lock(&folder->lock);
-    *file = kerf_lookup_find(&folder->files, key);
+    *file = find(folder, key);
+    if (*file) return KERF_OK;
+    pthread_mutex_lock(&folder->import_lock);
+    *file = find(folder, key);
     kerf_status status = *file ? KERF_OK : import(folder, path, key, file, error);
-    pthread_mutex_unlock(&folder->lock);
+    pthread_mutex_unlock(&folder->import_lock);
     return status;
 }
 

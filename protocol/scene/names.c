@@ -49,6 +49,12 @@ static kerf_status call_holders(roll *given, kerf_attachment_specs attachments, 
 
 kerf_status kerf_scene_check_names(const kerf_scene *scene, kerf_error *error) {
     const kerf_scene_spec *spec = &scene->spec;
+    for (size_t i = 0; spec->players && i < spec->players->weapon_count; i++) {
+        const char *name = spec->players->weapons[i].name;
+        kerf_status status = kerf_weapons_check_name(spec->weapons, name, error);
+        if (status != KERF_OK && error) snprintf(error->place, sizeof error->place, "players.weapons.%.200s", name);
+        KERF_TRY(status);
+    }
     roll given = {0};
     kerf_status status = KERF_OK;
     for (size_t i = 0; i < spec->body_count && status == KERF_OK; i++) {
@@ -82,6 +88,12 @@ static kerf_status call_command(roll *given, const kerf_command *command, kerf_e
         KERF_TRY(call(given, command->pose.parts[i].target, noun, place, error));
     }
     if (command->type == KERF_COMMAND_SET) return call_holders(given, command->set.soft.attachments, "", error);
+    if (command->type == KERF_COMMAND_JOIN) give(given, command->passage.player);
+    for (size_t i = 0; command->type == KERF_COMMAND_BATCH && i < command->batch.count; i++) {
+        if (call_command(given, &command->batch.commands[i], error) == KERF_OK) continue;
+        kerf_error_within(error, "commands[%zu]", i);
+        return KERF_NOT_FOUND;
+    }
     if (command->type != KERF_COMMAND_SPAWN) return KERF_OK;
     if (command->spawn.soft_body) {
         give(given, command->spawn.soft_body->def.name);

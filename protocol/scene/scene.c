@@ -51,6 +51,8 @@ static const kerf_field fields[] = {
             .high = KERF_MAX_SOFT_BODIES, .schema = &kerf_soft_body_schema),
     COUNTED("weapons", DICTIONARY, weapons.items, weapons.count, "For `fire` to name", .high = KERF_MAX_WEAPONS,
             .schema = &kerf_weapon_schema),
+    ROW("players", OBJECT, players, "What a joining player gets, and may do", .presence = KERF_BOXED,
+        .otherwise = "a player only reads", .schema = &kerf_players_schema),
     COUNTED("script", LIST, script, script_count, "Those of one tick apply in the order given",
             .high = KERF_MAX_SCRIPT_COMMANDS, .schema = &kerf_command_schema),
 };
@@ -65,18 +67,16 @@ static kerf_status check_scene(const void *object, kerf_error *error) {
     return KERF_OK;
 }
 
-const kerf_schema kerf_scene_schema = {.name = "scene",
-                                       .size = sizeof(kerf_scene_spec),
-                                       KERF_FIELDS(fields),
-                                       .check = check_scene,
-                                       .unsupported = KERF_WORDS("players")};
+const kerf_schema kerf_scene_schema = {
+    .name = "scene", .size = sizeof(kerf_scene_spec), KERF_FIELDS(fields), .check = check_scene};
 
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
     kerf_scene_spec *spec = &scene->spec;
     kerf_arena *arena = &scene->document.arena;
     KERF_TRY(kerf_schema_read(&kerf_scene_schema, &scene->document.value, arena, spec, error));
     kerf_materials_prepare(spec->materials, arena);
-    scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials, spec->world};
+    scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials, spec->world, spec->players};
+    if (spec->players) KERF_TRY(kerf_players_prepare(spec->players, &scene->loader, &scene->document, error));
 
     scene->script_order = KERF_ARENA_NEW(arena, kerf_keyed, spec->script_count);
     for (uint32_t i = 0; i < spec->script_count; i++) {

@@ -21,6 +21,7 @@ typedef struct kerf_scene_spec {
     size_t joint_count;
     kerf_soft_spec *soft_bodies;
     size_t soft_body_count;
+    kerf_players *players; /* or NULL */
     kerf_command *script;
     size_t script_count;
 } kerf_scene_spec;

@@ -43,7 +43,8 @@ typedef struct kerf_loader {
     kerf_shape_cache *cache;
     kerf_mesh_source meshes;
     kerf_materials materials;
-    kerf_world_def settings; /* to judge a soft body's stiffness by */
+    kerf_world_def settings;            /* to judge a soft body's stiffness by */
+    const struct kerf_players *players; /* or NULL */
 } kerf_loader;
 
 extern const kerf_schema kerf_shape_schema, kerf_part_schema;

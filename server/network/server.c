@@ -200,6 +200,7 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
     int problem = uv_loop_init(&server->loop);
     if (problem) return kerf_fail(error, KERF_UNSUPPORTED, "", "can't start an event loop: %s", uv_strerror(problem));
     server->lobby = lobby;
+    read_clocks(server);
     server->owner.tell = on_connection_news;
     server->owner.context = server->sweep_timer.data = server->listener.socket.data = server;
     server->attendant.data = server->stop_request.data = server;

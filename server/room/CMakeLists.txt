@@ -1,5 +1,6 @@
 target_sources(kerf_server PRIVATE
     attendance.c
+    census.c
     counters.c
     ledger.c
     letter.c
@@ -8,8 +9,12 @@ target_sources(kerf_server PRIVATE
     mailbox.c
     opening.c
     pacer.c
+    permits.c
+    players.c
     reception.c
+    referee.c
     room.c
+    rules.c
     seat.c
     session.c
     upkeep.c)

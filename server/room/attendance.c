@@ -1,6 +1,7 @@
 #include "room/attendance.h"
 
 #include "base/error.h"
+#include "room/players.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ static void vacate(kerf_session *session, const char *reason) {
     if (reason) kerf_lobby_stir_session(session);
 }
 
-void kerf_unseat(kerf_room *room, kerf_seat *seat, const char *reason) {
+static void remove_seat(kerf_room *room, kerf_seat *seat, const char *reason) {
     if (seat->session) vacate(seat->session, reason);
     size_t at = room->seats.count - 1;
     while (room->seats.items[at] != seat) at--;
@@ -30,10 +31,17 @@ void kerf_unseat(kerf_room *room, kerf_seat *seat, const char *reason) {
     kerf_seat_release(seat);
 }
 
+void kerf_unseat(kerf_room *room, kerf_seat *seat, const char *reason) {
+    if (seat->session) kerf_player_halt(room, seat);
+    kerf_player_leave(room, seat);
+    remove_seat(room, seat, reason);
+}
+
 void kerf_dismiss(kerf_session *session, const char *reason) {
     kerf_seat *seat = session->seat;
     if (!seat || seat->session != session) return;
     vacate(session, reason);
+    kerf_player_halt(session->room, seat);
     /* A room has only so many players, but others could come and go without end. */
     if (!seat->player[0] && session->lobby->absent > limits_of(session->lobby)->connections)
         kerf_unseat(session->room, seat, NULL);
@@ -71,7 +79,7 @@ static kerf_status find_old_seat(const kerf_lobby *lobby, const kerf_hello *hell
     const kerf_claims *seated = &(*seat)->grant;
     bool role_fits = hello->role ? seated->role == grant.role : seated->role <= grant.role;
     if (role_fits && strcmp(seated->room, grant.room) == 0 && strcmp(seated->subject, grant.subject) == 0)
-        return KERF_OK;
+        return kerf_player_check_backlog(*room, *seat, error);
     return kerf_fail(error, KERF_UNAUTHORIZED, "token", "is not that of the client to be resumed");
 }
 
@@ -83,6 +91,18 @@ static kerf_status find_new_seat(kerf_lobby *lobby, const kerf_hello *hello, ker
     *room = kerf_lobby_find(lobby, name);
     if (!*room) return kerf_fail(error, KERF_NOT_FOUND, "room", "no room is named \"%s\"", name);
     *seat = kerf_seat_create(++lobby->last_client, &grant);
+    kerf_seat *former;
+    if (kerf_player_enrol(*room, *seat, &former, error) != KERF_OK) {
+        kerf_seat_release(*seat);
+        return error->status;
+    }
+    /* A player who has lost its key, as in a crash, gets its character back by its token alone. */
+    if (former) {
+        kerf_player_halt(*room, *seat);
+        remove_seat(*room, former, "replaced");
+    } else {
+        kerf_player_join(*room, *seat);
+    }
     kerf_array_push((*room)->seats, *seat);
     lobby->absent++;
     return KERF_OK;
@@ -120,7 +140,10 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .heartbeat = KERF_HEARTBEAT_SECONDS,
                             .idle_timeout = limits_of(room->lobby)->idle_seconds,
                             .resume_timeout = limits_of(room->lobby)->resume_seconds};
+    kerf_arena arena = {0};
+    kerf_player_describe(room, seat, &welcome, session->mailbox, &arena);
     kerf_session_send(session, request->req, &kerf_welcome_schema, &welcome);
+    kerf_arena_free(&arena);
 }
 
 kerf_status kerf_greet(kerf_session *session, const kerf_request *request, kerf_error *error) {
@@ -178,6 +201,8 @@ void kerf_lobby_sweep(kerf_lobby *lobby) {
         kerf_room *room = lobby->rooms.items[i];
         for (size_t k = room->seats.count; k-- > 0;) {
             kerf_seat *seat = room->seats.items[k];
+            if (seat->session && seat->intake > KERF_MAX_INTAKE_BYTES) kerf_lobby_stir_session(seat->session);
+            seat->intake = 0;
             if (seat->session)
                 sweep_session(seat->session);
             else if (lobby->now - seat->away_since >= limits_of(lobby)->resume_seconds * KERF_SECOND)

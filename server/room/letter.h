@@ -20,6 +20,8 @@ typedef struct kerf_letter {
 typedef KERF_ARRAY(kerf_letter *) kerf_letters;
 
 kerf_letter *kerf_letter_create(kerf_mailbox *from, kerf_seat *seat, size_t size);
+/* A prepared command of the server's own, about a seat or none; or one that holds an error. */
+kerf_letter *kerf_letter_of_command(const void *json, size_t size, kerf_seat *seat, const kerf_loader *loader);
 /* NULL is allowed. */
 void kerf_letter_free(kerf_letter *letter);
 

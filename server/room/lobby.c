@@ -25,6 +25,8 @@ void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room) {
     while (rooms->items[at] != room) at++;
     memmove(rooms->items + at, rooms->items + at + 1, (--rooms->count - at) * sizeof(kerf_room *));
     room->closed = true;
+    const kerf_service_def *def = &lobby->settings.def;
+    if (def->on_close) def->on_close(def->context, room->name, room->turn.game_data);
     while (room->seats.count) kerf_unseat(room, room->seats.items[room->seats.count - 1], "room_closed");
     kerf_lobby_stir_room(room);
     kerf_room_release(room);

@@ -62,7 +62,8 @@ static kerf_status build_world(const kerf_lobby_settings *settings, kerf_request
     if (request->spec.room.threads < execution.threads) execution.threads = request->spec.room.threads;
     KERF_TRY(find_document(request, &simulation->scene.document, error));
     KERF_TRY(kerf_scene_read(&simulation->scene, settings->assets, error));
-    return kerf_scene_create_world(&simulation->scene, execution, &simulation->world, error);
+    KERF_TRY(kerf_scene_create_world(&simulation->scene, execution, &simulation->world, error));
+    return kerf_census_check(simulation->world, &settings->def.limits, error);
 }
 
 kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, kerf_request *request,

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "math/vector.h"
 #include "room/attendance.h"
+#include "room/permits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,11 +12,23 @@
 
 /* ---- Vetting ---- */
 
-static kerf_status check_rate(kerf_session *session, kerf_error *error) {
+/* For all but admins, a request whose work grows with the world counts as this many. */
+enum { COST_OF_A_WHOLE_WORLD = 50 };
+
+static double cost_of(const kerf_request_spec *spec, bool admin) {
+    if (spec->type == KERF_REQUEST_COMMAND && spec->command.type == KERF_COMMAND_BATCH)
+        return (double)spec->command.batch.count + 1;
+    return !admin && (spec->type == KERF_REQUEST_GET_STATE || spec->type == KERF_REQUEST_SUBSCRIBE)
+               ? COST_OF_A_WHOLE_WORLD
+               : 1;
+}
+
+static kerf_status check_rate(kerf_session *session, const kerf_request_spec *spec, kerf_error *error) {
     const kerf_limits *limits = &session->lobby->settings.def.limits;
     bool admin = session->seat->grant.role == KERF_ROLE_ADMIN;
     uint64_t rate = admin ? limits->admin_commands_per_second : limits->commands_per_second;
-    if (kerf_seat_spend(session->seat, 1, (double)rate, session->lobby->now)) return KERF_OK;
+    if (kerf_seat_spend(session->seat, real_min(cost_of(spec, admin), (double)rate), (double)rate, session->lobby->now))
+        return KERF_OK;
     return kerf_fail(error, KERF_RATE_LIMITED, "",
                      "past the limit of %" PRIu64 " requests a second (--max-%scommands-per-second)", rate,
                      admin ? "admin-" : "");
@@ -23,15 +37,20 @@ static kerf_status check_rate(kerf_session *session, kerf_error *error) {
 /* A request that is not named here is for admins alone. */
 static bool only_reads(kerf_request_type type) {
     return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
-           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_GET_STATE || type == KERF_REQUEST_QUERY;
+           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_GET_STATE;
 }
 
 static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {
     const kerf_claims *grant = &session->seat->grant;
     kerf_request_type type = request->spec.type;
+    const kerf_value *value = &request->document.value;
+    if (grant->role != KERF_ROLE_ADMIN && type == KERF_REQUEST_QUERY)
+        return kerf_permit_query(&request->spec.query, value, error);
+    if (grant->role == KERF_ROLE_PLAYER && type == KERF_REQUEST_COMMAND)
+        return kerf_permit_command(session->room->loader.players, &request->spec.command, value, error);
     if (grant->role != KERF_ROLE_ADMIN && !only_reads(type))
         return kerf_fail(error, KERF_FORBIDDEN, "type", "a %s may not send %s", kerf_role_name(grant->role),
-                         kerf_value_text(kerf_value_get(&request->document.value, "type")));
+                         kerf_value_text(kerf_value_get(value, "type")));
     bool names_room = (type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_CLOSE_ROOM) && request->spec.room.name;
     if (names_room && grant->room[0] && strcmp(grant->room, request->spec.room.name) != 0)
         return kerf_fail(error, KERF_FORBIDDEN, "room", "the token is only for the room \"%s\"", grant->room);
@@ -47,7 +66,7 @@ static kerf_status reserve_room(kerf_session *session, const kerf_request_spec *
 }
 
 kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, kerf_error *error) {
-    KERF_TRY(check_rate(session, error));
+    KERF_TRY(check_rate(session, &request->spec, error));
     KERF_TRY(error->status);
     KERF_TRY(check_role(session, request, error));
     return request->spec.type == KERF_REQUEST_CREATE_ROOM ? reserve_room(session, &request->spec, error) : KERF_OK;

@@ -3,8 +3,10 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "messages/bounded.h"
 #include "messages/reply.h"
 #include "messages/state.h"
+#include "room/rules.h"
 
 #include <inttypes.h>
 
@@ -47,19 +49,28 @@ static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
 
 static void reply_now(kerf_turn *turn, kerf_letter *letter) { reply(turn, letter, (kerf_ok){.tick = tick_of(turn)}); }
 
-/* Answers a query or `get_state`. */
-static void reply_from_world(kerf_turn *turn, kerf_letter *letter) {
-    const kerf_request_spec *spec = spec_of(letter);
-    const kerf_world *world = turn->simulation->world;
+static kerf_status write_answer(kerf_bytes *out, kerf_letter *letter, const kerf_world *world, kerf_error *error) {
+    kerf_request_spec *spec = &letter->order.request.spec;
     const kerf_value *req = letter->order.request.req;
     kerf_format format = letter->from->format;
+    const kerf_sight *sight = &letter->from->sight;
+    kerf_sphere sphere = {sight->radius > 0 ? kerf_sight_center(sight, world) : sight->home, sight->radius};
+    if (spec->type == KERF_REQUEST_QUERY) {
+        if (sight->radius > 0) KERF_TRY(kerf_query_confine(&spec->query, world, &sphere, error));
+        return kerf_write_hits(out, format, req, &spec->query, world, error);
+    }
+    if (sight->radius > 0)
+        return kerf_write_bounded_state(out, format, req, world, &sphere, spec->meshes, KERF_MAX_STATE_BYTES, error);
+    return kerf_write_state(out, format, req, world, spec->meshes, KERF_MAX_STATE_BYTES, error);
+}
+
+/* Answers a query or `get_state`. */
+static void reply_from_world(kerf_turn *turn, kerf_letter *letter) {
     kerf_error *error = &letter->order.error;
     kerf_packet *packet = kerf_packet_create();
-    error->status =
-        spec->type == KERF_REQUEST_QUERY
-            ? kerf_write_hits(&packet->bytes, format, req, &spec->query, world, error)
-            : kerf_write_state(&packet->bytes, format, req, world, spec->meshes, KERF_MAX_STATE_BYTES, error);
-    if (error->status != KERF_OK) kerf_write_error(&packet->bytes, format, req, tick_of(turn), error);
+    error->status = write_answer(&packet->bytes, letter, turn->simulation->world, error);
+    if (error->status != KERF_OK)
+        kerf_write_error(&packet->bytes, letter->from->format, letter->order.request.req, tick_of(turn), error);
     send_reply(turn, letter, packet);
 }
 
@@ -75,18 +86,37 @@ static bool commands_are_due(const kerf_turn *turn, const kerf_mailbox *sender) 
     return false;
 }
 
+static kerf_status check_waiting_player(const kerf_turn *turn, const kerf_letter *letter, kerf_error *error) {
+    const kerf_scene *scene = &turn->simulation->scene;
+    double lead = scene->spec.players->max_lead;
+    if ((double)(letter->tick - tick_of(turn)) > lead * scene->spec.world.tick_rate)
+        return kerf_fail(error, KERF_FORBIDDEN, "tick", "a player's may lie at most %g s ahead", lead);
+    if (letter->seat->waiting < KERF_MAX_WAITING_OF_A_PLAYER && turn->commands.count < KERF_MAX_WAITING_COMMANDS / 2 &&
+        turn->command_bytes < KERF_MAX_WAITING_BYTES / 2)
+        return KERF_OK;
+    return kerf_fail(error, KERF_RATE_LIMITED, "", "too many commands of players wait for their tick");
+}
+
 static kerf_status queue_command(kerf_turn *turn, kerf_letter *letter, kerf_error *error) {
     const uint64_t *tick = spec_of(letter)->command.tick;
     letter->tick = tick ? *tick : tick_of(turn);
     if (letter->tick < tick_of(turn))
         return kerf_fail(error, KERF_INVALID, "tick", "%" PRIu64 " has passed; the next is %" PRIu64, letter->tick,
                          tick_of(turn));
+    if (letter->from && letter->seat->player[0]) KERF_TRY(check_waiting_player(turn, letter, error));
     if (letter->from && (turn->commands.count >= KERF_MAX_WAITING_COMMANDS ||
                          turn->command_bytes + letter->size > KERF_MAX_WAITING_BYTES))
         return kerf_fail(error, KERF_TOO_LARGE, "",
                          "the commands that wait for their tick are at the limit of %d, or %zu MiB",
                          KERF_MAX_WAITING_COMMANDS, KERF_MAX_WAITING_BYTES >> 20);
     turn->command_bytes += letter->size;
+    /* The server's halt must come after the moves that a player has sent ahead. */
+    kerf_seat *seat = letter->seat;
+    kerf_command_type type = spec_of(letter)->command.type;
+    bool steers = type == KERF_COMMAND_MOVE || type == KERF_COMMAND_DRIVE;
+    if (steers && !letter->from && letter->tick < seat->last_tick) letter->tick = seat->last_tick;
+    if (steers && letter->tick > seat->last_tick) seat->last_tick = letter->tick;
+    seat->waiting++;
     kerf_array_push(turn->commands, letter);
     return KERF_OK;
 }
@@ -182,27 +212,42 @@ static kerf_letters take_due(kerf_letters *letters, uint64_t tick) {
 
 /* ---- The turn ---- */
 
+static void reply_to_command(kerf_room *room, kerf_letter *letter, uint64_t tick) {
+    kerf_order *order = &letter->order;
+    /* A character that the server would halt may well be gone. */
+    if (!letter->from && order->error.status != KERF_OK && !(letter->seat && order->error.status == KERF_NOT_FOUND))
+        kerf_log_failure(KERF_LOG_WARNING, room->name, &order->error);
+    kerf_ok ok = {.tick = tick,
+                  .id = order->id,
+                  .warning = kerf_document_warning(&order->request.document),
+                  .unrecorded = room->turn.simulation->recording_failed};
+    const kerf_command *command = &order->request.spec.command;
+    if (command->type == KERF_COMMAND_BATCH) {
+        ok.ids = command->batch.ids;
+        ok.id_count = command->batch.count;
+    }
+    reply(&room->turn, letter, ok);
+}
+
 static void step(kerf_room *room) {
     kerf_turn *turn = &room->turn;
     kerf_simulation *simulation = turn->simulation;
     uint64_t tick = tick_of(turn);
     kerf_letters due = take_due(&turn->commands, tick);
+    for (size_t i = 0; i < due.count; i++) {
+        turn->command_bytes -= due.items[i]->size;
+        due.items[i]->seat->waiting--;
+    }
+    kerf_rules_apply(room, &due);
     KERF_ARRAY(kerf_order *) orders = {0};
-    for (size_t i = 0; i < due.count; i++) kerf_array_push(orders, &due.items[i]->order);
+    for (size_t i = 0; i < due.count; i++)
+        if (due.items[i]->order.error.status == KERF_OK) kerf_array_push(orders, &due.items[i]->order);
     kerf_simulation_tick(simulation, orders.items, orders.count);
     kerf_array_free(orders);
 
     for (size_t i = 0; i < simulation->refusals.count; i++)
         kerf_log_failure(KERF_LOG_WARNING, room->name, &simulation->refusals.items[i]);
-    for (size_t i = 0; i < due.count; i++) {
-        kerf_letter *letter = due.items[i];
-        turn->command_bytes -= letter->size;
-        const char *warning = kerf_document_warning(&letter->order.request.document);
-        reply(
-            turn, letter,
-            (kerf_ok){
-                .tick = tick, .id = letter->order.id, .warning = warning, .unrecorded = simulation->recording_failed});
-    }
+    for (size_t i = 0; i < due.count; i++) reply_to_command(room, due.items[i], tick);
     kerf_array_free(due);
     kerf_audience_show_step(&turn->audience, simulation->world, &turn->outbox);
 }

@@ -6,14 +6,18 @@
 #define KERF_ROOM_ROOM_H
 
 #include "room/audience.h"
+#include "room/census.h"
 #include "room/counters.h"
 #include "room/letter.h"
 #include "room/pacer.h"
+#include "room/referee.h"
 #include "simulation/stage.h"
 
 /* Of the commands that wait for their tick. */
 #define KERF_MAX_WAITING_COMMANDS 32768
 #define KERF_MAX_WAITING_BYTES ((size_t)128 << 20)
+/* Players together get half of that, and each no more than this. */
+#define KERF_MAX_WAITING_OF_A_PLAYER 1024
 #define KERF_MAX_STATE_BYTES ((size_t)256 << 20)
 
 /* A client's queries are read ahead until it is owed this many replies. */
@@ -28,7 +32,7 @@ typedef struct kerf_room {
     kerf_stage *stage;  /* if the room is from the heap, and owns its simulation; else NULL */
 
     /* The I/O thread's: how things stood when the last turn ended, and what has come since it began. */
-    uint64_t tick, body_count;
+    uint64_t tick, body_count, waiting_count;
     bool paused, closed;
     kerf_letters inbox;
     KERF_ARRAY(kerf_seat *) seats;
@@ -49,6 +53,9 @@ typedef struct kerf_room {
         size_t command_bytes;
         kerf_audience audience;
         kerf_outbox outbox;
+        kerf_cooldowns cooldowns;
+        kerf_census census;
+        void *game_data;
         uint32_t refusals[KERF_STATUS_COUNT]; /* not yet in the counters */
     } turn;
 } kerf_room;

@@ -24,9 +24,12 @@ typedef struct kerf_seat {
     uint64_t away_since;
     double allowance; /* requests that it may send now */
     uint64_t allowance_time;
+    size_t intake; /* bytes read since the last sweep */
 
     /* The turn's. */
     kerf_ledger ledger;
+    size_t waiting;     /* commands, for their tick */
+    uint64_t last_tick; /* the latest that a `move` or `drive` has asked for */
 } kerf_seat;
 
 /* Its key is 128 bits from the system's source of secrets. */

@@ -10,6 +10,8 @@
 
 /* A message longer than this is decoded off the I/O thread; no more than this is read ahead of a request that waits. */
 enum { QUICK_MESSAGE_BYTES = 65536, READ_AHEAD_BYTES = 65536 };
+/* What any request costs to read, as if it were this much longer. */
+enum { BYTES_OF_A_REQUEST = 64 };
 
 void kerf_session_start(kerf_session *session, kerf_lobby *lobby) {
     *session = (kerf_session){.lobby = lobby,
@@ -89,7 +91,8 @@ static bool is_numbered(const kerf_order *order) {
 static void dispatch(kerf_session *session, kerf_letter *letter) {
     kerf_request *request = &letter->order.request;
     kerf_error *error = &letter->order.error;
-    if (!is_numbered(&letter->order)) request->seq = 0;
+    bool may_change = session->seat->grant.role == KERF_ROLE_ADMIN || session->seat->player[0];
+    if (!may_change || !is_numbered(&letter->order)) request->seq = 0;
     kerf_room *addressee = session->room;
     if (!request->seq) error->status = kerf_reception_serve(session, request, &addressee, error);
     if (addressee && (request->seq || error->status == KERF_OK)) {
@@ -122,6 +125,8 @@ static void take_decoded(kerf_session *session, kerf_letter *letter) {
 
 static void read_message(kerf_session *session, kerf_frame frame) {
     KERF_COUNT(session->lobby, session->room, requests, 1);
+    if (session->seat && session->seat->grant.role != KERF_ROLE_ADMIN)
+        session->seat->intake += frame.size + BYTES_OF_A_REQUEST;
     kerf_letter *letter = kerf_letter_create(session->mailbox, session->seat, frame.size);
     if (frame.size > QUICK_MESSAGE_BYTES) {
         kerf_write_bytes(&session->slow_message, frame.bytes, frame.size);
@@ -187,6 +192,7 @@ void kerf_session_end_input(kerf_session *session) {
 }
 
 static bool can_read(const kerf_session *session) {
+    if (session->seat && session->seat->intake > KERF_MAX_INTAKE_BYTES) return false;
     return session->state != KERF_SESSION_OVER && !session->slow && !session->mailbox->held &&
            session->mailbox->unsent <= KERF_CLOGGED_BYTES;
 }

@@ -9,6 +9,8 @@
 #include "wire/frames.h"
 
 #define KERF_MAX_HELLO_BYTES 65536
+/* Read from a player or spectator between two sweeps. Refusing a flood would cost as much as serving it. */
+#define KERF_MAX_INTAKE_BYTES ((size_t)1 << 20)
 /* In one advance, so that a flood of them delays neither the tick nor other clients. */
 #define KERF_REQUESTS_AT_A_TIME 256
 

@@ -1,6 +1,7 @@
 /* A room between its turns, on the I/O thread. */
 #include "log.h"
 #include "room/attendance.h"
+#include "room/players.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_
     snprintf(room->name, sizeof room->name, "%s", name);
     room->loader.meshes = lobby->settings.assets;
     kerf_array_push(lobby->rooms, room);
+    kerf_seat_orphans(room);
     kerf_lobby_stir_room(room);
 }
 
@@ -36,6 +38,8 @@ void kerf_room_release(kerf_room *room) {
     }
     kerf_audience_free(&turn->audience);
     kerf_array_free(turn->outbox);
+    kerf_array_free(turn->cooldowns);
+    kerf_census_free(&turn->census);
     kerf_array_free(room->seats);
     if (!room->stage) return;
     kerf_array_push(room->lobby->spent, room->stage);
@@ -124,6 +128,7 @@ void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
     count_turn(room, kerf_world_tick(world) != room->tick, began, ended);
     room->tick = kerf_world_tick(world);
     room->body_count = kerf_body_count(world);
+    room->waiting_count = turn->commands.count;
     room->paused = turn->paused;
     for (size_t i = 0; i < turn->outbox.count; i++)
         if (turn->outbox.items[i].to->session) kerf_lobby_stir_session(turn->outbox.items[i].to->session);

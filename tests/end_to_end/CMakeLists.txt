@@ -12,3 +12,8 @@ kerf_test(game kerf_end_to_end)
 kerf_test(rigid kerf_end_to_end)
 kerf_test(soft kerf_end_to_end)
 kerf_test(weapons kerf_end_to_end)
+
+kerf_test(rooms kerf_end_to_end)
+target_compile_definitions(end_to_end.rooms PRIVATE KERF_BACK_END_EXAMPLE="$<TARGET_FILE:kerf_back_end_example>"
+    KERF_EMBEDDED_EXAMPLE="$<TARGET_FILE:kerf_embedded_example>")
+add_dependencies(end_to_end.rooms kerf_back_end_example kerf_embedded_example)

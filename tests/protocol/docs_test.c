@@ -43,6 +43,8 @@ static const struct {
     {"scenes.md", "selection", &kerf_selection_schema, false},
     {"protocol.md", "soft_state", &kerf_soft_state_schema, true},
     {"scenes.md", "posed_part", &kerf_posed_part_schema, false},
+    {"server.md", "players", &kerf_players_schema, false},
+    {"server.md", "player_weapon", &kerf_player_weapon_schema, false},
     {"scenes.md", "command", &kerf_command_schema, false},
     {"protocol.md", "request", &kerf_request_schema, false},
     {"protocol.md", "query", &kerf_query_schema, false},

@@ -78,7 +78,7 @@ TEST(a_bad_scene_is_refused_with_its_place_and_cause) {
          "bodies[0].shape.parts[0].material", "\"x\""},
         {"{'script':[{'type':'cut','point':[0,0,0],'normal':[0,0,0]}]}", "script[0].normal", "zero"},
         {"{'script':[{'type':'cut','blade':[[0,0,0]]}]}", "script[0].blade", "3"},
-        {"{'script':[{'type':'batch'}]}", "script[0].type", "not supported"},
+        {"{'script':[{'type':'batch'}]}", "script[0].commands", "is required"},
         {"{'script':[{'type':'remove','target':0}]}", "script[0].target", "not 0"},
         {"{'script':[{'type':'set','target':1}]}", "script[0]", "needs a position"},
         {"{'script':[{'type':'spawn','tick':9,'body':{'shape':{'type':'mesh','file':'gone.obj'}}}]}",

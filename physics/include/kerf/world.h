@@ -224,7 +224,11 @@ typedef enum kerf_event_type {
     KERF_EVENT_FIRED,     /* from `point`, at `velocity` before any spread; `projectile` is the first pellet */
     KERF_EVENT_HIT,       /* reason: "stopped", "pierced", "ricocheted" or "bounced"; the normal runs out of `body` */
     KERF_EVENT_EXPLOSION, /* at `point`, with an `impulse` in N·s/m²; `body` is that of a hazard, or 0 */
-    KERF_EVENT_BLASTED    /* the last explosion has reached `body` */
+    KERF_EVENT_BLASTED,   /* the last explosion has reached `body` */
+    /* Only a scene's commands raise these. `part` is a player's name, and `other` its character or 0. */
+    KERF_EVENT_MESSAGE, /* `kind` is its JSON */
+    KERF_EVENT_JOINED,
+    KERF_EVENT_LEFT,
 } kerf_event_type;
 
 /* Bodies of a figure that joints still hold together. */

@@ -1,0 +1,7 @@
+kerf_test(batch kerf_server)
+kerf_test(crew kerf_server)
+kerf_test(limits kerf_server)
+kerf_test(lobby kerf_server)
+kerf_test(players kerf_server)
+kerf_test(resume kerf_server)
+target_compile_definitions(server.room.limits PRIVATE SERVER_PAGE="${PROJECT_SOURCE_DIR}/docs/server.md")

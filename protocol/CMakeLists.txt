@@ -8,7 +8,6 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
 add_library(kerf_protocol STATIC
     messages/bounded.c
-    messages/catalog.c
     messages/equipment.c
     messages/event.c
     messages/mesh.c
@@ -16,7 +15,6 @@ add_library(kerf_protocol STATIC
     messages/query.c
     messages/reply.c
     messages/request.c
-    messages/snapshot.c
     messages/soft_bodies.c
     messages/state.c
     recording/container.c
@@ -70,4 +68,5 @@ add_library(kerf_protocol STATIC
 target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_protocol PUBLIC kerf_wire kerf_packed PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
     Threads::Threads)
+add_subdirectory(broadcast)
 add_subdirectory(export)

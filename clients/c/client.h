@@ -2,31 +2,70 @@
 #ifndef KERF_CLIENT_INNER_H
 #define KERF_CLIENT_INNER_H
 
+#include "backlog.h"
+#include "clock.h"
+#include "feed.h"
 #include "kerf/client.h"
 #include "link.h"
-#include "mirror.h"
+#include "prediction.h"
+
+#define KERF_HELLO_REQUEST 1
+#define KERF_PING_REQUEST ((kerf_request_id)KERF_MAX_EXACT_INTEGER) /* a caller's never count so far */
+
+typedef enum kerf_client_phase {
+    KERF_CLIENT_DIALING,  /* the link is being opened */
+    KERF_CLIENT_GREETING, /* hello has been sent */
+    KERF_CLIENT_ADMITTED,
+    KERF_CLIENT_RESTING /* between two attempts to come back */
+} kerf_client_phase;
 
 struct kerf_client {
+    kerf_client_def def; /* with texts of its own */
     kerf_link link;
-    kerf_error failure; /* why the link is closed; KERF_OK while it is open */
-    kerf_request_id last_request;
+    kerf_client_phase phase;
+    double deadline;    /* of this attempt to connect, or of the rest */
+    double last_chance; /* after which no further attempt is made */
+    double pause;       /* before the next attempt */
+    kerf_error failure; /* why it has ended; KERF_OK until then */
+    kerf_error lapse;   /* why the last connection or attempt did */
 
-    double silence_timeout;
+    kerf_request_id last_request;
+    kerf_bytes draft; /* the request that is being written */
+    kerf_request_role draft_role;
+    kerf_backlog backlog; /* before the welcome, and after it if the client can resume */
+
     double last_ping;        /* when it was sent */
     double unanswered_since; /* the first ping after the last byte from the server, or HUGE_VAL */
+    size_t pings;            /* that await their reply */
 
-    kerf_client_welcome welcome; /* its room is NULL until it comes */
+    kerf_client_welcome welcome; /* its room is NULL until the first comes */
     kerf_arena welcome_arena;
-    kerf_mirror mirror;
+    kerf_feed feed;
+    kerf_clock clock;
+    kerf_prediction prediction;
+    double last_walk;
+    kerf_arena frame_arena;
+    kerf_client_clock reading; /* of the clock, for the caller */
 
     kerf_arena arena; /* of the message in hand */
     kerf_value value; /* null if there is none */
     kerf_client_message message;
 };
 
-/* Starts a request on the link's queue. Write its fields, then hand it to kerf_client_send_request. */
+/* ---- sending.c ---- */
+
+/* Starts a request. Write its fields, then hand it to kerf_client_send_request. */
 kerf_writer kerf_client_open_request(kerf_client *client, const char *type);
 kerf_status kerf_client_send_request(kerf_client *client, kerf_writer *writer, kerf_request_id *request,
                                      kerf_error *error);
+/* One of the library's own, which is for this connection alone. */
+void kerf_client_send_own(kerf_client *client, kerf_writer *writer, kerf_request_id number);
+bool kerf_client_can_resume(const kerf_client *client);
+kerf_status kerf_client_report_failure(const kerf_client *client, kerf_error *error);
+
+/* ---- receiving.c ---- */
+
+/* Reads until a frame has become `client->message`, which sets `*for_caller`, or no more has come. */
+kerf_status kerf_client_receive(kerf_client *client, bool *for_caller, kerf_error *error);
 
 #endif

@@ -89,6 +89,27 @@ const kerf_client_mesh *kerf_message_read_mesh(kerf_message_reader *in, const ke
     return mesh;
 }
 
+const kerf_client_mesh *kerf_message_read_packed_mesh(kerf_message_reader *in, const kerf_value *map,
+                                                      const kerf_packed_mesh *packed, kerf_mesh_frame frame) {
+    kerf_client_mesh *mesh = KERF_ARENA_ZEROED(in->arena, kerf_client_mesh, 1);
+    mesh->triangle_count = packed->triangles.count;
+    read_groups(in, map, mesh);
+    size_t *seams = KERF_ARENA_NEW(in->arena, size_t, mesh->group_count);
+    for (size_t i = 0; i < mesh->group_count; i++) seams[i] = mesh->groups[i]->first;
+    kerf_drawing drawing = kerf_packed_mesh_draw(packed, frame, seams, mesh->group_count, in->arena);
+    uint32_t *caps = KERF_ARENA_NEW(in->arena, uint32_t, mesh->triangle_count);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        if (drawing.sources[i] == KERF_SOURCE_CAP) caps[mesh->cap_count++] = i;
+    mesh->caps = caps;
+    mesh->vertices = drawing.vertices;
+    mesh->vertex_count = drawing.vertex_count;
+    mesh->triangles = drawing.triangles;
+    mesh->uvs = drawing.uvs;
+    mesh->sources = drawing.sources;
+    mesh->barycentrics = drawing.barycentrics;
+    return mesh;
+}
+
 static void *copy_if_any(const void *items, size_t count, size_t size) {
     return items ? kerf_duplicate(items, count, size) : NULL;
 }

@@ -1,4 +1,4 @@
-/* The fields of replies, events and plain snapshots. */
+/* The fields of replies and events, and those that states share with plain snapshots. */
 #include "messages.h"
 
 #include "base/error.h"
@@ -21,6 +21,11 @@ const char *const kerf_client_motion_names[3] = {
 const char *const kerf_client_joint_names[KERF_JOINT_GRAB + 1] = {"ball",     "hinge", "slider", "fixed",
                                                                   "distance", "wheel", "grab"};
 
+static const char *copy_text(kerf_message_reader *in, const kerf_value *map, const char *key) {
+    const char *text = kerf_value_text(kerf_value_get(map, key));
+    return text ? kerf_arena_text(in->arena, text, strlen(text)) : NULL;
+}
+
 kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const kerf_value *map) {
     const char *room = field_text(in, map, "room"), *role = field_text(in, map, "role");
     kerf_client_welcome welcome = {
@@ -30,11 +35,14 @@ kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const ker
         .tick = field_integer(in, map, "tick"),
         .tick_rate = (uint32_t)as_integer(in, kerf_value_get(map, "tick_rate"), UINT32_MAX, "tick_rate"),
         .simulation_version = (uint32_t)as_integer(in, kerf_value_get(map, "simulation"), UINT32_MAX, "simulation")};
-    expect(in, welcome.tick_rate > 0, "tick_rate");
+    expect(in, welcome.tick_rate > 0 && welcome.tick_rate <= KERF_MAX_TICK_RATE, "tick_rate");
+    welcome.resume = copy_text(in, map, "resume");
+    welcome.character = copy_text(in, map, "character");
+    welcome.resumed = optional_bool(in, map, "resumed");
     return welcome;
 }
 
-static kerf_motion read_motion(kerf_message_reader *in, const kerf_value *map) {
+kerf_motion kerf_message_read_motion(kerf_message_reader *in, const kerf_value *map) {
     const char *name = field_text(in, map, "motion");
     for (size_t i = 0; i < KERF_COUNT_OF(kerf_client_motion_names); i++)
         if (strcmp(name, kerf_client_motion_names[i]) == 0) return (kerf_motion)i;
@@ -42,8 +50,7 @@ static kerf_motion read_motion(kerf_message_reader *in, const kerf_value *map) {
     return KERF_STATIC;
 }
 
-/* NULL if the body is no character. */
-static const kerf_character_state *read_character(kerf_message_reader *in, const kerf_value *body) {
+const kerf_character_state *kerf_message_read_character(kerf_message_reader *in, const kerf_value *body) {
     const kerf_value *map = kerf_value_get(body, "character");
     if (!map) return NULL;
     kerf_character_state *character = KERF_ARENA_NEW(in->arena, kerf_character_state, 1);
@@ -77,8 +84,7 @@ static const kerf_wheel_state *read_wheel(kerf_message_reader *in, const kerf_va
     return wheel;
 }
 
-/* NULL if the body has no wheels. */
-static const kerf_client_vehicle *read_vehicle(kerf_message_reader *in, const kerf_value *body) {
+const kerf_client_vehicle *kerf_message_read_vehicle(kerf_message_reader *in, const kerf_value *body) {
     const kerf_value *map = kerf_value_get(body, "vehicle");
     if (!map) return NULL;
     kerf_value list = field_list(in, map, "wheels");
@@ -129,7 +135,7 @@ static const kerf_client_body_state *read_body(kerf_message_reader *in, const ke
     kerf_client_body_state *body = KERF_ARENA_NEW(in->arena, kerf_client_body_state, 1);
     body->id = field_integer(in, map, "id");
     body->name = kerf_value_text(kerf_value_get(map, "name"));
-    body->motion = read_motion(in, map);
+    body->motion = kerf_message_read_motion(in, map);
     body->position = field_vec3(in, map, "position");
     body->rotation = field_quat(in, map, "rotation");
     body->velocity = field_vec3(in, map, "velocity");
@@ -141,8 +147,8 @@ static const kerf_client_body_state *read_body(kerf_message_reader *in, const ke
     body->data = optional_json(in, map, "data");
     body->mesh = mesh ? kerf_message_read_mesh(in, mesh) : NULL;
     body->sensor = optional_bool(in, map, "sensor");
-    body->character = read_character(in, map);
-    body->vehicle = read_vehicle(in, map);
+    body->character = kerf_message_read_character(in, map);
+    body->vehicle = kerf_message_read_vehicle(in, map);
     return body;
 }
 
@@ -253,56 +259,11 @@ bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_val
         break;
     case KERF_CLIENT_STATE: message->state = read_state(in, map); break;
     case KERF_CLIENT_EVENT: message->event = read_event(in, map); break;
-    case KERF_CLIENT_SNAPSHOT: break; /* the mirror reads the rest */
+    case KERF_CLIENT_SNAPSHOT: /* the mirror reads the rest */
+        message->skipped = kerf_value_get(map, "missed") != NULL;
+        message->missed_events = optional_integer(in, kerf_value_get(map, "missed"), "events");
+        break;
+    default: break;
     }
     return true;
-}
-
-static void feed_plain_snapshot(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
-    kerf_value list = field_list(in, map, "bodies");
-    kerf_mirror_pose *poses = KERF_ARENA_NEW(in->arena, kerf_mirror_pose, list.count);
-    for (size_t i = 0; i < list.count && !in->fault; i++) {
-        poses[i].id = field_integer(in, &list.items[i], "id");
-        poses[i].position = field_vec3(in, &list.items[i], "position");
-        poses[i].rotation = field_quat(in, &list.items[i], "rotation");
-        poses[i].character = read_character(in, &list.items[i]);
-        poses[i].vehicle = read_vehicle(in, &list.items[i]);
-    }
-    kerf_mirror_snapshot snapshot = {.poses = poses, .pose_count = list.count};
-    snapshot.tick = field_integer(in, map, "tick");
-    snapshot.full = field_bool(in, map, "full");
-    snapshot.projectiles = kerf_message_read_projectiles(in, map, &snapshot.projectile_count);
-    snapshot.removed = field_ids(in, map, "removed", &snapshot.removed_count);
-    kerf_message_read_soft_poses(in, map, mirror, &snapshot);
-    if (!in->fault) kerf_mirror_apply(mirror, &snapshot);
-}
-
-static void feed_descriptions(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
-    kerf_value list = field_list(in, map, "bodies");
-    for (size_t i = 0; i < list.count && !in->fault; i++) {
-        const kerf_value *body = &list.items[i];
-        kerf_mirror_description description = {.name = kerf_value_text(kerf_value_get(body, "name")),
-                                               .data = optional_json(in, body, "data")};
-        description.id = field_integer(in, body, "id");
-        description.motion = read_motion(in, body);
-        description.shape = field_integer(in, body, "shape");
-        description.material = field_integer(in, body, "material");
-        description.sensor = optional_bool(in, body, "sensor");
-        kerf_mirror_describe(mirror, description);
-    }
-}
-
-static void feed_material(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
-    kerf_value untyped = kerf_value_without(map, "type", in->arena);
-    kerf_value material = kerf_value_without(&untyped, "id", in->arena);
-    kerf_mirror_add_material(mirror, field_integer(in, map, "id"), kerf_value_to_json(&material, in->arena));
-}
-
-void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_mirror *mirror) {
-    if (strcmp(type, "snapshot") == 0) feed_plain_snapshot(in, map, mirror);
-    if (strcmp(type, "bodies") == 0) feed_descriptions(in, map, mirror);
-    if (strcmp(type, "soft_body") == 0) kerf_message_feed_soft_body(in, map, mirror);
-    if (strcmp(type, "material") == 0) feed_material(in, map, mirror);
-    if (strcmp(type, "shape") == 0)
-        kerf_mirror_add_shape(mirror, field_integer(in, map, "id"), kerf_message_read_mesh(in, map));
 }

@@ -3,7 +3,6 @@
 #define KERF_CLIENT_MESSAGES_H
 
 #include "kerf/client.h"
-#include "mirror.h"
 #include "wire/value.h"
 
 /* A field that is missing or of the wrong kind reads as zeros. The fault sticks, and is checked once at the end. */
@@ -16,8 +15,11 @@ typedef struct kerf_message_reader {
 kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const kerf_value *map);
 /* False if the type is not one that a caller is handed. */
 bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_client_message *message);
-/* Hands a snapshot, or what leads up to one, to the mirror. Other types change nothing, nor does a bad snapshot. */
-void kerf_message_feed_mirror(kerf_message_reader *in, const char *type, const kerf_value *map, kerf_mirror *mirror);
+
+/* Members of a body's map. The last two give NULL if it has none. */
+kerf_motion kerf_message_read_motion(kerf_message_reader *in, const kerf_value *map);
+const kerf_character_state *kerf_message_read_character(kerf_message_reader *in, const kerf_value *body);
+const kerf_client_vehicle *kerf_message_read_vehicle(kerf_message_reader *in, const kerf_value *body);
 
 /* By kerf_motion. */
 extern const char *const kerf_client_motion_names[3];

@@ -1,243 +1,174 @@
-/* Bodies, and the shapes and materials that they share. The server forgets one of those with its last body, and so
- * does the mirror. */
 #include "mirror.h"
 
 #include "base/memory.h"
-#include "base/sort.h"
-#include "mesh.h"
-#include "soft_bodies.h"
 
 #include <string.h>
 
-/* The index at which the id stands, or would. */
-static size_t place_of(const kerf_mirror_table *table, uint64_t id) {
-    return KERF_PLACE_OF(*table, kerf_mirror_entry, id, id);
+static void free_description(kerf_mirror *mirror, kerf_profile *profile) {
+    if (profile) kerf_profile_free(profile, &mirror->stock);
+    free(profile);
 }
 
-static kerf_mirror_entry *find(const kerf_mirror_table *table, uint64_t id) {
-    size_t index = place_of(table, id);
-    return index < table->count && table->items[index].id == id ? &table->items[index] : NULL;
+void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_profile *profile) {
+    kerf_profile copy = kerf_profile_copy(profile, &mirror->stock);
+    kerf_id_slot *slot = kerf_id_map_add(&mirror->described, id);
+    free_description(mirror, slot->pointer);
+    slot->pointer = kerf_duplicate(&copy, 1, sizeof copy);
 }
 
-static void *content_of(const kerf_mirror_table *table, uint64_t id) {
-    const kerf_mirror_entry *entry = find(table, id);
-    return entry ? entry->content : NULL;
+/* ---- Checking a snapshot ---- */
+
+/* As the snapshot will find it; or NULL. */
+static const kerf_profile *profile_of(const kerf_mirror *mirror, kerf_id id) {
+    const kerf_profile *described = kerf_id_map_get(&mirror->described, id);
+    const kerf_mirrored *entity = described ? NULL : kerf_id_map_get(&mirror->entities, id);
+    return entity ? &entity->profile : described;
 }
 
-/* Ids are handed out in rising order, so this nearly always appends. */
-static kerf_mirror_entry *insert(kerf_mirror_table *table, uint64_t id, void *content) {
-    size_t index = place_of(table, id);
-    kerf_array_resize(*table, table->count + 1);
-    kerf_mirror_entry *entry = &table->items[index];
-    memmove(entry + 1, entry, (table->count - 1 - index) * sizeof *entry);
-    *entry = (kerf_mirror_entry){.id = id, .content = content};
-    return entry;
+static bool is_consistent(const kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->entity_count; i++) {
+        const kerf_entity *pose = &snapshot->entities[i];
+        const kerf_profile *profile = profile_of(mirror, pose->id);
+        if (!pose->id || (profile && profile->kind != pose->kind)) return false;
+        if (profile && pose->kind == KERF_ENTITY_SOFT_BODY && profile->soft.particle_count != pose->particle_count)
+            return false;
+    }
+    for (size_t i = 0; i < mirror->described.capacity; i++) {
+        const kerf_profile *profile = mirror->described.slots[i].pointer;
+        const kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, mirror->described.slots[i].id);
+        if (profile && entity && profile->kind != entity->profile.kind) return false;
+    }
+    return true;
 }
 
-static void mark_all_gone(kerf_mirror_table *table) {
-    for (size_t i = 0; i < table->count; i++) table->items[i].gone = true;
+/* ---- Applying it ---- */
+
+/* NULL for a soft body that was never described, as one of a type that only a later server knows. */
+static kerf_mirrored *add(kerf_mirror *mirror, const kerf_entity *pose, uint64_t tick) {
+    if (pose->kind == KERF_ENTITY_SOFT_BODY && !kerf_id_map_find(&mirror->described, pose->id)) return NULL;
+    kerf_profile blank = {.kind = pose->kind};
+    if (pose->kind == KERF_ENTITY_BODY) blank.body = (kerf_client_body){.id = pose->id};
+    if (pose->kind == KERF_ENTITY_SOFT_BODY) blank.soft = (kerf_client_soft_body){.id = pose->id};
+    if (pose->kind == KERF_ENTITY_PROJECTILE) blank.projectile = (kerf_projectile){.id = pose->id, .weapon = ""};
+    kerf_mirrored *entity = KERF_NEW(kerf_mirrored, 1);
+    *entity = (kerf_mirrored){.id = pose->id, .profile = kerf_profile_copy(&blank, &mirror->stock), .first_tick = tick};
+    kerf_id_map_add(&mirror->entities, pose->id)->pointer = entity;
+    kerf_array_push(mirror->lists[pose->kind], entity);
+    return entity;
 }
 
-static void mark(kerf_mirror_table *table, uint64_t id, bool gone) {
-    kerf_mirror_entry *entry = find(table, id);
-    if (entry) entry->gone = gone;
+/* A soft body whose particles have not come with its new description can't be shown. Returns whether there was one. */
+static bool apply_descriptions(kerf_mirror *mirror, uint64_t tick) {
+    bool lost = false;
+    for (size_t i = 0; i < mirror->described.capacity; i++) {
+        kerf_profile *profile = mirror->described.slots[i].pointer;
+        kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, mirror->described.slots[i].id);
+        bool fits = entity && (profile->kind != KERF_ENTITY_SOFT_BODY ||
+                               3 * profile->soft.particle_count == entity->history.width);
+        if (fits) {
+            kerf_mirrored_describe(entity, *profile, tick, &mirror->stock);
+            free(profile);
+            continue;
+        }
+        free_description(mirror, profile);
+        if (entity) lost = entity->gone = true;
+    }
+    kerf_id_map_free(&mirror->described);
+    return lost;
 }
 
-static void drop_gone(kerf_mirror_table *table, void (*release)(void *content)) {
+static int compare_ids(const void *a, const void *b) {
+    kerf_id first = (*(kerf_mirrored *const *)a)->id, second = (*(kerf_mirrored *const *)b)->id;
+    return (first > second) - (first < second);
+}
+
+static void tidy(kerf_mirror *mirror, kerf_mirror_list *list) {
     size_t kept = 0;
-    for (size_t i = 0; i < table->count; i++) {
-        if (table->items[i].gone)
-            release(table->items[i].content);
-        else
-            table->items[kept++] = table->items[i];
+    bool sorted = true;
+    for (size_t i = 0; i < list->count; i++) {
+        kerf_mirrored *entity = list->items[i];
+        if (entity->gone) {
+            entity->gone_tick = mirror->tick;
+            kerf_id_map_remove(&mirror->entities, entity->id);
+            kerf_array_push(mirror->departed, entity);
+        } else {
+            sorted &= !kept || list->items[kept - 1]->id < entity->id;
+            list->items[kept++] = entity;
+        }
     }
-    table->count = kept;
+    list->count = kept;
+    if (!sorted) qsort((void *)list->items, kept, sizeof *list->items, compare_ids);
 }
 
-static const kerf_client_vehicle *copy_vehicle(const kerf_client_vehicle *vehicle) {
-    const kerf_wheel_state **wheels = KERF_NEW(const kerf_wheel_state *, vehicle->state.wheel_count);
-    for (size_t i = 0; i < vehicle->state.wheel_count; i++)
-        wheels[i] = kerf_duplicate(vehicle->wheels[i], 1, sizeof **wheels);
-    return kerf_duplicate(&(kerf_client_vehicle){wheels, vehicle->state}, 1, sizeof *vehicle);
+static void bury(kerf_mirror *mirror, double horizon) {
+    kerf_mirror_list *departed = &mirror->departed;
+    size_t old = 0;
+    while (old < departed->count && (double)departed->items[old]->gone_tick <= horizon)
+        kerf_mirrored_free(departed->items[old++], &mirror->stock);
+    departed->count -= old;
+    if (old)
+        memmove((void *)departed->items, (void *)(departed->items + old), departed->count * sizeof *departed->items);
 }
 
-static void release_equipment(const kerf_client_body *body) {
-    free((void *)body->character);
-    if (!body->vehicle) return;
-    for (size_t i = 0; i < body->vehicle->state.wheel_count; i++) free((void *)body->vehicle->wheels[i]);
-    free((void *)body->vehicle->wheels);
-    free((void *)body->vehicle);
-}
-
-static void release_body(void *content) {
-    kerf_client_body *body = content;
-    release_equipment(body);
-    free((void *)body->name);
-    free((void *)body->data);
-    free(body);
-}
-
-void kerf_mirror_add_shape(kerf_mirror *mirror, uint64_t id, const kerf_client_mesh *mesh) {
-    if (!find(&mirror->shapes, id)) insert(&mirror->shapes, id, kerf_client_mesh_copy(mesh));
-}
-
-void kerf_mirror_add_material(kerf_mirror *mirror, uint64_t id, const char *json) {
-    if (!find(&mirror->materials, id)) insert(&mirror->materials, id, kerf_duplicate_text(json));
-}
-
-void kerf_mirror_describe(kerf_mirror *mirror, kerf_mirror_description description) {
-    description.name = kerf_duplicate_text(description.name);
-    description.data = kerf_duplicate_text(description.data);
-    kerf_array_push(mirror->described, description);
-}
-
-/* Takes over the body, in place of any with its id. */
-static void put_soft_body(kerf_mirror_table *table, kerf_client_soft_body *body) {
-    kerf_mirror_entry *entry = find(table, body->id);
-    if (!entry) entry = insert(table, body->id, NULL);
-    kerf_client_soft_body_free(entry->content);
-    entry->content = body;
-}
-
-void kerf_mirror_describe_soft_body(kerf_mirror *mirror, const kerf_client_soft_body *body) {
-    put_soft_body(&mirror->described_soft_bodies, kerf_client_soft_body_copy(body));
-}
-
-const kerf_client_soft_body *kerf_mirror_soft_description(const kerf_mirror *mirror, kerf_id id) {
-    const kerf_client_soft_body *body = content_of(&mirror->described_soft_bodies, id);
-    return body ? body : content_of(&mirror->soft_bodies, id);
-}
-
-static void apply_soft_pose(kerf_mirror *mirror, const kerf_mirror_soft_pose *pose, uint64_t tick) {
-    kerf_mirror_entry *described = find(&mirror->described_soft_bodies, pose->id);
-    kerf_client_soft_body *body = described ? described->content : NULL;
-    if (body) {
-        described->content = NULL;
-        body->described_tick = tick;
-        body->material = content_of(&mirror->materials, body->material_id);
-        put_soft_body(&mirror->soft_bodies, body);
-    }
-    mark(&mirror->soft_bodies, pose->id, false);
-    body = content_of(&mirror->soft_bodies, pose->id);
-    if (!body) return;
-    free((void *)body->positions);
-    body->positions = kerf_duplicate(pose->positions, body->particle_count, sizeof *pose->positions);
-    body->tick = tick;
-}
-
-static void apply_soft_poses(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
-    if (snapshot->full) mark_all_gone(&mirror->soft_bodies);
-    for (size_t i = 0; i < snapshot->soft_pose_count; i++)
-        apply_soft_pose(mirror, &snapshot->soft_poses[i], snapshot->tick);
-    for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->soft_bodies, snapshot->removed[i], true);
-    mark_all_gone(&mirror->described_soft_bodies);
-    drop_gone(&mirror->described_soft_bodies, kerf_client_soft_body_free);
-    drop_gone(&mirror->soft_bodies, kerf_client_soft_body_free);
-}
-
-static void apply_pose(kerf_mirror *mirror, const kerf_mirror_pose *pose, uint64_t tick) {
-    kerf_mirror_entry *entry = find(&mirror->bodies, pose->id);
-    if (!entry) entry = insert(&mirror->bodies, pose->id, KERF_NEW(kerf_client_body, 1));
-    entry->gone = false;
-    kerf_client_body *body = entry->content;
-    body->id = pose->id;
-    body->position = pose->position;
-    body->rotation = pose->rotation;
-    body->tick = tick;
-    release_equipment(body);
-    body->character = pose->character ? kerf_duplicate(pose->character, 1, sizeof *pose->character) : NULL;
-    body->vehicle = pose->vehicle ? copy_vehicle(pose->vehicle) : NULL;
-}
-
-/* The body takes the description's texts, and its old ones go. */
-static void apply_descriptions(kerf_mirror *mirror) {
-    for (size_t i = 0; i < mirror->described.count; i++) {
-        const kerf_mirror_description *description = &mirror->described.items[i];
-        kerf_client_body *body = content_of(&mirror->bodies, description->id);
-        free((void *)(body ? body->name : description->name));
-        free((void *)(body ? body->data : description->data));
-        if (!body) continue;
-        body->name = description->name;
-        body->data = description->data;
-        body->motion = description->motion;
-        body->sensor = description->sensor;
-        body->shape_id = description->shape;
-        body->mesh = content_of(&mirror->shapes, description->shape);
-        body->material_id = description->material;
-        body->material = content_of(&mirror->materials, description->material);
-    }
-    mirror->described.count = 0;
-}
-
-static void drop_unused_assets(kerf_mirror *mirror) {
-    mark_all_gone(&mirror->shapes);
-    mark_all_gone(&mirror->materials);
-    for (size_t i = 0; i < mirror->bodies.count; i++) {
-        const kerf_client_body *body = mirror->bodies.items[i].content;
-        mark(&mirror->shapes, body->shape_id, false);
-        mark(&mirror->materials, body->material_id, false);
-    }
-    for (size_t i = 0; i < mirror->soft_bodies.count; i++)
-        mark(&mirror->materials, ((const kerf_client_soft_body *)mirror->soft_bodies.items[i].content)->material_id,
-             false);
-    drop_gone(&mirror->shapes, kerf_client_mesh_free);
-    drop_gone(&mirror->materials, free);
-}
-
-static void replace_projectiles(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
-    kerf_arena_reset(&mirror->weapon_names);
-    kerf_array_resize(mirror->projectiles, snapshot->projectile_count);
-    for (size_t i = 0; i < snapshot->projectile_count; i++) {
-        kerf_projectile *copy = &mirror->projectiles.items[i];
-        *copy = *snapshot->projectiles[i];
-        copy->weapon = kerf_arena_text(&mirror->weapon_names, copy->weapon, strlen(copy->weapon));
+/* For a recording that has been wound back. */
+static void forget_the_past(kerf_mirror *mirror) {
+    bury(mirror, HUGE_VAL);
+    for (size_t i = 0; i < mirror->entities.capacity; i++) {
+        kerf_mirrored *entity = mirror->entities.slots[i].pointer;
+        if (entity) entity->first_tick = 0;
     }
 }
 
-void kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
-    replace_projectiles(mirror, snapshot);
-    bool only_moves = !snapshot->full && snapshot->removed_count == 0 && mirror->described.count == 0;
-    if (snapshot->full) mark_all_gone(&mirror->bodies);
-    for (size_t i = 0; i < snapshot->pose_count; i++) apply_pose(mirror, &snapshot->poses[i], snapshot->tick);
-    apply_soft_poses(mirror, snapshot);
-    if (only_moves) return;
-    for (size_t i = 0; i < snapshot->removed_count; i++) mark(&mirror->bodies, snapshot->removed[i], true);
-    drop_gone(&mirror->bodies, release_body);
-    apply_descriptions(mirror);
-    drop_unused_assets(mirror);
-}
-
-bool kerf_mirror_overflows(const kerf_mirror *mirror) {
-    return mirror->soft_bodies.count + mirror->described_soft_bodies.count > KERF_MAX_MIRROR_ENTRIES ||
-           mirror->bodies.count > KERF_MAX_MIRROR_ENTRIES || mirror->shapes.count > KERF_MAX_MIRROR_ENTRIES ||
-           mirror->materials.count > KERF_MAX_MIRROR_ENTRIES || mirror->described.count > KERF_MAX_MIRROR_ENTRIES;
-}
-
-const kerf_client_body *kerf_mirror_find(const kerf_mirror *mirror, kerf_client_target target) {
-    if (!target.name) return content_of(&mirror->bodies, target.id);
-    for (size_t i = 0; i < mirror->bodies.count; i++) {
-        const kerf_client_body *body = mirror->bodies.items[i].content;
-        if (body->name && strcmp(body->name, target.name) == 0) return body;
+bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    if (!is_consistent(mirror, snapshot)) return false;
+    double rested = (double)mirror->tick, horizon = (double)snapshot->tick - mirror->memory;
+    bool first = !mirror->entities.count && snapshot->full, rewound = snapshot->tick < mirror->tick;
+    bool untidy = snapshot->full || snapshot->removed_count;
+    mirror->tick = snapshot->tick;
+    for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT && snapshot->full; kind++)
+        for (size_t i = 0; i < mirror->lists[kind].count; i++) mirror->lists[kind].items[i]->gone = true;
+    for (size_t i = 0; i < snapshot->entity_count; i++) {
+        const kerf_entity *pose = &snapshot->entities[i];
+        kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, pose->id);
+        untidy |= !entity;
+        if (!entity) entity = add(mirror, pose, first ? 0 : snapshot->tick);
+        if (!entity || entity->profile.kind != pose->kind) continue;
+        entity->gone = false;
+        kerf_mirrored_move(entity, pose, snapshot->tick, rested, horizon);
     }
-    return NULL;
+    for (size_t i = 0; i < snapshot->removed_count; i++) {
+        kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, snapshot->removed[i]);
+        if (entity) entity->gone = true;
+    }
+    untidy |= apply_descriptions(mirror, snapshot->tick);
+    for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT && untidy; kind++) tidy(mirror, &mirror->lists[kind]);
+    if (rewound) forget_the_past(mirror);
+    bury(mirror, horizon);
+    return true;
 }
 
-const kerf_client_soft_body *kerf_mirror_find_soft_body(const kerf_mirror *mirror, kerf_client_target target) {
-    for (size_t i = 0; target.name && i < mirror->soft_bodies.count; i++) {
-        const kerf_client_soft_body *body = mirror->soft_bodies.items[i].content;
-        if (body->name && strcmp(body->name, target.name) == 0) return body;
+void kerf_mirror_restart(kerf_mirror *mirror) {
+    for (size_t i = 0; i < mirror->described.capacity; i++)
+        free_description(mirror, mirror->described.slots[i].pointer);
+    kerf_id_map_free(&mirror->described);
+    kerf_stock_drop_all(&mirror->stock);
+}
+
+kerf_mirrored *kerf_mirror_find(const kerf_mirror *mirror, kerf_entity_kind kind, kerf_client_target target) {
+    for (size_t i = 0; target.name && i < mirror->lists[kind].count; i++) {
+        kerf_mirrored *entity = mirror->lists[kind].items[i];
+        const char *name = kind == KERF_ENTITY_BODY ? entity->profile.body.name : entity->profile.soft.name;
+        if (name && strcmp(name, target.name) == 0) return entity;
     }
-    return target.name ? NULL : content_of(&mirror->soft_bodies, target.id);
+    kerf_mirrored *entity = target.name ? NULL : kerf_id_map_get(&mirror->entities, target.id);
+    return entity && entity->profile.kind == kind ? entity : NULL;
 }
 
 void kerf_mirror_free(kerf_mirror *mirror) {
+    kerf_mirror_restart(mirror);
     kerf_mirror_apply(mirror, &(kerf_mirror_snapshot){.full = true}); /* of an empty world */
-    kerf_array_free(mirror->bodies);
-    kerf_array_free(mirror->shapes);
-    kerf_array_free(mirror->materials);
-    kerf_array_free(mirror->described);
-    kerf_array_free(mirror->projectiles);
-    kerf_arena_free(&mirror->weapon_names);
-    kerf_array_free(mirror->soft_bodies);
-    kerf_array_free(mirror->described_soft_bodies);
+    bury(mirror, HUGE_VAL);
+    for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT; kind++) kerf_array_free(mirror->lists[kind]);
+    kerf_array_free(mirror->departed);
+    kerf_id_map_free(&mirror->entities);
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-kerf_client_subscribe_def kerf_client_subscribe_def_default(void) { return (kerf_client_subscribe_def){0}; }
-
 kerf_client_body_def kerf_client_body_def_default(void) {
     return (kerf_client_body_def){.shape = {.size = {1, 1, 1}, .radius = 0.5, .height = 2, .scale = 1},
                                   .rotation = {0, 0, 0, 1},
@@ -75,14 +73,6 @@ static void put_body(kerf_writer *writer, const kerf_client_body_def *body,
     for (size_t i = 0; i < EMBEDDED_COUNT; i++)
         if (embedded[i].key) kerf_put_value(kerf_key(writer, embedded[i].key), &embedded[i].value);
     kerf_close(writer);
-}
-
-kerf_status kerf_client_subscribe(kerf_client *client, const kerf_client_subscribe_def *def, kerf_request_id *request,
-                                  kerf_error *error) {
-    kerf_writer writer = kerf_client_open_request(client, "subscribe");
-    kerf_put_text(kerf_key(&writer, "encoding"), "plain");
-    kerf_put_number_unless(&writer, "rate", def->rate, 0);
-    return kerf_client_send_request(client, &writer, request, error);
 }
 
 kerf_status kerf_client_spawn(kerf_client *client, const kerf_client_body_def *def, kerf_request_id *request,

@@ -18,7 +18,7 @@ static const uint32_t *read_elements(kerf_message_reader *in, const kerf_value *
     return corners;
 }
 
-static const kerf_vec3 *read_positions(kerf_message_reader *in, const kerf_value *map, size_t particle_count) {
+const kerf_vec3 *kerf_message_read_particles(kerf_message_reader *in, const kerf_value *map, size_t particle_count) {
     kerf_value list = field_list(in, map, "positions");
     expect(in, list.count == particle_count, "positions");
     kerf_vec3 *positions = KERF_ARENA_NEW(in->arena, kerf_vec3, list.count);
@@ -26,8 +26,7 @@ static const kerf_vec3 *read_positions(kerf_message_reader *in, const kerf_value
     return positions;
 }
 
-/* NULL for a type that only a later server knows. */
-static kerf_client_soft_body *read_description(kerf_message_reader *in, const kerf_value *map) {
+kerf_client_soft_body *kerf_message_read_soft_body(kerf_message_reader *in, const kerf_value *map) {
     const char *name = field_text(in, map, "type");
     size_t type = 0;
     while (type < KERF_COUNT_OF(kerf_client_soft_names) && strcmp(name, kerf_client_soft_names[type]) != 0) type++;
@@ -56,49 +55,11 @@ void kerf_message_read_soft_bodies(kerf_message_reader *in, const kerf_value *ma
     kerf_value list = field_list(in, map, "soft_bodies");
     const kerf_client_soft_body **bodies = KERF_ARENA_NEW(in->arena, const kerf_client_soft_body *, list.count);
     for (size_t i = 0; i < list.count && !in->fault; i++) {
-        kerf_client_soft_body *body = read_description(in, &list.items[i]);
+        kerf_client_soft_body *body = kerf_message_read_soft_body(in, &list.items[i]);
         if (!body) continue;
-        body->positions = read_positions(in, &list.items[i], body->particle_count);
+        body->positions = kerf_message_read_particles(in, &list.items[i], body->particle_count);
         body->tick = body->described_tick = optional_integer(in, map, "tick");
         bodies[state->soft_body_count++] = body;
     }
     state->soft_bodies = bodies;
-}
-
-void kerf_message_read_soft_poses(kerf_message_reader *in, const kerf_value *map, const kerf_mirror *mirror,
-                                  kerf_mirror_snapshot *snapshot) {
-    kerf_value list = field_list(in, map, "soft_bodies");
-    kerf_mirror_soft_pose *poses = KERF_ARENA_NEW(in->arena, kerf_mirror_soft_pose, list.count);
-    for (size_t i = 0; i < list.count && !in->fault; i++) {
-        const kerf_client_soft_body *body =
-            kerf_mirror_soft_description(mirror, field_integer(in, &list.items[i], "id"));
-        if (body)
-            poses[snapshot->soft_pose_count++] =
-                (kerf_mirror_soft_pose){body->id, read_positions(in, &list.items[i], body->particle_count)};
-    }
-    snapshot->soft_poses = poses;
-}
-
-void kerf_message_feed_soft_body(kerf_message_reader *in, const kerf_value *map, kerf_mirror *mirror) {
-    const kerf_client_soft_body *body = read_description(in, kerf_value_get(map, "soft_body"));
-    if (body && !in->fault) kerf_mirror_describe_soft_body(mirror, body);
-}
-
-kerf_client_soft_body *kerf_client_soft_body_copy(const kerf_client_soft_body *body) {
-    kerf_client_soft_body *copy = kerf_duplicate(body, 1, sizeof *body);
-    copy->name = kerf_duplicate_text(body->name);
-    copy->data = kerf_duplicate_text(body->data);
-    copy->triangles = kerf_duplicate(body->triangles, 3 * body->triangle_count, sizeof *body->triangles);
-    copy->segments = kerf_duplicate(body->segments, 2 * body->segment_count, sizeof *body->segments);
-    copy->uvs = body->uvs ? kerf_duplicate(body->uvs, 2 * body->particle_count, sizeof *body->uvs) : NULL;
-    copy->positions = NULL;
-    return copy;
-}
-
-void kerf_client_soft_body_free(void *copy) {
-    kerf_client_soft_body *body = copy;
-    if (!body) return;
-    const void *const owned[] = {body->name,      body->data, body->triangles, body->segments, body->uvs,
-                                 body->positions, body};
-    for (size_t i = 0; i < KERF_COUNT_OF(owned); i++) free((void *)owned[i]);
 }

@@ -144,9 +144,3 @@ void kerf_message_read_forecast(kerf_message_reader *in, const kerf_value *map, 
 }
 
 /* ---- The mirror ---- */
-
-size_t kerf_client_projectile_count(const kerf_client *client) { return client->mirror.projectiles.count; }
-
-const kerf_projectile *kerf_client_projectile_at(const kerf_client *client, size_t index) {
-    return index < client->mirror.projectiles.count ? &client->mirror.projectiles.items[index] : NULL;
-}

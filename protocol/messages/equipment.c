@@ -64,34 +64,24 @@ const kerf_schema kerf_wheel_state_schema = {.name = "wheel", KERF_FIELDS(wheel_
 const kerf_schema kerf_aero_state_schema = {.name = "aero", KERF_FIELDS(aero_fields)};
 const kerf_schema kerf_wing_state_schema = {.name = "wing", KERF_FIELDS(wing_fields)};
 
-static bool put_character(kerf_writer *writer, const kerf_world *world, kerf_id id) {
-    kerf_character_state character;
-    if (!kerf_character_get(world, id, &character)) return false;
-    kerf_put_object(kerf_key(writer, "character"), &kerf_character_state_schema, &character);
-    return true;
-}
-
-static bool put_vehicle(kerf_writer *writer, const kerf_world *world, kerf_id id, kerf_detail detail) {
-    kerf_vehicle_state vehicle;
-    if (!kerf_vehicle_get(world, id, &vehicle)) return false;
+static void put_vehicle(kerf_writer *writer, const kerf_vehicle_state *vehicle, const kerf_wheel_state *wheels,
+                        bool full) {
     kerf_open_map(kerf_key(writer, "vehicle"));
-    kerf_put_fields(writer, &kerf_vehicle_state_schema, &vehicle);
+    kerf_put_fields(writer, &kerf_vehicle_state_schema, vehicle);
     kerf_open_list(kerf_key(writer, "wheels"));
-    kerf_wheel_state wheel;
-    for (size_t i = 0; kerf_wheel_get(world, id, i, &wheel); i++) {
+    for (size_t i = 0; i < vehicle->wheel_count; i++) {
         kerf_open_map(writer);
-        kerf_put_fields(writer, &kerf_wheel_pose_schema, &wheel);
-        if (detail == KERF_DETAIL_FULL) kerf_put_fields(writer, &kerf_wheel_state_schema, &wheel);
+        kerf_put_fields(writer, &kerf_wheel_pose_schema, &wheels[i]);
+        if (full) kerf_put_fields(writer, &kerf_wheel_state_schema, &wheels[i]);
         kerf_close(writer);
     }
     kerf_close(writer);
     kerf_close(writer);
-    return true;
 }
 
-static bool put_aero(kerf_writer *writer, const kerf_world *world, kerf_id id) {
+static void put_aero(kerf_writer *writer, const kerf_world *world, kerf_id id) {
     kerf_aero_state aero;
-    if (!kerf_aero_get(world, id, &aero)) return false;
+    if (!kerf_aero_get(world, id, &aero)) return;
     kerf_open_map(kerf_key(writer, "aero"));
     kerf_put_fields(writer, &kerf_aero_state_schema, &aero);
     kerf_open_list(kerf_key(writer, "wings"));
@@ -99,12 +89,22 @@ static bool put_aero(kerf_writer *writer, const kerf_world *world, kerf_id id) {
     for (size_t i = 0; kerf_wing_get(world, id, i, &wing); i++) kerf_put_object(writer, &kerf_wing_state_schema, &wing);
     kerf_close(writer);
     kerf_close(writer);
-    return true;
 }
 
-bool kerf_put_equipment(kerf_writer *writer, const kerf_world *world, kerf_id id, kerf_detail detail) {
-    bool any = put_character(writer, world, id);
-    any |= put_vehicle(writer, world, id, detail);
-    if (detail == KERF_DETAIL_FULL) any |= put_aero(writer, world, id);
-    return any;
+void kerf_put_shown_equipment(kerf_writer *writer, const kerf_entity *body) {
+    if (body->character) kerf_put_object(kerf_key(writer, "character"), &kerf_character_state_schema, body->character);
+    if (body->vehicle) put_vehicle(writer, body->vehicle, body->wheels, false);
+}
+
+void kerf_put_equipment(kerf_writer *writer, const kerf_world *world, kerf_id id) {
+    kerf_character_state character;
+    kerf_vehicle_state vehicle;
+    if (kerf_character_get(world, id, &character))
+        kerf_put_shown_equipment(writer, &(kerf_entity){.character = &character});
+    if (kerf_vehicle_get(world, id, &vehicle)) {
+        kerf_wheel_state wheels[KERF_MAX_WHEELS];
+        for (size_t i = 0; i < vehicle.wheel_count; i++) kerf_wheel_get(world, id, i, &wheels[i]);
+        put_vehicle(writer, &vehicle, wheels, true);
+    }
+    put_aero(writer, world, id);
 }

@@ -166,14 +166,15 @@ static const kerf_field event_fields[] = {EVENT("tick", U64, tick, "Of the first
 
 const kerf_schema kerf_event_schema = {.name = "event", KERF_FIELDS(event_fields), KERF_VARIANTS(events)};
 
+void kerf_write_event(kerf_bytes *out, kerf_format format, kerf_event event) {
+    kerf_writer writer = kerf_message_open(out, format, kerf_event_schema.name);
+    kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
+    kerf_put_fields(&writer, &kerf_event_schema, &event);
+    kerf_put_fields(&writer, &events[event.type], &event);
+    if (event.cloud) kerf_put_object(kerf_key(&writer, "cloud"), &kerf_cloud_schema, event.cloud);
+    kerf_message_close(&writer);
+}
+
 void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world) {
-    for (size_t i = 0; i < kerf_event_count(world); i++) {
-        kerf_event event = kerf_event_at(world, i);
-        kerf_writer writer = kerf_message_open(out, format, kerf_event_schema.name);
-        kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
-        kerf_put_fields(&writer, &kerf_event_schema, &event);
-        kerf_put_fields(&writer, &events[event.type], &event);
-        if (event.cloud) kerf_put_object(kerf_key(&writer, "cloud"), &kerf_cloud_schema, event.cloud);
-        kerf_message_close(&writer);
-    }
+    for (size_t i = 0; i < kerf_event_count(world); i++) kerf_write_event(out, format, kerf_event_at(world, i));
 }

@@ -7,7 +7,9 @@
 
 extern const kerf_schema kerf_event_schema, kerf_cloud_schema;
 
-/* Appends a framed `event` for each of the last step's. */
+/* Appends a framed `event`. */
+void kerf_write_event(kerf_bytes *out, kerf_format format, kerf_event event);
+/* And one for each of the last step's. */
 void kerf_write_events(kerf_bytes *out, kerf_format format, const kerf_world *world);
 
 #endif

@@ -1,7 +1,6 @@
 #include "messages/mesh.h"
 
 #include "scene/material.h"
-#include "scene/painting.h"
 
 #define WEIGHT_STEPS 1e7 /* they print short */
 
@@ -104,7 +103,7 @@ static void put_caps(kerf_writer *writer, const kerf_painting *painting) {
     kerf_close(writer);
 }
 
-static void put_groups(kerf_writer *writer, kerf_painting *painting) {
+void kerf_put_groups(kerf_writer *writer, kerf_painting *painting) {
     kerf_open_list(kerf_key(writer, mesh_fields[GROUPS].name));
     for (const kerf_coat *coat = painting->coats; coat < painting->coats + painting->coat_count; coat++) {
         group_view view = {*coat, coat->material ? kerf_material_to_json(coat->material, &painting->arena) : NULL};
@@ -121,6 +120,6 @@ void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape, const kerf_mate
     put_caps(writer, &painting);
     put_each(writer, &painting, SOURCES, put_source);
     put_each(writer, &painting, BARYCENTRICS, put_barycentrics);
-    put_groups(writer, &painting);
+    kerf_put_groups(writer, &painting);
     kerf_painting_free(&painting);
 }

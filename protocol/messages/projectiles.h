@@ -4,9 +4,6 @@
 
 #include "scene/weapons.h"
 
-/* Of a plain snapshot's projectiles, so that it still fits in a frame. */
-#define KERF_MAX_SNAPSHOT_PROJECTILE_BYTES ((size_t)12 << 20)
-
 typedef struct kerf_arc_query {
     uint32_t variant; /* of its table, which has one */
     kerf_fire_spec fire;

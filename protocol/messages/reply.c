@@ -27,7 +27,7 @@ static const kerf_field ok[] = {
     KERF_ROW("id", U64, kerf_ok, id, "After `spawn`: the new body or joint", .presence = KERF_OPTIONAL),
     KERF_ROW("warning", TEXT, kerf_ok, warning, "After a `spawn` of a mesh that had to be repaired: what was done",
              .presence = KERF_OPTIONAL),
-    KERF_ROW("encoding", TEXT, kerf_ok, encoding, "After `subscribe`: `plain`", .presence = KERF_OPTIONAL),
+    KERF_ROW("encoding", TEXT, kerf_ok, encoding, "After `subscribe`: `packed` or `plain`", .presence = KERF_OPTIONAL),
     KERF_ROW("interval", U64, kerf_ok, interval, "After `subscribe`: ticks between snapshots",
              .presence = KERF_OPTIONAL),
     KERF_ROW("unrecorded", BOOL, kerf_ok, unrecorded, "After a command: there, and true, once the recording has failed",

@@ -19,12 +19,22 @@ static const kerf_field hello[] = {
         .presence = KERF_OPTIONAL, .high = KERF_MAX_NAME_BYTES),
 };
 
+#define INTEREST_ROW                                                                                                   \
+    ROW("interest", OBJECT, subscribe.interest, "The [part of the world](#interest) to be told of",                    \
+        .presence = KERF_BOXED, .otherwise = "all of it", .schema = &kerf_interest_schema)
+
 static const kerf_field subscribe[] = {
-    ROW("encoding", CHOICE, subscribe.encoding, "`packed` is refused as unsupported",
-        .choices = KERF_WORDS("plain", "packed")),
+    ROW("encoding", CHOICE, subscribe.encoding,
+        "`plain` needs no decoder; [`packed`](packed.md) is a thirtieth of its size",
+        .choices = KERF_WORDS("packed", "plain")),
     ROW("rate", NUMBER, subscribe.rate, "Snapshots a second, at most one a tick", .fallback = {20}, .low = 0.1,
         .high = KERF_MAX_TICK_RATE),
+    INTEREST_ROW,
+    ROW("budget", NUMBER, subscribe.budget, "Bytes a second for snapshots and what leads up to them",
+        .presence = KERF_OPTIONAL, .otherwise = "no limit", .low = 1000, .high = 1e12),
 };
+
+static const kerf_field set_interest[] = {INTEREST_ROW};
 
 static const kerf_field get_state[] = {ROW("meshes", BOOL, meshes, "Whether each body comes with its `mesh`")};
 
@@ -63,19 +73,15 @@ static kerf_status check_hello(const void *object, kerf_error *error) {
     return kerf_fail(error, KERF_UNSUPPORTED, "protocol", "this server speaks only version %d", KERF_PROTOCOL_VERSION);
 }
 
-static kerf_status check_subscribe(const void *object, kerf_error *error) {
-    if (((const kerf_request_spec *)object)->subscribe.encoding == KERF_ENCODING_PLAIN) return KERF_OK;
-    return kerf_fail(error, KERF_UNSUPPORTED, "encoding",
-                     "\"packed\" is not supported by this version of Kerf; use \"plain\"");
-}
-
 static const kerf_schema requests[] = {
     [KERF_REQUEST_HELLO] = {"hello", "always first. The reply is `welcome`.", KERF_FIELDS(hello), .check = check_hello},
     [KERF_REQUEST_PING] = {.name = "ping", .meaning = "the reply is `ok`, with the room's tick."},
     [KERF_REQUEST_SUBSCRIBE] = {"subscribe",
                                 "the reply is `ok`; snapshots and events follow. A second one replaces the first.",
-                                KERF_FIELDS(subscribe), .check = check_subscribe,
-                                .unsupported = KERF_WORDS("interest")},
+                                KERF_FIELDS(subscribe)},
+    [KERF_REQUEST_SET_INTEREST] = {"set_interest",
+                                   "moves a subscription's interest, with no full snapshot. The reply is `ok`.",
+                                   KERF_FIELDS(set_interest)},
     [KERF_REQUEST_GET_STATE] = {"get_state", "the reply is `state`.", KERF_FIELDS(get_state)},
     [KERF_REQUEST_PAUSE] = {.name = "pause", .meaning = "stops the room's clock. The reply is `ok`."},
     [KERF_REQUEST_PLAY] = {.name = "play", .meaning = "starts it again. The reply is `ok`."},

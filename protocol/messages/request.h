@@ -2,6 +2,7 @@
 #ifndef KERF_MESSAGES_REQUEST_H
 #define KERF_MESSAGES_REQUEST_H
 
+#include "broadcast/interest.h"
 #include "messages/query.h"
 #include "scene/command.h"
 
@@ -13,6 +14,7 @@ typedef enum kerf_request_type {
     KERF_REQUEST_HELLO,
     KERF_REQUEST_PING,
     KERF_REQUEST_SUBSCRIBE,
+    KERF_REQUEST_SET_INTEREST,
     KERF_REQUEST_GET_STATE,
     KERF_REQUEST_PAUSE,
     KERF_REQUEST_PLAY,
@@ -24,8 +26,6 @@ typedef enum kerf_request_type {
     KERF_REQUEST_QUERY, /* these two have tables of their own */
     KERF_REQUEST_COMMAND
 } kerf_request_type;
-
-typedef enum kerf_encoding { KERF_ENCODING_PLAIN, KERF_ENCODING_PACKED } kerf_encoding;
 
 typedef struct kerf_hello {
     uint32_t protocol;
@@ -42,11 +42,8 @@ typedef struct kerf_request_spec {
             const kerf_value *scene;
             const bool *paused;
             uint32_t threads;
-        } room; /* to create or close */
-        struct {
-            kerf_encoding encoding;
-            double rate;
-        } subscribe;
+        } room;                      /* to create or close */
+        kerf_subscription subscribe; /* of `set_interest` too */
         bool meshes;
         uint32_t ticks;
         kerf_query query;

@@ -64,7 +64,7 @@ static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_
 void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
     kerf_open_map(writer);
     kerf_put_fields(writer, &kerf_body_state_schema, body);
-    kerf_put_equipment(writer, world, body->id, KERF_DETAIL_FULL);
+    kerf_put_equipment(writer, world, body->id);
     if (mesh) {
         kerf_open_map(kerf_key(writer, "mesh"));
         kerf_put_mesh(writer, body->shape, &body->material);

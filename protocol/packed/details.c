@@ -6,7 +6,8 @@
 #define SLIP_STEPS 100.0
 #define ENGINE_STEPS 4.0
 
-void kerf_details_of(const kerf_entity *entity, int64_t *details) {
+size_t kerf_details_of(const kerf_entity *entity, int64_t *details) {
+    const int64_t *start = details;
     const kerf_character_state *character = entity->character;
     if (character) {
         details[0] = character->sequence;
@@ -18,7 +19,7 @@ void kerf_details_of(const kerf_entity *entity, int64_t *details) {
         details += KERF_CHARACTER_DETAILS;
     }
     const kerf_vehicle_state *vehicle = entity->vehicle;
-    if (!vehicle) return;
+    if (!vehicle) return (size_t)(details - start);
     *details++ = kerf_quantize(vehicle->speed, FINE_STEPS);
     *details++ = kerf_quantize(vehicle->engine_speed, ENGINE_STEPS);
     *details++ = vehicle->gear;
@@ -31,6 +32,7 @@ void kerf_details_of(const kerf_entity *entity, int64_t *details) {
         *details++ = kerf_quantize(wheel->slip, SLIP_STEPS);
         *details++ = kerf_quantize(wheel->slip_angle, SLIP_STEPS);
     }
+    return (size_t)(details - start);
 }
 
 void kerf_details_to_character(const int64_t **details, kerf_character_state *character) {

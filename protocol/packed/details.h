@@ -11,8 +11,8 @@ enum {
     KERF_MAX_DETAILS = KERF_CHARACTER_DETAILS + KERF_VEHICLE_DETAILS + KERF_MAX_WHEELS * KERF_WHEEL_DETAILS
 };
 
-/* Fills in as many as the entity has. */
-void kerf_details_of(const kerf_entity *entity, int64_t *details);
+/* Fills in as many as the entity has, and returns that number. */
+size_t kerf_details_of(const kerf_entity *entity, int64_t *details);
 
 /* Each takes its own from `*details`, and moves that on. They leave poses and the number of wheels alone. */
 void kerf_details_to_character(const int64_t **details, kerf_character_state *character);

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 
 static void drop(kerf_stream *stream, size_t index) {
-    stream->size -= kerf_track_size(stream->tracks.items[index]);
-    kerf_track_free(stream->tracks.items[index]);
+    stream->size -= kerf_packed_track_size(stream->tracks.items[index]);
+    kerf_packed_track_free(stream->tracks.items[index]);
     stream->tracks.items[index] = NULL;
 }
 
@@ -17,13 +17,13 @@ static void close_gaps(kerf_stream *stream) {
 
 /* Merges the entering tracks in. False if one has the id of another. */
 static bool admit(kerf_stream *stream) {
-    kerf_tracks *old = &stream->tracks, *fresh = &stream->entering, merged = stream->spare;
+    kerf_packed_tracks *old = &stream->tracks, *fresh = &stream->entering, merged = stream->spare;
     if (!fresh->count) return true;
     bool distinct = true;
     merged.count = 0;
     for (size_t i = 0, k = 0; i < old->count || k < fresh->count;) {
         bool older = k == fresh->count || (i < old->count && old->items[i]->id < fresh->items[k]->id);
-        kerf_track *track = older ? old->items[i++] : fresh->items[k++];
+        kerf_packed_track *track = older ? old->items[i++] : fresh->items[k++];
         distinct &= !merged.count || merged.items[merged.count - 1]->id != track->id;
         kerf_array_push(merged, track);
     }
@@ -35,7 +35,7 @@ static bool admit(kerf_stream *stream) {
 
 /* ---- Encoding ---- */
 
-static void write_whole(kerf_bits *bits, const kerf_tracks *tracks) {
+static void write_whole(kerf_bits *bits, const kerf_packed_tracks *tracks) {
     int64_t near[3] = {0};
     kerf_code_number(bits, 0, tracks->count);
     for (size_t i = 0; i < tracks->count; i++) {
@@ -60,18 +60,18 @@ static bool compare(kerf_stream *stream, const kerf_entity *const *entities, siz
         const kerf_entity *entity = entities[i];
         while (next < stream->tracks.count && stream->tracks.items[next]->id < entity->id)
             kerf_array_push(stream->leaving, next++);
-        kerf_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;
+        kerf_packed_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;
         if (track && track->id != entity->id) track = NULL;
         bool same = track && entity->revision && entity->revision == track->revision;
-        if (same || (track && kerf_track_fits(track, entity))) {
-            bool stays = same || kerf_track_holds(track, entity);
+        if (same || (track && kerf_packed_track_fits(track, entity))) {
+            bool stays = same || kerf_packed_track_holds(track, entity);
             kerf_array_push(stream->goals, stays ? NULL : entity);
             track->revision = entity->revision;
             moves |= !stays;
             next++;
         } else {
-            track = kerf_track_start(entity, seconds);
-            stream->size += kerf_track_size(track);
+            track = kerf_packed_track_start(entity, seconds);
+            stream->size += kerf_packed_track_size(track);
             kerf_array_push(stream->entering, track);
         }
     }
@@ -91,7 +91,7 @@ static void write_steps(kerf_stream *stream, kerf_bits *bits) {
             if (moving)
                 kerf_code_track_step(bits, stream->tracks.items[at], goals[at]);
             else
-                kerf_track_rest(stream->tracks.items[at]);
+                kerf_packed_track_rest(stream->tracks.items[at]);
         }
     }
 }
@@ -114,8 +114,8 @@ bool kerf_stream_encode(kerf_stream *stream, const kerf_entity *const *entities,
 
 /* ---- Decoding ---- */
 
-static void report(kerf_changes *changes, const kerf_track *track) {
-    kerf_array_push(changes->entities, kerf_track_entity(track, changes->arena));
+static void report(kerf_changes *changes, const kerf_packed_track *track) {
+    kerf_array_push(changes->entities, kerf_packed_track_entity(track, changes->arena));
 }
 
 static void read_leaving(kerf_stream *stream, kerf_bits *bits, kerf_changes *changes) {
@@ -138,7 +138,7 @@ static void read_steps(kerf_stream *stream, kerf_bits *bits, kerf_changes *chang
                 kerf_code_track_step(bits, stream->tracks.items[at], NULL);
                 report(changes, stream->tracks.items[at]);
             } else {
-                kerf_track_rest(stream->tracks.items[at]);
+                kerf_packed_track_rest(stream->tracks.items[at]);
             }
         }
     }
@@ -149,11 +149,11 @@ static void read_entering(kerf_stream *stream, kerf_bits *bits, size_t max_size,
     size_t count = kerf_code_count(bits, 0, 1, SIZE_MAX);
     kerf_id id = 0;
     for (size_t i = 0; i < count && kerf_bits_expect(bits, stream->size <= max_size); i++) {
-        kerf_track *track = KERF_NEW(kerf_track, 1);
+        kerf_packed_track *track = KERF_NEW(kerf_packed_track, 1);
         track->id = id = kerf_code_id(bits, id, 0);
         track->moving = true;
         kerf_code_track(bits, track, near, max_size - stream->size);
-        stream->size += kerf_track_size(track);
+        stream->size += kerf_packed_track_size(track);
         kerf_array_push(stream->entering, track);
         report(changes, track);
     }
@@ -168,7 +168,7 @@ void kerf_stream_decode(kerf_stream *stream, kerf_bits *bits, size_t max_size, k
 }
 
 void kerf_stream_free(kerf_stream *stream) {
-    for (size_t i = 0; i < stream->tracks.count; i++) kerf_track_free(stream->tracks.items[i]);
+    for (size_t i = 0; i < stream->tracks.count; i++) kerf_packed_track_free(stream->tracks.items[i]);
     kerf_array_free(stream->tracks);
     kerf_array_free(stream->entering);
     kerf_array_free(stream->spare);

@@ -6,13 +6,13 @@
 
 #include "packed/track.h"
 
-typedef KERF_ARRAY(kerf_track *) kerf_tracks;
+typedef KERF_ARRAY(kerf_packed_track *) kerf_packed_tracks;
 
 /* A zeroed one is empty. */
 typedef struct kerf_stream {
-    kerf_tracks tracks; /* by rising id */
-    size_t size;        /* their bytes in memory */
-    kerf_tracks entering, spare;
+    kerf_packed_tracks tracks; /* by rising id */
+    size_t size;               /* their bytes in memory */
+    kerf_packed_tracks entering, spare;
     KERF_ARRAY(const kerf_entity *) goals; /* for each track that stays: where it moves, or NULL */
     KERF_ARRAY(size_t) leaving;
 } kerf_stream;

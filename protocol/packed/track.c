@@ -11,23 +11,23 @@
 
 enum { PARTICLE_LEVEL = 32, SAMPLED_PARTICLES = 64 };
 
-static size_t detail_count(const kerf_track *track) {
+static size_t detail_count(const kerf_packed_track *track) {
     return (track->character ? (size_t)KERF_CHARACTER_DETAILS : 0) + (track->vehicle ? KERF_VEHICLE_DETAILS : 0U) +
            KERF_WHEEL_DETAILS * track->wheel_count;
 }
 
-size_t kerf_track_size(const kerf_track *track) {
+size_t kerf_packed_track_size(const kerf_packed_track *track) {
     return sizeof *track + track->wheel_count * sizeof *track->wheels + detail_count(track) * sizeof *track->details +
            track->particle_count * sizeof *track->particles;
 }
 
-static void allocate(kerf_track *track) {
+static void allocate(kerf_packed_track *track) {
     if (track->wheel_count) track->wheels = KERF_NEW(kerf_packed_pose, track->wheel_count);
     if (detail_count(track)) track->details = KERF_NEW(int64_t, detail_count(track));
     if (track->particle_count) track->particles = KERF_NEW(kerf_packed_particle, track->particle_count);
 }
 
-void kerf_track_free(kerf_track *track) {
+void kerf_packed_track_free(kerf_packed_track *track) {
     if (!track) return;
     free(track->wheels);
     free(track->details);
@@ -35,16 +35,16 @@ void kerf_track_free(kerf_track *track) {
     free(track);
 }
 
-kerf_track *kerf_track_start(const kerf_entity *entity, double seconds) {
-    kerf_track *track = KERF_NEW(kerf_track, 1);
-    *track = (kerf_track){.id = entity->id,
-                          .revision = entity->revision,
-                          .kind = entity->kind,
-                          .character = entity->character != NULL,
-                          .vehicle = entity->vehicle != NULL,
-                          .moving = true,
-                          .wheel_count = entity->vehicle ? entity->vehicle->wheel_count : 0,
-                          .particle_count = entity->particle_count};
+kerf_packed_track *kerf_packed_track_start(const kerf_entity *entity, double seconds) {
+    kerf_packed_track *track = KERF_NEW(kerf_packed_track, 1);
+    *track = (kerf_packed_track){.id = entity->id,
+                                 .revision = entity->revision,
+                                 .kind = entity->kind,
+                                 .character = entity->character != NULL,
+                                 .vehicle = entity->vehicle != NULL,
+                                 .moving = true,
+                                 .wheel_count = entity->vehicle ? entity->vehicle->wheel_count : 0,
+                                 .particle_count = entity->particle_count};
     allocate(track);
     kerf_vec3 pace = vec3_scale(entity->velocity, seconds);
     if (entity->kind != KERF_ENTITY_SOFT_BODY)
@@ -61,7 +61,7 @@ kerf_track *kerf_track_start(const kerf_entity *entity, double seconds) {
     return track;
 }
 
-bool kerf_track_fits(const kerf_track *track, const kerf_entity *entity) {
+bool kerf_packed_track_fits(const kerf_packed_track *track, const kerf_entity *entity) {
     if (track->kind != entity->kind || track->character != (entity->character != NULL) ||
         track->vehicle != (entity->vehicle != NULL) || track->particle_count != entity->particle_count ||
         (entity->vehicle && track->wheel_count != entity->vehicle->wheel_count))
@@ -71,7 +71,7 @@ bool kerf_track_fits(const kerf_track *track, const kerf_entity *entity) {
     return track->kind != KERF_ENTITY_BODY || !kerf_rotation_is_worn(&track->rotation);
 }
 
-bool kerf_track_holds(const kerf_track *track, const kerf_entity *entity) {
+bool kerf_packed_track_holds(const kerf_packed_track *track, const kerf_entity *entity) {
     for (size_t i = 0; i < track->particle_count; i++)
         if (!kerf_steps_hold(track->particles[i].at, entity->particles[i], KERF_POSITION_STEPS)) return false;
     if (track->kind == KERF_ENTITY_SOFT_BODY) return true;
@@ -91,7 +91,7 @@ bool kerf_track_holds(const kerf_track *track, const kerf_entity *entity) {
 
 /* ---- Whole ---- */
 
-static void code_layout(kerf_bits *bits, kerf_track *track, size_t room) {
+static void code_layout(kerf_bits *bits, kerf_packed_track *track, size_t room) {
     track->kind = (kerf_entity_kind)kerf_code_count(bits, track->kind, 0, KERF_ENTITY_KIND_COUNT - 1);
     if (track->kind == KERF_ENTITY_BODY) {
         track->character = kerf_code_flag(bits, track->character);
@@ -101,7 +101,7 @@ static void code_layout(kerf_bits *bits, kerf_track *track, size_t room) {
     if (track->kind == KERF_ENTITY_SOFT_BODY)
         track->particle_count = kerf_code_count(bits, track->particle_count, 2, KERF_MAX_PARTICLES);
     if (bits->out) return;
-    if (!kerf_bits_expect(bits, kerf_track_size(track) <= room)) track->particle_count = 0;
+    if (!kerf_bits_expect(bits, kerf_packed_track_size(track) <= room)) track->particle_count = 0;
     allocate(track);
 }
 
@@ -114,7 +114,7 @@ static void code_beside(kerf_bits *bits, uint32_t *level, int64_t values[3], con
     kerf_bits_bound(bits, values, 3, limit);
 }
 
-static void code_particles(kerf_bits *bits, kerf_track *track, const int64_t near[3]) {
+static void code_particles(kerf_bits *bits, kerf_packed_track *track, const int64_t near[3]) {
     kerf_packed_particle last = {.at = {near[0], near[1], near[2]}};
     uint32_t place_level = PARTICLE_LEVEL, pace_level = PARTICLE_LEVEL;
     for (size_t i = 0; i < track->particle_count; last = track->particles[i++]) {
@@ -123,7 +123,7 @@ static void code_particles(kerf_bits *bits, kerf_track *track, const int64_t nea
     }
 }
 
-void kerf_code_track(kerf_bits *bits, kerf_track *track, int64_t near[3], size_t room) {
+void kerf_code_track(kerf_bits *bits, kerf_packed_track *track, int64_t near[3], size_t room) {
     code_layout(bits, track, room);
     if (track->kind == KERF_ENTITY_SOFT_BODY) {
         code_particles(bits, track, near);
@@ -146,13 +146,13 @@ void kerf_code_track(kerf_bits *bits, kerf_track *track, int64_t near[3], size_t
 
 /* ---- One step on ---- */
 
-static void particle_gain(const kerf_track *track, const kerf_entity *entity, size_t index, int64_t gain[3]) {
+static void particle_gain(const kerf_packed_track *track, const kerf_entity *entity, size_t index, int64_t gain[3]) {
     kerf_quantize_vec3(entity->particles[index], KERF_POSITION_STEPS, gain);
     for (int i = 0; i < 3; i++) gain[i] -= track->particles[index].at[i] + track->particles[index].pace[i];
 }
 
 /* Whether a particle's change of pace is better guessed from its neighbour's than as none. */
-static bool neighbours_agree(const kerf_track *track, const kerf_entity *entity) {
+static bool neighbours_agree(const kerf_packed_track *track, const kerf_entity *entity) {
     int64_t with = 0, without = 0, own[3], other[3];
     for (size_t index = 1; index < track->particle_count; index += 1 + track->particle_count / SAMPLED_PARTICLES) {
         particle_gain(track, entity, index, own);
@@ -165,7 +165,7 @@ static bool neighbours_agree(const kerf_track *track, const kerf_entity *entity)
     return with < without;
 }
 
-static void step_particles(kerf_bits *bits, kerf_track *track, const kerf_entity *entity) {
+static void step_particles(kerf_bits *bits, kerf_packed_track *track, const kerf_entity *entity) {
     bool chained = kerf_code_flag(bits, bits->out && neighbours_agree(track, entity));
     uint32_t level = PARTICLE_LEVEL;
     int64_t last[3] = {0};
@@ -183,7 +183,7 @@ static void step_particles(kerf_bits *bits, kerf_track *track, const kerf_entity
     }
 }
 
-static void step_details(kerf_bits *bits, kerf_track *track, const kerf_entity *entity) {
+static void step_details(kerf_bits *bits, kerf_packed_track *track, const kerf_entity *entity) {
     int64_t details[KERF_MAX_DETAILS] = {0};
     size_t count = detail_count(track);
     if (bits->out) kerf_details_of(entity, details);
@@ -192,7 +192,7 @@ static void step_details(kerf_bits *bits, kerf_track *track, const kerf_entity *
     kerf_bits_bound(bits, track->details, count, MAX_DETAIL);
 }
 
-void kerf_code_track_step(kerf_bits *bits, kerf_track *track, const kerf_entity *entity) {
+void kerf_code_track_step(kerf_bits *bits, kerf_packed_track *track, const kerf_entity *entity) {
     static const kerf_wheel_state unknown_wheel;
     static const kerf_entity unknown;
     if (!entity) entity = &unknown;
@@ -215,7 +215,7 @@ void kerf_code_track_step(kerf_bits *bits, kerf_track *track, const kerf_entity 
     if (track->details) step_details(bits, track, entity);
 }
 
-void kerf_track_rest(kerf_track *track) {
+void kerf_packed_track_rest(kerf_packed_track *track) {
     if (!track->moving) return;
     track->moving = false;
     kerf_point_rest(&track->point);
@@ -231,7 +231,7 @@ void kerf_track_rest(kerf_track *track) {
 
 /* ---- Back to metres ---- */
 
-static void add_equipment(const kerf_track *track, kerf_entity *entity, kerf_arena *arena) {
+static void add_equipment(const kerf_packed_track *track, kerf_entity *entity, kerf_arena *arena) {
     const int64_t *details = track->details;
     if (track->character) {
         kerf_character_state *character = KERF_ARENA_NEW(arena, kerf_character_state, 1);
@@ -253,7 +253,7 @@ static void add_equipment(const kerf_track *track, kerf_entity *entity, kerf_are
     entity->wheels = wheels;
 }
 
-kerf_entity kerf_track_entity(const kerf_track *track, kerf_arena *arena) {
+kerf_entity kerf_packed_track_entity(const kerf_packed_track *track, kerf_arena *arena) {
     kerf_entity entity = {.id = track->id,
                           .kind = track->kind,
                           .position = kerf_steps_vec3(track->point.at, KERF_POSITION_STEPS),

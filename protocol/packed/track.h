@@ -15,7 +15,7 @@ typedef struct kerf_packed_particle {
     int64_t at[3], pace[3];
 } kerf_packed_particle;
 
-typedef struct kerf_track {
+typedef struct kerf_packed_track {
     kerf_id id;
     uint64_t revision; /* of the entity that an encoder last compared it with */
     kerf_entity_kind kind;
@@ -30,29 +30,29 @@ typedef struct kerf_track {
     kerf_packed_pose *wheels;
     int64_t *details;
     kerf_packed_particle *particles;
-} kerf_track;
+} kerf_packed_track;
 
 /* `seconds` are expected to pass in the world before its first step. */
-kerf_track *kerf_track_start(const kerf_entity *entity, double seconds);
+kerf_packed_track *kerf_packed_track_start(const kerf_entity *entity, double seconds);
 /* NULL is allowed. */
-void kerf_track_free(kerf_track *track);
+void kerf_packed_track_free(kerf_packed_track *track);
 /* Its bytes in memory. */
-size_t kerf_track_size(const kerf_track *track);
+size_t kerf_packed_track_size(const kerf_packed_track *track);
 
 /* Whether steps can take it to the entity. If not, it must leave and enter again. */
-bool kerf_track_fits(const kerf_track *track, const kerf_entity *entity);
+bool kerf_packed_track_fits(const kerf_packed_track *track, const kerf_entity *entity);
 /* Whether it is near enough to the entity as it is. */
-bool kerf_track_holds(const kerf_track *track, const kerf_entity *entity);
+bool kerf_packed_track_holds(const kerf_packed_track *track, const kerf_entity *entity);
 
 /* All but its id. A reader starts from a zeroed one, and fails rather than allocate much over `room` bytes. `near` is
  * the place of the one before, and becomes its own. */
-void kerf_code_track(kerf_bits *bits, kerf_track *track, int64_t near[3], size_t room);
+void kerf_code_track(kerf_bits *bits, kerf_packed_track *track, int64_t near[3], size_t room);
 /* A reader gives no entity. */
-void kerf_code_track_step(kerf_bits *bits, kerf_track *track, const kerf_entity *entity);
+void kerf_code_track_step(kerf_bits *bits, kerf_packed_track *track, const kerf_entity *entity);
 /* For one that a block leaves where it is. */
-void kerf_track_rest(kerf_track *track);
+void kerf_packed_track_rest(kerf_packed_track *track);
 
 /* What it points to is in the arena. */
-kerf_entity kerf_track_entity(const kerf_track *track, kerf_arena *arena);
+kerf_entity kerf_packed_track_entity(const kerf_packed_track *track, kerf_arena *arena);
 
 #endif

@@ -90,7 +90,7 @@ static void write_clients(page *on, const kerf_counters *counters) {
 
 static void write_sockets(page *on, const kerf_traffic *traffic) {
     static const char *const carriers[KERF_CARRIER_COUNT] = {"tcp", "http", "websocket"};
-    static const char *const drops[KERF_DROP_COUNT] = {"full", "deadline", "backlog"};
+    static const char *const drops[KERF_DROP_COUNT] = {"full", "deadline"};
     begin(on, "connections", "gauge", "Open connections");
     for (size_t i = 0; i < KERF_CARRIER_COUNT; i++) labelled(on, "transport", carriers[i], traffic->open[i]);
     counter(on, "accepted_connections_total", (double)traffic->accepted, "Connections accepted");

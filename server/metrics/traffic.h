@@ -12,7 +12,7 @@ typedef enum kerf_carrier {
 } kerf_carrier;
 
 /* Why the server cut a connection off. */
-typedef enum kerf_drop { KERF_DROP_FULL, KERF_DROP_DEADLINE, KERF_DROP_BACKLOG, KERF_DROP_COUNT } kerf_drop;
+typedef enum kerf_drop { KERF_DROP_FULL, KERF_DROP_DEADLINE, KERF_DROP_COUNT } kerf_drop;
 
 typedef struct kerf_traffic {
     uint64_t accepted;

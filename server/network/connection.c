@@ -117,10 +117,6 @@ static void advance_session(kerf_connection *connection) {
 void kerf_connection_pump(kerf_connection *connection) {
     kerf_session *session = &connection->session;
     if (connection->closing) return;
-    if (kerf_session_overflowed(session)) {
-        drop(connection, KERF_DROP_BACKLOG, KERF_LOG_WARNING, "whose client does not read its events");
-        return;
-    }
     advance_session(connection);
     if (session->state == KERF_SESSION_ADMITTED && !session->input_ended)
         connection->deadline = 0;

@@ -1,124 +1,139 @@
 #include "room/audience.h"
 
+#include "broadcast/notices.h"
 #include "messages/event.h"
-#include "messages/snapshot.h"
+#include "messages/reply.h"
 
-typedef struct encoded {
-    kerf_viewpoint viewpoint;
-    kerf_packet *packet;
-} encoded;
-
-/* The snapshots of one state. */
+/* The packets of one state, by the digest of what is in them. */
 typedef struct showing {
     kerf_audience *audience;
     const kerf_world *world;
     kerf_outbox *outbox;
-    KERF_ARRAY(encoded) made;
+    bool counted; /* whether the roll call has been taken */
+    kerf_lookup packets;
 } showing;
 
+static void dismiss(kerf_audience *audience, kerf_subscriber *subscriber) {
+    kerf_viewer_free(&subscriber->viewer, &audience->catalog);
+    kerf_mailbox_release(subscriber->mailbox);
+}
+
+void kerf_audience_free(kerf_audience *audience) {
+    for (size_t i = 0; i < audience->subscribers.count; i++) dismiss(audience, &audience->subscribers.items[i]);
+    kerf_array_free(audience->subscribers);
+    kerf_catalog_free(&audience->catalog);
+    kerf_roll_call_free(&audience->roll);
+    kerf_plan_free(&audience->plan);
+}
+
 void kerf_audience_review(kerf_audience *audience, size_t lagging_bytes) {
-    size_t kept = 0;
-    for (size_t i = 0; i < audience->subscribers.count; i++) {
-        kerf_subscriber subscriber = audience->subscribers.items[i];
-        subscriber.lagging = subscriber.mailbox->unsent > lagging_bytes;
-        if (subscriber.mailbox->closed)
-            kerf_mailbox_release(subscriber.mailbox);
-        else
-            audience->subscribers.items[kept++] = subscriber;
+    size_t kept = 0, count = audience->subscribers.count;
+    for (size_t i = 0; i < count; i++) {
+        kerf_subscriber *subscriber = &audience->subscribers.items[i];
+        subscriber->lagging = subscriber->mailbox->unsent > lagging_bytes;
+        if (!subscriber->lagging) subscriber->late_event_bytes = 0;
+        if (subscriber->mailbox->closed)
+            dismiss(audience, subscriber);
+        else if (kept++ != i)
+            audience->subscribers.items[kept - 1] = *subscriber;
     }
     audience->subscribers.count = kept;
-    if (!kept) kerf_catalog_free(&audience->catalog);
+    if (count && !kept) kerf_audience_free(audience);
 }
 
 bool kerf_audience_has_recovered(const kerf_audience *audience, size_t lagging_bytes) {
     for (size_t i = 0; i < audience->subscribers.count; i++) {
         const kerf_subscriber *subscriber = &audience->subscribers.items[i];
-        if (subscriber->lost && subscriber->mailbox->unsent <= lagging_bytes) return true;
+        if (subscriber->viewer.lost && subscriber->mailbox->unsent <= lagging_bytes) return true;
     }
     return false;
 }
 
-void kerf_audience_free(kerf_audience *audience) {
-    for (size_t i = 0; i < audience->subscribers.count; i++)
-        kerf_mailbox_release(audience->subscribers.items[i].mailbox);
-    kerf_array_free(audience->subscribers);
-    kerf_catalog_free(&audience->catalog);
-}
+/* ---- Packets ---- */
 
-static kerf_packet *snapshot_for(showing *show, kerf_viewpoint viewpoint) {
-    for (size_t i = 0; i < show->made.count; i++) {
-        kerf_viewpoint other = show->made.items[i].viewpoint;
-        if (other.format == viewpoint.format && other.since == viewpoint.since && other.full == viewpoint.full)
-            return show->made.items[i].packet;
-    }
-    if (!show->made.count) kerf_catalog_update(&show->audience->catalog, show->world);
-    kerf_packet *packet = kerf_packet_create();
-    kerf_write_snapshot(&packet->bytes, viewpoint, &show->audience->catalog, show->world);
-    kerf_array_push(show->made, (encoded){viewpoint, packet});
+/* An empty one, if none has this digest yet. */
+static kerf_packet *packet_for(showing *show, kerf_digest digest) {
+    kerf_packet *packet = kerf_lookup_find(&show->packets, digest);
+    if (packet) return packet;
+    packet = kerf_packet_create();
+    kerf_lookup_add(&show->packets, digest, packet);
     return packet;
 }
 
-static void send_snapshot(showing *show, kerf_subscriber *subscriber) {
-    kerf_viewpoint viewpoint = {subscriber->mailbox->format, subscriber->since, subscriber->lost};
-    kerf_outbox_add(show->outbox, subscriber->mailbox, snapshot_for(show, viewpoint), KERF_DELIVER_SNAPSHOT);
-    subscriber->since = kerf_world_tick(show->world) + 1;
-    subscriber->lost = false;
-}
-
-/* A lost subscriber needs no list of removals, so it can't make that list grow. */
+/* A lost subscriber needs no journal, so it can't make that grow. */
 static void end_showing(showing *show) {
+    kerf_audience *audience = show->audience;
+    for (size_t i = 0; i < show->packets.capacity; i++) kerf_packet_release(show->packets.slots[i].value);
+    kerf_lookup_free(&show->packets);
+    if (!show->counted) return;
     uint64_t oldest = UINT64_MAX;
-    for (size_t i = 0; i < show->audience->subscribers.count; i++) {
-        const kerf_subscriber *subscriber = &show->audience->subscribers.items[i];
-        if (!subscriber->lost && subscriber->since < oldest) oldest = subscriber->since;
+    for (size_t i = 0; i < audience->subscribers.count; i++) {
+        const kerf_viewer *viewer = &audience->subscribers.items[i].viewer;
+        if (!viewer->lost && viewer->serial < oldest) oldest = viewer->serial;
     }
-    kerf_catalog_trim(&show->audience->catalog, oldest);
-    for (size_t i = 0; i < show->made.count; i++) kerf_packet_release(show->made.items[i].packet);
-    kerf_array_free(show->made);
+    kerf_catalog_rest(&audience->catalog, oldest);
 }
 
-static kerf_subscriber *find_or_add(kerf_audience *audience, kerf_mailbox *mailbox) {
+/* ---- Snapshots ---- */
+
+static void focus(kerf_subscriber *subscriber, const kerf_world *world) {
+    const kerf_sight *sight = &subscriber->mailbox->sight;
+    kerf_interest *wanted = &subscriber->interest, bound = {.radius = sight->radius};
+    kerf_body_state body;
+    if (sight->radius > 0) bound.center = kerf_sight_center(sight, world);
+    /* What a player saw around a body past its sight would give that body's place away. */
+    if (wanted->follow && kerf_body_get(world, wanted->follow, &body) &&
+        (sight->radius == 0 || vec3_distance(body.position, bound.center) <= sight->radius))
+        wanted->center = body.position;
+    subscriber->own = sight->character[0] ? kerf_body_find(world, sight->character) : wanted->follow;
+    subscriber->viewer.region = kerf_region_of(*wanted, bound);
+}
+
+static void send_snapshot(showing *show, kerf_subscriber *subscriber) {
+    kerf_audience *audience = show->audience;
+    if (!show->counted) kerf_roll_call_take(&audience->roll, show->world, &audience->catalog);
+    show->counted = true;
+    focus(subscriber, show->world);
+    subscriber->refocused = false;
+    kerf_viewer_plan(&subscriber->viewer, &audience->catalog, &audience->plan);
+    kerf_packet *packet = packet_for(show, kerf_plan_digest(&audience->plan));
+    if (!packet->bytes.count) kerf_write_snapshot(&packet->bytes, &audience->plan, &audience->catalog);
+    kerf_viewer_pay(&subscriber->viewer, packet->bytes.count);
+    kerf_outbox_add(show->outbox, subscriber->mailbox, packet, KERF_DELIVER_NEWS);
+}
+
+static kerf_subscriber *find(const kerf_audience *audience, const kerf_mailbox *mailbox) {
     for (size_t i = 0; i < audience->subscribers.count; i++)
         if (audience->subscribers.items[i].mailbox == mailbox) return &audience->subscribers.items[i];
-    kerf_subscriber *subscriber = kerf_array_add(audience->subscribers);
-    *subscriber = (kerf_subscriber){.mailbox = kerf_mailbox_retain(mailbox)};
-    return subscriber;
+    return NULL;
 }
 
-void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, uint64_t interval, const kerf_world *world,
-                        kerf_outbox *outbox) {
+uint64_t kerf_subscription_interval(const kerf_subscription *subscription, uint32_t tick_rate) {
+    return (uint64_t)real_max(1, round(tick_rate / subscription->rate));
+}
+
+bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mailbox, const kerf_interest *interest) {
+    kerf_subscriber *subscriber = find(audience, mailbox);
+    if (!subscriber) return false;
+    subscriber->interest = interest ? *interest : (kerf_interest){0};
+    subscriber->refocused = true;
+    return true;
+}
+
+void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
+                        const kerf_world *world, kerf_outbox *outbox) {
+    kerf_subscriber *subscriber = find(audience, mailbox);
+    if (!subscriber) {
+        subscriber = kerf_array_add(audience->subscribers);
+        *subscriber = (kerf_subscriber){.mailbox = kerf_mailbox_retain(mailbox)};
+    }
+    uint64_t interval = kerf_subscription_interval(subscription, kerf_world_settings(world).tick_rate);
+    kerf_viewer_tune(&subscriber->viewer, &audience->catalog,
+                     (kerf_taste){mailbox->format, subscription->encoding, interval});
+    subscriber->viewer.budget = subscription->budget;
+    kerf_audience_set_interest(audience, mailbox, subscription->interest);
     showing show = {.audience = audience, .world = world, .outbox = outbox};
-    kerf_subscriber *subscriber = find_or_add(audience, mailbox);
-    subscriber->interval = interval;
-    subscriber->lost = true;
     send_snapshot(&show, subscriber);
-    end_showing(&show);
-}
-
-static void send_events(const kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox) {
-    kerf_packet *packets[KERF_FORMAT_COUNT] = {0};
-    for (size_t i = 0; i < audience->subscribers.count; i++) {
-        kerf_mailbox *mailbox = audience->subscribers.items[i].mailbox;
-        if (!packets[mailbox->format]) {
-            packets[mailbox->format] = kerf_packet_create();
-            kerf_write_events(&packets[mailbox->format]->bytes, mailbox->format, world);
-        }
-        kerf_outbox_add(outbox, mailbox, packets[mailbox->format], KERF_DELIVER_EVENTS);
-    }
-    for (int format = 0; format < KERF_FORMAT_COUNT; format++) kerf_packet_release(packets[format]);
-}
-
-void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox) {
-    if (kerf_event_count(world)) send_events(audience, world, outbox);
-    showing show = {.audience = audience, .world = world, .outbox = outbox};
-    for (size_t i = 0; i < audience->subscribers.count; i++) {
-        kerf_subscriber *subscriber = &audience->subscribers.items[i];
-        if (kerf_world_tick(world) % subscriber->interval) continue;
-        if (subscriber->lagging)
-            subscriber->lost = true;
-        else
-            send_snapshot(&show, subscriber);
-    }
     end_showing(&show);
 }
 
@@ -126,7 +141,103 @@ void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, ke
     showing show = {.audience = audience, .world = world, .outbox = outbox};
     for (size_t i = 0; i < audience->subscribers.count; i++) {
         kerf_subscriber *subscriber = &audience->subscribers.items[i];
-        if (subscriber->lost && !subscriber->lagging) send_snapshot(&show, subscriber);
+        if (subscriber->refocused && subscriber->lagging) subscriber->viewer.lost = true;
+        if ((subscriber->viewer.lost || subscriber->refocused) && !subscriber->lagging)
+            send_snapshot(&show, subscriber);
+    }
+    end_showing(&show);
+}
+
+void kerf_audience_note_pause(kerf_audience *audience, bool paused, uint64_t tick, kerf_outbox *outbox) {
+    if (paused == audience->paused) return;
+    audience->paused = paused;
+    for (size_t i = 0; i < audience->subscribers.count; i++) {
+        kerf_subscriber *subscriber = &audience->subscribers.items[i];
+        kerf_packet *packet = kerf_packet_create();
+        kerf_write_reply(&packet->bytes, subscriber->mailbox->format, NULL, &kerf_heartbeat_schema,
+                         &(kerf_heartbeat){.tick = tick, .paused = paused, .pace = 1});
+        kerf_outbox_add(outbox, subscriber->mailbox, packet, KERF_DELIVER_NEWS);
+        kerf_packet_release(packet);
+    }
+}
+
+/* ---- Events ---- */
+
+typedef struct bulletin {
+    size_t count;
+    kerf_notice *notices;                /* made when the first subscriber with a region needs them */
+    kerf_bytes texts[KERF_FORMAT_COUNT]; /* all the events, in each format that is needed */
+    size_t *ends[KERF_FORMAT_COUNT];
+    kerf_bytes heard; /* by one subscriber: its format, and unless it hears all, a byte for each event */
+} bulletin;
+
+static size_t choose_events(bulletin *news, kerf_subscriber *subscriber, const kerf_world *world) {
+    news->heard.count = 0;
+    kerf_write_u8(&news->heard, (uint8_t)subscriber->mailbox->format);
+    if (subscriber->interest.radius == 0 && subscriber->mailbox->sight.radius == 0) return news->count;
+    if (!news->notices) {
+        news->notices = KERF_NEW(kerf_notice, news->count);
+        for (size_t i = 0; i < news->count; i++) news->notices[i] = kerf_notice_of(kerf_event_at(world, i), world);
+    }
+    focus(subscriber, world);
+    size_t count = 0;
+    for (size_t i = 0; i < news->count; i++) {
+        bool hears = kerf_viewer_hears(&subscriber->viewer, subscriber->own, &news->notices[i]);
+        kerf_array_push(news->heard, hears);
+        count += hears;
+    }
+    return count;
+}
+
+static void write_heard(bulletin *news, kerf_format format, const kerf_world *world, kerf_bytes *out) {
+    kerf_bytes *text = &news->texts[format];
+    if (!news->ends[format]) {
+        news->ends[format] = KERF_NEW(size_t, news->count);
+        for (size_t i = 0; i < news->count; i++) {
+            kerf_write_event(text, format, kerf_event_at(world, i));
+            news->ends[format][i] = text->count;
+        }
+    }
+    for (size_t i = 0, start = 0; i < news->count; start = news->ends[format][i++])
+        if (news->heard.count == 1 || news->heard.items[i + 1])
+            kerf_write_bytes(out, text->items + start, news->ends[format][i] - start);
+}
+
+static void send_events(showing *show) {
+    bulletin news = {.count = kerf_event_count(show->world)};
+    for (size_t i = 0; i < show->audience->subscribers.count; i++) {
+        kerf_subscriber *subscriber = &show->audience->subscribers.items[i];
+        size_t count = choose_events(&news, subscriber, show->world);
+        if (!count) continue;
+        if (subscriber->late_event_bytes > KERF_LATE_EVENT_BYTES) {
+            subscriber->viewer.missed_events += count;
+            subscriber->viewer.lost = true;
+            continue;
+        }
+        kerf_packet *packet = packet_for(show, kerf_digest_of(news.heard.items, news.heard.count));
+        if (!packet->bytes.count) write_heard(&news, subscriber->mailbox->format, show->world, &packet->bytes);
+        if (subscriber->lagging) subscriber->late_event_bytes += packet->bytes.count;
+        kerf_outbox_add(show->outbox, subscriber->mailbox, packet, KERF_DELIVER_NEWS);
+    }
+    for (int format = 0; format < KERF_FORMAT_COUNT; format++) {
+        kerf_array_free(news.texts[format]);
+        free(news.ends[format]);
+    }
+    kerf_array_free(news.heard);
+    free(news.notices);
+}
+
+void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox) {
+    showing show = {.audience = audience, .world = world, .outbox = outbox};
+    if (kerf_event_count(world)) send_events(&show);
+    end_showing(&show);
+    for (size_t i = 0; i < audience->subscribers.count; i++) {
+        kerf_subscriber *subscriber = &audience->subscribers.items[i];
+        if (kerf_world_tick(world) % subscriber->viewer.taste.interval) continue;
+        if (subscriber->lagging)
+            subscriber->viewer.lost = true;
+        else
+            send_snapshot(&show, subscriber);
     }
     end_showing(&show);
 }

@@ -2,21 +2,30 @@
 #ifndef KERF_ROOM_AUDIENCE_H
 #define KERF_ROOM_AUDIENCE_H
 
-#include "messages/catalog.h"
+#include "broadcast/roll_call.h"
+#include "broadcast/viewer.h"
 #include "room/mailbox.h"
+
+/* A client that lags still gets this many bytes of events. The rest are only counted. */
+#define KERF_LATE_EVENT_BYTES ((size_t)1 << 20)
 
 typedef struct kerf_subscriber {
     kerf_mailbox *mailbox;
-    uint64_t interval; /* ticks between snapshots */
-    uint64_t since;    /* the tick after its last snapshot, or 0 */
-    bool lagging;      /* whether it has too much unsent to be given another */
-    bool lost;         /* whether its next snapshot must be a full one */
+    kerf_interest interest;
+    kerf_id own; /* the body that its sight or its interest follows, or 0 */
+    kerf_viewer viewer;
+    bool lagging;   /* whether it has too much unsent to be given another snapshot */
+    bool refocused; /* whether its interest has changed since its last snapshot */
+    size_t late_event_bytes;
 } kerf_subscriber;
 
-/* A zeroed one is empty. */
+/* A zeroed one is empty. With subscribers, it must not move. */
 typedef struct kerf_audience {
     KERF_ARRAY(kerf_subscriber) subscribers;
     kerf_catalog catalog;
+    kerf_roll_call roll;
+    kerf_plan plan;
+    bool paused;
 } kerf_audience;
 
 /* ---- On the I/O thread, between turns ---- */
@@ -29,12 +38,19 @@ void kerf_audience_free(kerf_audience *audience);
 
 /* ---- In a turn ---- */
 
-/* Adds or changes a subscription, and sends its full snapshot. */
-void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, uint64_t interval, const kerf_world *world,
-                        kerf_outbox *outbox);
+/* The ticks between its snapshots. */
+uint64_t kerf_subscription_interval(const kerf_subscription *subscription, uint32_t tick_rate);
+/* Adds or changes a subscription, and sends its full snapshot. Its interest is kept within the mailbox's sight. */
+void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
+                        const kerf_world *world, kerf_outbox *outbox);
+/* Changes an interest from the next snapshot on; NULL is everywhere. False if the client has not subscribed. */
+bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mailbox, const kerf_interest *interest);
+/* Sends a `heartbeat` if the room's clock has stopped or started since the last call. */
+void kerf_audience_note_pause(kerf_audience *audience, bool paused, uint64_t tick, kerf_outbox *outbox);
 /* Sends the events of the step just taken, and the snapshots that are due. */
 void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox);
-/* Sends a full snapshot to those that have recovered, for a room that will take no further step by itself. */
+/* For a room that will take no further step by itself: sends a snapshot to those that have recovered, or have changed
+ * their interest. */
 void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox);
 
 #endif

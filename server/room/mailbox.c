@@ -56,8 +56,6 @@ void kerf_mailbox_sent(kerf_mailbox *mailbox, kerf_packets *packets) {
         kerf_packet_release(packets->items[i]);
     }
     packets->count = 0;
-    /* It is keeping up, if only with what was queued before. */
-    if (mailbox->late_event_bytes > mailbox->unsent) mailbox->late_event_bytes = mailbox->unsent;
 }
 
 void kerf_outbox_add(kerf_outbox *outbox, kerf_mailbox *to, kerf_packet *packet, kerf_delivery_kind kind) {
@@ -69,8 +67,6 @@ void kerf_outbox_deliver(kerf_outbox *outbox) {
     for (size_t i = 0; i < outbox->count; i++) {
         kerf_delivery delivery = outbox->items[i];
         kerf_mailbox *mailbox = delivery.to;
-        if (delivery.kind == KERF_DELIVER_EVENTS && mailbox->unsent > KERF_LAGGING_BYTES)
-            mailbox->late_event_bytes += weight(delivery.packet);
         if (delivery.kind == KERF_DELIVER_OUTCOME || delivery.kind == KERF_DELIVER_ANSWER) mailbox->unanswered--;
         if (delivery.kind == KERF_DELIVER_ANSWER) mailbox->held = false;
         mailbox->delivered = true;

@@ -12,8 +12,6 @@
 #define KERF_LAGGING_BYTES ((size_t)1 << 20)
 /* With more than this, it misses those of a paused room too, where one `step` makes many, and its requests wait. */
 #define KERF_CLOGGED_BYTES ((size_t)8 << 20)
-/* Events can't be missed, so a client is dropped when this many bytes of them have piled up while it lags. */
-#define KERF_MAX_LATE_EVENT_BYTES ((size_t)16 << 20)
 
 /* Whole framed messages, which any number of mailboxes share. One thread at a time may hold references. */
 typedef struct kerf_packet {
@@ -38,8 +36,7 @@ typedef struct kerf_mailbox {
     kerf_sight sight;
     struct kerf_session *session; /* or NULL, once that has been freed */
     kerf_packets queue;
-    size_t unsent; /* the weight of the queue, and of packets taken from it but not yet sent */
-    size_t late_event_bytes;
+    size_t unsent;       /* the weight of the queue, and of packets taken from it but not yet sent */
     size_t unanswered;   /* requests that the room has */
     bool held;           /* whether one of them must be answered before the next is read */
     bool closed;         /* whether the client is gone */
@@ -49,8 +46,7 @@ typedef struct kerf_mailbox {
 } kerf_mailbox;
 
 typedef enum kerf_delivery_kind {
-    KERF_DELIVER_SNAPSHOT,
-    KERF_DELIVER_EVENTS,
+    KERF_DELIVER_NEWS,    /* snapshots and events */
     KERF_DELIVER_OUTCOME, /* any other reply */
     KERF_DELIVER_ANSWER   /* the reply that the mailbox is held for */
 } kerf_delivery_kind;

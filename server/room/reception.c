@@ -37,7 +37,7 @@ static kerf_status check_rate(kerf_session *session, const kerf_request_spec *sp
 /* A request that is not named here is for admins alone. */
 static bool only_reads(kerf_request_type type) {
     return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
-           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_GET_STATE;
+           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_SET_INTEREST || type == KERF_REQUEST_GET_STATE;
 }
 
 static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {

@@ -185,6 +185,11 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
         turn->paused = type == KERF_REQUEST_PAUSE;
         reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_SET_INTEREST) {
+        if (!kerf_audience_set_interest(&turn->audience, letter->from, spec_of(letter)->subscribe.interest))
+            kerf_error_set(&letter->order.error, KERF_CONFLICT, "",
+                           "set_interest needs a subscription; send subscribe first");
+        reply_now(turn, letter);
     } else if (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP) {
         if ((is_command(letter) ? queue_command : queue_step)(turn, letter, &letter->order.error) != KERF_OK)
             reply_now(turn, letter);
@@ -259,10 +264,15 @@ static void answer_steps(kerf_turn *turn) {
 }
 
 static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *letter) {
-    uint64_t interval = (uint64_t)real_max(1, round(tick_rate / spec_of(letter)->subscribe.rate));
+    kerf_subscription wanted = spec_of(letter)->subscribe;
+    kerf_interest interest = wanted.interest ? *wanted.interest : (kerf_interest){0};
+    wanted.interest = &interest;          /* the reply frees the letter */
     kerf_mailbox *mailbox = letter->from; /* the outbox keeps it alive */
-    reply(turn, letter, (kerf_ok){.tick = tick_of(turn), .encoding = "plain", .interval = interval});
-    kerf_audience_join(&turn->audience, mailbox, interval, turn->simulation->world, &turn->outbox);
+    reply(turn, letter,
+          (kerf_ok){.tick = tick_of(turn),
+                    .encoding = wanted.encoding == KERF_ENCODING_PLAIN ? "plain" : "packed",
+                    .interval = kerf_subscription_interval(&wanted, tick_rate)});
+    kerf_audience_join(&turn->audience, mailbox, &wanted, turn->simulation->world, &turn->outbox);
 }
 
 static void answer_questions(kerf_room *room) {
@@ -283,6 +293,7 @@ void kerf_room_run_turn(kerf_room *room) {
     turn->arrived.count = 0;
     if (turn->closed) return;
 
+    kerf_audience_note_pause(&turn->audience, turn->paused, tick_of(turn), &turn->outbox);
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
     if (stepping) step(room);
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);

@@ -228,7 +228,3 @@ bool kerf_session_wants_input(const kerf_session *session) {
     return session->state == KERF_SESSION_OVER || session->starved ||
            session->frames.buffer.count - session->frames.start < READ_AHEAD_BYTES;
 }
-
-bool kerf_session_overflowed(const kerf_session *session) {
-    return session->mailbox->late_event_bytes > KERF_MAX_LATE_EVENT_BYTES;
-}

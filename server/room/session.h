@@ -62,8 +62,6 @@ void kerf_session_advance(kerf_session *session);
 bool kerf_session_has_more(const kerf_session *session);
 /* False while unread requests pile up. */
 bool kerf_session_wants_input(const kerf_session *session);
-/* Whether the client reads too slowly to be kept. */
-bool kerf_session_overflowed(const kerf_session *session);
 
 /* Queues a message that needs no room's turn. */
 void kerf_session_send(kerf_session *session, const kerf_value *req, const kerf_schema *schema, const void *object);

@@ -32,6 +32,7 @@ static const char *only_recording(const char *folder) {
 static void subscribe(kerf_client *client, double rate) {
     kerf_client_subscribe_def def = kerf_client_subscribe_def_default();
     def.rate = rate;
+    def.plain = true;
     kerf_request_id request = 0;
     assert_ok(kerf_client_subscribe(client, &def, &request, NULL));
     await_reply(client, request);
@@ -223,7 +224,9 @@ TEST(a_client_learns_that_its_server_has_died) {
     session game = session_start(SERVE(ring_scene()));
     assert_int_equal(program_finish(&game.server, SIGKILL).status, 128 + SIGKILL);
     const kerf_client_message *message = NULL;
-    assert_int_equal(kerf_client_wait(game.client, PATIENCE, &message, NULL), KERF_DISCONNECTED);
+    assert_ok(kerf_client_wait(game.client, PATIENCE, &message, NULL));
+    assert_int_equal(message->type, KERF_CLIENT_INTERRUPTED);
+    assert_int_equal(message->cause->status, KERF_DISCONNECTED);
     kerf_client_close(game.client);
 }
 

@@ -22,7 +22,7 @@ TEST(the_mirror_follows_soft_bodies_through_cuts_and_hears_nothing_while_they_sl
         session_start(SERVE(scratch_write("soft.json", scratch_json("{'bodies':[" FLOOR "]}")), "--paused"));
     kerf_client *client = running.client;
     kerf_client_target rug = {.name = "rug"};
-    await_reply(client, send_request(client, "{'type':'subscribe','rate':6}"));
+    await_reply(client, send_request(client, "{'type':'subscribe','encoding':'plain','rate':6}"));
     kerf_client_soft_body_def def = kerf_client_soft_body_def_default();
     def.name = rug.name;
     def.counts[0] = def.counts[1] = 5;

@@ -1,10 +1,10 @@
 /* Keeps the docs' tables equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
+#include "broadcast/descriptions.h"
 #include "messages/equipment.h"
 #include "messages/event.h"
 #include "messages/mesh.h"
 #include "messages/reply.h"
 #include "messages/request.h"
-#include "messages/snapshot.h"
 #include "messages/soft_bodies.h"
 #include "messages/state.h"
 #include "scene/scene.h"
@@ -66,6 +66,8 @@ static const struct {
     {"protocol.md", "mesh", &kerf_mesh_schema, true},
     {"protocol.md", "group", &kerf_group_schema, true},
     {"protocol.md", "description", &kerf_description_schema, true},
+    {"protocol.md", "controller", &kerf_controller_schema, true},
+    {"protocol.md", "interest", &kerf_interest_schema, false},
     {"protocol.md", "joint_description", &kerf_joint_description_schema, true},
     {"protocol.md", "event", &kerf_event_schema, true},
     {"scenes.md", "weapon", &kerf_weapon_schema, false},

@@ -103,7 +103,7 @@ TEST(a_subscriber_hears_of_a_break_a_sensor_and_a_blow) {
     guest *g = guest_join(&t, KERF_FORMAT_MSGPACK);
     assert_holds(after(&t, g, "{'type':'get_state'}", 0),
                  "'joints':[{'id':4,'name':'hook','type':'ball','b':3,'anchor_a':[0,5,0],");
-    assert_holds(after(&t, g, "{'type':'subscribe','rate':0.1}", 0), "'sensor':true");
+    assert_holds(after(&t, g, "{'type':'subscribe','encoding':'plain','rate':0.1}", 0), "'sensor':true");
     const char *heard = after(&t, g, NULL, 90);
     assert_holds(heard, "'event':'joint_broken','tick':1,'joint':4,'reason':'overloaded'}");
     assert_holds(strstr(heard, "sensor_enter"), "'sensor':2,'body':3}\n{'type':'event','event':'sensor_exit'");
@@ -120,9 +120,9 @@ TEST(a_joint_is_described_once_in_its_bodies_frames_and_again_when_it_passes_to_
                "{'type':'distance','b':1,'anchor':[0,9,0],'anchor_b':[0,5.5,0]}]}",
                false);
     guest *g = guest_join(&t, KERF_FORMAT_JSON);
-    assert_holds(after(&t, g, "{'type':'subscribe','rate':60}", 0),
+    assert_holds(after(&t, g, "{'type':'subscribe','encoding':'plain','rate':60}", 0),
                  "{'id':3,'type':'distance','b':1,'anchor_a':[0,9,0],'anchor_b':[0,0.5,0]}]}");
-    assert_null(strstr(after(&t, g, "{'type':'remove','target':2}", 2), "joints"));
+    assert_null(strstr(after(&t, g, "{'type':'remove','target':2}", 2), "\"joints"));
     assert_holds(after(&t, g, "{'type':'cut','point':[0,5,0],'normal':[0,1,0]}", 1), "'joints':[{'id':3,");
     assert_holds(after(&t, g, "{'type':'spawn','joint':{'type':'fixed','a':4,'b':5}}", 1), "'joints':[{'id':6,");
     table_close(&t);
@@ -132,7 +132,8 @@ TEST(snapshots_echo_the_sequence_number_of_a_character_that_stands_still) {
     table t;
     table_open(&t, "{'bodies':[" GROUND "," HERO "]}", false);
     guest *g = guest_join(&t, KERF_FORMAT_JSON);
-    assert_holds(after(&t, g, "{'type':'subscribe','rate':60}", 60), "'character':{'sequence':0,'grounded':true");
+    assert_holds(after(&t, g, "{'type':'subscribe','encoding':'plain','rate':60}", 60),
+                 "'character':{'sequence':0,'grounded':true");
     assert_holds(after(&t, g, NULL, 1), "'bodies':[]");
     assert_holds(after(&t, g, "{'type':'move','target':'hero','sequence':7}", 1), "'character':{'sequence':7,");
     assert_holds(after(&t, g, NULL, 1), "'bodies':[]");
@@ -144,7 +145,8 @@ TEST(snapshots_show_the_wheels_of_a_parked_car_as_they_are_steered) {
     table_open(&t, "{'bodies':[" GROUND "," CAR "]}", false);
     guest *g = guest_join(&t, KERF_FORMAT_JSON);
     after(&t, g, NULL, 240);
-    assert_holds(after(&t, g, "{'type':'subscribe','rate':60}", 0), "'wheels':[{'index':0,'position':[");
+    assert_holds(after(&t, g, "{'type':'subscribe','encoding':'plain','rate':60}", 0),
+                 "'wheels':[{'index':0,'position':[");
     assert_holds(after(&t, g, NULL, 1), "'bodies':[]");
     assert_holds(after(&t, g, "{'type':'drive','target':'car','steer':1}", 20), "'steer_angle':0.6");
     assert_holds(after(&t, g, "{'type':'get_state'}", 0), "'load':");

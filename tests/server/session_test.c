@@ -33,7 +33,7 @@ TEST(a_bad_request_gets_an_error_and_changes_nothing) {
         {"{'type':'hello','protocol':1}", "'code':'conflict'"},
         {"{'type':'ping','req':[1]}", "'place':'req'"},
         {"{'type':'ping','seq':0.5}", "'place':'seq'"},
-        {"{'type':'subscribe','encoding':'packed'}", "'code':'unsupported'"},
+        {"{'type':'set_interest'}", "'code':'conflict'"},
         {"{'type':'step'}", "'code':'conflict'"},
         {"{'type':'remove','target':'a','tick':0}", "0 has passed"},
         {"{'type':'remove','target':99}", "'code':'not_found'"},

@@ -72,7 +72,7 @@ TEST(a_subscriber_is_told_what_it_needs_to_draw_and_then_only_of_changes) {
                "{'motion':'static','material':'oak','position':[9,0,0]," CUBE "}]}",
                false);
     guest *g = guest_join(&t, KERF_FORMAT_JSON);
-    guest_say(g, "{'type':'subscribe','rate':30}");
+    guest_say(g, "{'type':'subscribe','encoding':'plain','rate':30}");
     guest_say(g, "{'type':'cut','target':'a','point':[0,0,0],'normal':[1,0,0]}");
     table_tick(&t);
     table_tick(&t);
@@ -81,7 +81,7 @@ TEST(a_subscriber_is_told_what_it_needs_to_draw_and_then_only_of_changes) {
     assert_heard(g, "{'type':'material','id':1,'density':1000,'friction':0.6,'restitution':0,'rolling_resistance':0,'"
                     "hardness':1,'axis':[0,1,0],'cap_size':1,'name':'oak',"
                     "'color':'#a73'}");
-    assert_heard(g, "[{'id':1,'name':'a','motion':'dynamic','shape':1,'material':1,'data':[1]},"
+    assert_heard(g, "[{'id':1,'name':'a','motion':'dynamic','mass':1000,'shape':1,'material':1,'data':[1]},"
                     "{'id':2,'motion':'static','shape':1,'material':1}]");
     assert_heard(g, "'tick':0,'full':true,'bodies':[{'id':1,'position':[0,0,0],'rotation':[0,0,0,1]},{'id':2,");
     assert_heard(g, "{'type':'ok','tick':0}");
@@ -129,8 +129,8 @@ TEST(every_subscribers_picture_is_true_through_changes_stalls_and_late_joins) {
             memset(&views[chosen], 0, sizeof *views);
         }
         if (chosen < 2 * WATCHERS && watchers[chosen % WATCHERS])
-            guest_say(watchers[chosen % WATCHERS],
-                      scratch_text("{'type':'subscribe','rate':%d}", 60 / intervals[chosen % WATCHERS]));
+            guest_say(watchers[chosen % WATCHERS], scratch_text("{'type':'subscribe','encoding':'plain','rate':%d}",
+                                                                60 / intervals[chosen % WATCHERS]));
         guest_say(actor, random_command(&random));
         kerf_mailbox *slow = stalled < WATCHERS && watchers[stalled] ? watchers[stalled]->session.mailbox : NULL;
         if (slow) slow->unsent += 2 * KERF_LAGGING_BYTES;
@@ -160,7 +160,7 @@ TEST(a_reader_that_stalls_costs_a_bounded_amount_and_then_catches_up) {
         table t;
         open_drifting(&t, paused);
         guest *g = guest_join(&t, KERF_FORMAT_JSON);
-        guest_say(g, "{'type':'subscribe','rate':60}");
+        guest_say(g, "{'type':'subscribe','encoding':'plain','rate':60}");
         guest_say(g, paused ? "{'type':'step','ticks':350}" : "{'type':'ping'}");
         for (int i = 0; i < 80; i++) table_tick(&t);
         double limit = (double)(paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
@@ -176,21 +176,24 @@ TEST(a_reader_that_stalls_costs_a_bounded_amount_and_then_catches_up) {
     }
 }
 
-TEST(a_reader_whose_events_pile_up_is_dropped) {
+TEST(a_reader_whose_events_pile_up_learns_what_it_missed) {
     table t;
-    table_open(&t, "{}", false);
-    guest *g = guest_join(&t, KERF_FORMAT_JSON);
-    kerf_packet *events = kerf_packet_create();
-    kerf_array_resize(events->bytes, KERF_LAGGING_BYTES);
-    kerf_outbox outbox = {0};
-    for (size_t piled = 0; piled <= KERF_MAX_LATE_EVENT_BYTES; piled += events->bytes.count) {
-        assert_false(kerf_session_overflowed(&g->session));
-        kerf_outbox_add(&outbox, g->session.mailbox, events, KERF_DELIVER_EVENTS);
-        kerf_outbox_deliver(&outbox);
-    }
-    assert_true(kerf_session_overflowed(&g->session));
-    kerf_array_free(outbox);
-    kerf_packet_release(events);
+    table_open(&t, "{'gravity':[0,0,0],'bodies':[{" CUBE "},{'position':[9,0,0]," CUBE "}]}", false);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON), *actor = guest_join(&t, KERF_FORMAT_JSON);
+    guest_say(g, "{'type':'subscribe','encoding':'plain','rate':60}");
+    table_tick(&t);
+    while (guest_hear(g)) continue;
+    g->session.mailbox->unsent += 2 * KERF_LAGGING_BYTES;
+    guest_say(actor, "{'type':'remove','target':1}");
+    table_tick(&t);
+    t.room.turn.audience.subscribers.items[0].late_event_bytes += KERF_LATE_EVENT_BYTES;
+    guest_say(actor, "{'type':'remove','target':2}");
+    table_tick(&t);
+    g->session.mailbox->unsent -= 2 * KERF_LAGGING_BYTES;
+    table_tick(&t);
+    assert_heard(g, "'event':'removed','tick':2,'id':1");
+    assert_heard(g, "'tick':4,'full':true,'dropped_shapes':[1],'dropped_materials':[1],"
+                    "'missed':{'since':1,'events':1,'removed':[1,2]},'bodies':[]");
     table_close(&t);
 }
 
@@ -199,7 +202,7 @@ int main(void) {
         cmocka_unit_test(a_subscriber_is_told_what_it_needs_to_draw_and_then_only_of_changes),
         cmocka_unit_test(every_subscribers_picture_is_true_through_changes_stalls_and_late_joins),
         cmocka_unit_test(a_reader_that_stalls_costs_a_bounded_amount_and_then_catches_up),
-        cmocka_unit_test(a_reader_whose_events_pile_up_is_dropped),
+        cmocka_unit_test(a_reader_whose_events_pile_up_learns_what_it_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

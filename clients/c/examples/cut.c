@@ -106,6 +106,7 @@ static void print_pieces(const kerf_id *pieces, size_t count) {
 
 int main(int argc, char **argv) {
     kerf_client_def def = kerf_client_def_default();
+    def.reconnect_timeout = 0;
     char *end = "";
     long port = argc > 2 ? strtol(argv[2], &end, 10) : def.port;
     if (argc > 4 || (argc > 1 && argv[1][0] == '-') || *end || port < 1 || port > UINT16_MAX) {

@@ -138,7 +138,7 @@ static void describe(const mock *server, int id, int shape, int material) {
                                   id, id, shape, material));
 }
 
-TEST(bodies_share_a_shape_for_as_long_as_one_uses_it) {
+TEST(bodies_share_a_shape_until_it_is_dropped) {
     mock server = mock_open();
     mock_say(&server, "{'type':'shape','id':5,'vertices':[[0,0,0],[1,0,0],[0,1,0]],'triangles':[[0,1,2]],'caps':[]}");
     mock_say(&server, "{'type':'material','id':6,'density':700}");
@@ -157,7 +157,7 @@ TEST(bodies_share_a_shape_for_as_long_as_one_uses_it) {
     assert_int_equal(body->motion, KERF_STATIC);
     assert_int_equal(body->tick, 1);
 
-    mock_deliver(&server, "{'type':'snapshot','tick':3,'full':false,'removed':[2]}");
+    mock_deliver(&server, "{'type':'snapshot','tick':3,'full':false,'removed':[2],'dropped_shapes':[5]}");
     describe(&server, 3, 5, 6);
     mock_deliver(&server, "{'type':'snapshot','tick':4,'full':false,'bodies':[{'id':3," POSE "}]}");
     assert_null(kerf_client_body_at(server.client, 0)->mesh);
@@ -212,7 +212,7 @@ int main(void) {
         cmocka_unit_test(an_error_reply_has_a_status_and_the_connection_goes_on),
         cmocka_unit_test(what_a_later_server_adds_is_skipped_or_handed_over_as_it_is),
         cmocka_unit_test(a_field_that_makes_no_sense_is_named_and_leaves_the_mirror_as_it_was),
-        cmocka_unit_test(bodies_share_a_shape_for_as_long_as_one_uses_it),
+        cmocka_unit_test(bodies_share_a_shape_until_it_is_dropped),
         cmocka_unit_test(the_mirror_follows_any_run_of_snapshots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

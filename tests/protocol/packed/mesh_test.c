@@ -67,7 +67,8 @@ TEST(pieces_of_pieces_come_back_true_and_cost_by_their_caps) {
             for (size_t k = 0; k < piece.drawing->triangle_count; k++)
                 caps += piece.drawing->sources[k] == KERF_SOURCE_CAP;
             assert_true(as_piece < alone);
-            assert_below((double)as_piece, 48 * (double)caps); /* a triangle's own three vertices take 60 as floats */
+            assert_below((double)as_piece,
+                         20 * (double)caps); /* a cap brings a vertex, whose place and UV take 20 as floats */
             sample_free(&piece);
         }
         sample_free(&parent);

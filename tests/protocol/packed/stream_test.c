@@ -108,7 +108,7 @@ TEST(whatever_moves_anywhere_is_followed_closely_from_any_keyframe) {
         assert_int_equal(copy->tracks.count, count);
         assert_int_equal(copy->size, stream.size);
         for (size_t i = 0; i < count; i++) {
-            kerf_entity shown = kerf_track_entity(copy->tracks.items[i], &arena);
+            kerf_entity shown = kerf_packed_track_entity(copy->tracks.items[i], &arena);
             expect_close(&shown, present[i]);
         }
         kerf_arena_reset(&arena);

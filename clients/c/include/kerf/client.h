@@ -1,8 +1,8 @@
 /* A game's connection to a Kerf server.
  *
- * A client belongs to one thread at a time, starts no thread and raises no signal. Only kerf_client_connect,
- * kerf_client_wait and kerf_client_await ever wait. Failures follow kerf/types.h; once the connection is lost, every
- * call that can fail repeats why.
+ * A client belongs to one thread at a time and raises no signal. It starts a thread only to look up a host's name. Only
+ * kerf_client_connect, kerf_client_wait and kerf_client_await ever wait. Failures follow kerf/types.h; once the client
+ * has ended, every call that can fail repeats why.
  *
  * Start each definition from its `_default` function, and read the library's own structs through their pointers:
  * both kinds may gain fields at their ends. */
@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-#define KERF_MAX_CLIENT_QUEUE_BYTES ((size_t)64 << 20) /* of requests that the server has not taken yet */
+#define KERF_MAX_CLIENT_QUEUE_BYTES ((size_t)64 << 20) /* of requests that the server has not answered yet */
 
 typedef struct kerf_client kerf_client;
 
@@ -32,28 +32,41 @@ typedef struct kerf_client_def {
     uint16_t port;
     const char *room;         /* NULL for the default one */
     const char *token;        /* or NULL */
-    double connect_timeout;   /* seconds until the welcome; looking a name up is bounded by the system instead */
+    double connect_timeout;   /* seconds until the welcome, in each attempt */
     double silence_timeout;   /* seconds after which a server that answers no ping counts as gone */
     size_t max_message_bytes; /* from the server */
+    const char *role;         /* a lesser one than the token's, such as "player"; or NULL */
+    double reconnect_timeout; /* seconds for which it tries to come back after a drop; 0 never does */
+    size_t max_mirror_bytes;  /* of shapes and descriptions, and again of the decoder's state */
+    double delay;             /* seconds by which frames trail the server; 0 follows the snapshots' rate and jitter */
 } kerf_client_def;
 
-/* 127.0.0.1:7777, 5 s, 30 s and 256 MiB. */
+/* 127.0.0.1:7777; 5 s to connect, 10 s of silence and 30 s to come back; messages of 256 MiB and a mirror of 2 GiB. */
 kerf_client_def kerf_client_def_default(void);
 
-/* Connects, and says hello. Fails with KERF_DISCONNECTED, KERF_TIMED_OUT, KERF_CORRUPT (what answered is no Kerf
- * server), or as the server refuses. */
+/* Starts to connect, and returns at once. Requests may follow straight away. Polling then gives KERF_CLIENT_CONNECTED,
+ * or fails with KERF_DISCONNECTED, KERF_TIMED_OUT, KERF_CORRUPT (what answered is no Kerf server), or as the server
+ * refuses. */
+kerf_status kerf_client_open(const kerf_client_def *def, kerf_client **client, kerf_error *error);
+/* For tools: the same, but it waits for the outcome. */
 kerf_status kerf_client_connect(const kerf_client_def *def, kerf_client **client, kerf_error *error);
-/* Requests without a reply yet may or may not take effect. NULL is allowed. */
+/* Gives up its place in the room. Requests without a reply yet may or may not take effect. NULL is allowed. */
 void kerf_client_close(kerf_client *client);
+bool kerf_client_is_connected(const kerf_client *client);
+/* Replaces the token that it comes back with, as before that expires. */
+void kerf_client_set_token(kerf_client *client, const char *token);
 
 typedef struct kerf_client_welcome {
     uint64_t client; /* the server's number for this one */
     const char *room, *role;
     uint64_t tick; /* at which it joined */
     uint32_t tick_rate, simulation_version;
+    const char *resume;    /* the key that it comes back with; NULL if it can't */
+    const char *character; /* the name of a player's own, or NULL */
+    bool resumed;          /* whether this connection follows a drop */
 } kerf_client_welcome;
 
-/* It holds until the client is closed. */
+/* NULL before the first. Its texts hold until the next. */
 const kerf_client_welcome *kerf_client_get_welcome(const kerf_client *client);
 
 /* ---- Requests ----
@@ -70,8 +83,21 @@ typedef struct kerf_client_target {
     const char *name;
 } kerf_client_target;
 
+/* A ball or, with a `fov`, what a camera at its centre sees of it. */
+typedef struct kerf_client_interest {
+    kerf_vec3 center;
+    double radius;
+    kerf_id follow;     /* a body whose place is the centre, or 0 */
+    double fov, aspect; /* radians from bottom to top, and width over height */
+    kerf_quat rotation; /* the camera looks along its own -z */
+    double around;      /* metres within which it is told of what is behind it too */
+} kerf_client_interest;
+
 typedef struct kerf_client_subscribe_def {
-    double rate; /* snapshots a second; 0 for the server's default */
+    double rate;                          /* snapshots a second; 0 for the server's default */
+    bool plain;                           /* exact poses and meshes, in about thirty times the bytes */
+    const kerf_client_interest *interest; /* NULL for the whole world */
+    double budget;                        /* bytes a second, spent on what is nearest first; 0 is no limit */
 } kerf_client_subscribe_def;
 
 typedef enum kerf_client_shape_type {
@@ -233,6 +259,8 @@ typedef struct kerf_client_fire_def {
 
 kerf_client_fire_def kerf_client_fire_def_default(void);
 kerf_client_subscribe_def kerf_client_subscribe_def_default(void);
+/* 100 m around the origin. */
+kerf_client_interest kerf_client_interest_default(void);
 /* A dynamic unit box at the origin. */
 kerf_client_body_def kerf_client_body_def_default(void);
 kerf_client_cut_def kerf_client_cut_def_default(void);
@@ -249,6 +277,9 @@ kerf_client_query_def kerf_client_query_def_default(void);
 /* Starts the events and snapshots, and with them the mirror. */
 kerf_status kerf_client_subscribe(kerf_client *client, const kerf_client_subscribe_def *def, kerf_request_id *request,
                                   kerf_error *error);
+/* Moves a subscription's interest, as often as every frame. NULL is the whole world. */
+kerf_status kerf_client_set_interest(kerf_client *client, const kerf_client_interest *interest,
+                                     kerf_request_id *request, kerf_error *error);
 kerf_status kerf_client_spawn(kerf_client *client, const kerf_client_body_def *def, kerf_request_id *request,
                               kerf_error *error);
 kerf_status kerf_client_remove(kerf_client *client, kerf_client_target target, kerf_request_id *request,
@@ -409,7 +440,9 @@ typedef enum kerf_client_message_type {
     KERF_CLIENT_ERROR, /* a reply: the request changed nothing, and the connection goes on */
     KERF_CLIENT_STATE, /* a reply */
     KERF_CLIENT_EVENT,
-    KERF_CLIENT_SNAPSHOT /* the mirror now stands at `tick` */
+    KERF_CLIENT_SNAPSHOT,   /* the mirror now stands at `tick` */
+    KERF_CLIENT_CONNECTED,  /* the welcome has come: at first, or after a drop */
+    KERF_CLIENT_INTERRUPTED /* the connection has dropped, and the client is trying to come back */
 } kerf_client_message_type;
 
 typedef struct kerf_client_message {
@@ -428,6 +461,9 @@ typedef struct kerf_client_message {
     const kerf_forecast *forecast; /* of the reply to kerf_client_arc */
     const kerf_vec3 *arc;
     size_t arc_count;
+    const kerf_error *cause; /* of KERF_CLIENT_INTERRUPTED */
+    bool skipped;            /* of a snapshot: the client read too slowly, so those before it were left out */
+    uint64_t missed_events;  /* and so were this many events */
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each
@@ -460,6 +496,8 @@ typedef struct kerf_client_body {
     bool sensor;
     const kerf_character_state *character; /* to predict from, with the last move's `sequence`; or NULL */
     const kerf_client_vehicle *vehicle;    /* or NULL */
+    double mass;                           /* kg; 0 if it is static */
+    uint32_t layers, collides_with;
 } kerf_client_body;
 
 size_t kerf_client_body_count(const kerf_client *client);
@@ -476,6 +514,47 @@ const kerf_client_soft_body *kerf_client_soft_body_find(const kerf_client *clien
 size_t kerf_client_projectile_count(const kerf_client *client);
 /* In order of id. NULL past the end. */
 const kerf_projectile *kerf_client_projectile_at(const kerf_client *client, size_t index);
+
+/* ---- Time, and what to draw ---- */
+
+typedef struct kerf_client_clock {
+    double tick; /* of a snapshot that would arrive just now; the server is half a round trip past it */
+    double time; /* simulated seconds at that tick */
+    double time_scale;
+    double pace;       /* the share of its tick rate that the room keeps: 1 unless it is overloaded */
+    double round_trip; /* seconds */
+    bool paused;
+} kerf_client_clock;
+
+/* It holds until the next call. A pause is known at once only to a subscriber. */
+const kerf_client_clock *kerf_client_get_clock(kerf_client *client);
+
+/* The world between two snapshots. It holds until the next frame, poll, wait or await. */
+typedef struct kerf_client_frame {
+    double tick;                           /* rounded, it is the `seen_tick` for what the player does in this frame */
+    double time;                           /* simulated seconds */
+    const kerf_client_body *const *bodies; /* those that have since gone too, and none that has yet to appear */
+    size_t body_count;
+    const kerf_client_soft_body *const *soft_bodies;
+    size_t soft_body_count;
+    const kerf_projectile *const *projectiles;
+    size_t projectile_count;
+} kerf_client_frame;
+
+/* What to draw now: a little in the past, so that it moves smoothly, but with a predicted character in the present. */
+const kerf_client_frame *kerf_client_frame_now(kerf_client *client);
+/* For a game with a clock of its own. It reaches a quarter of a second further back than that, and never past the last
+ * snapshot. */
+const kerf_client_frame *kerf_client_frame_at(kerf_client *client, double tick);
+
+/* ---- Prediction ---- */
+
+/* Sends a move, with the next `sequence`, and applies one tick of it to the prediction. Call it `tick_rate` times a
+ * second, for one character; no target is a player's own. While the room is paused or out of reach, it does nothing. */
+kerf_status kerf_client_walk(kerf_client *client, kerf_client_target target, const kerf_move *move, kerf_error *error);
+/* The character after all its moves; NULL unless one that the mirror has is being walked. It holds until the next walk,
+ * poll, wait or await. */
+const kerf_character_state *kerf_client_predicted(const kerf_client *client);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,235 @@
+#include "broadcast/catalog.h"
+
+#include "broadcast/excerpts.h"
+#include "geometry/shape.h"
+#include "packed/details.h"
+#include "packed/snapshot_data.h"
+
+#include <string.h>
+
+#define FLIGHT_IN_A_TILE 0.25 /* seconds: changing tiles costs a projectile about ten snapshots' bytes */
+
+void kerf_catalog_begin(kerf_catalog *catalog, kerf_moment now) {
+    kerf_excerpts_free(catalog);
+    catalog->journal.serial++;
+    catalog->tiles.whole.number = KERF_WHOLE_WORLD;
+    catalog->now = now;
+    memset(catalog->put, 0, sizeof catalog->put);
+}
+
+/* A new one has no tile. */
+static kerf_listed *see(kerf_catalog *catalog, kerf_id id, kerf_entity_kind kind) {
+    kerf_id_slot *slot = kerf_id_map_add(&catalog->entities, id);
+    if (!slot->pointer) {
+        kerf_listed *listed = KERF_NEW(kerf_listed, 1);
+        listed->entity = (kerf_entity){.id = id, .kind = kind, .rotation = {0, 0, 0, 1}};
+        slot->pointer = listed;
+        catalog->counts[kind]++;
+    }
+    kerf_listed *listed = slot->pointer;
+    listed->seen = catalog->journal.serial;
+    catalog->put[kind]++;
+    return listed;
+}
+
+static void release_assets(kerf_catalog *catalog, const kerf_listed *listed) {
+    kerf_release_asset(&catalog->assets, listed->shape, catalog->journal.serial);
+    kerf_release_asset(&catalog->assets, listed->material, catalog->journal.serial);
+}
+
+/* ---- Bodies ---- */
+
+static void free_equipment(const kerf_entity *entity) {
+    free((void *)entity->character);
+    free((void *)entity->vehicle);
+    free((void *)entity->wheels);
+}
+
+/* A character that stands still may echo a new sequence number, and a parked car may turn its wheels. */
+static uint64_t equipment_digest(const kerf_shown_body *body) {
+    if (!body->character && !body->vehicle) return 0;
+    int64_t details[KERF_MAX_DETAILS];
+    kerf_entity entity = {.character = body->character, .vehicle = body->vehicle, .wheels = body->wheels};
+    uint64_t hash = kerf_digest_of(details, kerf_details_of(&entity, details) * sizeof *details).low;
+    for (size_t i = 0; body->vehicle && i < body->vehicle->wheel_count; i++)
+        hash = kerf_hash_quat(kerf_hash_vec3(hash, body->wheels[i].position), body->wheels[i].rotation);
+    return hash;
+}
+
+static void *renew(const void *old, const void *items, size_t size) {
+    if (items && size) return memcpy(kerf_reallocate((void *)old, 1, size), items, size);
+    free((void *)old);
+    return NULL;
+}
+
+static bool has_pose(const kerf_entity *entity, const kerf_body_state *body) {
+    return vec3_is_zero(vec3_sub(body->position, entity->position)) && body->rotation.w == entity->rotation.w &&
+           vec3_is_zero(vec3_sub(quat_vector(body->rotation), quat_vector(entity->rotation)));
+}
+
+void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body) {
+    const kerf_body_state *state = &body->state;
+    kerf_listed *listed = see(catalog, state->id, KERF_ENTITY_BODY);
+    kerf_entity *entity = &listed->entity;
+    uint64_t equipment = equipment_digest(body);
+    if (!listed->tile || listed->shape->shape != state->shape || listed->motion != state->motion) {
+        release_assets(catalog, listed);
+        listed->motion = state->motion;
+        listed->material = kerf_use_material(&catalog->assets, &state->material);
+        listed->shape = kerf_use_shape(&catalog->assets, state->shape, listed->material);
+        kerf_describe_body(listed, body, catalog->journal.serial);
+    } else if (has_pose(entity, state) && equipment == listed->equipment) {
+        return;
+    }
+    entity->position = state->position;
+    entity->rotation = state->rotation;
+    entity->velocity = state->velocity;
+    if (equipment || listed->equipment) {
+        size_t wheel_count = body->vehicle ? body->vehicle->wheel_count : 0;
+        entity->character = renew(entity->character, body->character, sizeof *body->character);
+        entity->vehicle = renew(entity->vehicle, body->vehicle, sizeof *body->vehicle);
+        entity->wheels = renew(entity->wheels, body->wheels, wheel_count * sizeof *body->wheels);
+        listed->equipment = equipment;
+    }
+    mat3 rotation = mat3_from_quat(state->rotation);
+    kerf_tiles_place(&catalog->tiles, listed, bounds_placed(state->shape->bounds, &rotation, state->position),
+                     2 * vec3_length(bounds_half(state->shape->bounds)), &catalog->journal);
+}
+
+/* ---- Soft bodies, projectiles and joints ---- */
+
+kerf_vec3 *kerf_catalog_put_soft_body(kerf_catalog *catalog, const kerf_soft_body_state *body) {
+    kerf_listed *listed = see(catalog, body->id, KERF_ENTITY_SOFT_BODY);
+    kerf_entity *entity = &listed->entity;
+    if (!listed->tile || listed->soft_revision != body->revision || entity->particle_count != body->particle_count) {
+        if (!listed->material) listed->material = kerf_use_material(&catalog->assets, &body->material);
+        kerf_describe_soft_body(listed, body, catalog->journal.serial);
+        entity->particles = kerf_reallocate((void *)entity->particles, body->particle_count + 1, sizeof(kerf_vec3));
+        entity->particle_count = body->particle_count;
+        listed->soft_revision = body->revision;
+    } else if (listed->moved_tick == body->moved_tick) {
+        return NULL;
+    }
+    /* One that was made before this tick's step will have the same `moved_tick` after it. */
+    listed->moved_tick = body->moved_tick > catalog->now.tick ? UINT64_MAX : body->moved_tick;
+    return (kerf_vec3 *)entity->particles;
+}
+
+void kerf_catalog_move_soft_body(kerf_catalog *catalog, kerf_id id) {
+    kerf_listed *listed = kerf_id_map_get(&catalog->entities, id);
+    const kerf_entity *entity = &listed->entity;
+    kerf_bounds bounds = bounds_around(entity->particle_count ? entity->particles[0] : VEC3_ZERO, VEC3_ZERO);
+    for (size_t i = 1; i < entity->particle_count; i++) bounds = bounds_with(bounds, entity->particles[i]);
+    kerf_tiles_place(&catalog->tiles, listed, bounds, vec3_distance(bounds.low, bounds.high), &catalog->journal);
+}
+
+static const char *own_weapon(kerf_catalog *catalog, const char *name) {
+    for (size_t i = catalog->weapons.count; i--;)
+        if (strcmp(catalog->weapons.items[i], name) == 0) return catalog->weapons.items[i];
+    char *copy = kerf_duplicate_text(name);
+    kerf_array_push(catalog->weapons, copy);
+    return copy;
+}
+
+void kerf_catalog_put_projectile(kerf_catalog *catalog, const kerf_projectile *projectile) {
+    kerf_listed *listed = see(catalog, projectile->id, KERF_ENTITY_PROJECTILE);
+    if (!listed->tile) {
+        listed->description.serial = catalog->journal.serial;
+        listed->weapon = own_weapon(catalog, projectile->weapon);
+        listed->shooter = projectile->shooter;
+    }
+    listed->entity.position = projectile->position;
+    listed->entity.velocity = projectile->velocity;
+    kerf_tiles_place(&catalog->tiles, listed, bounds_around(projectile->position, VEC3_ZERO),
+                     FLIGHT_IN_A_TILE * vec3_length(projectile->velocity), &catalog->journal);
+}
+
+void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint) {
+    kerf_id_slot *slot = kerf_id_map_add(&catalog->joints, joint->id);
+    if (!slot->pointer) slot->pointer = KERF_NEW(kerf_listed_joint, 1);
+    kerf_listed_joint *listed = slot->pointer;
+    listed->seen = catalog->journal.serial;
+    if (listed->id && listed->a == joint->a && listed->b == joint->b) return;
+    listed->id = joint->id;
+    listed->a = joint->a;
+    listed->b = joint->b;
+    kerf_describe_joint(listed, joint, listed->seen);
+    catalog->joints_changed = listed->seen;
+}
+
+/* ---- What is gone ---- */
+
+static void free_listed(kerf_listed *listed) {
+    free_equipment(&listed->entity);
+    free((void *)listed->entity.particles);
+    kerf_description_free(&listed->description);
+    free(listed);
+}
+
+static void remove_unseen(kerf_catalog *catalog, bool all_bodies) {
+    const kerf_tile *whole = &catalog->tiles.whole;
+    for (size_t i = 0; i < whole->members.count; i++) {
+        kerf_listed *listed = (kerf_listed *)whole->members.items[i];
+        if (listed->seen == catalog->journal.serial || (listed->entity.kind == KERF_ENTITY_BODY && !all_bodies))
+            continue;
+        release_assets(catalog, listed);
+        kerf_tiles_remove(&catalog->tiles, listed, &catalog->journal);
+        kerf_id_map_remove(&catalog->entities, listed->entity.id);
+        catalog->counts[listed->entity.kind]--;
+        kerf_array_push(catalog->gone, listed);
+    }
+}
+
+static void remove_unseen_joints(kerf_catalog *catalog) {
+    kerf_ids gone = {0};
+    for (size_t i = 0; i < catalog->joints.capacity; i++) {
+        kerf_listed_joint *joint = catalog->joints.slots[i].pointer;
+        if (!joint || joint->seen == catalog->journal.serial) continue;
+        kerf_array_push(gone, joint->id);
+        kerf_description_free(&joint->description);
+        free(joint);
+        catalog->joints_changed = catalog->journal.serial;
+    }
+    for (size_t i = 0; i < gone.count; i++) kerf_id_map_remove(&catalog->joints, gone.items[i]);
+    kerf_array_free(gone);
+}
+
+void kerf_catalog_end(kerf_catalog *catalog, bool all_bodies, bool all_joints) {
+    bool any = false;
+    for (int kind = all_bodies ? KERF_ENTITY_BODY : KERF_ENTITY_SOFT_BODY; kind < KERF_ENTITY_KIND_COUNT; kind++)
+        any |= catalog->put[kind] < catalog->counts[kind];
+    if (any) remove_unseen(catalog, all_bodies);
+    if (all_joints) remove_unseen_joints(catalog);
+    kerf_tiles_settle(&catalog->tiles);
+    kerf_assets_settle(&catalog->assets, &catalog->journal);
+    for (size_t i = 0; i < catalog->gone.count; i++) free_listed(catalog->gone.items[i]);
+    catalog->gone.count = 0;
+}
+
+void kerf_catalog_rest(kerf_catalog *catalog, uint64_t serial) {
+    kerf_journal *journal = &catalog->journal;
+    if (serial > journal->serial) serial = journal->serial;
+    kerf_excerpts_free(catalog);
+    kerf_assets_rest(&catalog->assets, serial);
+    size_t old = 0;
+    while (old < journal->notes.count && journal->notes.items[old].serial <= serial) old++;
+    journal->notes.count -= old;
+    if (old) memmove(journal->notes.items, journal->notes.items + old, journal->notes.count * sizeof(kerf_note));
+    if (serial > journal->trimmed) journal->trimmed = serial;
+}
+
+void kerf_catalog_free(kerf_catalog *catalog) {
+    kerf_catalog_begin(catalog, (kerf_moment){0});
+    kerf_catalog_end(catalog, true, true);
+    kerf_catalog_rest(catalog, UINT64_MAX);
+    kerf_array_free(catalog->journal.notes);
+    kerf_assets_free(&catalog->assets);
+    kerf_tiles_free(&catalog->tiles);
+    kerf_id_map_free(&catalog->entities);
+    kerf_id_map_free(&catalog->joints);
+    kerf_id_map_free(&catalog->lane_users);
+    for (size_t i = 0; i < catalog->weapons.count; i++) free(catalog->weapons.items[i]);
+    kerf_array_free(catalog->weapons);
+    kerf_array_free(catalog->gone);
+    kerf_array_free(catalog->excerpted);
+}

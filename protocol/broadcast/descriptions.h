@@ -1,0 +1,36 @@
+/* What a client is told once of each body, soft body and joint. */
+#ifndef KERF_BROADCAST_DESCRIPTIONS_H
+#define KERF_BROADCAST_DESCRIPTIONS_H
+
+#include "broadcast/listed.h"
+#include "kerf/joint.h"
+#include "kerf/soft.h"
+#include "schema/schema.h"
+
+/* What a client needs to predict a character. */
+typedef struct kerf_shown_character {
+    kerf_character_def def;
+    double radius, height, gravity;
+} kerf_shown_character;
+
+typedef struct kerf_shown_body {
+    kerf_body_state state; /* its angular velocity, centre, volume, `awake` and `moved_tick` are not read */
+    uint32_t layers, collides_with;
+    const kerf_shown_character *controller; /* or NULL */
+    const kerf_character_state *character;  /* these three are as a kerf_entity's */
+    const kerf_vehicle_state *vehicle;
+    const kerf_wheel_state *wheels;
+} kerf_shown_body;
+
+extern const kerf_schema kerf_description_schema, kerf_controller_schema, kerf_joint_description_schema;
+
+void kerf_describe_body(kerf_listed *listed, const kerf_shown_body *body, uint64_t serial);
+void kerf_describe_soft_body(kerf_listed *listed, const kerf_soft_body_state *body, uint64_t serial);
+/* Its anchors are in the frames of its bodies. */
+void kerf_describe_joint(kerf_listed_joint *listed, const kerf_joint_state *joint, uint64_t serial);
+
+/* Writes it as the next value. */
+void kerf_put_description(kerf_writer *writer, kerf_description *description);
+void kerf_description_free(kerf_description *description);
+
+#endif

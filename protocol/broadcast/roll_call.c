@@ -1,0 +1,103 @@
+#include "broadcast/roll_call.h"
+
+#include "character/characters.h"
+
+/* Returns whether it is a character or a vehicle. */
+static bool put_body(kerf_catalog *catalog, const kerf_world *world, const kerf_body *body) {
+    kerf_shown_body shown = {.layers = body->layers, .collides_with = body->collides_with};
+    kerf_body_get(world, body->id, &shown.state);
+    kerf_character_state character;
+    kerf_shown_character controller;
+    if (kerf_character_get(world, body->id, &character)) {
+        const kerf_character *kept = kerf_character_find(world, body->id);
+        controller = (kerf_shown_character){kept->def, kept->radius, kept->height, world->dynamics.settings.gravity.y};
+        shown.character = &character;
+        shown.controller = &controller;
+    }
+    kerf_vehicle_state vehicle;
+    kerf_wheel_state wheels[KERF_MAX_WHEELS];
+    if (kerf_vehicle_get(world, body->id, &vehicle)) {
+        for (size_t i = 0; i < vehicle.wheel_count; i++) kerf_wheel_get(world, body->id, i, &wheels[i]);
+        shown.vehicle = &vehicle;
+        shown.wheels = wheels;
+    }
+    kerf_catalog_put_body(catalog, &shown);
+    return shown.character || shown.vehicle;
+}
+
+static void put_all_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    roll->equipped.count = 0;
+    size_t cursor = 0;
+    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;) {
+        const kerf_body *body = &world->dynamics.bodies.items[slot];
+        if (put_body(catalog, world, body)) kerf_array_push(roll->equipped, body->id);
+    }
+}
+
+static void put_restless_bodies(const kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    const kerf_dynamics *dynamics = &world->dynamics;
+    for (size_t i = 0; i < dynamics->awake.count; i++)
+        put_body(catalog, world, &dynamics->bodies.items[dynamics->awake.items[i]]);
+    for (size_t i = 0; i < roll->equipped.count; i++) {
+        uint32_t slot = kerf_directory_slot(&world->directory, roll->equipped.items[i]);
+        if (!kerf_body_is_awake(&dynamics->bodies.items[slot])) put_body(catalog, world, &dynamics->bodies.items[slot]);
+    }
+}
+
+static kerf_vec3 in_frame_of(const kerf_world *world, kerf_id id, kerf_vec3 point) {
+    kerf_body_state body;
+    return kerf_body_get(world, id, &body) ? pose_unapply((kerf_pose){body.position, body.rotation}, point) : point;
+}
+
+/* A grab is left out, since its ends move. */
+static void put_joints(const kerf_world *world, kerf_catalog *catalog) {
+    kerf_joint_state joint;
+    for (size_t cursor = 0; kerf_joint_next(world, &cursor, &joint);) {
+        if (joint.type == KERF_JOINT_GRAB) continue;
+        joint.anchor_a = in_frame_of(world, joint.a, joint.anchor_a);
+        joint.anchor_b = in_frame_of(world, joint.b, joint.anchor_b);
+        kerf_catalog_put_joint(catalog, &joint);
+    }
+}
+
+static void put_others(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    kerf_soft_body_state soft;
+    for (size_t cursor = 0; kerf_soft_body_next(world, &cursor, &soft);) {
+        kerf_vec3 *particles = kerf_catalog_put_soft_body(catalog, &soft);
+        if (!particles) continue;
+        kerf_soft_body_particles(world, soft.id, particles, NULL);
+        kerf_catalog_move_soft_body(catalog, soft.id);
+    }
+    size_t count = kerf_projectile_count(world);
+    kerf_array_resize(roll->projectiles, count);
+    if (count) kerf_projectile_list(world, roll->projectiles.items);
+    for (size_t i = 0; i < count; i++) kerf_catalog_put_projectile(catalog, &roll->projectiles.items[i]);
+}
+
+void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    const kerf_dynamics *dynamics = &world->dynamics;
+    uint64_t born =
+        kerf_hash_u64(kerf_hash_u64(kerf_hash_u64(0, (uintptr_t)world), dynamics->placings), kerf_body_count(world));
+    uint64_t roster = kerf_hash_u64(born, dynamics->resting_hash);
+    uint64_t joints = kerf_hash_u64(kerf_hash_u64(born, world->last_id), dynamics->free_joints.count);
+    bool rewound = dynamics->tick < catalog->now.tick;
+    bool all_bodies = rewound || roster != roll->roster, all_joints = rewound || joints != roll->joints;
+    roll->roster = roster;
+    roll->joints = joints;
+
+    kerf_catalog_begin(catalog, (kerf_moment){dynamics->tick, dynamics->settings.tick_rate, kerf_world_time(world),
+                                              dynamics->settings.time_scale});
+    if (all_bodies)
+        put_all_bodies(roll, world, catalog);
+    else
+        put_restless_bodies(roll, world, catalog);
+    if (all_joints) put_joints(world, catalog);
+    put_others(roll, world, catalog);
+    kerf_catalog_end(catalog, all_bodies, all_joints);
+}
+
+void kerf_roll_call_free(kerf_roll_call *roll) {
+    kerf_array_free(roll->equipped);
+    kerf_array_free(roll->projectiles);
+    *roll = (kerf_roll_call){0};
+}

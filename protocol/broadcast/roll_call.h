@@ -1,0 +1,19 @@
+/* Feeds a catalog from a world. While no body comes, goes, wakes or falls asleep, it looks only at those awake. */
+#ifndef KERF_BROADCAST_ROLL_CALL_H
+#define KERF_BROADCAST_ROLL_CALL_H
+
+#include "broadcast/catalog.h"
+#include "packed/snapshot_data.h"
+
+/* A zeroed one has seen nothing. */
+typedef struct kerf_roll_call {
+    uint64_t roster, joints; /* hashes of what changes with the sleepers, and with the joints */
+    kerf_ids equipped;       /* characters and vehicles, which may change in their sleep */
+    KERF_ARRAY(kerf_projectile) projectiles;
+} kerf_roll_call;
+
+void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog);
+/* Leaves it zeroed. */
+void kerf_roll_call_free(kerf_roll_call *roll);
+
+#endif

@@ -22,6 +22,7 @@ static void fuzz(bool (*target)(fuzz_dice *dice), uint64_t usual_rounds) {
 TEST(frames_come_out_the_same_however_they_are_split) { fuzz(fuzz_frames, 500); }
 TEST(messages_each_get_one_reply_and_leave_a_sound_world) { fuzz(fuzz_messages, 40); }
 TEST(scenes_are_refused_with_a_cause_or_run) { fuzz(fuzz_scenes, 100); }
+TEST(snapshots_are_refused_or_read_within_bounds) { fuzz(fuzz_snapshots, 100); }
 
 int main(int count, char **arguments) {
     if (count > 1) cmocka_set_test_filter(arguments[1]);
@@ -29,7 +30,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(frames_come_out_the_same_however_they_are_split),
         cmocka_unit_test(messages_each_get_one_reply_and_leave_a_sound_world),
         cmocka_unit_test(scenes_are_refused_with_a_cause_or_run),
-
+        cmocka_unit_test(snapshots_are_refused_or_read_within_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,14 +18,14 @@ TEST(bots_come_and_go_and_agree_with_the_server_on_what_happened) {
     const char *secret = scratch_write("secret", SECRET);
     session running = serving(SERVE(scene_of("{'bodies':[" FLOOR "," FALLING "]}"), "--secret-file", secret));
     program bots = program_start(BOTS(running, "--watchers", "20", "--players", "10", "--stay", "1", "--seconds", "600",
-                                      "--encoding", "plain", "--secret-file", secret));
+                                      "--decoders", "20", "--secret-file", secret));
     await_at_least(&running, "kerf_resumptions_total", 3);
     outcome result = program_finish(&bots, SIGINT);
     if (result.status) fail_msg("%s%s", result.out, result.err);
     assert_near(count_of(result, "bots"), 30, 0);
     assert_between(count_of(result, "joins"), 31, web_metric(running.port, "kerf_admissions_total"));
     assert_between(count_of(result, "resumes"), 1, count_of(result, "departures"));
-    assert_between(count_of(result, "decoded"), 1, count_of(result, "snapshots"));
+    assert_between(count_of(result, "decoded"), 1, count_of(result, "snapshots") - 1);
     assert_above(count_of(result, "entities"), 0.5 * count_of(result, "decoded"));
     assert_between(count_of(result, "bytes"), 1, web_metric(running.port, "kerf_sent_bytes_total"));
     assert_above(count_of(result, "ping_p99_ms"), 0.01);

@@ -12,7 +12,7 @@ static double turn_at(const kerf_vec3 *corners, size_t count, size_t at, kerf_ve
 
 /* Its length is twice the area. A triangle's fourth corner is its first. */
 static kerf_vec3 area_of(const kerf_vec3 *corners, size_t count) {
-    return vec3_cross(vec3_sub(corners[2], corners[0]), vec3_sub(corners[3 % count], corners[1]));
+    return vec3_cross(vec3_sub(corners[2], corners[0]), vec3_sub(corners[count == 4 ? 3 : 0], corners[1]));
 }
 
 static bool sides_cross(const kerf_vec3 corners[4]) {
@@ -128,11 +128,14 @@ static bool clip(const kerf_leaf *leaf, kerf_vec3 from, kerf_vec3 to, kerf_stret
 }
 
 size_t kerf_swath_stretches(const kerf_swath *swath, kerf_vec3 from, kerf_vec3 to, kerf_stretch stretches[2]) {
-    size_t count = 0;
-    for (size_t i = 0; i < swath->leaf_count; i++) count += clip(&swath->leaves[i], from, to, &stretches[count]);
-    if (count < 2) return count;
-    bool backwards = stretches[1].from < stretches[0].from;
-    kerf_stretch first = stretches[backwards], second = stretches[!backwards];
+    kerf_stretch one, other;
+    bool in_one = clip(&swath->leaves[0], from, to, &one);
+    if (swath->leaf_count < 2 || !clip(&swath->leaves[1], from, to, &other)) {
+        stretches[0] = one;
+        return in_one;
+    }
+    if (!in_one) one = other;
+    kerf_stretch first = other.from < one.from ? other : one, second = other.from < one.from ? one : other;
     stretches[0] = first;
     stretches[1] = second;
     if (second.from > first.to) return 2;

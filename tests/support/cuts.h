@@ -20,6 +20,9 @@ static inline kerf_plane plane_through(kerf_vec3 point, kerf_vec3 normal) {
 /* Frees the scratch that the result lives in. */
 static inline test_cut keep_result(kerf_cut_result result, kerf_arena *scratch) {
     test_cut cut = {.outcome = result.outcome, .resisted = result.resisted};
+#ifdef __clang_analyzer__
+    kerf_array_reserve(cut.pieces, 1); /* it can't know which cuts a test has made sure to give pieces */
+#endif
     for (size_t i = 0; i < result.piece_count; i++) kerf_array_push(cut.pieces, result.pieces[i]);
     kerf_arena_free(scratch);
     return cut;

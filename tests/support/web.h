@@ -37,7 +37,7 @@ static inline const char *web_get(uint16_t port, const char *path) {
 static inline double web_metric(uint16_t port, const char *sample) {
     const char *page = web_get(port, "/metrics"), *line = scratch_text("\n%s ", sample);
     assert_contains(page, line);
-    const char *found = strstr(page, line);
+    const char *found = page ? strstr(page, line) : NULL;
     return found ? strtod(found + strlen(line), NULL) : (double)NAN;
 }
 

@@ -32,7 +32,8 @@ static const char coconut[] = JSON("material": "coconut", "cut_margin": 0.1, "sh
 static const char banana[] = JSON("material": "banana", "cut_margin": 0.1,
     "shape": {"type": "capsule", "radius": 0.07, "height": 0.55});
 static const char bomb[] = JSON("material": "iron", "cut_extend": false, "cut_margin": -0.02,
-    "hazards": [{"kind": "bomb"}], "shape": {"type": "compound", "parts": [{"shape": {"type": "sphere", "radius": 0.2}},
+    "hazards": [{"kind": "bomb", "explosion": {"radius": 3, "impulse": 400}}],
+    "shape": {"type": "compound", "parts": [{"shape": {"type": "sphere", "radius": 0.2}},
     {"material": "cord", "position": [0, 0.24, 0], "shape": {"type": "cylinder", "radius": 0.025, "height": 0.12}}]});
 
 static const char toss[] = JSON({"tick": %d, "type": "spawn", "body": {"name": "%s", "position": [%g, %g, 0],

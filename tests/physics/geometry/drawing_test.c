@@ -12,7 +12,7 @@ static kerf_uv chart_uv(size_t quad, kerf_vec3 p) {
 
 /* The mesh has four vertices for each quad. */
 static kerf_shape *charted_shape(const test_mesh *mesh) {
-    kerf_uv *uvs = malloc(mesh->vertices.count * sizeof *uvs);
+    kerf_uv *uvs = calloc(mesh->vertices.count + 1, sizeof *uvs);
     for (size_t i = 0; i < mesh->vertices.count; i++) uvs[i] = chart_uv(i / 4, mesh->vertices.items[i]);
     kerf_mesh_def def = test_mesh_def(mesh);
     def.uvs = &uvs->u;
@@ -52,6 +52,8 @@ static double assert_charted(const kerf_shape *shape, kerf_vec3 origin, const te
     for (size_t i = 0; i < 3 * drawing->triangle_count; i++) {
         size_t source = drawing->sources[i / 3];
         if (source >= KERF_SOURCE_PATCH) continue;
+        assert_true(3 * source < model->corners.count);
+        if (!model->corners.items || !model->vertices.items) break;
         kerf_vec3 point = VEC3_ZERO;
         for (int k = 0; k < 3; k++) {
             kerf_vec3 corner = model->vertices.items[model->corners.items[3 * source + (size_t)k]];

@@ -3,6 +3,7 @@
 
 #define YARD "{'bodies':[" GROUND "," HERO "," CAR ",{'name':'a','position':[4,0.5,0]," CUBE "}]}"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): shapes are spliced into the commands */
 static const char *const commands[] = {
     "{'type':'message','data':[1]}",
     "{'type':'set_wind','wind':[1,0,0]}",
@@ -26,6 +27,7 @@ static const char *const commands[] = {
     "{'type':'drive','target':'a'}",
     "{'type':'cut','target':'a','point':[4,0,0],'normal':[1,0,0]}",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static kerf_status apply(kerf_stage *stage, const char *json, kerf_error *error) {
     kerf_request request = {0};

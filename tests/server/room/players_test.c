@@ -234,6 +234,24 @@ TEST(a_player_learns_nothing_past_its_interest) {
     table_close(&t);
 }
 
+TEST(a_players_subscription_and_events_end_at_its_interest) {
+    static const char *const wishes[] = {"", ",'interest':{'center':[50,0,0],'radius':1000}"};
+    for (size_t i = 0; i < 2; i++) {
+        table t;
+        guest *g = open_arena(&t, ARENA(EVERYTHING));
+        guest *admin = guest_enter(&t, token_for(&t, KERF_ROLE_ADMIN, "", ""));
+        guest_say(g, scratch_text("{'type':'subscribe','encoding':'plain'%s}", wishes[i]));
+        table_run(&t, 3);
+        guest_say(admin, "{'type':'cut','target':'hidden','point':[50,0,0],'normal':[1,0,0]}");
+        guest_say(admin, "{'type':'cut','target':'near','point':[2,0,0],'normal':[1,0,0]}");
+        table_run(&t, 6);
+        const char *heard = all_heard(g), *cut = strstr(heard, "'event':'cut'");
+        assert_true(strstr(heard, "'yonder'") && cut && !strstr(cut + 1, "'event':'cut'"));
+        assert_false(strstr(heard, "hidden") || strstr(heard, "secret") || strstr(heard, "veiled"));
+        table_close(&t);
+    }
+}
+
 TEST(a_match_with_players_replays) {
     table t;
     table_open(&t, ARENA(EVERYTHING), false);
@@ -283,6 +301,7 @@ int main(void) {
         cmocka_unit_test(a_seen_tick_reaches_back_only_so_far),
         cmocka_unit_test(a_player_that_walks_off_loses_its_grip),
         cmocka_unit_test(a_player_learns_nothing_past_its_interest),
+        cmocka_unit_test(a_players_subscription_and_events_end_at_its_interest),
         cmocka_unit_test(a_match_with_players_replays),
         cmocka_unit_test(bad_players_are_refused_when_the_scene_is_read),
     };

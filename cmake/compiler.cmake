@@ -16,6 +16,8 @@ endif()
 
 # Fused or reordered arithmetic would change results from one machine to the next.
 add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
+# Where gcc 12 vectorises (double)(float)x, it drops the rounding. The kernels are written in lanes, and don't need it.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-vectorize>)
 
 if(KERF_SANITIZE)
     add_compile_options(-fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -UNDEBUG)

@@ -77,6 +77,17 @@ TEST(angles_match_the_c_library) {
     }
 }
 
+__attribute__((noinline)) static void add_narrowed(kerf_vec3 *sum, const kerf_vec3 *term) {
+    *sum = vec3_add(*sum, vec3_widen(vec3_narrow(*term)));
+}
+
+TEST(the_compiler_keeps_the_rounding_of_a_vector_that_is_narrowed_and_widened) {
+    volatile double just_over_one = 1 + 0x1p-40;
+    kerf_vec3 sum = VEC3_ZERO, term = vec3(just_over_one, just_over_one, just_over_one);
+    add_narrowed(&sum, &term);
+    assert_vec3_near(sum, vec3_splat(1), 0);
+}
+
 TEST(a_float_box_holds_its_bounds_far_from_the_origin) {
     random_stream random = {.seed = 3};
     for (int i = 0; i < 200; i++) {
@@ -94,6 +105,7 @@ int main(void) {
         cmocka_unit_test(places_nest_from_the_inside_out),
         cmocka_unit_test(principal_axes_rebuild_the_tensor),
         cmocka_unit_test(angles_match_the_c_library),
+        cmocka_unit_test(the_compiler_keeps_the_rounding_of_a_vector_that_is_narrowed_and_widened),
         cmocka_unit_test(a_float_box_holds_its_bounds_far_from_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

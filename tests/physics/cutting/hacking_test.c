@@ -93,8 +93,10 @@ static blow random_blow(random_stream *random, const kerf_shape *shape) {
 
 static double distance_to_pieces(const test_cut *cut, kerf_vec3 point) {
     double least = HUGE_VAL;
-    for (const kerf_piece *piece = cut->pieces.items; piece < cut->pieces.items + cut->pieces.count; piece++)
+    for (size_t i = 0; i < cut->pieces.count; i++) {
+        const kerf_piece *piece = &cut->pieces.items[i];
         least = real_min(least, kerf_shape_distance(piece->shape, vec3_sub(point, piece->origin)));
+    }
     return least;
 }
 

@@ -80,12 +80,6 @@ typedef struct shove {
     kerf_vec3 spin;
 } shove;
 
-static kerf_vec3 solve(mat3 a, kerf_vec3 b) {
-    mat3 rows = {vec3_cross(a.y, a.z), vec3_cross(a.z, a.x), vec3_cross(a.x, a.y)};
-    double determinant = vec3_dot(a.x, rows.x);
-    return determinant > 0 ? vec3_scale(mat3_unapply(&rows, b), 1 / determinant) : VEC3_ZERO;
-}
-
 /* Where the two sides' centres are not in line with the push, it has a moment. The pieces' own spin makes up for it. */
 static shove shove_of(const parting *p) {
     const kerf_piece *pieces = p->result.pieces;
@@ -103,7 +97,7 @@ static shove shove_of(const parting *p) {
         moment = vec3_add_scaled(moment, vec3_cross(arm, result.velocities[pieces[i].in_front]), p->masses[i]);
         inertia = mat3_add(inertia, mat3_scale(solid.inertia, p->masses[i] / solid.mass));
     }
-    result.spin = solve(inertia, vec3_negate(moment));
+    result.spin = mat3_solve(inertia, vec3_negate(moment));
     return result;
 }
 

@@ -34,6 +34,13 @@ static inline kerf_vec3 mat3_unapply(const mat3 *a, kerf_vec3 v) {
     return vec3(vec3_dot(a->x, v), vec3_dot(a->y, v), vec3_dot(a->z, v));
 }
 
+/* a⁻¹ b, or zero unless the determinant is positive. */
+static inline kerf_vec3 mat3_solve(mat3 a, kerf_vec3 b) {
+    mat3 cofactors = {vec3_cross(a.y, a.z), vec3_cross(a.z, a.x), vec3_cross(a.x, a.y)};
+    double determinant = vec3_dot(a.x, cofactors.x);
+    return determinant > 0 ? vec3_scale(mat3_unapply(&cofactors, b), 1 / determinant) : VEC3_ZERO;
+}
+
 static inline mat3 mat3_multiply(mat3 a, mat3 b) {
     return (mat3){mat3_apply(&a, b.x), mat3_apply(&a, b.y), mat3_apply(&a, b.z)};
 }

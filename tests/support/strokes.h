@@ -39,15 +39,6 @@ static inline kerf_body_def cuttable(kerf_body_def def) {
     return def;
 }
 
-/* Takes over the references to the parts' shapes. */
-static inline kerf_shape *compound_of(kerf_part_def *parts, size_t count) {
-    kerf_shape *shape = NULL;
-    for (size_t i = 0; i < count; i++) parts[i].rotation = QUAT_IDENTITY;
-    must(kerf_shape_compound(parts, count, &shape, NULL));
-    for (size_t i = 0; i < count; i++) kerf_shape_release((kerf_shape *)parts[i].shape);
-    return shape;
-}
-
 static inline size_t count_events(const kerf_world *world, kerf_event_type type) {
     size_t count = 0;
     for (size_t i = 0; i < kerf_event_count(world); i++) count += kerf_event_at(world, i).type == type;

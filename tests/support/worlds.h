@@ -157,4 +157,13 @@ static inline void cut_with(kerf_world *world, kerf_vec3 point, kerf_vec3 normal
     must(kerf_world_cut(world, &cut, NULL));
 }
 
+/* Takes over the references to the parts' shapes. */
+static inline kerf_shape *compound_of(kerf_part_def *parts, size_t count) {
+    kerf_shape *shape = NULL;
+    for (size_t i = 0; i < count; i++) parts[i].rotation = QUAT_IDENTITY;
+    must(kerf_shape_compound(parts, count, &shape, NULL));
+    for (size_t i = 0; i < count; i++) kerf_shape_release((kerf_shape *)parts[i].shape);
+    return shape;
+}
+
 #endif

@@ -146,12 +146,6 @@ static double share_samples(fitting *f, const kerf_survey *survey, bool judge) {
     return judge ? (of_samples / (double)survey->samples.count + of_points / real_max(points, 1)) / 2 : 0;
 }
 
-static kerf_vec3 solve(mat3 a, kerf_vec3 b) {
-    mat3 cofactors = {vec3_cross(a.y, a.z), vec3_cross(a.z, a.x), vec3_cross(a.x, a.y)};
-    double determinant = vec3_dot(a.x, cofactors.x);
-    return determinant > 0 ? vec3_scale(mat3_unapply(&cofactors, b), 1 / determinant) : VEC3_ZERO;
-}
-
 static void relax_point(fitting *f, uint32_t index, double pull) {
     kerf_vec3 at = f->points[index], slope = VEC3_ZERO, gradients[KERF_MAX_LATTICE_STAR];
     mat3 curvature = {0};
@@ -176,7 +170,7 @@ static void relax_point(fitting *f, uint32_t index, double pull) {
     double weight = goal->count > 0 ? pull * stiffness / goal->count : 0, share = 1;
     slope = vec3_add_scaled(slope, vec3_sub(mat3_apply(&goal->matrix, at), goal->goal), weight);
     curvature = mat3_add(mat3_add(curvature, mat3_diagonal(vec3_splat(stiffness))), mat3_scale(goal->matrix, weight));
-    kerf_vec3 step = vec3_negate(solve(curvature, slope));
+    kerf_vec3 step = vec3_negate(mat3_solve(curvature, slope));
     for (uint32_t i = 0; i < count; i++) {
         double loss = -vec3_dot(gradients[i], step);
         if (loss * share > room[i]) share = room[i] / loss;

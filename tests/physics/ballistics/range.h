@@ -96,15 +96,6 @@ static inline kerf_event first_hit(kerf_world *world, int most_ticks) {
     return first_event(world, KERF_EVENT_HIT, most_ticks);
 }
 
-/* Takes over the references to the parts' shapes. */
-static inline kerf_shape *compound_of(kerf_part_def *parts, size_t count) {
-    kerf_shape *shape = NULL;
-    for (size_t i = 0; i < count; i++) parts[i].rotation = QUAT_IDENTITY;
-    must(kerf_shape_compound(parts, count, &shape, NULL));
-    for (size_t i = 0; i < count; i++) kerf_shape_release((kerf_shape *)parts[i].shape);
-    return shape;
-}
-
 static inline kerf_id add_character(kerf_world *world, double x, double z) {
     kerf_character_def character = kerf_character_def_default();
     kerf_body_def def = body_at(capsule_shape(0.3, 1.8), x, 0.91, z);

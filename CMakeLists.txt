@@ -3,6 +3,7 @@ project(kerf VERSION 0.1.0 LANGUAGES C DESCRIPTION "A deterministic physics serv
 
 option(KERF_PHYSICS_ONLY "Build the physics library alone, which needs only the C library and threads" OFF)
 option(KERF_TESTS "Build the tests" OFF)
+option(KERF_SDK_TESTS "With KERF_TESTS, test the TypeScript, Python and C# SDKs too" OFF)
 option(KERF_BENCHMARKS "Build the benchmarks" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)
 set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -1,5 +1,6 @@
 # Short names for CMake's commands. Each first installs the packages that it lacks.
 BUILD ?= build
+SDK_TESTS ?= ON
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 CONFIGURE = cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release $(CMAKE_FLAGS)
@@ -17,7 +18,7 @@ run: all
 
 test:
 	@scripts/install test
-	$(CONFIGURE) -DKERF_TESTS=ON
+	$(CONFIGURE) -DKERF_TESTS=ON -DKERF_SDK_TESTS=$(SDK_TESTS)
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error -j $(CMAKE_BUILD_PARALLEL_LEVEL) $(ARGS)
 

@@ -22,6 +22,24 @@ static const kerf_field listed_room[] = {
 const kerf_schema kerf_listed_room_schema = {
     .name = "room", .size = sizeof(kerf_listed_room), KERF_FIELDS(listed_room)};
 
+static const kerf_field mark[] = {
+    KERF_MEMBER_ROW(U64, kerf_mark, tick, "Of the first such event in its slot"),
+    KERF_MEMBER_ROW(TEXT, kerf_mark, event, "Its kind, such as `cut`"),
+    KERF_MEMBER_ROW(U64, kerf_mark, count, "Of such events in the slot"),
+};
+
+const kerf_schema kerf_mark_schema = {.name = "mark", .size = sizeof(kerf_mark), KERF_FIELDS(mark)};
+
+static const kerf_field played_recording[] = {
+    KERF_MEMBER_ROW(U64, kerf_played_recording, first_tick, "The earliest that can be shown"),
+    KERF_MEMBER_ROW(U64, kerf_played_recording, last_tick, "The latest, at which the room pauses"),
+    KERF_MEMBER_ROW(U64, kerf_played_recording, simulation, "The version of the simulation that last wrote to it"),
+    KERF_MEMBER_ROW(BOOL, kerf_played_recording, finished, "False if it was cut short"),
+};
+
+const kerf_schema kerf_played_recording_schema = {
+    .name = "recording", .size = sizeof(kerf_played_recording), KERF_FIELDS(played_recording)};
+
 static const kerf_field ok[] = {
     KERF_ROW("tick", U64, kerf_ok, tick, "At which a command was applied; for other requests, the room's"),
     KERF_ROW("id", U64, kerf_ok, id, "After `spawn`: the new body or joint", .presence = KERF_OPTIONAL),
@@ -36,6 +54,8 @@ static const kerf_field ok[] = {
                      .presence = KERF_OPTIONAL),
     KERF_COUNTED_ROW("rooms", LIST, kerf_ok, rooms, room_count, "After `list_rooms`: oldest first",
                      .presence = KERF_OPTIONAL, .schema = &kerf_listed_room_schema),
+    KERF_COUNTED_ROW("marks", LIST, kerf_ok, marks, mark_count, "After `get_marks`: by tick", .presence = KERF_OPTIONAL,
+                     .schema = &kerf_mark_schema),
 };
 
 static const kerf_field welcome[] = {
@@ -47,6 +67,9 @@ static const kerf_field welcome[] = {
     KERF_ROW("tick", U64, kerf_welcome, tick, "The room's"),
     KERF_ROW("tick_rate", U64, kerf_welcome, tick_rate, "Steps a second"),
     KERF_ROW("paused", BOOL, kerf_welcome, paused, "Whether the room's clock is stopped"),
+    KERF_MEMBER_ROW(NUMBER, kerf_welcome, speed, "Of that clock, against real time"),
+    KERF_MEMBER_ROW(OBJECT, kerf_welcome, recording, "There if the room plays a [recording](playback.md)",
+                    .presence = KERF_BOXED, .schema = &kerf_played_recording_schema),
     KERF_MEMBER_ROW(TEXT, kerf_welcome, resume, "The secret key for coming back; it never changes"),
     KERF_MEMBER_ROW(BOOL, kerf_welcome, resumed, "Whether this `hello` came back by it, so that `seq` goes on"),
     KERF_MEMBER_ROW(U64, kerf_welcome, heartbeat, "Seconds: neither side should stay silent for longer"),
@@ -71,7 +94,8 @@ static const kerf_field heartbeat[] = {
     KERF_MEMBER_ROW(U64, kerf_heartbeat, tick, "The room's"),
     KERF_MEMBER_ROW(BOOL, kerf_heartbeat, paused, "Whether the room's clock is stopped"),
     KERF_MEMBER_ROW(BOOL, kerf_heartbeat, overloaded, "Whether the room can't keep its rate"),
-    KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, pace, "The share of `tick_rate` that it keeps: 1 unless it is overloaded"),
+    KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, pace, "The share of its rate that it keeps: 1 unless it is overloaded"),
+    KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, speed, "As `speed` set it. Ticks pass at `tick_rate` × `speed` × `pace`"),
 };
 
 static const kerf_field goodbye[] = {

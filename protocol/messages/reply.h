@@ -10,19 +10,33 @@ typedef struct kerf_listed_room {
     bool paused, overloaded;
 } kerf_listed_room;
 
+typedef struct kerf_mark {
+    uint64_t tick;
+    const char *event;
+    uint64_t count;
+} kerf_mark;
+
 typedef struct kerf_ok {
     uint64_t tick, id, interval;
     const char *encoding, *warning;
     bool unrecorded;
     const uint64_t *ids;
     const kerf_listed_room *rooms;
-    size_t id_count, room_count;
+    const kerf_mark *marks;
+    size_t id_count, room_count, mark_count;
 } kerf_ok;
+
+typedef struct kerf_played_recording {
+    uint64_t first_tick, last_tick, simulation;
+    bool finished;
+} kerf_played_recording;
 
 typedef struct kerf_welcome {
     uint64_t protocol, simulation, client, tick, tick_rate;
     const char *room, *role;
     bool paused, resumed;
+    double speed;
+    const kerf_played_recording *recording;
     const char *resume;
     uint64_t heartbeat, idle_timeout, resume_timeout;
     const char *player, *character;
@@ -34,7 +48,7 @@ typedef struct kerf_welcome {
 typedef struct kerf_heartbeat {
     uint64_t tick;
     bool paused, overloaded;
-    double pace;
+    double pace, speed;
 } kerf_heartbeat;
 
 typedef struct kerf_goodbye {
@@ -50,6 +64,7 @@ typedef struct kerf_summary {
 
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;
 extern const kerf_schema kerf_listed_room_schema, kerf_heartbeat_schema, kerf_goodbye_schema;
+extern const kerf_schema kerf_mark_schema, kerf_played_recording_schema;
 
 /* Starts a framed message that repeats `req`, unless that is NULL. */
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req);

@@ -42,6 +42,25 @@ static const kerf_field step[] = {
     ROW("ticks", U32, ticks, "Steps to take, at full speed", .fallback = {1}, .high = KERF_MAX_STEP_TICKS),
 };
 
+static const kerf_field speed[] = {
+    ROW("speed", NUMBER, speed, "Times real time", .presence = KERF_REQUIRED, .low = KERF_MIN_CLOCK_SPEED,
+        .high = KERF_MAX_CLOCK_SPEED),
+};
+
+static const kerf_field seek[] = {
+    ROW("tick", U64, tick, "One outside the recording stands for the nearer end", .presence = KERF_REQUIRED,
+        .high = KERF_MAX_EXACT_INTEGER),
+};
+
+static const kerf_field get_marks[] = {
+    ROW("from", U64, marks.from, "The first tick of the span", .presence = KERF_BOXED, .otherwise = "the recording's",
+        .high = KERF_MAX_EXACT_INTEGER),
+    ROW("to", U64, marks.to, "Its last", .presence = KERF_BOXED, .otherwise = "the recording's",
+        .high = KERF_MAX_EXACT_INTEGER),
+    ROW("slots", U32, marks.slots, "Equal parts of the span; each gets at most one mark for each kind of event",
+        .fallback = {256}, .low = 1, .high = KERF_MAX_MARK_SLOTS),
+};
+
 static const kerf_field create_room[] = {
     ROW("room", TEXT, room.name, "Letters, digits, `-` and `_`", .presence = KERF_REQUIRED,
         .high = KERF_MAX_ROOM_NAME_BYTES),
@@ -87,6 +106,12 @@ static const kerf_schema requests[] = {
     [KERF_REQUEST_PLAY] = {.name = "play", .meaning = "starts it again. The reply is `ok`."},
     [KERF_REQUEST_STEP] = {"step", "advances a paused room. The reply is `ok`, with the tick reached.",
                            KERF_FIELDS(step)},
+    [KERF_REQUEST_SPEED] = {"speed", "sets how fast the room's clock runs, which changes no result. The reply is `ok`.",
+                            KERF_FIELDS(speed)},
+    [KERF_REQUEST_SEEK] = {"seek", "jumps within a [recording](playback.md). The reply is `ok`, with the tick reached.",
+                           KERF_FIELDS(seek)},
+    [KERF_REQUEST_GET_MARKS] = {"get_marks", "asks where a recording's events lie. The reply is `ok`, with `marks`.",
+                                KERF_FIELDS(get_marks)},
     [KERF_REQUEST_CREATE_ROOM] = {"create_room", "opens a room. The reply is `ok`, once it can be joined.",
                                   KERF_FIELDS(create_room), .check = check_room},
     [KERF_REQUEST_CLOSE_ROOM] =

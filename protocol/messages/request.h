@@ -9,6 +9,9 @@
 #define KERF_DEFAULT_ROOM "default"
 #define KERF_MAX_ROOM_NAME_BYTES 64
 #define KERF_MAX_STEP_TICKS 1000000
+#define KERF_MIN_CLOCK_SPEED 0.01
+#define KERF_MAX_CLOCK_SPEED 16
+#define KERF_MAX_MARK_SLOTS 2048
 
 typedef enum kerf_request_type {
     KERF_REQUEST_HELLO,
@@ -19,6 +22,9 @@ typedef enum kerf_request_type {
     KERF_REQUEST_PAUSE,
     KERF_REQUEST_PLAY,
     KERF_REQUEST_STEP,
+    KERF_REQUEST_SPEED,
+    KERF_REQUEST_SEEK,
+    KERF_REQUEST_GET_MARKS,
     KERF_REQUEST_CREATE_ROOM,
     KERF_REQUEST_CLOSE_ROOM,
     KERF_REQUEST_LIST_ROOMS,
@@ -33,6 +39,11 @@ typedef struct kerf_hello {
     const uint32_t *role; /* a kerf_role, or NULL */
 } kerf_hello;
 
+typedef struct kerf_marks_spec {
+    const uint64_t *from, *to; /* ticks, or NULL */
+    uint32_t slots;
+} kerf_marks_spec;
+
 typedef struct kerf_request_spec {
     kerf_request_type type;
     union {
@@ -46,6 +57,9 @@ typedef struct kerf_request_spec {
         kerf_subscription subscribe; /* of `set_interest` too */
         bool meshes;
         uint32_t ticks;
+        double speed;
+        uint64_t tick; /* to seek */
+        kerf_marks_spec marks;
         kerf_query query;
         kerf_command command;
     };

@@ -59,6 +59,9 @@ static void put_member(kerf_writer *writer, const kerf_field *field, const void 
     case KERF_FIELD_TRIANGLES:
         put_items(writer, field->type, *(const void *const *)member, *(const size_t *)count);
         break;
+    case KERF_FIELD_OBJECT:
+        kerf_put_object(writer, field->schema, field->presence == KERF_BOXED ? *(const void *const *)member : member);
+        break;
     case KERF_FIELD_LIST:
         put_objects(writer, field->schema, *(const void *const *)member, *(const size_t *)count);
         break;
@@ -67,6 +70,7 @@ static void put_member(kerf_writer *writer, const kerf_field *field, const void 
 }
 
 static bool is_absent(const kerf_field *field, const void *member) {
+    if (field->presence == KERF_BOXED) return !*(const void *const *)member;
     if (field->presence != KERF_OPTIONAL) return false;
     if (field->type == KERF_FIELD_BOOL) return !*(const bool *)member;
     if (field->type == KERF_FIELD_U64) return !*(const uint64_t *)member;

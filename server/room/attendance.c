@@ -135,6 +135,7 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .tick = room->tick,
                             .tick_rate = room->tick_rate,
                             .paused = room->paused,
+                            .speed = room->speed,
                             .resume = seat->key,
                             .resumed = request->spec.hello.resume != NULL,
                             .heartbeat = KERF_HEARTBEAT_SECONDS,
@@ -168,7 +169,7 @@ static void send_heartbeat(kerf_session *session) {
     const kerf_room *room = session->room;
     if (session->mailbox->unsent > KERF_LAGGING_BYTES) return;
     kerf_heartbeat heartbeat = {room->tick, room->paused, room->pacer.overloaded,
-                                room->pacer.overloaded ? room->pacer.pace : 1};
+                                room->pacer.overloaded ? room->pacer.pace : 1, room->speed};
     kerf_session_send(session, NULL, &kerf_heartbeat_schema, &heartbeat);
     session->told_time = room->lobby->now;
     kerf_lobby_stir_session(session);

@@ -148,14 +148,15 @@ void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, ke
     end_showing(&show);
 }
 
-void kerf_audience_note_pause(kerf_audience *audience, bool paused, uint64_t tick, kerf_outbox *outbox) {
-    if (paused == audience->paused) return;
+void kerf_audience_note_clock(kerf_audience *audience, bool paused, double speed, uint64_t tick, kerf_outbox *outbox) {
+    if (paused == audience->paused && speed == audience->speed) return;
+    audience->speed = speed;
     audience->paused = paused;
     for (size_t i = 0; i < audience->subscribers.count; i++) {
         kerf_subscriber *subscriber = &audience->subscribers.items[i];
         kerf_packet *packet = kerf_packet_create();
         kerf_write_reply(&packet->bytes, subscriber->mailbox->format, NULL, &kerf_heartbeat_schema,
-                         &(kerf_heartbeat){.tick = tick, .paused = paused, .pace = 1});
+                         &(kerf_heartbeat){.tick = tick, .paused = paused, .pace = 1, .speed = speed});
         kerf_outbox_add(outbox, subscriber->mailbox, packet, KERF_DELIVER_NEWS);
         kerf_packet_release(packet);
     }

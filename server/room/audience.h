@@ -25,7 +25,8 @@ typedef struct kerf_audience {
     kerf_catalog catalog;
     kerf_roll_call roll;
     kerf_plan plan;
-    bool paused;
+    bool paused; /* this and the next are as its subscribers were last told */
+    double speed;
 } kerf_audience;
 
 /* ---- On the I/O thread, between turns ---- */
@@ -45,8 +46,8 @@ void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const ke
                         const kerf_world *world, kerf_outbox *outbox);
 /* Changes an interest from the next snapshot on; NULL is everywhere. False if the client has not subscribed. */
 bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mailbox, const kerf_interest *interest);
-/* Sends a `heartbeat` if the room's clock has stopped or started since the last call. */
-void kerf_audience_note_pause(kerf_audience *audience, bool paused, uint64_t tick, kerf_outbox *outbox);
+/* Sends a `heartbeat` if the room's clock has stopped, started or changed its speed since the last call. */
+void kerf_audience_note_clock(kerf_audience *audience, bool paused, double speed, uint64_t tick, kerf_outbox *outbox);
 /* Sends the events of the step just taken, and the snapshots that are due. */
 void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox);
 /* For a room that will take no further step by itself: sends a snapshot to those that have recovered, or have changed

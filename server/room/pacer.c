@@ -6,11 +6,22 @@
 #define CALM_LATENESS (KERF_SECOND / 10)
 #define CALM_TIME (3 * KERF_SECOND)
 
-kerf_pacer kerf_pacer_start(uint32_t rate, uint64_t now) { return (kerf_pacer){.origin = now, .rate = rate}; }
+kerf_pacer kerf_pacer_start(uint32_t rate, uint64_t now) {
+    return (kerf_pacer){.origin = now, .rate = rate, .speed = 1};
+}
+
+void kerf_pacer_set_speed(kerf_pacer *pacer, double speed, uint64_t now) {
+    uint64_t deadline = kerf_pacer_deadline(pacer);
+    uint64_t wait = deadline > now ? (uint64_t)((double)(deadline - now) * pacer->speed / speed) : 0;
+    pacer->speed = speed;
+    pacer->origin = pacer->ticks = 0;
+    pacer->origin = now + wait - kerf_pacer_deadline(pacer);
+}
 
 uint64_t kerf_pacer_deadline(const kerf_pacer *pacer) {
     uint64_t next = pacer->ticks + 1;
-    return pacer->origin + next / pacer->rate * KERF_SECOND + next % pacer->rate * KERF_SECOND / pacer->rate;
+    uint64_t span = next / pacer->rate * KERF_SECOND + next % pacer->rate * KERF_SECOND / pacer->rate;
+    return pacer->origin + (pacer->speed == 1 ? span : (uint64_t)((double)span / pacer->speed));
 }
 
 uint64_t kerf_pacer_take(kerf_pacer *pacer, uint64_t now) {

@@ -12,12 +12,15 @@
 typedef struct kerf_pacer {
     uint64_t origin, ticks;
     uint32_t rate;
+    double speed;    /* times real time */
     bool overloaded; /* from when it gives time up until it has kept its rate for a while */
     double pace;     /* while it is: the share of its rate that it keeps */
     uint64_t calm_since;
 } kerf_pacer;
 
 kerf_pacer kerf_pacer_start(uint32_t rate, uint64_t now);
+/* The next tick stays as far on as it has come, so that no run of changes can hold it off. */
+void kerf_pacer_set_speed(kerf_pacer *pacer, double speed, uint64_t now);
 /* Of the next tick. */
 uint64_t kerf_pacer_deadline(const kerf_pacer *pacer);
 /* Counts a tick that is due, and returns the time given up. */

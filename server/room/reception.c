@@ -18,7 +18,8 @@ enum { COST_OF_A_WHOLE_WORLD = 50 };
 static double cost_of(const kerf_request_spec *spec, bool admin) {
     if (spec->type == KERF_REQUEST_COMMAND && spec->command.type == KERF_COMMAND_BATCH)
         return (double)spec->command.batch.count + 1;
-    return !admin && (spec->type == KERF_REQUEST_GET_STATE || spec->type == KERF_REQUEST_SUBSCRIBE)
+    return !admin && (spec->type == KERF_REQUEST_GET_STATE || spec->type == KERF_REQUEST_SUBSCRIBE ||
+                      spec->type == KERF_REQUEST_GET_MARKS)
                ? COST_OF_A_WHOLE_WORLD
                : 1;
 }
@@ -37,7 +38,8 @@ static kerf_status check_rate(kerf_session *session, const kerf_request_spec *sp
 /* A request that is not named here is for admins alone. */
 static bool only_reads(kerf_request_type type) {
     return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
-           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_SET_INTEREST || type == KERF_REQUEST_GET_STATE;
+           type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_SET_INTEREST || type == KERF_REQUEST_GET_STATE ||
+           type == KERF_REQUEST_GET_MARKS;
 }
 
 static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {

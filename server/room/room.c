@@ -185,6 +185,12 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
         turn->paused = type == KERF_REQUEST_PAUSE;
         reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_SPEED) {
+        turn->speed = spec_of(letter)->speed;
+        reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_SEEK || type == KERF_REQUEST_GET_MARKS) {
+        kerf_error_set(&letter->order.error, KERF_UNSUPPORTED, "type", "this room is live, and plays no recording");
+        reply_now(turn, letter);
     } else if (type == KERF_REQUEST_SET_INTEREST) {
         if (!kerf_audience_set_interest(&turn->audience, letter->from, spec_of(letter)->subscribe.interest))
             kerf_error_set(&letter->order.error, KERF_CONFLICT, "",
@@ -293,7 +299,7 @@ void kerf_room_run_turn(kerf_room *room) {
     turn->arrived.count = 0;
     if (turn->closed) return;
 
-    kerf_audience_note_pause(&turn->audience, turn->paused, tick_of(turn), &turn->outbox);
+    kerf_audience_note_clock(&turn->audience, turn->paused, turn->speed, tick_of(turn), &turn->outbox);
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
     if (stepping) step(room);
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);

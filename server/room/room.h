@@ -34,6 +34,7 @@ typedef struct kerf_room {
     /* The I/O thread's: how things stood when the last turn ended, and what has come since it began. */
     uint64_t tick, body_count, waiting_count;
     bool paused, closed;
+    double speed;
     kerf_letters inbox;
     KERF_ARRAY(kerf_seat *) seats;
     kerf_counters counters;
@@ -48,6 +49,7 @@ typedef struct kerf_room {
     struct kerf_turn {
         kerf_simulation *simulation;
         bool paused, tick_due, closed;
+        double speed;
         uint64_t goal; /* the tick that `step` requests have asked for */
         kerf_letters arrived, commands, steps, questions;
         size_t command_bytes;

@@ -84,8 +84,9 @@ static void prepare(kerf_session *session, kerf_order *order) {
 /* Whether the ledger keeps its outcome. */
 static bool is_numbered(const kerf_order *order) {
     kerf_request_type type = order->request.spec.type;
-    return order->request.seq && (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP ||
-                                  type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY);
+    return order->request.seq &&
+           (type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP || type == KERF_REQUEST_PAUSE ||
+            type == KERF_REQUEST_PLAY || type == KERF_REQUEST_SPEED || type == KERF_REQUEST_SEEK);
 }
 
 static void dispatch(kerf_session *session, kerf_letter *letter) {

@@ -14,8 +14,9 @@ void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_
                         .tick = kerf_world_tick(simulation->world),
                         .body_count = kerf_body_count(simulation->world),
                         .paused = paused,
+                        .speed = 1,
                         .references = 1,
-                        .turn = {.simulation = simulation, .paused = paused}};
+                        .turn = {.simulation = simulation, .paused = paused, .speed = 1}};
     snprintf(room->name, sizeof room->name, "%s", name);
     room->loader.meshes = lobby->settings.assets;
     kerf_array_push(lobby->rooms, room);
@@ -67,8 +68,8 @@ static void report_pace(kerf_room *room, bool was_overloaded) {
         kerf_log_about(KERF_LOG_NOTE, topic, "the room keeps its tick rate again");
     } else if (!was_overloaded || room->lobby->now >= room->quiet_until) {
         room->quiet_until = room->lobby->now + WARNING_PAUSE;
-        kerf_log_about(KERF_LOG_WARNING, topic, "the room is overloaded: it takes %.1f of its %u ticks a second",
-                       room->pacer.pace * room->tick_rate, room->tick_rate);
+        kerf_log_about(KERF_LOG_WARNING, topic, "the room is overloaded: it takes %.1f of its %g ticks a second",
+                       room->pacer.pace * room->speed * room->tick_rate, room->speed * room->tick_rate);
     }
 }
 
@@ -77,6 +78,7 @@ bool kerf_room_take_tick(kerf_room *room) {
     bool was_overloaded = room->pacer.overloaded, due = false;
     if (room->paused || !room->pacing) room->pacer = kerf_pacer_start(room->tick_rate, now);
     room->pacing = !room->paused;
+    if (room->pacer.speed != room->speed) kerf_pacer_set_speed(&room->pacer, room->speed, now);
     uint64_t deadline = kerf_pacer_deadline(&room->pacer), lost = 0;
     if (now >= deadline) {
         due = true;
@@ -130,6 +132,7 @@ void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
     room->body_count = kerf_body_count(world);
     room->waiting_count = turn->commands.count;
     room->paused = turn->paused;
+    room->speed = turn->speed;
     for (size_t i = 0; i < turn->outbox.count; i++)
         if (turn->outbox.items[i].to->session) kerf_lobby_stir_session(turn->outbox.items[i].to->session);
     kerf_outbox_deliver(&turn->outbox);

@@ -59,6 +59,8 @@ static const struct {
     {"protocol.md", "welcome", &kerf_welcome_schema, true},
     {"protocol.md", "ok", &kerf_ok_schema, true},
     {"protocol.md", "listed_room", &kerf_listed_room_schema, true},
+    {"playback.md", "played_recording", &kerf_played_recording_schema, true},
+    {"playback.md", "mark", &kerf_mark_schema, true},
     {"protocol.md", "heartbeat", &kerf_heartbeat_schema, true},
     {"protocol.md", "goodbye", &kerf_goodbye_schema, true},
     {"protocol.md", "error", &kerf_error_schema, true},

@@ -204,6 +204,39 @@ TEST(late_ticks_do_not_add_up_to_drift) {
     assert_int_equal(kerf_pacer_deadline(&pacer), 5 + 3610 * second + second / 60);
 }
 
+TEST(speed_spaces_the_ticks_out_and_subscribers_are_told) {
+    const uint64_t millisecond = 1000000;
+    table t;
+    table_open(&t, "{'tick_rate':50}", false);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON);
+    guest_say(g, "{'type':'subscribe'}");
+    table_settle(&t);
+    while (guest_hear(g)) continue;
+    assert_false(kerf_room_take_tick(&t.room));
+
+    t.lobby.now = 10 * millisecond; /* half of the way to the first tick */
+    guest_say(g, "{'type':'speed','speed':0.25}");
+    table_settle(&t);
+    assert_heard(g, "'type':'ok'");
+    assert_heard(g, "'paused':false,'overloaded':false,'pace':1,'speed':0.25");
+    assert_false(kerf_room_take_tick(&t.room));
+    assert_int_equal(kerf_pacer_deadline(&t.room.pacer), 50 * millisecond);
+    t.lobby.now = 50 * millisecond;
+    assert_true(kerf_room_take_tick(&t.room));
+    assert_int_equal(kerf_pacer_deadline(&t.room.pacer), 130 * millisecond);
+
+    guest_say(g, "{'type':'seek','tick':0}");
+    table_settle(&t);
+    assert_heard(g, "'code':'unsupported'");
+    guest *late = guest_arrive(&t, KERF_FORMAT_JSON);
+    guest_say(late, "{'type':'hello','protocol':1,'role':'spectator'}");
+    guest_say(late, "{'type':'speed','speed':1}");
+    table_settle(&t);
+    assert_heard(late, "'speed':0.25,'resume'");
+    assert_heard(late, "'code':'forbidden'");
+    table_close(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stranger_that_does_not_say_hello_is_told_why_and_shown_out),
@@ -218,6 +251,7 @@ int main(void) {
         cmocka_unit_test(requests_wait_while_their_replies_go_unread),
         cmocka_unit_test(a_flood_is_read_a_little_at_a_time),
         cmocka_unit_test(late_ticks_do_not_add_up_to_drift),
+        cmocka_unit_test(speed_spaces_the_ticks_out_and_subscribers_are_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,8 @@ add_library(kerf_server STATIC
     service.c
     simulation/playback.c
     simulation/simulation.c
-    simulation/stage.c)
+    simulation/stage.c
+    simulation/tracking.c)
 target_include_directories(kerf_server PUBLIC . include)
 target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
 add_library(kerf::server ALIAS kerf_server)

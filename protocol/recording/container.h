@@ -18,6 +18,9 @@ typedef enum kerf_chunk_tag {
     KERF_CHUNK_COMMAND = KERF_TAG('C', 'M', 'N', 'D'),
     KERF_CHUNK_HASHES = KERF_TAG('H', 'A', 'S', 'H'),
     KERF_CHUNK_KEYFRAME = KERF_TAG('K', 'E', 'Y', 'F'),
+    KERF_CHUNK_SEEK_POINT = KERF_TAG('T', 'K', 'E', 'Y'),
+    KERF_CHUNK_BLOCK = KERF_TAG('T', 'R', 'A', 'K'),
+    KERF_CHUNK_RECORD = KERF_TAG('T', 'R', 'E', 'C'),
     KERF_CHUNK_END = KERF_TAG('E', 'N', 'D', 'S')
 } kerf_chunk_tag;
 

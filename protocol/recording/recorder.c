@@ -17,7 +17,7 @@ struct kerf_recorder {
     uint64_t written;   /* bytes in the file */
     kerf_bytes waiting; /* whole chunks that are not yet in it */
     kerf_bytes hashes;  /* of the ticks up to `tick` that are in no chunk yet */
-    uint64_t tick;
+    uint64_t tick, last_record;
     kerf_lookup meshes; /* those that are stored, by id */
     kerf_error failure;
 };
@@ -122,7 +122,7 @@ kerf_status kerf_recorder_step(kerf_recorder *recorder, const kerf_world *world,
     recorder->tick = kerf_world_tick(world);
     kerf_write_u64(&recorder->hashes, kerf_world_hash(world));
     bool keyframe = recorder->tick && recorder->tick % KERF_KEYFRAME_TICKS == 0;
-    if (keyframe || recorder->waiting.count || recorder->tick % KERF_HASHES_IN_A_CHUNK == 0) add_hashes(recorder);
+    if (keyframe || recorder->waiting.count || recorder->tick % KERF_FLUSH_TICKS == 0) add_hashes(recorder);
     if (keyframe) {
         size_t size;
         void *save = kerf_world_save(world, &size);
@@ -130,6 +130,20 @@ kerf_status kerf_recorder_step(kerf_recorder *recorder, const kerf_world *world,
         kerf_save_free(save);
     }
     return flush(recorder, error);
+}
+
+void kerf_recorder_track_block(kerf_recorder *recorder, kerf_track_block block, kerf_content content) {
+    if (content.make) content.make(content.context, &content.bytes);
+    kerf_write_u64(&content.bytes, block.last_tick);
+    add_hashes(recorder);
+    add_and_free(recorder, block.seek_point ? KERF_CHUNK_SEEK_POINT : KERF_CHUNK_BLOCK, block.first_tick,
+                 &content.bytes);
+}
+
+uint64_t kerf_recorder_track_record(kerf_recorder *recorder, kerf_content content) {
+    if (content.make) content.make(content.context, &content.bytes);
+    add_and_free(recorder, KERF_CHUNK_RECORD, ++recorder->last_record, &content.bytes);
+    return recorder->last_record;
 }
 
 kerf_status kerf_recorder_finish(kerf_recorder *recorder, kerf_error *error) {

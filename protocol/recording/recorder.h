@@ -3,12 +3,11 @@
 #define KERF_RECORDING_RECORDER_H
 
 #include "kerf/world.h"
+#include "recording/track_store.h"
 #include "scene/document.h"
 
 #define KERF_KEYFRAME_TICKS 600
-#define KERF_HASHES_IN_A_CHUNK 60 /* at most; they wait in memory until then, or until a command comes */
-
-typedef struct kerf_recorder kerf_recorder;
+#define KERF_FLUSH_TICKS 60 /* steps wait in memory until a multiple of it, or until a command comes */
 
 /* Starts a file with the scene, and the world that it made. An earlier recording is written over only with `replace`
  * (else it fails with KERF_CONFLICT), and a file of another kind never. */

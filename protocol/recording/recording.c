@@ -91,6 +91,9 @@ static kerf_status add_chunk(kerf_recording *recording, const kerf_chunk *chunk,
     case KERF_CHUNK_KEYFRAME:
         fits = chunk->key == recording->last_tick && add_in_order(&recording->keyframes, chunk);
         break;
+    case KERF_CHUNK_SEEK_POINT:
+    case KERF_CHUNK_BLOCK:
+    case KERF_CHUNK_RECORD: break;
     case KERF_CHUNK_END: fits = recording->finished = chunk->key == recording->last_tick; break;
     default:
         if (!kerf_chunk_is_optional(chunk->tag))
@@ -240,4 +243,70 @@ kerf_status kerf_recording_restore(kerf_recording *recording, const kerf_chunk *
     kerf_world_destroy(*world);
     *world = NULL;
     return kerf_chunk_damaged(keyframe, "a keyframe is of another tick", error);
+}
+
+kerf_status kerf_recording_segment(kerf_recording *recording, uint64_t tick, kerf_segment *segment, kerf_error *error) {
+    (void)tick, (void)error;
+    *segment = (kerf_segment){0, recording->last_tick, (uint32_t)recording->simulation, "kerf"};
+    return KERF_OK;
+}
+
+kerf_status kerf_recording_scene(kerf_recording *recording, kerf_document *document, kerf_error *error) {
+    return kerf_recording_document(recording, &recording->scene, document, error);
+}
+
+kerf_status kerf_recording_inventory(kerf_recording *recording, kerf_inventory *inventory, kerf_error *error) {
+    *inventory = (kerf_inventory){recording->commands.count, recording->keyframes.count, recording->meshes.count,
+                                  .bytes = KERF_FILE_HEADER_BYTES};
+    for (size_t i = 0; i < recording->all.count; i++)
+        inventory->bytes += KERF_CHUNK_HEADER_BYTES + recording->all.items[i].stored_size;
+    (void)error;
+    return KERF_OK;
+}
+
+/* ---- The track ---- */
+
+static bool is_block(const kerf_chunk *chunk) {
+    return chunk->tag == KERF_CHUNK_SEEK_POINT || chunk->tag == KERF_CHUNK_BLOCK;
+}
+
+static kerf_status read_block(kerf_recording *recording, const kerf_chunk *chunk, kerf_track_block *block,
+                              kerf_bytes *payload, kerf_error *error) {
+    KERF_TRY(read_chunk(recording, chunk, payload, error));
+    if (payload->count < sizeof(uint64_t)) return kerf_chunk_damaged(chunk, "a block has no end", error);
+    kerf_reader in = reader_of(payload);
+    in.at = payload->count -= sizeof(uint64_t);
+    *block = (kerf_track_block){chunk->key, kerf_read_u64(&in), chunk->tag == KERF_CHUNK_SEEK_POINT};
+    return KERF_OK;
+}
+
+kerf_status kerf_recording_track_seek(kerf_recording *recording, uint64_t tick, kerf_track_block *block,
+                                      kerf_bytes *payload, kerf_error *error) {
+    for (size_t i = recording->all.count; i--;)
+        if (recording->all.items[i].tag == KERF_CHUNK_SEEK_POINT && recording->all.items[i].key <= tick)
+            return read_block(recording, &recording->all.items[i], block, payload, error);
+    return kerf_fail(error, KERF_NOT_FOUND, "", "has no track at that tick");
+}
+
+kerf_status kerf_recording_track_next(kerf_recording *recording, kerf_track_block *block, kerf_bytes *payload,
+                                      kerf_error *error) {
+    for (size_t i = 0; i < recording->all.count; i++)
+        if (is_block(&recording->all.items[i]) && recording->all.items[i].key > block->last_tick)
+            return read_block(recording, &recording->all.items[i], block, payload, error);
+    return kerf_fail(error, KERF_NOT_FOUND, "", "the track ends");
+}
+
+kerf_status kerf_recording_track_last(kerf_recording *recording, kerf_track_block *block, kerf_error *error) {
+    for (size_t i = recording->all.count; i--;)
+        if (is_block(&recording->all.items[i]))
+            return read_block(recording, &recording->all.items[i], block, &recording->payload, error);
+    return kerf_fail(error, KERF_NOT_FOUND, "", "has no track");
+}
+
+kerf_status kerf_recording_track_record(kerf_recording *recording, uint64_t id, kerf_bytes *payload,
+                                        kerf_error *error) {
+    for (size_t i = 0; i < recording->all.count; i++)
+        if (recording->all.items[i].tag == KERF_CHUNK_RECORD && recording->all.items[i].key == id)
+            return read_chunk(recording, &recording->all.items[i], payload, error);
+    return kerf_fail(error, KERF_NOT_FOUND, "", "lacks a record of its track");
 }

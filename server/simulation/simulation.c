@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "simulation/tracking.h"
 
 #include <inttypes.h>
 #include <uv.h>
@@ -10,11 +11,13 @@ kerf_status kerf_simulation_record(kerf_simulation *simulation, const char *path
     KERF_TRY(kerf_recorder_create(path, replace, &simulation->scene.document, simulation->world, &simulation->recorder,
                                   error));
     simulation->recording_path = kerf_duplicate_text(path);
+    kerf_tracking_feed(simulation);
     return KERF_OK;
 }
 
 void kerf_simulation_stop_recording(kerf_simulation *simulation) {
     kerf_error error;
+    if (simulation->recorder) kerf_tracking_finish(simulation);
     if (simulation->recorder && kerf_recorder_finish(simulation->recorder, &error) != KERF_OK) {
         simulation->recording_failed = true;
         kerf_log(KERF_LOG_ERROR, "%s: %s; recording stopped at tick %" PRIu64, simulation->recording_path,
@@ -47,6 +50,8 @@ static void record(kerf_simulation *simulation, uint64_t tick, kerf_order *const
             kerf_recorder_command(simulation->recorder, tick, &orders[i]->request.document);
     if (kerf_recorder_step(simulation->recorder, simulation->world, NULL) != KERF_OK)
         kerf_simulation_stop_recording(simulation);
+    else
+        kerf_tracking_feed(simulation);
 }
 
 void kerf_simulation_tick(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {

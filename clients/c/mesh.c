@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "message_fields.h"
 
+#include <string.h>
+
 /* Whether a list is there. If so, it must have an item for each of `count` others. */
 static bool has_list(kerf_message_reader *in, const kerf_value *list, size_t count, const char *key) {
     return list->count && expect(in, list->count == count, key);
@@ -43,10 +45,27 @@ static const kerf_vec3 *read_barycentrics(kerf_message_reader *in, const kerf_va
     return weights;
 }
 
+static kerf_drawing_model read_model(kerf_message_reader *in, const kerf_value *map) {
+    static const char *const types[] = {[KERF_MODEL_MESH] = "mesh",
+                                        [KERF_MODEL_BOX] = "box",
+                                        [KERF_MODEL_SPHERE] = "sphere",
+                                        [KERF_MODEL_CAPSULE] = "capsule",
+                                        [KERF_MODEL_CYLINDER] = "cylinder"};
+    kerf_drawing_model model = {0};
+    const char *type = kerf_value_text(kerf_value_get(map, "type"));
+    for (size_t i = 0; type && i < KERF_COUNT_OF(types); i++)
+        if (strcmp(type, types[i]) == 0) model.type = (kerf_model_type)i;
+    model.center = field_vec3(in, map, "center");
+    model.size = field_vec3(in, map, "size");
+    model.rotation = field_quat(in, map, "rotation");
+    return model;
+}
+
 static void read_groups(kerf_message_reader *in, const kerf_value *map, kerf_client_mesh *mesh) {
     kerf_value list = field_list(in, map, "groups");
     const kerf_client_group **groups = KERF_ARENA_NEW(in->arena, const kerf_client_group *, list.count);
     double limit = (double)mesh->triangle_count + 1;
+    kerf_drawing_model model = {0};
     for (size_t i = 0; i < list.count && !in->fault; i++) {
         const kerf_value *item = &list.items[i];
         kerf_client_group *group = KERF_ARENA_NEW(in->arena, kerf_client_group, 1);
@@ -57,6 +76,8 @@ static void read_groups(kerf_message_reader *in, const kerf_value *map, kerf_cli
         group->cap = optional_bool(in, item, "cap");
         group->look = optional_json(in, item, "look");
         group->uvs_from_top = optional_bool(in, item, "uvs_from_top");
+        if (kerf_value_get(item, "model")) model = read_model(in, kerf_value_get(item, "model"));
+        group->model = model;
         groups[mesh->group_count++] = group;
     }
     mesh->groups = groups;

@@ -28,6 +28,7 @@ typedef struct painter {
     kerf_mesh model;               /* empty if the part has no source */
     const kerf_uv *facet_uvs;      /* of a primitive: one for each corner */
     kerf_vec3 center;
+    kerf_drawing_model whole;
     bool level;
 } painter;
 
@@ -82,12 +83,26 @@ static void add_triangle(painter *p, const canvas *from, size_t triangle, const 
     kerf_array_push(p->sources, kerf_part_source(p->part, face));
 }
 
+static kerf_drawing_model model_of(const kerf_shape *shape, const kerf_part *part) {
+    static const kerf_model_type types[] = {[KERF_SOLID_BOX] = KERF_MODEL_BOX,
+                                            [KERF_SOLID_SPHERE] = KERF_MODEL_SPHERE,
+                                            [KERF_SOLID_CAPSULE] = KERF_MODEL_CAPSULE,
+                                            [KERF_SOLID_CYLINDER] = KERF_MODEL_CYLINDER};
+    const kerf_source *source = part->source;
+    return (kerf_drawing_model){.type = source && source->primitive ? types[source->primitive->kind] : KERF_MODEL_MESH,
+                                .center =
+                                    source ? pose_apply(part->pose, source->center) : bounds_center(shape->bounds),
+                                .size = vec3_scale(source ? source->half : bounds_half(shape->bounds), 2),
+                                .rotation = source ? part->pose.rotation : QUAT_IDENTITY};
+}
+
 /* Of the triangles since the last group, if there are any. */
 static void end_group(painter *p, kerf_drawing_group group) {
     group.first_triangle = p->grouped;
     group.triangle_count = p->sources.count - group.first_triangle;
     group.part = p->part->name;
     group.material = p->part->material;
+    group.model = p->whole;
     if (group.triangle_count) kerf_array_push(p->groups, group);
     p->grouped = p->sources.count;
     p->group_start = (uint32_t)p->vertices.count;
@@ -143,6 +158,7 @@ static void take_up_source(painter *p, const kerf_source *source) {
 static void add_part(painter *p, const kerf_shape *shape, const kerf_part *part) {
     kerf_arena_reset(&p->scratch);
     p->part = part;
+    p->whole = model_of(shape, part);
     take_up_source(p, part->source);
     size_t count = shape->level ? 1 : part->solid_count;
     canvas *canvases = KERF_ARENA_NEW(&p->scratch, canvas, count);

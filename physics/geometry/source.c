@@ -18,6 +18,7 @@ kerf_source *kerf_source_of_primitive(kerf_solid *primitive) {
     kerf_source *source = new_source();
     source->primitive = kerf_solid_retain(primitive);
     source->hash = primitive->hash;
+    source->half = primitive->half;
     return source;
 }
 
@@ -42,7 +43,9 @@ static kerf_source *measured(kerf_source *source) {
         hash = kerf_hash_f64(hash, source->uvs[i]);
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) hash = kerf_hash_u64(hash, mesh->triangles[i]);
     source->hash = hash;
-    source->center = bounds_center(kerf_points_bounds(mesh->vertices, mesh->vertex_count));
+    kerf_bounds bounds = kerf_points_bounds(mesh->vertices, mesh->vertex_count);
+    source->center = bounds_center(bounds);
+    source->half = bounds_half(bounds);
     return source;
 }
 

@@ -24,7 +24,7 @@ typedef struct kerf_source {
     kerf_mesh mesh;        /* without faces */
     double *uvs;           /* u and v for each vertex, or NULL */
     bool uvs_from_top;
-    kerf_vec3 center; /* of its bounds */
+    kerf_vec3 center, half; /* of its bounds */
 } kerf_source;
 
 kerf_source *kerf_source_of_primitive(kerf_solid *primitive);

@@ -7,7 +7,18 @@
 typedef struct group_view {
     kerf_coat coat;
     const char *material;
+    const kerf_drawing_model *model;
 } group_view;
+
+static const kerf_field model_fields[] = {
+    KERF_MEMBER_ROW(CHOICE, kerf_drawing_model, type, "What it was before any cut; a hull or a heightfield is a `mesh`",
+                    .choices = KERF_WORDS("mesh", "box", "sphere", "capsule", "cylinder")),
+    KERF_MEMBER_ROW(VECTOR, kerf_drawing_model, center, "Of its bounds, in the body's frame"),
+    KERF_MEMBER_ROW(VECTOR, kerf_drawing_model, size, "Full lengths of its bounds, along its own axes"),
+    KERF_MEMBER_ROW(ROTATION, kerf_drawing_model, rotation, "Of those axes, in the body's frame"),
+};
+
+const kerf_schema kerf_model_schema = {.name = "model", KERF_FIELDS(model_fields)};
 
 static const kerf_field group_fields[] = {
     KERF_ROW("first", SIZE, group_view, coat.first, "Its first triangle"),
@@ -22,6 +33,9 @@ static const kerf_field group_fields[] = {
              .presence = KERF_OPTIONAL),
     KERF_ROW("uvs_from_top", BOOL, group_view, coat.uvs_from_top,
              "There, and true, if v runs down the texture: the UVs are a glTF file's", .presence = KERF_OPTIONAL),
+    KERF_MEMBER_ROW(OBJECT, group_view, model,
+                    "The uncut part, for solid textures. Where it is left out, that of the group before holds",
+                    .presence = KERF_BOXED, .schema = &kerf_model_schema),
 };
 
 const kerf_schema kerf_group_schema = {.name = "group", KERF_FIELDS(group_fields)};
@@ -103,10 +117,22 @@ static void put_caps(kerf_writer *writer, const kerf_painting *painting) {
     kerf_close(writer);
 }
 
+static kerf_vec3 as_floats(kerf_vec3 v) { return vec3((float)v.x, (float)v.y, (float)v.z); }
+
+/* MessagePack writes a float in half the bytes, and a texture needs no more. */
+static kerf_drawing_model shortened(kerf_drawing_model model) {
+    model.center = as_floats(model.center);
+    model.size = as_floats(model.size);
+    return model;
+}
+
 void kerf_put_groups(kerf_writer *writer, kerf_painting *painting) {
     kerf_open_list(kerf_key(writer, mesh_fields[GROUPS].name));
     for (const kerf_coat *coat = painting->coats; coat < painting->coats + painting->coat_count; coat++) {
-        group_view view = {*coat, coat->material ? kerf_material_to_json(coat->material, &painting->arena) : NULL};
+        group_view view = {.coat = *coat};
+        if (coat->material) view.material = kerf_material_to_json(coat->material, &painting->arena);
+        kerf_drawing_model model = shortened(*coat->model);
+        if (coat == painting->coats || !kerf_models_equal(coat->model, coat[-1].model)) view.model = &model;
         kerf_put_object(writer, &kerf_group_schema, &view);
     }
     kerf_close(writer);

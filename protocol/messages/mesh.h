@@ -5,7 +5,7 @@
 #include "scene/painting.h"
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_mesh_schema, kerf_group_schema;
+extern const kerf_schema kerf_mesh_schema, kerf_group_schema, kerf_model_schema;
 
 /* Writes members of the map that is open. `material` is the body's. */
 void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape, const kerf_material *material);

@@ -30,6 +30,8 @@ static const kerf_field fields[] = {
     ROW("hardness", NUMBER, physical.hardness, "A cut needs at least this much `power`", .fallback = {1}, .high = 1e15),
     ROW("color", COLOR, color, "For clients: `\"#rrggbb\"`, `\"#rgb\"` or [r, g, b] from 0 to 1; each may add alpha",
         .presence = KERF_OPTIONAL),
+    ROW("skin", JSON, skin, "How to draw its outside, beyond its colour: a name, or the game's own object",
+        .presence = KERF_OPTIONAL, .high = KERF_MAX_CAP_BYTES),
     ROW("axis", VECTOR, physical.axis, "Its grain, in the frame of the body or part; upright in a cap's UVs",
         .fallback = {0, 1, 0}, .high = KERF_MAX_COORDINATE),
     ROW("cap_size", NUMBER, physical.cap_size, "Metres that a cap's texture spans", .fallback = {1},
@@ -92,11 +94,12 @@ static const char *close_json(kerf_writer *writer, kerf_arena *arena) {
 }
 
 static const char *appearance_of(const kerf_material_spec *spec, kerf_materials named, kerf_arena *arena) {
-    if (!spec->name && !spec->color && !spec->cap && !spec->choice_count) return NULL;
+    if (!spec->name && !spec->color && !spec->skin && !spec->cap && !spec->choice_count) return NULL;
     kerf_bytes json = {0};
     kerf_writer writer = kerf_writer_start(&json, KERF_FORMAT_JSON);
     kerf_open_map(&writer);
     put_name_and_color(&writer, spec);
+    if (spec->skin) kerf_put_json(kerf_key(&writer, "skin"), spec->skin);
     if (spec->cap) put_cap(&writer, spec->cap, named, arena);
     if (spec->choice_count) kerf_open_list(kerf_key(&writer, "cap_by_angle"));
     for (size_t i = 0; i < spec->choice_count; i++) {

@@ -16,7 +16,7 @@ typedef struct kerf_cap_choice {
 typedef struct kerf_material_spec {
     const char *name; /* in the scene's list; in a body or part, one that refers to that list */
     kerf_material physical;
-    const char *color, *cap; /* JSON, or NULL */
+    const char *color, *skin, *cap; /* JSON, or NULL */
     kerf_cap_choice *choices;
     size_t choice_count;
 } kerf_material_spec;
@@ -28,7 +28,7 @@ typedef struct kerf_materials {
 
 extern const kerf_schema kerf_material_schema, kerf_cap_choice_schema;
 
-/* Fills in the `appearance` of a scene's own materials: a JSON object with their name, colour and caps. */
+/* Fills in the `appearance` of a scene's own materials: a JSON object with their name, colour, skin and caps. */
 void kerf_materials_prepare(kerf_materials materials, kerf_arena *arena);
 /* The material that a body or part names or describes. */
 kerf_status kerf_material_resolve(const kerf_material_spec *spec, kerf_materials named, kerf_arena *arena,

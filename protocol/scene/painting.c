@@ -1,5 +1,6 @@
 #include "scene/painting.h"
 
+#include "math/vector.h"
 #include "wire/writer.h"
 
 #include <string.h>
@@ -60,6 +61,7 @@ static kerf_coat start_coat(const kerf_painting *painting, const kerf_drawing_gr
     return (kerf_coat){.first = last ? last->first + last->count : 0,
                        .part = group->part,
                        .material = group->material,
+                       .model = &group->model,
                        .cap = group->cap,
                        .uvs_from_top = group->uvs_from_top};
 }
@@ -88,8 +90,15 @@ static void paint_caps(kerf_painting *painting, const kerf_drawing_group *caps, 
     }
 }
 
+bool kerf_models_equal(const kerf_drawing_model *a, const kerf_drawing_model *b) {
+    return a->type == b->type && vec3_is_zero(vec3_sub(a->center, b->center)) &&
+           vec3_is_zero(vec3_sub(a->size, b->size)) &&
+           vec3_is_zero(vec3_sub(quat_vector(a->rotation), quat_vector(b->rotation))) && a->rotation.w == b->rotation.w;
+}
+
 static bool is_like(const kerf_drawing_group *a, const kerf_drawing_group *b) {
-    return a->cap == b->cap && a->part == b->part && a->material == b->material;
+    return a->cap == b->cap && a->part == b->part && a->material == b->material &&
+           kerf_models_equal(&a->model, &b->model);
 }
 
 kerf_painting kerf_paint(const kerf_shape *shape, const kerf_material *material) {

@@ -11,6 +11,7 @@ typedef struct kerf_coat {
     size_t first, count;           /* in the painting's `order` */
     const char *part;              /* its name, or NULL */
     const kerf_material *material; /* the part's; NULL for the body's own */
+    const kerf_drawing_model *model;
     bool cap, uvs_from_top;
     const char *look; /* of a cap: a JSON object; or NULL if its material gives none */
 } kerf_coat;
@@ -26,6 +27,7 @@ typedef struct kerf_painting {
 /* `material` is the body's. The painting holds as long as the shape does. */
 kerf_painting kerf_paint(const kerf_shape *shape, const kerf_material *material);
 void kerf_painting_free(kerf_painting *painting);
+bool kerf_models_equal(const kerf_drawing_model *a, const kerf_drawing_model *b);
 
 /* What a material's `appearance` or a coat's `look` holds: null if that is NULL, or no JSON. */
 kerf_value kerf_look_decode(const char *json, kerf_arena *arena);

@@ -12,9 +12,10 @@
 
 static const char *crate_scene(const char *rest) {
     scratch_write("crate.obj", CRATE_OBJ);
-    return scratch_write("art.json", scratch_json(scratch_text("{'gravity':[0,0,0],'materials':{'oak':{'cap':'#fed'},"
-                                                               "'tin':{'cap':'#aaa'}}%s}",
-                                                               rest)));
+    return scratch_write(
+        "art.json", scratch_json(scratch_text("{'gravity':[0,0,0],'materials':{'oak':{'cap':'#fed','skin':{'bark':2}},"
+                                              "'tin':{'cap':'#aaa'}}%s}",
+                                              rest)));
 }
 
 static const kerf_client_message *apply(kerf_client *client, const char *command) {
@@ -29,6 +30,9 @@ static void assert_drawable(const kerf_client_mesh *mesh, kerf_vec3 position) {
     assert_string_equal(caps->part, "crate");
     assert_contains(outside->material, "\"name\":\"oak\"");
     assert_string_equal(caps->look, "{\"color\":\"#fed\"}");
+    assert_contains(outside->material, "\"skin\":{\"bark\":2}");
+    assert_vec3_near(vec3_add(caps->model.center, position), vec3(1, 0.5, 0.5), 1e-6);
+    assert_vec3_near(caps->model.size, vec3(2, 1, 1), 1e-6);
     assert_true(caps->cap && caps->count == mesh->cap_count && caps->first == mesh->caps[0]);
     assert_int_equal(mesh->sources[caps->first], KERF_SOURCE_CAP);
     size_t patches = 0, trimmed = 0;

@@ -65,6 +65,7 @@ static const struct {
     {"protocol.md", "goodbye", &kerf_goodbye_schema, true},
     {"protocol.md", "error", &kerf_error_schema, true},
     {"protocol.md", "body", &kerf_body_state_schema, true},
+    {"protocol.md", "model", &kerf_model_schema, true},
     {"protocol.md", "mesh", &kerf_mesh_schema, true},
     {"protocol.md", "group", &kerf_group_schema, true},
     {"protocol.md", "description", &kerf_description_schema, true},

@@ -8,6 +8,21 @@
 extern "C" {
 #endif
 
+typedef enum kerf_model_type {
+    KERF_MODEL_MESH,
+    KERF_MODEL_BOX,
+    KERF_MODEL_SPHERE,
+    KERF_MODEL_CAPSULE,
+    KERF_MODEL_CYLINDER
+} kerf_model_type;
+
+/* The bounds of a part before any cut, in the body's frame: where a solid texture belongs. */
+typedef struct kerf_drawing_model {
+    kerf_model_type type;
+    kerf_vec3 center, size; /* full lengths, along its own axes */
+    kerf_quat rotation;
+} kerf_drawing_model;
+
 /* A run of triangles: what is left of one part's own surface, with its patches; or one flat cap of it. */
 typedef struct kerf_drawing_group {
     size_t first_triangle, triangle_count;
@@ -17,6 +32,7 @@ typedef struct kerf_drawing_group {
     /* Of a cap, between its normal and its material's `axis`: 0 for a cut across the axis, and π/2 for one along it. */
     double angle;
     bool uvs_from_top; /* as kerf_mesh_def has it; false for the UVs that Kerf makes */
+    kerf_drawing_model model;
 } kerf_drawing_group;
 
 /* A vertex is repeated where UVs or groups meet, so the triangles are closed by position, not by index. */

@@ -233,6 +233,29 @@ TEST(each_part_of_a_compound_has_its_own_material_axis_and_numbers) {
     kerf_shape_release(box);
 }
 
+TEST(every_piece_knows_where_its_uncut_model_lay) {
+    kerf_shape *drum = NULL, *shape = NULL;
+    assert_ok(kerf_shape_cylinder(0.5, 3, &drum, NULL));
+    const kerf_part_def lying = {.shape = drum, .position = {4, 5, 6}, .rotation = {0, 0, 1, 1}};
+    assert_ok(kerf_shape_compound(&lying, 1, &shape, NULL));
+    test_cut cut = cut_with_power(shape, plane_through(vec3(4.7, 5, 6), vec3(1, 0.2, 0)), 1);
+    assert_int_equal(cut.pieces.count, 2);
+    for (const kerf_piece *piece = cut.pieces.items; piece < cut.pieces.items + cut.pieces.count; piece++) {
+        kerf_drawing *drawing = kerf_shape_drawing(piece->shape, NULL);
+        for (size_t i = 0; i < drawing->group_count; i++) {
+            kerf_drawing_model model = drawing->groups[i].model;
+            assert_int_equal(model.type, KERF_MODEL_CYLINDER);
+            assert_vec3_near(vec3_add(model.center, piece->origin), lying.position, 1e-9);
+            assert_vec3_near(model.size, vec3(1, 3, 1), 1e-9);
+            assert_vec3_near(quat_rotate(model.rotation, vec3(1, 0, 0)), vec3(0, 1, 0), 1e-9);
+        }
+        kerf_drawing_free(drawing);
+    }
+    test_cut_free(&cut);
+    kerf_shape_release(shape);
+    kerf_shape_release(drum);
+}
+
 TEST(a_save_holds_a_model_once_and_gives_its_pieces_their_uvs_back) {
     test_mesh model = test_mesh_extruded("####");
     kerf_world *world = NULL, *copy = NULL;
@@ -272,6 +295,7 @@ int main(void) {
         cmocka_unit_test(a_primitive_wears_whole_textures_the_right_way_round),
         cmocka_unit_test(caps_match_across_a_cut_at_a_steady_scale_with_the_grain_upright),
         cmocka_unit_test(each_part_of_a_compound_has_its_own_material_axis_and_numbers),
+        cmocka_unit_test(every_piece_knows_where_its_uncut_model_lay),
         cmocka_unit_test(a_save_holds_a_model_once_and_gives_its_pieces_their_uvs_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,7 @@
 #include "kerf/ballistics.h"
 #include "kerf/character.h"
 #include "kerf/cut.h"
+#include "kerf/drawing.h"
 #include "kerf/joint.h"
 #include "kerf/query.h"
 #include "kerf/soft.h"
@@ -340,7 +341,8 @@ typedef struct kerf_client_group {
     const char *material; /* that part's own, as a JSON object; NULL for the body's */
     const char *look;     /* of caps: the material's `cap` for their angle, as a JSON object; or NULL */
     bool cap;
-    bool uvs_from_top; /* v runs down the texture: the UVs are a glTF file's */
+    bool uvs_from_top;        /* v runs down the texture: the UVs are a glTF file's */
+    kerf_drawing_model model; /* the uncut part, for solid textures; zeros if the server sent none */
 } kerf_client_group;
 
 typedef struct kerf_client_mesh {

@@ -10,6 +10,7 @@ add_library(kerf_protocol STATIC
     messages/bounded.c
     messages/equipment.c
     messages/event.c
+    messages/inspection.c
     messages/mesh.c
     messages/projectiles.c
     messages/query.c
@@ -58,6 +59,7 @@ add_library(kerf_protocol STATIC
     scene/soft/soft_build.c
     scene/soft/soft_schema.c
     scene/target.c
+    scene/upload.c
     scene/vehicle_schema.c
     scene/weapons.c
     schema/describe.c

@@ -81,6 +81,7 @@ void kerf_service_run(kerf_service *service) {
     if (simulation->recording_path) kerf_log(KERF_LOG_NOTE, "recording to %s", simulation->recording_path);
     kerf_log_begin_queueing();
     kerf_server_run(&service->server);
+    simulation = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn.simulation; /* a client may have replaced it */
     kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, kerf_world_tick(simulation->world),
              kerf_world_hash(simulation->world));
     kerf_log_end_queueing();

@@ -4,6 +4,7 @@ pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 
 add_library(kerf_mesh_import STATIC
     assimp_reader.c
+    base64.c
     gltf.c
     gltf_buffers.c
     gltf_json.c

@@ -1,26 +1,11 @@
 /* Loads a glTF's buffers when they are first needed, and checks the accessors into them. */
 #include "import/gltf.h"
 
+#include "import/base64.h"
 #include "kerf/shape.h"
 
 #include <ctype.h>
 #include <string.h>
-
-static bool decode_base64(const char *text, kerf_bytes *out) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = 0, held = 0;
-    for (; *text && *text != '='; text++) {
-        if (isspace((unsigned char)*text)) continue;
-        const char *digit = strchr(alphabet, *text);
-        if (!digit) return false;
-        bits = (bits & 0xFF) << 6 | (uint32_t)(digit - alphabet);
-        held += 6;
-        if (held < 8) continue;
-        held -= 8;
-        kerf_write_u8(out, (uint8_t)(bits >> held));
-    }
-    return true;
-}
 
 /* Exporters on Windows write backslashes, and some leave a percent sign as it is. */
 static char *uri_to_path(const char *uri, kerf_arena *arena) {
@@ -58,7 +43,7 @@ static kerf_status read_buffer(kerf_gltf *gltf, size_t index, kerf_bytes *conten
     }
     if (strncmp(uri, "data:", 5) != 0) return read_side_file(gltf, index, uri, content);
     const char *data = strstr(uri, ";base64,");
-    if (data && decode_base64(data + 8, content)) return KERF_OK;
+    if (data && kerf_base64_read(data + 8, content)) return KERF_OK;
     return kerf_gltf_fail(gltf, buffers, index, "its data is not in base64");
 }
 

@@ -62,6 +62,7 @@ static bool resolves_inside(const char *path, const char *root, char resolved[PA
 
 kerf_status kerf_mesh_file_read_beside(kerf_mesh_files *files, const char *name, kerf_bytes *content,
                                        kerf_error *error) {
+    if (files->alone) return kerf_fail(error, KERF_NOT_FOUND, "", "is a file of its own; embed it, or send a .glb");
     const char *slash = strrchr(files->path, '/');
     int folder_length = slash && name[0] != '/' ? (int)(slash - files->path) + 1 : 0;
     char path[PATH_MAX], resolved[PATH_MAX];

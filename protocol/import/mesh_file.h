@@ -8,6 +8,7 @@ typedef struct kerf_mesh_files {
     const char *path; /* of the model */
     const char *root; /* the folder that holds all that it may name, or NULL */
     size_t bytes_read;
+    bool alone; /* whether the model came as bytes, so that no file lies beside it */
 } kerf_mesh_files;
 
 /* Both fill in `content`, which the caller frees even after a failure. */

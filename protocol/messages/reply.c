@@ -22,6 +22,14 @@ static const kerf_field listed_room[] = {
 const kerf_schema kerf_listed_room_schema = {
     .name = "room", .size = sizeof(kerf_listed_room), KERF_FIELDS(listed_room)};
 
+static const kerf_field listed_scene[] = {
+    KERF_MEMBER_ROW(TEXT, kerf_listed_scene, name, "For `load_scene` and `create_room`"),
+    KERF_MEMBER_ROW(TEXT, kerf_listed_scene, meaning, "What happens in it"),
+};
+
+const kerf_schema kerf_listed_scene_schema = {
+    .name = "listed scene", .size = sizeof(kerf_listed_scene), KERF_FIELDS(listed_scene)};
+
 static const kerf_field mark[] = {
     KERF_MEMBER_ROW(U64, kerf_mark, tick, "Of the first such event in its slot"),
     KERF_MEMBER_ROW(TEXT, kerf_mark, event, "Its kind, such as `cut`"),
@@ -54,6 +62,8 @@ static const kerf_field ok[] = {
                      .presence = KERF_OPTIONAL),
     KERF_COUNTED_ROW("rooms", LIST, kerf_ok, rooms, room_count, "After `list_rooms`: oldest first",
                      .presence = KERF_OPTIONAL, .schema = &kerf_listed_room_schema),
+    KERF_COUNTED_ROW("scenes", LIST, kerf_ok, scenes, scene_count, "After `list_scenes`", .presence = KERF_OPTIONAL,
+                     .schema = &kerf_listed_scene_schema),
     KERF_COUNTED_ROW("marks", LIST, kerf_ok, marks, mark_count, "After `get_marks`: by tick", .presence = KERF_OPTIONAL,
                      .schema = &kerf_mark_schema),
 };
@@ -63,6 +73,7 @@ static const kerf_field welcome[] = {
     KERF_ROW("simulation", U64, kerf_welcome, simulation, "The simulation's version"),
     KERF_ROW("client", U64, kerf_welcome, client, "This client's number, which `resume` keeps"),
     KERF_ROW("room", TEXT, kerf_welcome, room, "The room joined"),
+    KERF_MEMBER_ROW(TEXT, kerf_welcome, scene, "The `name` of its scene, if that has one", .presence = KERF_OPTIONAL),
     KERF_ROW("role", TEXT, kerf_welcome, role, "`admin`, `player` or `spectator`"),
     KERF_ROW("tick", U64, kerf_welcome, tick, "The room's"),
     KERF_ROW("tick_rate", U64, kerf_welcome, tick_rate, "Steps a second"),
@@ -75,6 +86,7 @@ static const kerf_field welcome[] = {
     KERF_MEMBER_ROW(U64, kerf_welcome, heartbeat, "Seconds: neither side should stay silent for longer"),
     KERF_MEMBER_ROW(U64, kerf_welcome, idle_timeout, "Seconds of silence after which the server hangs up"),
     KERF_MEMBER_ROW(U64, kerf_welcome, resume_timeout, "Seconds after that, or after a drop, for which `resume` works"),
+    KERF_MEMBER_ROW(U64, kerf_welcome, max_message_bytes, "Of a request of this client's"),
     KERF_MEMBER_ROW(TEXT, kerf_welcome, player, "For a player, as are all below: its name in events",
                     .presence = KERF_OPTIONAL),
     KERF_MEMBER_ROW(TEXT, kerf_welcome, character, "The name of its body, which appears in the next step",
@@ -100,9 +112,11 @@ static const kerf_field heartbeat[] = {
 
 static const kerf_field goodbye[] = {
     KERF_MEMBER_ROW(U64, kerf_goodbye, tick, "The room's"),
-    KERF_MEMBER_ROW(TEXT, kerf_goodbye, reason,
-                    "`timed_out`, after which `resume` works; or `replaced` (by another connection) or `room_closed`, "
-                    "after which the client should not try"),
+    KERF_MEMBER_ROW(
+        TEXT, kerf_goodbye, reason,
+        "`timed_out`, after which `resume` works; `restarted` (by `load_scene`), after which the client may "
+        "join anew; or `replaced` (by another connection) or `room_closed`, "
+        "after which the client should not try"),
 };
 
 static const kerf_field error_fields[] = {

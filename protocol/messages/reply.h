@@ -10,6 +10,10 @@ typedef struct kerf_listed_room {
     bool paused, overloaded;
 } kerf_listed_room;
 
+typedef struct kerf_listed_scene {
+    const char *name, *meaning;
+} kerf_listed_scene;
+
 typedef struct kerf_mark {
     uint64_t tick;
     const char *event;
@@ -23,7 +27,8 @@ typedef struct kerf_ok {
     const uint64_t *ids;
     const kerf_listed_room *rooms;
     const kerf_mark *marks;
-    size_t id_count, room_count, mark_count;
+    const kerf_listed_scene *scenes;
+    size_t id_count, room_count, mark_count, scene_count;
 } kerf_ok;
 
 typedef struct kerf_played_recording {
@@ -33,12 +38,12 @@ typedef struct kerf_played_recording {
 
 typedef struct kerf_welcome {
     uint64_t protocol, simulation, client, tick, tick_rate;
-    const char *room, *role;
+    const char *room, *role, *scene;
     bool paused, resumed;
     double speed;
     const kerf_played_recording *recording;
     const char *resume;
-    uint64_t heartbeat, idle_timeout, resume_timeout;
+    uint64_t heartbeat, idle_timeout, resume_timeout, max_message_bytes;
     const char *player, *character;
     double interest_radius, reach, max_speed;
     const char *const *commands, *const *weapons;
@@ -64,7 +69,7 @@ typedef struct kerf_summary {
 
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;
 extern const kerf_schema kerf_listed_room_schema, kerf_heartbeat_schema, kerf_goodbye_schema;
-extern const kerf_schema kerf_mark_schema, kerf_played_recording_schema;
+extern const kerf_schema kerf_listed_scene_schema, kerf_mark_schema, kerf_played_recording_schema;
 
 /* Starts a framed message that repeats `req`, unless that is NULL. */
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req);

@@ -71,6 +71,25 @@ static const kerf_field create_room[] = {
         .high = KERF_MAX_THREADS),
 };
 
+static const kerf_field load_scene[] = {
+    ROW("scene", VALUE, room.scene, "A [scene](scenes.md), or a name from `list_scenes`", .presence = KERF_OPTIONAL,
+        .otherwise = "the room's own"),
+    ROW("paused", BOOL, room.paused, "Whether it waits for `play` or `step`", .presence = KERF_BOXED,
+        .otherwise = "as `--paused`"),
+};
+
+static const kerf_field inspect[] = {
+    ROW("contacts", BOOL, inspect.contacts, "Whether to list the points of contact that bear a force"),
+    ROW("sleep", BOOL, inspect.sleep, "Whether to list the sleeping bodies"),
+    ROW("center", VECTOR, inspect.center, "Of the ball that those two lists keep to", .high = KERF_MAX_COORDINATE),
+    ROW("radius", NUMBER, inspect.radius, "Metres", .presence = KERF_OPTIONAL, .otherwise = "no limit", .low = 0.001,
+        .high = 4 * KERF_MAX_COORDINATE),
+    KERF_COUNTED_ROW("parts", TARGET, kerf_request_spec, inspect.parts, inspect.part_count,
+                     "Bodies whose collision parts to list, if they are there", .presence = KERF_OPTIONAL,
+                     .high = KERF_MAX_INSPECTED_BODIES),
+    ROW("tiles", BOOL, inspect.tiles, "Whether to list the tiles that the client has"),
+};
+
 static const kerf_field close_room[] = {
     ROW("room", TEXT, room.name, "Any but `" KERF_DEFAULT_ROOM "`", .presence = KERF_OPTIONAL,
         .otherwise = "the client's own", .high = KERF_MAX_ROOM_NAME_BYTES),
@@ -112,6 +131,13 @@ static const kerf_schema requests[] = {
                            KERF_FIELDS(seek)},
     [KERF_REQUEST_GET_MARKS] = {"get_marks", "asks where a recording's events lie. The reply is `ok`, with `marks`.",
                                 KERF_FIELDS(get_marks)},
+    [KERF_REQUEST_LIST_SCENES] = {.name = "list_scenes", .meaning = "the reply is `ok`, with `scenes`."},
+    [KERF_REQUEST_LOAD_SCENE] = {"load_scene",
+                                 "starts the client's room anew, at tick 0. The reply is `ok`, and then all its "
+                                 "clients get `goodbye`.",
+                                 KERF_FIELDS(load_scene)},
+    [KERF_REQUEST_INSPECT] = {"inspect", "asks for the engine's [workings](#inspecting). The reply is `ok`.",
+                              KERF_FIELDS(inspect)},
     [KERF_REQUEST_CREATE_ROOM] = {"create_room", "opens a room. The reply is `ok`, once it can be joined.",
                                   KERF_FIELDS(create_room), .check = check_room},
     [KERF_REQUEST_CLOSE_ROOM] =
@@ -202,7 +228,7 @@ kerf_status kerf_request_prepare(kerf_request *request, const kerf_loader *loade
 
 bool kerf_request_is_slow(const kerf_request *request) {
     const kerf_request_spec *spec = &request->spec;
-    if (spec->type == KERF_REQUEST_CREATE_ROOM) return true;
+    if (spec->type == KERF_REQUEST_CREATE_ROOM || spec->type == KERF_REQUEST_LOAD_SCENE) return true;
     if (spec->type == KERF_REQUEST_QUERY) return kerf_query_is_slow(&spec->query);
     return spec->type == KERF_REQUEST_COMMAND && kerf_command_is_slow(&spec->command);
 }

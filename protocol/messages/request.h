@@ -3,6 +3,7 @@
 #define KERF_MESSAGES_REQUEST_H
 
 #include "broadcast/interest.h"
+#include "messages/inspection.h"
 #include "messages/query.h"
 #include "scene/command.h"
 
@@ -25,6 +26,9 @@ typedef enum kerf_request_type {
     KERF_REQUEST_SPEED,
     KERF_REQUEST_SEEK,
     KERF_REQUEST_GET_MARKS,
+    KERF_REQUEST_LIST_SCENES,
+    KERF_REQUEST_LOAD_SCENE,
+    KERF_REQUEST_INSPECT,
     KERF_REQUEST_CREATE_ROOM,
     KERF_REQUEST_CLOSE_ROOM,
     KERF_REQUEST_LIST_ROOMS,
@@ -53,13 +57,14 @@ typedef struct kerf_request_spec {
             const kerf_value *scene;
             const bool *paused;
             uint32_t threads;
-        } room;                      /* to create or close */
+        } room;                      /* to create, close or load a scene into */
         kerf_subscription subscribe; /* of `set_interest` too */
         bool meshes;
         uint32_t ticks;
         double speed;
         uint64_t tick; /* to seek */
         kerf_marks_spec marks;
+        kerf_inspect inspect;
         kerf_query query;
         kerf_command command;
     };

@@ -38,6 +38,7 @@ bool kerf_builtin_write(const char *name, kerf_bytes *json) {
         if (strcmp(scene->name, name) != 0) continue;
         kerf_writer writer = kerf_writer_start(json, KERF_FORMAT_JSON);
         kerf_open_map(&writer);
+        kerf_put_text(kerf_key(&writer, "name"), name);
         scene->put_members(&writer);
         kerf_close(&writer);
         return true;

@@ -157,6 +157,7 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
         return KERF_OK;
     case KERF_COMMAND_JOIN: return kerf_join_apply(&command->passage, world, id, error);
     case KERF_COMMAND_LEAVE: return kerf_leave_apply(&command->passage, world, error);
+    case KERF_COMMAND_ADD_WEAPON: return kerf_weapon_spec_add(command->weapon.spec, command->weapon.name, world, error);
     case KERF_COMMAND_GRAB:
     case KERF_COMMAND_RELEASE: break;
     }

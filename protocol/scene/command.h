@@ -29,7 +29,8 @@ typedef enum kerf_command_type {
     KERF_COMMAND_BATCH,
     KERF_COMMAND_MESSAGE,
     KERF_COMMAND_JOIN,
-    KERF_COMMAND_LEAVE
+    KERF_COMMAND_LEAVE,
+    KERF_COMMAND_ADD_WEAPON
 } kerf_command_type;
 
 typedef struct kerf_posed_part_spec {
@@ -59,6 +60,10 @@ typedef struct kerf_command {
         kerf_cut_spec cut;
         kerf_carve_spec carve;
         kerf_fire_spec fire;
+        struct {
+            const char *name;
+            const kerf_weapon_spec *spec;
+        } weapon;
         kerf_explode_spec explode;
         kerf_batch batch;
         struct {

@@ -73,6 +73,13 @@ static const kerf_field fire[] = {
     KERF_SEEN_TICK_ROW(kerf_command, fire.def.seen_tick),
 };
 
+static const kerf_field add_weapon[] = {
+    ROW("name", TEXT, weapon.name, "For `fire`. No other weapon may have it", .presence = KERF_REQUIRED,
+        .high = KERF_MAX_NAME_BYTES),
+    ROW("weapon", OBJECT, weapon.spec, "As in a scene", .presence = KERF_BOXED, .otherwise = "required",
+        .schema = &kerf_weapon_schema),
+};
+
 static const kerf_field explode[] = {
     ROW("position", VECTOR, explode.position, "In the world", .presence = KERF_REQUIRED, .high = KERF_MAX_COORDINATE),
     KERF_BLAST_ROWS(kerf_command, explode.blast.),
@@ -204,6 +211,11 @@ static kerf_status check_fire(const void *object, kerf_error *error) {
     return kerf_fire_spec_check(&command->fire, command->target, error);
 }
 
+static kerf_status check_add_weapon(const void *object, kerf_error *error) {
+    return ((const kerf_command *)object)->weapon.spec ? KERF_OK
+                                                       : kerf_fail(error, KERF_INVALID, "weapon", "is required");
+}
+
 static kerf_status check_explode(const void *object, kerf_error *error) {
     return kerf_blast_spec_check(&((const kerf_command *)object)->explode.blast, error);
 }
@@ -253,6 +265,8 @@ static const kerf_schema commands[] = {
                            KERF_FIELDS(join)},
     [KERF_COMMAND_LEAVE] = {"leave", "does to a player's character what `on_leave` says. Raises `left`.",
                             KERF_FIELDS(leave)},
+    [KERF_COMMAND_ADD_WEAPON] = {"add_weapon", "adds to the scene's `weapons`, for good.", KERF_FIELDS(add_weapon),
+                                 .check = check_add_weapon},
 };
 
 static const kerf_field common[] = {

@@ -1,6 +1,9 @@
 #include "scene/document.h"
 
 #include "base/error.h"
+#include "base/memory.h"
+#include "scene/lookup.h"
+#include "wire/writer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,6 +38,27 @@ kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source,
     return KERF_OK;
 }
 
+kerf_status kerf_document_copy(const kerf_document *document, kerf_document *copy, kerf_error *error) {
+    kerf_bytes bytes = {0};
+    for (size_t i = 0; i < document->meshes.count; i++, bytes.count = 0) {
+        const kerf_mesh_use *use = &document->meshes.items[i];
+        kerf_mesh_write(&bytes, &use->file->mesh);
+        kerf_reader in = {.bytes = bytes.items, .size = bytes.count};
+        kerf_mesh_file *file = KERF_NEW(kerf_mesh_file, 1);
+        file->id = use->file->id;
+        file->mesh = kerf_mesh_read(&in, &file->arena);
+        kerf_array_push(copy->own_meshes, file);
+        kerf_array_push(copy->meshes,
+                        (kerf_mesh_use){kerf_arena_text(&copy->arena, use->name, strlen(use->name)), file});
+    }
+    kerf_writer writer = kerf_writer_start(&bytes, KERF_FORMAT_MSGPACK);
+    kerf_put_value(&writer, &document->value);
+    kerf_status status =
+        kerf_decode(KERF_FORMAT_MSGPACK, bytes.items, bytes.count, SIZE_MAX, &copy->arena, &copy->value, error);
+    kerf_array_free(bytes);
+    return status;
+}
+
 const char *kerf_document_warning(kerf_document *document) {
     size_t count = document->warnings.count, used = 0, room = TOLD_WARNINGS * sizeof(kerf_error) + 64;
     if (!count) return NULL;
@@ -54,6 +78,8 @@ void kerf_document_free(kerf_document *document) {
         kerf_soft_shape_release(document->soft_shapes.items[i].shape);
     kerf_array_free(document->soft_shapes);
     kerf_array_free(document->meshes);
+    for (size_t i = 0; i < document->own_meshes.count; i++) kerf_mesh_file_free(document->own_meshes.items[i]);
+    kerf_array_free(document->own_meshes);
     kerf_array_free(document->warnings);
     kerf_arena_free(&document->arena);
     document->value = (kerf_value){0};
@@ -88,6 +114,13 @@ kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena) {
                            .triangle_count = triangle_count,
                            .uvs = uvs,
                            .uvs_from_top = mapping == UVS_FROM_TOP};
+}
+
+void kerf_mesh_file_identify(kerf_mesh_file *file) {
+    kerf_bytes bytes = {0};
+    kerf_mesh_write(&bytes, &file->mesh);
+    file->id = kerf_digest_of(bytes.items, bytes.count).low;
+    kerf_array_free(bytes);
 }
 
 void kerf_mesh_file_free(kerf_mesh_file *file) {

@@ -38,6 +38,7 @@ typedef struct kerf_document {
     kerf_arena arena;
     kerf_value value;
     KERF_ARRAY(kerf_mesh_use) meshes;
+    KERF_ARRAY(kerf_mesh_file *) own_meshes;       /* those of them that no source holds */
     KERF_ARRAY(kerf_shape *) shapes;               /* a reference to each that was built for it */
     KERF_ARRAY(kerf_built_soft_shape) soft_shapes; /* likewise */
     KERF_ARRAY(kerf_error) warnings;               /* such as of the meshes that had to be repaired */
@@ -50,6 +51,8 @@ kerf_status kerf_document_within(kerf_document *document, size_t first_warning, 
 /* The mesh that a name stands for in this document. `source` is asked the first time, unless it is zeroed. */
 kerf_status kerf_document_mesh(kerf_document *document, kerf_mesh_source source, const char *name,
                                const kerf_mesh_file **file, kerf_error *error);
+/* Makes a document of another's value and meshes, and shares nothing with it. `copy` must be empty. */
+kerf_status kerf_document_copy(const kerf_document *document, kerf_document *copy, kerf_error *error);
 /* Its warnings as one text in its arena, each after its place; or NULL if it has none. */
 const char *kerf_document_warning(kerf_document *document);
 void kerf_document_free(kerf_document *document);
@@ -58,6 +61,8 @@ void kerf_document_free(kerf_document *document);
 void kerf_mesh_write(kerf_bytes *out, const kerf_mesh_def *mesh);
 /* An index past the vertices fails the reader. */
 kerf_mesh_def kerf_mesh_read(kerf_reader *in, kerf_arena *arena);
+/* Works out its `id`. */
+void kerf_mesh_file_identify(kerf_mesh_file *file);
 /* NULL is allowed. */
 void kerf_mesh_file_free(kerf_mesh_file *file);
 

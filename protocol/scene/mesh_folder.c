@@ -74,10 +74,7 @@ static kerf_status import(kerf_mesh_folder *folder, const char *path, kerf_diges
         kerf_mesh_file_free(file);
         return status;
     }
-    kerf_bytes bytes = {0};
-    kerf_mesh_write(&bytes, &file->mesh);
-    file->id = kerf_digest_of(bytes.items, bytes.count).low;
-    kerf_array_free(bytes);
+    kerf_mesh_file_identify(file);
     pthread_mutex_lock(&folder->lock);
     kerf_lookup_add(&folder->files, key, file);
     pthread_mutex_unlock(&folder->lock);

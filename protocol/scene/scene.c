@@ -27,6 +27,8 @@ const kerf_schema kerf_air_schema = {.name = "air", .size = sizeof(kerf_air), KE
 
 static const kerf_field fields[] = {
     ROW("version", U32, version, "Of the scene format", .fallback = {1}, .low = 1, .high = KERF_SCENE_VERSION),
+    ROW("name", TEXT, name, "What clients are told that the scene is called", .presence = KERF_OPTIONAL,
+        .high = KERF_MAX_NAME_BYTES),
     ROW("tick_rate", U32, world.tick_rate, "Steps a second", .fallback = {60}, .low = 1, .high = KERF_MAX_TICK_RATE),
     ROW("time_scale", NUMBER, world.time_scale, "Simulated seconds in each real one: below 1 is slow motion",
         .fallback = {1}, .low = KERF_MIN_TIME_SCALE, .high = KERF_MAX_TIME_SCALE),
@@ -70,6 +72,12 @@ static kerf_status check_scene(const void *object, kerf_error *error) {
 const kerf_schema kerf_scene_schema = {
     .name = "scene", .size = sizeof(kerf_scene_spec), KERF_FIELDS(fields), .check = check_scene};
 
+static bool script_adds_weapon(const kerf_command *command) {
+    for (size_t i = 0; command->type == KERF_COMMAND_BATCH && i < command->batch.count; i++)
+        if (command->batch.commands[i].type == KERF_COMMAND_ADD_WEAPON) return true;
+    return command->type == KERF_COMMAND_ADD_WEAPON;
+}
+
 kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_error *error) {
     kerf_scene_spec *spec = &scene->spec;
     kerf_arena *arena = &scene->document.arena;
@@ -78,13 +86,15 @@ kerf_status kerf_scene_read(kerf_scene *scene, kerf_mesh_source meshes, kerf_err
     scene->loader = (kerf_loader){kerf_shape_cache_create(), meshes, spec->materials, spec->world, spec->players};
     if (spec->players) KERF_TRY(kerf_players_prepare(spec->players, &scene->loader, &scene->document, error));
 
+    bool adds_weapons = false; /* if so, a shot's weapon is looked for only when its tick comes */
+    for (size_t i = 0; i < spec->script_count; i++) adds_weapons |= script_adds_weapon(&spec->script[i]);
     scene->script_order = KERF_ARENA_NEW(arena, kerf_keyed, spec->script_count);
     for (uint32_t i = 0; i < spec->script_count; i++) {
         kerf_command *command = &spec->script[i];
         scene->script_order[i] = (kerf_keyed){command->tick ? *command->tick : 0, i};
         size_t warned = scene->document.warnings.count;
         kerf_status status = kerf_command_prepare(command, &scene->loader, &scene->document, error);
-        if (command->type == KERF_COMMAND_FIRE)
+        if (command->type == KERF_COMMAND_FIRE && !adds_weapons)
             status = kerf_weapons_check_name(spec->weapons, command->fire.def.weapon, error);
         KERF_TRY(kerf_document_within(&scene->document, warned, status, error, "script[%u]", i));
     }

@@ -24,6 +24,8 @@ typedef struct kerf_shape_spec {
     double radius, height;
     kerf_mesh_def mesh; /* a hull's points too */
     const char *file;
+    kerf_value *content; /* of that file, or NULL */
+    double fit;
     kerf_grid uvs, heights, holes;
     double span[2]; /* a heightfield's size */
     struct kerf_part_spec *parts;

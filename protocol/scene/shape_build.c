@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "base/material.h"
+#include "math/bounds.h"
+#include "scene/upload.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -83,6 +85,10 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
     kerf_write_bytes(&plan->identity, spec->span, sizeof spec->span);
     identify_grid(&plan->identity, &spec->heights);
     identify_grid(&plan->identity, &spec->holes);
+    kerf_write_f64(&plan->identity, spec->fit);
+    if (spec->content)
+        KERF_TRY(
+            within(kerf_upload_take(with->document, spec->file, spec->content, with->error), "content", with->error));
     if (spec->file) {
         const kerf_mesh_file *file;
         KERF_TRY(within(kerf_document_mesh(with->document, with->loader->meshes, spec->file, &file, with->error),
@@ -104,10 +110,22 @@ static kerf_status gather(const builder *with, bool level, recipe *plan) {
     return KERF_OK;
 }
 
+/* Only the vertices that a triangle uses count. */
+static void fit(kerf_vec3 *vertices, const kerf_mesh_def *mesh, double length) {
+    kerf_bounds bounds = BOUNDS_EMPTY;
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) bounds = bounds_with(bounds, vertices[mesh->triangles[i]]);
+    double longest = vec3_largest(vec3_sub(bounds.high, bounds.low));
+    if (!(longest > 0 && isfinite(longest))) return; /* it is refused as it stands */
+    kerf_vec3 center = bounds_center(bounds);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        vertices[i] = vec3_scale(vec3_sub(vertices[i], center), length / longest);
+}
+
 static kerf_status make_mesh(recipe *plan, kerf_shape **shape, kerf_error *error) {
     kerf_mesh_def scaled = plan->mesh;
     kerf_vec3 *vertices = KERF_NEW(kerf_vec3, scaled.vertex_count);
     for (size_t i = 0; i < scaled.vertex_count; i++) vertices[i] = vec3_mul(scaled.vertices[i], plan->spec->size);
+    if (plan->spec->fit > 0) fit(vertices, &scaled, plan->spec->fit);
     scaled.vertices = vertices;
     scaled.repairs = &plan->repairs;
     kerf_error cause = {0};

@@ -25,6 +25,8 @@ static const kerf_field hull[] = {
 
 static const kerf_field mesh[] = {
     ROW("file", TEXT, file, "OBJ, STL or glTF", .presence = KERF_OPTIONAL, .high = KERF_MAX_PATH_BYTES),
+    ROW("content", BYTES, content, "The [file's own bytes](meshes.md#sending-a-file); `file` is then only its name",
+        .presence = KERF_OPTIONAL),
     COUNTED("vertices", POINTS, mesh.vertices, mesh.vertex_count, "With `triangles`, in place of a file",
             .presence = KERF_OPTIONAL, .low = 3, .high = KERF_MAX_VERTICES),
     COUNTED("triangles", TRIANGLES, mesh.triangles, mesh.triangle_count,
@@ -33,6 +35,8 @@ static const kerf_field mesh[] = {
     ROW("uvs", GRID, uvs, "[u, v] for each of the `vertices`; repeat a vertex to make a seam",
         .presence = KERF_OPTIONAL, .high = KERF_MAX_VERTICES),
     ROW("scale", EXTENT, size, "Multiplies the vertices", .fallback = {1, 1, 1}, .low = 1e-9, .high = 1e9),
+    ROW("fit", NUMBER, fit, "Metres: then centres it on the origin, and gives its longest side this length",
+        .presence = KERF_OPTIONAL, .low = KERF_MIN_SIZE, .high = KERF_MAX_SIZE),
     ROW("thickness", NUMBER, mesh.thickness, "Metres: makes every open surface a sheet, and patches no hole",
         .presence = KERF_OPTIONAL, .low = KERF_MIN_SIZE, .high = KERF_MAX_SIZE),
 };
@@ -79,6 +83,8 @@ static kerf_status check_mesh(const void *object, kerf_error *error) {
     const kerf_mesh_def *def = &spec->mesh;
     if (spec->file ? def->vertices || def->triangles : !def->vertices || !def->triangles)
         return kerf_fail(error, KERF_INVALID, "", "a mesh needs either a file, or vertices and triangles");
+    if (spec->content && !spec->file)
+        return kerf_fail(error, KERF_INVALID, "content", "needs a file's name beside it, which gives the format");
     if (spec->uvs.rows && spec->file) return kerf_fail(error, KERF_INVALID, "uvs", "a file brings its own");
     if (spec->uvs.rows && spec->uvs.columns != 2) return kerf_fail(error, KERF_INVALID, "uvs[0]", "must be [u, v]");
     if (spec->uvs.rows && spec->uvs.rows != def->vertex_count)

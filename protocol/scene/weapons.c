@@ -156,12 +156,18 @@ const kerf_schema kerf_weapon_schema = {
 
 /* ---- In a world ---- */
 
+kerf_status kerf_weapon_spec_add(const kerf_weapon_spec *spec, const char *name, kerf_world *world, kerf_error *error) {
+    kerf_weapon_def def = def_of(spec);
+    def.name = name;
+    return kerf_weapon_add(world, &def, error);
+}
+
 kerf_status kerf_weapons_add(kerf_weapons weapons, kerf_world *world, kerf_error *error) {
     for (size_t i = 0; i < weapons.count; i++) {
-        kerf_weapon_def def = def_of(&weapons.items[i]);
-        kerf_status status = kerf_weapon_add(world, &def, error);
+        const char *name = weapons.items[i].def.name;
+        kerf_status status = kerf_weapon_spec_add(&weapons.items[i], name, world, error);
         if (status == KERF_OK) continue;
-        kerf_error_within(error, "weapons.%.60s", def.name);
+        kerf_error_within(error, "weapons.%.60s", name);
         return status;
     }
     return KERF_OK;

@@ -75,6 +75,7 @@ extern const kerf_schema kerf_weapon_schema, kerf_drag_schema, kerf_bloom_schema
 
 kerf_status kerf_blast_spec_check(const void *blast, kerf_error *error);
 
+kerf_status kerf_weapon_spec_add(const kerf_weapon_spec *spec, const char *name, kerf_world *world, kerf_error *error);
 kerf_status kerf_weapons_add(kerf_weapons weapons, kerf_world *world, kerf_error *error);
 
 /* The rules that need neither a world nor the weapon. */

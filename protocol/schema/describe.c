@@ -26,6 +26,7 @@ static const char *const type_names[KERF_FIELD_TYPE_COUNT] = {
     [KERF_FIELD_COLOR] = "colour",
     [KERF_FIELD_JSON] = "any JSON",
     [KERF_FIELD_VALUE] = "object or name",
+    [KERF_FIELD_BYTES] = "bytes, or base64 text",
     [KERF_FIELD_HASH] = "16 hex digits",
     [KERF_FIELD_IDS] = "list of integers",
     [KERF_FIELD_TEXTS] = "list of texts",

@@ -194,6 +194,13 @@ static kerf_status read_json(const kerf_slot *slot, const kerf_value *value) {
     return color ? KERF_OK : kerf_check_text(json, (size_t)slot->field->high, "", slot->error);
 }
 
+static kerf_status read_bytes(const kerf_slot *slot, const kerf_value *value) {
+    if (value->kind != KERF_VALUE_BINARY && value->kind != KERF_VALUE_TEXT)
+        return kerf_field_mismatch("bytes, or text in base64", value, slot->error);
+    *(const kerf_value **)slot->member = value;
+    return KERF_OK;
+}
+
 kerf_status kerf_field_count(const kerf_slot *slot, const kerf_value *value, kerf_value_kind kind) {
     const kerf_field *field = slot->field;
     if (value->kind != kind)
@@ -274,6 +281,7 @@ kerf_status kerf_field_read(const kerf_slot *slot, const kerf_value *value) {
         return slot->field->count_offset ? read_targets(slot, value) : read_target(value, slot->member, slot->error);
     case KERF_FIELD_COLOR:
     case KERF_FIELD_JSON: return read_json(slot, value);
+    case KERF_FIELD_BYTES: return read_bytes(slot, value);
     case KERF_FIELD_VALUE: *(const kerf_value **)slot->member = value; return KERF_OK;
     case KERF_FIELD_NUMBERS: return read_series(slot, value);
     case KERF_FIELD_GRID: return read_grid(*slot, value);

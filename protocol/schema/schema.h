@@ -29,6 +29,7 @@ typedef enum kerf_field_type {
     KERF_FIELD_COLOR,      /* const char *: JSON text */
     KERF_FIELD_JSON,       /* const char *: JSON text of at most `high` bytes */
     KERF_FIELD_VALUE,      /* const kerf_value *: as it came, for its reader to check; read only */
+    KERF_FIELD_BYTES,      /* const kerf_value *: binary data, or text for its reader to take as base64; read only */
     KERF_FIELD_HASH,       /* uint64_t; written only */
     KERF_FIELD_IDS,        /* uint64_t *; written only * */
     KERF_FIELD_TEXTS,      /* const char **; written only * */

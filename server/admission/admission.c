@@ -18,12 +18,11 @@ kerf_status kerf_admission_settle(kerf_admission *admission, bool loopback, kerf
 
 /* The token goes after the #, which a browser sends to no server or proxy. */
 void kerf_admission_print_link(const kerf_admission *admission, const char *address, double now) {
-    if (!admission->made_up) return;
-    char *token =
-        kerf_token_make(&admission->secret, &(kerf_claims){.role = KERF_ROLE_ADMIN, .expires = now + LINK_LIFETIME});
+    kerf_claims claims = {.role = KERF_ROLE_ADMIN, .expires = now + LINK_LIFETIME};
+    char *token = admission->made_up ? kerf_token_make(&admission->secret, &claims) : NULL;
     bool anywhere = strncmp(address, "0.0.0.0:", 8) == 0 || strncmp(address, "[::]:", 5) == 0;
-    printf("admin link: http://%s%s/#token=%s\n", anywhere ? "localhost" : "",
-           anywhere ? strrchr(address, ':') : address, token);
+    printf("%s: http://%s%s/%s%s\n", token ? "admin link" : "viewer", anywhere ? "localhost" : "",
+           anywhere ? strrchr(address, ':') : address, token ? "#token=" : "", token ? token : "");
     fflush(stdout);
     free(token);
 }

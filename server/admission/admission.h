@@ -17,7 +17,8 @@ typedef struct kerf_admission {
 
 /* With no secret, a server on loopback is open, and any other makes one up. */
 kerf_status kerf_admission_settle(kerf_admission *admission, bool loopback, kerf_error *error);
-/* If the secret was made up, prints a link with an admin's token on standard output. `address` is HOST:PORT. */
+/* Prints the viewer's link on standard output, with an admin's token if the secret was made up. `address` is HOST:PORT.
+ */
 void kerf_admission_print_link(const kerf_admission *admission, const char *address, double now);
 
 /* Whether `token`, which may be NULL, opens `room` at the time `now`, in seconds since 1970. Fails with KERF_REFUSED,

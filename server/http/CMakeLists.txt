@@ -1,16 +1,24 @@
-# serve_file(PATH TYPE FILE) builds a file into the program, to be served at PATH.
-function(serve_file path type file)
-    get_filename_component(file ${file} ABSOLUTE)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-    file(READ ${file} hex HEX)
+# The routes, and the files that are built into the program: the viewer's, or else one plain page.
+target_sources(kerf_server PRIVATE origins.c routes.c)
+
+if(KERF_VIEWER)
+    include(${PROJECT_SOURCE_DIR}/clients/web/viewer/bundle.cmake)
+endif()
+
+if(NOT served_files)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS files/index.html)
+    file(READ files/index.html hex HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-    file(SIZE ${file} size)
-    set(rows "${rows}    {\"${path}\", \"${type}\", (const unsigned char[]){${bytes}0}, ${size}},\n" PARENT_SCOPE)
-endfunction()
+    set(served_files ${CMAKE_CURRENT_BINARY_DIR}/plain_page.c)
+    file(CONFIGURE OUTPUT ${served_files} @ONLY CONTENT [[
+#include "http/files.h"
 
-set(rows "")
-serve_file(/ "text/html; charset=utf-8" files/index.html)
+static const unsigned char page[] = {@bytes@};
+const kerf_served_file kerf_served_files[] = {{"/", "text/html; charset=utf-8", .plain = {page, sizeof page}}, {0}};
+]])
+endif()
 
-file(CONFIGURE OUTPUT served_files.c @ONLY
-    CONTENT "#include \"http/files.h\"\n\nconst kerf_served_file kerf_served_files[] = {\n@rows@    {0}};\n")
-target_sources(kerf_server PRIVATE origins.c routes.c ${CMAKE_CURRENT_BINARY_DIR}/served_files.c)
+# A library of this folder, since only here is it known how its source is made.
+add_library(kerf_served_files STATIC ${served_files})
+target_include_directories(kerf_served_files PRIVATE ..)
+target_link_libraries(kerf_server PRIVATE kerf_served_files)

@@ -1,11 +1,17 @@
 #include "http/routes.h"
 
 #include "base/memory.h"
-#include "http/files.h"
 #include "http/origins.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* A page runs the server's own script alone, talks to nobody else, and can't turn text into markup. */
+#define POLICY                                                                                                         \
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "                     \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "                                \
+    "require-trusted-types-for 'script'"
 
 static const struct {
     unsigned code;
@@ -25,8 +31,9 @@ unsigned kerf_http_code(kerf_http_status status) { return statuses[status].code;
 typedef struct exchange {
     const kerf_site *site;
     const kerf_http_request *request;
-    const char *type;
+    const char *type, *caching, *encoding; /* the last is whole header lines */
     kerf_bytes body;
+    kerf_served_bytes file;
 } exchange;
 
 /* No response repeats anything from its request. */
@@ -57,6 +64,22 @@ static kerf_http_status websocket(exchange *with) {
     return KERF_HTTP_SWITCHING;
 }
 
+static bool takes_gzip(const char *encodings) {
+    const char *word = encodings ? strcasestr(encodings, "gzip") : NULL;
+    if (!word) return false;
+    const char *weight = word + strcspn(word, "=,");
+    return *weight != '=' || strtod(weight + 1, NULL) > 0;
+}
+
+static kerf_http_status built_in(exchange *with, const kerf_served_file *file) {
+    bool gzip = file->gzip.size && takes_gzip(with->request->encodings);
+    with->type = file->type;
+    with->caching = file->lasting ? "max-age=31536000, immutable" : "no-cache";
+    with->encoding = gzip ? "Vary: Accept-Encoding\r\nContent-Encoding: gzip\r\n" : "Vary: Accept-Encoding\r\n";
+    with->file = gzip ? file->gzip : file->plain;
+    return KERF_HTTP_OK;
+}
+
 static const struct {
     const char *path;
     kerf_http_status (*answer)(exchange *with);
@@ -70,26 +93,24 @@ static kerf_http_status route(exchange *with) {
     if (request->method == KERF_HTTP_OTHER) return say(with, KERF_HTTP_BAD_METHOD, "Only GET and HEAD are served.\n");
     for (size_t i = 0; i < KERF_COUNT_OF(routes); i++)
         if (strcmp(routes[i].path, request->path) == 0) return routes[i].answer(with);
-    for (const kerf_served_file *file = kerf_served_files; file->path && !request->wants_websocket; file++) {
-        if (strcmp(file->path, request->path) != 0) continue;
-        with->type = file->type;
-        kerf_write_bytes(&with->body, file->bytes, file->size);
-        return KERF_HTTP_OK;
-    }
+    for (const kerf_served_file *file = kerf_served_files; file->path && !request->wants_websocket; file++)
+        if (strcmp(file->path, request->path) == 0) return built_in(with, file);
     return say(with, KERF_HTTP_NOT_FOUND, "There are /, /healthz, /metrics and, for a WebSocket, /ws.\n");
 }
 
-kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request *request, kerf_bytes *out) {
-    exchange with = {site, request, "text/plain; charset=utf-8", {0}};
+kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request *request, kerf_bytes *out,
+                                  kerf_served_bytes *rest) {
+    exchange with = {site, request, .type = "text/plain; charset=utf-8", .caching = "no-store", .encoding = ""};
     kerf_http_status status = route(&with);
+    *rest = request->method == KERF_HTTP_HEAD ? (kerf_served_bytes){0} : with.file;
     if (status == KERF_HTTP_SWITCHING) return status;
-    char head[512];
-    int length =
-        snprintf(head, sizeof head,
-                 "HTTP/1.1 %u %s\r\n%sContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n"
-                 "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
-                 "Content-Security-Policy: frame-ancestors 'none'\r\n\r\n",
-                 statuses[status].code, statuses[status].reason, statuses[status].header, with.type, with.body.count);
+    char head[1024];
+    int length = snprintf(head, sizeof head,
+                          "HTTP/1.1 %u %s\r\n%sContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n"
+                          "%sCache-Control: %s\r\nX-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n"
+                          "Content-Security-Policy: " POLICY "\r\n\r\n",
+                          statuses[status].code, statuses[status].reason, statuses[status].header, with.type,
+                          with.body.count + with.file.size, with.encoding, with.caching);
     kerf_write_bytes(out, head, (size_t)length);
     if (request->method != KERF_HTTP_HEAD) kerf_write_bytes(out, with.body.items, with.body.count);
     kerf_array_free(with.body);

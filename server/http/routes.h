@@ -3,6 +3,7 @@
 #define KERF_HTTP_ROUTES_H
 
 #include "base/bytes.h"
+#include "http/files.h"
 
 typedef struct kerf_site {
     const char *allowed_origins;
@@ -17,8 +18,8 @@ typedef enum kerf_http_method { KERF_HTTP_GET, KERF_HTTP_HEAD, KERF_HTTP_OTHER }
 
 typedef struct kerf_http_request {
     kerf_http_method method;
-    const char *path, *host, *origin; /* empty if absent */
-    bool wants_websocket, no_room;    /* the second: whether the server has all the clients that it may */
+    const char *path, *host, *origin, *encodings; /* empty if absent; the last is Accept-Encoding, or NULL */
+    bool wants_websocket, no_room;                /* the second: whether the server has all the clients that it may */
 } kerf_http_request;
 
 typedef enum kerf_http_status {
@@ -35,7 +36,9 @@ typedef enum kerf_http_status {
 /* Such as 404. */
 unsigned kerf_http_code(kerf_http_status status);
 
-/* Adds a whole response to `out`, unless it returns KERF_HTTP_SWITCHING: the WebSocket may then be opened. */
-kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request *request, kerf_bytes *out);
+/* Adds a response to `out`, unless it returns KERF_HTTP_SWITCHING: the WebSocket may then be opened. A built-in file is
+ * not copied, but left in `rest`, to be sent after it. */
+kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request *request, kerf_bytes *out,
+                                  kerf_served_bytes *rest);
 
 #endif

@@ -52,6 +52,7 @@ struct kerf_connection {
     struct {
         struct lws *socket;
         size_t packet, at, left; /* in `writing`: how far it has come, and the bytes left of that message */
+        kerf_served_bytes file;  /* what an HTTP response has yet to send */
     } web;
 };
 

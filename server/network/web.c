@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum { MAX_FIELD_BYTES = 512, READ_BYTES = 16384, OWN_DESCRIPTORS = 8, CLOSING_TURNS = 4 };
+enum { FILE_SLICE_BYTES = 65536 }; /* at a time, so that a slow reader holds no more memory than that */
 enum { OUTLASTING_SECONDS = 300 }; /* for the library's timeouts, so that the connection's deadline comes first */
 /* A browser answers a ping even in a tab whose timers it has stopped. The session's own timeout is what ends a silence.
  */
@@ -27,7 +28,7 @@ static const char *field(struct lws *socket, enum lws_token_indexes name, char t
 static bool answer(kerf_connection *connection, bool wants_websocket) {
     struct lws *socket = connection->web.socket;
     kerf_web *web = &connection->owner->web;
-    char path[MAX_FIELD_BYTES], host[MAX_FIELD_BYTES], origin[MAX_FIELD_BYTES];
+    char path[MAX_FIELD_BYTES], host[MAX_FIELD_BYTES], origin[MAX_FIELD_BYTES], encodings[MAX_FIELD_BYTES];
     bool get = lws_hdr_total_length(socket, WSI_TOKEN_GET_URI), head = lws_hdr_total_length(socket, WSI_TOKEN_HEAD_URI);
     kerf_http_request request = {.method = get    ? KERF_HTTP_GET
                                            : head ? KERF_HTTP_HEAD
@@ -35,10 +36,11 @@ static bool answer(kerf_connection *connection, bool wants_websocket) {
                                  .path = field(socket, get ? WSI_TOKEN_GET_URI : WSI_TOKEN_HEAD_URI, path),
                                  .host = field(socket, WSI_TOKEN_HOST, host),
                                  .origin = field(socket, WSI_TOKEN_ORIGIN, origin),
+                                 .encodings = field(socket, WSI_TOKEN_HTTP_ACCEPT_ENCODING, encodings),
                                  .wants_websocket = wants_websocket,
                                  .no_room = connection->surplus};
     kerf_array_resize(web->outgoing, LWS_PRE);
-    kerf_http_status status = kerf_site_answer(&web->site, &request, &web->outgoing);
+    kerf_http_status status = kerf_site_answer(&web->site, &request, &web->outgoing, &connection->web.file);
     connection->owner->traffic.responses[status]++;
     kerf_log_about(KERF_LOG_DEBUG, (kerf_log_topic){.event = "http", .peer = connection->peer},
                    "%u for \"%s\", with host \"%s\" and origin \"%s\"", kerf_http_code(status), request.path,
@@ -53,12 +55,30 @@ static bool answer(kerf_connection *connection, bool wants_websocket) {
 }
 
 /* A connection gets one response, and is closed once the kernel has all of it. */
+static int go_on(kerf_connection *connection) {
+    if (!connection->web.file.size && !lws_partial_buffered(connection->web.socket)) return -1;
+    lws_callback_on_writable(connection->web.socket);
+    return 0;
+}
+
 static int on_request(kerf_connection *connection) {
     if (connection->finishing) return -1;
     answer(connection, false);
-    if (!lws_partial_buffered(connection->web.socket)) return -1;
-    lws_callback_on_writable(connection->web.socket);
-    return 0;
+    return go_on(connection);
+}
+
+static int on_writable(kerf_connection *connection) {
+    kerf_served_bytes *file = &connection->web.file;
+    if (!connection->finishing) return 0;
+    if (!file->size) return -1;
+    kerf_bytes *outgoing = &connection->owner->web.outgoing;
+    size_t size = file->size < FILE_SLICE_BYTES ? file->size : FILE_SLICE_BYTES;
+    kerf_array_resize(*outgoing, LWS_PRE);
+    kerf_write_bytes(outgoing, file->bytes, size);
+    *file = (kerf_served_bytes){file->bytes + size, file->size - size};
+    kerf_connection_wait(connection, KERF_PATIENCE_MS);
+    return lws_write(connection->web.socket, outgoing->items + LWS_PRE, size, LWS_WRITE_HTTP) < 0 ? -1
+                                                                                                  : go_on(connection);
 }
 
 /* The name that comes with this call may have been freed already, if it is one that the library does not know. */
@@ -92,7 +112,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     switch (reason) {
     case LWS_CALLBACK_HTTP: return on_request(connection);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return on_upgrade(connection);
-    case LWS_CALLBACK_HTTP_WRITEABLE: return connection->finishing ? -1 : 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE: return on_writable(connection);
     case LWS_CALLBACK_RAW_ADOPT:
     case LWS_CALLBACK_RAW_RX: return -1; /* CONNECT */
     case LWS_CALLBACK_ESTABLISHED:

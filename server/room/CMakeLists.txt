@@ -2,6 +2,7 @@ target_sources(kerf_server PRIVATE
     attendance.c
     census.c
     counters.c
+    inspecting.c
     ledger.c
     letter.c
     limits.c

@@ -131,6 +131,8 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .simulation = KERF_SIMULATION_VERSION,
                             .client = seat->client,
                             .room = room->name,
+                            .scene = room->scene,
+                            .max_message_bytes = session->frames.max_bytes,
                             .role = kerf_role_name(seat->grant.role),
                             .tick = room->tick,
                             .tick_rate = room->tick_rate,

@@ -27,15 +27,30 @@ void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room) {
     room->closed = true;
     const kerf_service_def *def = &lobby->settings.def;
     if (def->on_close) def->on_close(def->context, room->name, room->turn.game_data);
-    while (room->seats.count) kerf_unseat(room, room->seats.items[room->seats.count - 1], "room_closed");
+    const char *reason = room->successor ? "restarted" : "room_closed";
+    while (room->seats.count) kerf_unseat(room, room->seats.items[room->seats.count - 1], reason);
+    if (room->successor) kerf_lobby_open(lobby, room->name, room->successor, room->successor_paused);
+    room->successor = NULL;
     kerf_lobby_stir_room(room);
     kerf_room_release(room);
 }
 
+static bool is_reserved(const kerf_lobby *lobby, const char *name) {
+    for (size_t i = 0; i < lobby->reserved.count; i++)
+        if (strcmp(lobby->reserved.items[i], name) == 0) return true;
+    return false;
+}
+
+kerf_status kerf_lobby_reserve_again(kerf_room *room, const char *name, kerf_error *error) {
+    if (room->successor || is_reserved(room->lobby, name))
+        return kerf_fail(error, KERF_CONFLICT, "", "the room is being given a scene already");
+    kerf_array_push(room->lobby->reserved, name);
+    return KERF_OK;
+}
+
 kerf_status kerf_lobby_reserve(kerf_lobby *lobby, const char *name, kerf_error *error) {
-    bool taken = kerf_lobby_find(lobby, name) != NULL;
-    for (size_t i = 0; i < lobby->reserved.count && !taken; i++) taken = strcmp(lobby->reserved.items[i], name) == 0;
-    if (taken) return kerf_fail(error, KERF_CONFLICT, "room", "a room is named \"%s\" already", name);
+    if (kerf_lobby_find(lobby, name) || is_reserved(lobby, name))
+        return kerf_fail(error, KERF_CONFLICT, "room", "a room is named \"%s\" already", name);
     uint64_t limit = lobby->settings.def.limits.rooms;
     if (lobby->rooms.count + lobby->reserved.count >= limit)
         return kerf_fail(error, KERF_TOO_LARGE, "", "the server is at its limit of %" PRIu64 " rooms (--max-rooms)",

@@ -47,11 +47,13 @@ void kerf_lobby_free(kerf_lobby *lobby);
 kerf_room *kerf_lobby_find(const kerf_lobby *lobby, const char *name);
 /* Opens a room, which takes over a stage from the heap. The name must be free. */
 kerf_room *kerf_lobby_open(kerf_lobby *lobby, const char *name, kerf_stage *stage, bool paused);
-/* Takes a room out whose last turn has closed it, and shows its clients out. */
+/* Takes a room out whose last turn has closed it, shows its clients out, and opens any successor. */
 void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room);
 
 /* Holds a name, which must last, for a room that is being made. Fails if it is taken, or at the limit of rooms. */
 kerf_status kerf_lobby_reserve(kerf_lobby *lobby, const char *name, kerf_error *error);
+/* The same for an open room's own name, while its successor is being made. */
+kerf_status kerf_lobby_reserve_again(kerf_room *room, const char *name, kerf_error *error);
 void kerf_lobby_unreserve(kerf_lobby *lobby, const char *name);
 
 /* Notes that a session should be advanced, or that a room may want a turn. */

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define SERVED_SCENE "served"
+
 enum { MAX_RECORDINGS_OF_A_ROOM = 1000000 };
 
 /* A failure shows when the file is made. */
@@ -40,8 +42,27 @@ kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char 
     return status;
 }
 
-static kerf_status find_document(kerf_request *request, kerf_document *document, kerf_error *error) {
+/* A pipe could not be read again. */
+static bool serves_a_file(const kerf_lobby_settings *settings) {
+    struct stat facts;
+    return stat(settings->def.scene, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+kerf_listed_scene *kerf_opening_list_scenes(const kerf_lobby_settings *settings, size_t *count) {
+    KERF_ARRAY(kerf_listed_scene) scenes = {0};
+    if (serves_a_file(settings))
+        kerf_array_push(scenes, (kerf_listed_scene){SERVED_SCENE, "the file that the server was started with"});
+    for (const kerf_builtin *scene = kerf_builtins; scene->name; scene++)
+        kerf_array_push(scenes, (kerf_listed_scene){scene->name, scene->meaning});
+    *count = scenes.count;
+    return scenes.items;
+}
+
+static kerf_status find_document(const kerf_room *own, kerf_request *request, kerf_document *document,
+                                 kerf_error *error) {
     const kerf_value *scene = request->spec.room.scene;
+    /* No turn changes a scene's document, or which simulation the room has. */
+    if (!scene) return kerf_document_copy(&own->turn.simulation->scene.document, document, error);
     const char *name = kerf_value_text(scene);
     if (!name) {
         kerf_request_shed(request, document); /* a large scene is moved rather than copied */
@@ -56,20 +77,27 @@ static kerf_status find_document(kerf_request *request, kerf_document *document,
     return status;
 }
 
-static kerf_status build_world(const kerf_lobby_settings *settings, kerf_request *request, kerf_simulation *simulation,
-                               kerf_error *error) {
+static kerf_status build_world(const kerf_lobby_settings *settings, const kerf_room *own, kerf_request *request,
+                               kerf_stage *stage, kerf_error *error) {
+    kerf_simulation *simulation = &stage->simulation;
     kerf_execution execution = settings->def.execution;
-    if (request->spec.room.threads < execution.threads) execution.threads = request->spec.room.threads;
-    KERF_TRY(find_document(request, &simulation->scene.document, error));
-    KERF_TRY(kerf_scene_read(&simulation->scene, settings->assets, error));
-    KERF_TRY(kerf_scene_create_world(&simulation->scene, execution, &simulation->world, error));
+    uint32_t threads = request->spec.type == KERF_REQUEST_LOAD_SCENE ? own->threads : request->spec.room.threads;
+    if (threads < execution.threads) execution.threads = threads;
+    const char *name = kerf_value_text(request->spec.room.scene);
+    if (name && strcmp(name, SERVED_SCENE) == 0 && serves_a_file(settings)) {
+        KERF_TRY(kerf_stage_open(stage, settings->def.scene, execution, error));
+    } else {
+        KERF_TRY(find_document(own, request, &simulation->scene.document, error));
+        KERF_TRY(kerf_scene_read(&simulation->scene, settings->assets, error));
+        KERF_TRY(kerf_scene_create_world(&simulation->scene, execution, &simulation->world, error));
+    }
     return kerf_census_check(simulation->world, &settings->def.limits, error);
 }
 
-kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, kerf_request *request,
-                               kerf_stage **result, kerf_error *error) {
+kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, const kerf_room *own,
+                               kerf_request *request, kerf_stage **result, kerf_error *error) {
     kerf_stage *stage = KERF_NEW(kerf_stage, 1);
-    kerf_status status = build_world(settings, request, &stage->simulation, error);
+    kerf_status status = build_world(settings, own, request, stage, error);
     if (status != KERF_OK) {
         kerf_error_within(error, "scene");
     } else if ((status = kerf_opening_record(settings, room, &stage->simulation, error)) != KERF_OK) {

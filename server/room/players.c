@@ -59,13 +59,30 @@ void kerf_player_describe(const kerf_room *room, const kerf_seat *seat, kerf_wel
     welcome->weapons = weapons;
 }
 
+enum { GUEST_BYTES = 32 };
+
+static const char *guest_name(const kerf_seat *seat, char name[GUEST_BYTES]) {
+    snprintf(name, GUEST_BYTES, GUEST "%" PRIu64, seat->client);
+    return name;
+}
+
+void kerf_player_note_stand_in(kerf_seat *seat, const kerf_command *command) {
+    const kerf_body_spec *body = command->type == KERF_COMMAND_SPAWN ? command->spawn.body : NULL;
+    char guest[GUEST_BYTES];
+    if (!body || !body->def.name || strcmp(body->def.name, guest_name(seat, guest)) != 0) return;
+    seat->stand_in.spawned = true;
+    seat->stand_in.walks = body->def.character;
+    seat->stand_in.drives = body->def.vehicle || body->aero;
+}
+
 static void post(kerf_room *room, kerf_seat *seat, const char *type, const char *key, const char *pressed) {
-    if (!seat->player[0] || room->closed) return;
+    if (!(seat->player[0] || seat->stand_in.spawned) || room->closed) return;
+    char guest[GUEST_BYTES];
     kerf_bytes json = {0};
     kerf_writer writer = kerf_writer_start(&json, KERF_FORMAT_JSON);
     kerf_open_map(&writer);
     kerf_put_text(kerf_key(&writer, "type"), type);
-    kerf_put_text(kerf_key(&writer, key), seat->player);
+    kerf_put_text(kerf_key(&writer, key), seat->player[0] ? seat->player : guest_name(seat, guest));
     if (pressed) kerf_put_integer(kerf_key(&writer, pressed), 1);
     kerf_close(&writer);
     kerf_room_post(room, kerf_letter_of_command(json.items, json.count, seat, &room->loader));
@@ -77,9 +94,10 @@ void kerf_player_leave(kerf_room *room, kerf_seat *seat) { post(room, seat, "lea
 
 void kerf_player_halt(kerf_room *room, kerf_seat *seat) {
     const kerf_body_spec *character = seat->player[0] ? room->loader.players->character : NULL;
-    if (!character) return;
-    if (character->def.character) post(room, seat, "move", "target", NULL);
-    if (character->def.vehicle || character->aero) post(room, seat, "drive", "target", "brake");
+    bool walks = character ? character->def.character != NULL : seat->stand_in.walks;
+    bool drives = character ? character->def.vehicle || character->aero : seat->stand_in.drives;
+    if (walks) post(room, seat, "move", "target", NULL);
+    if (drives) post(room, seat, "drive", "target", "brake");
 }
 
 void kerf_seat_orphans(kerf_room *room) {

@@ -4,7 +4,9 @@
 #include "log.h"
 #include "math/vector.h"
 #include "room/attendance.h"
+#include "room/opening.h"
 #include "room/permits.h"
+#include "room/players.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ static double cost_of(const kerf_request_spec *spec, bool admin) {
     if (spec->type == KERF_REQUEST_COMMAND && spec->command.type == KERF_COMMAND_BATCH)
         return (double)spec->command.batch.count + 1;
     return !admin && (spec->type == KERF_REQUEST_GET_STATE || spec->type == KERF_REQUEST_SUBSCRIBE ||
-                      spec->type == KERF_REQUEST_GET_MARKS)
+                      spec->type == KERF_REQUEST_GET_MARKS || spec->type == KERF_REQUEST_INSPECT)
                ? COST_OF_A_WHOLE_WORLD
                : 1;
 }
@@ -39,7 +41,7 @@ static kerf_status check_rate(kerf_session *session, const kerf_request_spec *sp
 static bool only_reads(kerf_request_type type) {
     return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
            type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_SET_INTEREST || type == KERF_REQUEST_GET_STATE ||
-           type == KERF_REQUEST_GET_MARKS;
+           type == KERF_REQUEST_GET_MARKS || type == KERF_REQUEST_LIST_SCENES || type == KERF_REQUEST_INSPECT;
 }
 
 static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {
@@ -50,7 +52,8 @@ static kerf_status check_role(kerf_session *session, kerf_request *request, kerf
         return kerf_permit_query(&request->spec.query, value, error);
     if (grant->role == KERF_ROLE_PLAYER && type == KERF_REQUEST_COMMAND)
         return kerf_permit_command(session->room->loader.players, &request->spec.command, value, error);
-    if (grant->role != KERF_ROLE_ADMIN && !only_reads(type))
+    bool pries = type == KERF_REQUEST_INSPECT && session->seat->player[0]; /* it would see past its interest */
+    if (grant->role != KERF_ROLE_ADMIN && (!only_reads(type) || pries))
         return kerf_fail(error, KERF_FORBIDDEN, "type", "a %s may not send %s", kerf_role_name(grant->role),
                          kerf_value_text(kerf_value_get(value, "type")));
     bool names_room = (type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_CLOSE_ROOM) && request->spec.room.name;
@@ -60,9 +63,11 @@ static kerf_status check_role(kerf_session *session, kerf_request *request, kerf
 }
 
 static kerf_status reserve_room(kerf_session *session, const kerf_request_spec *spec, kerf_error *error) {
-    snprintf(session->new_room, sizeof session->new_room, "%s", spec->room.name);
+    bool again = spec->type == KERF_REQUEST_LOAD_SCENE;
+    snprintf(session->new_room, sizeof session->new_room, "%s", again ? session->room->name : spec->room.name);
     session->new_room_paused = spec->room.paused ? *spec->room.paused : session->lobby->settings.def.paused;
-    kerf_status status = kerf_lobby_reserve(session->lobby, session->new_room, error);
+    kerf_status status = again ? kerf_lobby_reserve_again(session->room, session->new_room, error)
+                               : kerf_lobby_reserve(session->lobby, session->new_room, error);
     if (status != KERF_OK) session->new_room[0] = '\0';
     return status;
 }
@@ -71,14 +76,22 @@ kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, ker
     KERF_TRY(check_rate(session, &request->spec, error));
     KERF_TRY(error->status);
     KERF_TRY(check_role(session, request, error));
-    return request->spec.type == KERF_REQUEST_CREATE_ROOM ? reserve_room(session, &request->spec, error) : KERF_OK;
+    kerf_request_type type = request->spec.type;
+    if (type == KERF_REQUEST_COMMAND) kerf_player_note_stand_in(session->seat, &request->spec.command);
+    bool opens = type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_LOAD_SCENE;
+    return opens ? reserve_room(session, &request->spec, error) : KERF_OK;
 }
 
 /* ---- Serving ---- */
 
+/* A room that has the name still is the client's own, which must close first. */
 static void open_room(kerf_session *session) {
     kerf_lobby_unreserve(session->lobby, session->new_room);
-    if (session->new_stage) {
+    kerf_room *former = kerf_lobby_find(session->lobby, session->new_room);
+    if (former) {
+        former->successor = session->new_stage;
+        former->successor_paused = session->new_room_paused;
+    } else if (session->new_stage) {
         kerf_lobby_open(session->lobby, session->new_room, session->new_stage, session->new_room_paused);
         kerf_log_about(KERF_LOG_NOTE,
                        (kerf_log_topic){.event = "room_opened", .room = session->new_room, .client = session->client},
@@ -113,6 +126,14 @@ static void list_rooms(kerf_session *session, const kerf_value *req) {
     free(listed);
 }
 
+static void list_scenes(kerf_session *session, const kerf_value *req) {
+    kerf_ok ok = {.tick = session->room->tick};
+    kerf_listed_scene *scenes = kerf_opening_list_scenes(&session->lobby->settings, &ok.scene_count);
+    ok.scenes = scenes;
+    kerf_session_send(session, req, &kerf_ok_schema, &ok);
+    free(scenes);
+}
+
 kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *request, kerf_room **addressee,
                                  kerf_error *error) {
     *addressee = NULL;
@@ -123,6 +144,8 @@ kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *requ
     case KERF_REQUEST_HELLO: return kerf_fail(error, KERF_CONFLICT, "type", "this connection has said hello already");
     case KERF_REQUEST_CLOSE_ROOM: return find_room_to_close(session, request->spec.room.name, addressee, error);
     case KERF_REQUEST_LIST_ROOMS: list_rooms(session, request->req); break;
+    case KERF_REQUEST_LIST_SCENES: list_scenes(session, request->req); break;
+    case KERF_REQUEST_LOAD_SCENE: *addressee = session->room->closed ? NULL : session->room; break;
     case KERF_REQUEST_PING:
     case KERF_REQUEST_CREATE_ROOM: kerf_session_send(session, request->req, &kerf_ok_schema, &ok); break;
     case KERF_REQUEST_GOODBYE:

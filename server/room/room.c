@@ -6,6 +6,7 @@
 #include "messages/bounded.h"
 #include "messages/reply.h"
 #include "messages/state.h"
+#include "room/inspecting.h"
 #include "room/rules.h"
 
 #include <inttypes.h>
@@ -180,7 +181,7 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
         reply_now(turn, letter);
     } else if (turn->closed) {
         refuse_as_closed(turn, letter);
-    } else if (type == KERF_REQUEST_CLOSE_ROOM) {
+    } else if (type == KERF_REQUEST_CLOSE_ROOM || type == KERF_REQUEST_LOAD_SCENE) {
         close_room(turn, letter);
     } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
         turn->paused = type == KERF_REQUEST_PAUSE;
@@ -191,6 +192,8 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     } else if (type == KERF_REQUEST_SEEK || type == KERF_REQUEST_GET_MARKS) {
         kerf_error_set(&letter->order.error, KERF_UNSUPPORTED, "type", "this room is live, and plays no recording");
         reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_INSPECT) {
+        send_reply(turn, letter, kerf_inspect_room(turn, letter));
     } else if (type == KERF_REQUEST_SET_INTEREST) {
         if (!kerf_audience_set_interest(&turn->audience, letter->from, spec_of(letter)->subscribe.interest))
             kerf_error_set(&letter->order.error, KERF_CONFLICT, "",

@@ -23,11 +23,14 @@
 /* A client's queries are read ahead until it is owed this many replies. */
 #define KERF_MAX_UNANSWERED_QUERIES 256
 
+#define KERF_TIMED_TICKS 64 /* that `inspect` tells of */
+
 typedef struct kerf_room {
     /* Fixed. */
     struct kerf_lobby *lobby;
     char name[KERF_MAX_ROOM_NAME_BYTES + 1];
-    uint32_t tick_rate;
+    const char *scene; /* its name, or NULL */
+    uint32_t tick_rate, threads;
     kerf_loader loader; /* for clients' commands */
     kerf_stage *stage;  /* if the room is from the heap, and owns its simulation; else NULL */
 
@@ -40,8 +43,10 @@ typedef struct kerf_room {
     kerf_counters counters;
     kerf_pacer pacer;
     bool pacing, stirred;
-    uint64_t deadline;    /* of the tick that the turn takes, or 0 */
-    uint64_t quiet_until; /* no further warning about overload until then */
+    uint64_t deadline;     /* of the tick that the turn takes, or 0 */
+    uint64_t quiet_until;  /* no further warning about overload until then */
+    kerf_stage *successor; /* that takes its name once it has closed, or NULL */
+    bool successor_paused;
     size_t references;
     void *host; /* its scheduler's own */
 
@@ -57,6 +62,7 @@ typedef struct kerf_room {
         kerf_outbox outbox;
         kerf_cooldowns cooldowns;
         kerf_census census;
+        uint64_t tick_times[KERF_TIMED_TICKS], timed; /* the last few, in nanoseconds; and how many there have been */
         void *game_data;
         uint32_t refusals[KERF_STATUS_COUNT]; /* not yet in the counters */
     } turn;

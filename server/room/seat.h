@@ -24,6 +24,9 @@ typedef struct kerf_seat {
     uint64_t away_since;
     double allowance; /* requests that it may send now */
     uint64_t allowance_time;
+    struct {
+        bool spawned, walks, drives;
+    } stand_in;    /* the body that an admin has spawned under its guest's name */
     size_t intake; /* bytes read since the last sweep */
 
     /* The turn's. */

@@ -76,8 +76,8 @@ static void decode(kerf_letter *letter, kerf_format format, const uint8_t *messa
 
 static void prepare(kerf_session *session, kerf_order *order) {
     order->error.status = session->new_room[0]
-                              ? kerf_opening_build(&session->lobby->settings, session->new_room, &order->request,
-                                                   &session->new_stage, &order->error)
+                              ? kerf_opening_build(&session->lobby->settings, session->new_room, session->room,
+                                                   &order->request, &session->new_stage, &order->error)
                               : kerf_request_prepare(&order->request, &session->room->loader, &order->error);
 }
 

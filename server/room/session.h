@@ -36,7 +36,7 @@ struct kerf_session {
     kerf_letter *slow;
     kerf_bytes slow_message; /* if it is yet to be decoded */
     kerf_format slow_format;
-    char new_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* the name that it has reserved, if it is a `create_room` */
+    char new_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* the name that it has reserved, for `create_room` or `load_scene` */
     kerf_stage *new_stage;
     bool new_room_paused;
 

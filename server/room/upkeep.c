@@ -10,6 +10,8 @@
 void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_simulation *simulation, bool paused) {
     *room = (kerf_room){.lobby = lobby,
                         .tick_rate = kerf_world_settings(simulation->world).tick_rate,
+                        .threads = kerf_world_execution(simulation->world).threads,
+                        .scene = simulation->scene.spec.name,
                         .loader = simulation->scene.loader,
                         .tick = kerf_world_tick(simulation->world),
                         .body_count = kerf_body_count(simulation->world),
@@ -116,6 +118,7 @@ static void count_turn(kerf_room *room, bool stepped, uint64_t began, uint64_t e
         for (int status = KERF_OK + 1; status < KERF_STATUS_COUNT; status++)
             both[i]->refusals[status] += room->turn.refusals[status];
     }
+    if (stepped) room->turn.tick_times[room->turn.timed++ % KERF_TIMED_TICKS] = ended - began;
     for (int status = 0; status < KERF_STATUS_COUNT; status++) room->turn.refusals[status] = 0;
     room->deadline = 0;
 }
@@ -138,6 +141,7 @@ void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
     kerf_outbox_deliver(&turn->outbox);
     kerf_lobby_stir_room(room);
     if (!turn->closed) return;
-    kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "room_closed", .room = room->name}, "closed a room");
+    kerf_log_topic topic = {.event = room->successor ? "room_restarted" : "room_closed", .room = room->name};
+    kerf_log_about(KERF_LOG_NOTE, topic, "%s a room", room->successor ? "restarted" : "closed");
     kerf_lobby_remove(room->lobby, room);
 }

@@ -20,7 +20,8 @@ TEST(each_route_answers_and_the_rest_are_refused) {
     assert_contains(web_get(port, "/ws"), "HTTP/1.1 426 ");
     assert_contains(web_get(port, "/../scene.json"), "HTTP/1.1 40");
     assert_contains(web_get(port, scratch_text("/%0900d", 0)), "HTTP/1.1 404 ");
-    assert_null(strstr(web_get(port, "/%3Cscript%3E"), "script"));
+    assert_null(strstr(web_get(port, "/%3Cscript%3E"), "<script"));
+    assert_contains(web_get(port, "/"), "Referrer-Policy: no-referrer\r\nContent-Security-Policy: default-src 'none';");
     const char *head = web_exchange(port, "HEAD / HTTP/1.0\r\n\r\n");
     assert_contains(head, "HTTP/1.1 200 ");
     assert_string_equal(strstr(head, "\r\n\r\n"), "\r\n\r\n");

@@ -75,7 +75,8 @@ static bool write_health(void *condition, kerf_bytes *out) { return kerf_write_h
 static const char *health_of(kerf_condition condition) {
     kerf_bytes out = {0};
     kerf_site_answer(&(kerf_site){.write_health = write_health, .context = &condition},
-                     &(kerf_http_request){.path = "/healthz", .host = "10.1.2.3:7777", .origin = ""}, &out);
+                     &(kerf_http_request){.path = "/healthz", .host = "10.1.2.3:7777", .origin = ""}, &out,
+                     &(kerf_served_bytes){0});
     return text_of(&out);
 }
 

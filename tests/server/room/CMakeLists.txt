@@ -1,6 +1,8 @@
 kerf_test(batch kerf_server)
 kerf_test(crew kerf_server)
+kerf_test(inspect kerf_server)
 kerf_test(limits kerf_server)
+kerf_test(loading kerf_server)
 kerf_test(lobby kerf_server)
 kerf_test(players kerf_server)
 kerf_test(resume kerf_server)

@@ -40,6 +40,20 @@ typedef struct kerf_roster_watcher {
     void *context;
 } kerf_roster_watcher;
 
+#define KERF_ROSTER_NEWS 1024
+#define KERF_NEWS_ASLEEP 0x80000000U /* with a slot: its body has only fallen asleep */
+
+/* The slots of the last bodies that came, went, were changed or fell asleep, so that whoever follows a world from
+ * outside need not search its sleepers. Item n lies at n % KERF_ROSTER_NEWS. No result depends on it. */
+typedef struct kerf_roster_news {
+    uint64_t count;
+    uint32_t slots[KERF_ROSTER_NEWS];
+} kerf_roster_news;
+
+static inline void kerf_roster_news_add(kerf_roster_news *news, uint32_t item) {
+    news->slots[news->count++ % KERF_ROSTER_NEWS] = item;
+}
+
 typedef struct kerf_dynamics {
     kerf_world_def settings;
     double tick_time; /* simulated seconds; the time scale changes it between steps */
@@ -72,6 +86,7 @@ typedef struct kerf_dynamics {
     const struct kerf_kernels *kernels;
     kerf_arena arena;   /* for one step */
     kerf_indices moved; /* slots whose boxes moved in this step */
+    kerf_roster_news news;
 } kerf_dynamics;
 
 /* Simulated seconds from an earlier value of `clock` to the start of this tick. */

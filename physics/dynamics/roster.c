@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static void tell_watcher(const kerf_dynamics *dynamics, uint32_t slot) {
+static void tell_watcher(kerf_dynamics *dynamics, uint32_t slot) {
+    kerf_roster_news_add(&dynamics->news, slot);
     if (dynamics->watcher.note) dynamics->watcher.note(dynamics->watcher.context, slot);
 }
 
@@ -70,6 +71,7 @@ void kerf_roster_change_motion(kerf_dynamics *dynamics, uint32_t slot, kerf_moti
     kerf_wake(dynamics, slot);
     kerf_wake_touching(dynamics, slot);
     while (body->links.count) kerf_pair_remove(dynamics, body->links.items[body->links.count - 1].pair);
+    kerf_roster_news_add(&dynamics->news, slot);
     body->motion = motion;
     body->calm_ticks = body->glide_ticks = 0;
     body->burden = body->multiple = 0;

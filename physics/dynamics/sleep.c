@@ -25,6 +25,7 @@ void kerf_mark_asleep(kerf_dynamics *dynamics, uint32_t slot) {
     body->fast = false;
     body->calm_ticks = body->glide_ticks = 0;
     dynamics->resting_hash += kerf_body_hash(body);
+    kerf_roster_news_add(&dynamics->news, slot | KERF_NEWS_ASLEEP);
     refile_pairs(dynamics, body);
 }
 

@@ -44,11 +44,40 @@ kerf_asset *kerf_use_shape(kerf_assets *assets, const kerf_shape *shape, const k
     const uint64_t identity[] = {(uintptr_t)shape, cut ? material->id : 0};
     kerf_asset *asset = use(&assets->shapes, identity, sizeof identity, &fresh);
     if (!fresh) return asset;
+    asset->is_shape = true;
     asset->shape = kerf_shape_retain(shape);
     asset->material = cut ? kerf_material_copy(&material->material) : kerf_material_default();
     asset->frame = kerf_mesh_frame_for(2 * vec3_largest(bounds_half(shape->bounds)));
     kerf_array_push(assets->fresh, asset);
     return asset;
+}
+
+kerf_asset *kerf_use_stored(kerf_assets *assets, kerf_stored *stored) {
+    bool is_shape = kerf_stored_is_shape(stored), fresh;
+    kerf_asset *asset = use(is_shape ? &assets->shapes : &assets->materials, &stored->key, sizeof stored->key, &fresh);
+    if (!fresh) return asset;
+    asset->is_shape = is_shape;
+    asset->stored = kerf_stored_retain(stored);
+    asset->frame = stored->frame;
+    if (is_shape) {
+        kerf_array_push(assets->fresh, asset);
+        return asset;
+    }
+    kerf_arena arena = {0};
+    kerf_value facts = kerf_unpack(&stored->facts, &arena);
+    kerf_material material = kerf_material_default();
+    material.appearance = kerf_value_to_json(&facts, &arena);
+    asset->material = kerf_material_copy(&material);
+    kerf_arena_free(&arena);
+    return asset;
+}
+
+kerf_bounds kerf_asset_bounds(const kerf_asset *shape) {
+    return shape->stored ? shape->stored->bounds : shape->shape->bounds;
+}
+
+double kerf_asset_volume(const kerf_asset *shape) {
+    return shape->stored ? shape->stored->volume : shape->shape->volume;
 }
 
 void kerf_release_asset(kerf_assets *assets, kerf_asset *asset, uint64_t serial) {
@@ -77,7 +106,8 @@ static void find_parent(const kerf_assets *assets, kerf_asset *piece) {
     for (size_t i = 0; i < assets->released.count; i++) {
         const kerf_asset *other = assets->released.items[i];
         kerf_vec3 shift;
-        if (!other->shape || !shares_model(other->shape, piece->shape, &shift)) continue;
+        if (piece->stored && other->stored && other->stored->key == piece->stored->parent) piece->parent = other->id;
+        if (!piece->shape || !other->shape || !shares_model(other->shape, piece->shape, &shift)) continue;
         kerf_bounds outer = other->shape->bounds, inner = piece->shape->bounds;
         double excess = real_max(vec3_largest(vec3_sub(vec3_add(outer.low, shift), inner.low)),
                                  vec3_largest(vec3_sub(inner.high, vec3_add(outer.high, shift))));
@@ -96,8 +126,8 @@ void kerf_assets_settle(kerf_assets *assets, kerf_journal *journal) {
     for (size_t i = 0; i < assets->released.count; i++) {
         kerf_asset *asset = assets->released.items[i];
         if (asset->users) continue;
-        kerf_id_map_remove(asset->shape ? &assets->shapes.by_key : &assets->materials.by_key, asset->key);
-        kerf_journal_note(journal, asset->shape ? KERF_NOTE_SHAPE : KERF_NOTE_MATERIAL, asset->id);
+        kerf_id_map_remove(asset->is_shape ? &assets->shapes.by_key : &assets->materials.by_key, asset->key);
+        kerf_journal_note(journal, asset->is_shape ? KERF_NOTE_SHAPE : KERF_NOTE_MATERIAL, asset->id);
         kerf_array_push(assets->retired, asset);
     }
     assets->fresh.count = assets->released.count = 0;
@@ -106,6 +136,7 @@ void kerf_assets_settle(kerf_assets *assets, kerf_journal *journal) {
 /* ---- Messages ---- */
 
 static const kerf_packed_mesh *mesh_of(kerf_assets *assets, kerf_asset *asset, const kerf_painting *painting) {
+    if (asset->stored) return &asset->stored->mesh;
     if (asset->mesh.triangles.count) return &asset->mesh;
     kerf_painting own = painting ? *painting : kerf_paint(asset->shape, &asset->material);
     asset->mesh = kerf_packed_mesh_of(own.drawing, own.order, asset->frame);
@@ -114,18 +145,36 @@ static const kerf_packed_mesh *mesh_of(kerf_assets *assets, kerf_asset *asset, c
     return &asset->mesh;
 }
 
-static void put_packed_mesh(kerf_writer *writer, kerf_assets *assets, kerf_asset *asset, kerf_asset *parent) {
-    kerf_painting painting = kerf_paint(asset->shape, &asset->material);
-    const kerf_packed_mesh *mesh = mesh_of(assets, asset, &painting);
+static void put_mesh_data(kerf_writer *writer, kerf_assets *assets, const kerf_asset *asset,
+                          const kerf_packed_mesh *mesh, kerf_asset *parent) {
     kerf_bytes data = {0};
     kerf_packed_mesh_write(&data, mesh, parent ? mesh_of(assets, parent, NULL) : NULL);
     if (parent) kerf_put_integer(kerf_key(writer, "parent"), parent->id);
     kerf_put_vec3(kerf_key(writer, "origin"), asset->frame.origin);
     kerf_put_integer(kerf_key(writer, "precision"), asset->frame.precision);
     kerf_put_binary(kerf_key(writer, "data"), data.items, data.count);
-    kerf_put_groups(writer, &painting);
     kerf_array_free(data);
+}
+
+static void put_packed_mesh(kerf_writer *writer, kerf_assets *assets, kerf_asset *asset, kerf_asset *parent) {
+    kerf_painting painting = kerf_paint(asset->shape, &asset->material);
+    put_mesh_data(writer, assets, asset, mesh_of(assets, asset, &painting), parent);
+    kerf_put_groups(writer, &painting);
     kerf_painting_free(&painting);
+}
+
+static void put_stored(kerf_writer *writer, kerf_assets *assets, kerf_asset *asset, bool plain, kerf_asset *parent) {
+    bool drawn = asset->is_shape && plain;
+    if (drawn) {
+        kerf_put_stored_mesh(writer, asset->stored);
+        kerf_array_push(assets->written, asset);
+    } else if (asset->is_shape) {
+        put_mesh_data(writer, assets, asset, &asset->stored->mesh, parent);
+    }
+    kerf_arena arena = {0};
+    kerf_value facts = kerf_unpack(&asset->stored->facts, &arena);
+    kerf_put_members(writer, &facts, drawn ? KERF_WORDS("groups") : NULL);
+    kerf_arena_free(&arena);
 }
 
 static void put_primitive(kerf_writer *writer, const kerf_shape *shape) {
@@ -144,16 +193,18 @@ static void put_primitive(kerf_writer *writer, const kerf_shape *shape) {
 const kerf_bytes *kerf_asset_message(kerf_assets *assets, kerf_asset *asset, kerf_asset_form form, kerf_format format) {
     kerf_bytes *message = &asset->messages[form][format];
     if (message->count) return message;
-    kerf_writer writer = kerf_message_open(message, format, asset->shape ? "shape" : "material");
+    kerf_writer writer = kerf_message_open(message, format, asset->is_shape ? "shape" : "material");
     kerf_put_integer(kerf_key(&writer, "id"), asset->id);
-    if (!asset->shape) {
+    kerf_asset *parent = form == KERF_FORM_PIECE ? kerf_id_map_get(&assets->shapes.by_id, asset->parent) : NULL;
+    if (asset->stored) {
+        put_stored(&writer, assets, asset, form == KERF_FORM_PLAIN, parent);
+    } else if (!asset->shape) {
         kerf_put_material(&writer, &asset->material);
     } else if (form == KERF_FORM_PLAIN) {
         kerf_put_mesh(&writer, asset->shape, &asset->material);
         kerf_array_push(assets->written, asset);
     } else {
-        put_packed_mesh(&writer, assets, asset,
-                        form == KERF_FORM_PIECE ? kerf_id_map_get(&assets->shapes.by_id, asset->parent) : NULL);
+        put_packed_mesh(&writer, assets, asset, parent);
     }
     if (asset->shape) put_primitive(&writer, asset->shape);
     kerf_message_close(&writer);
@@ -164,6 +215,7 @@ const kerf_bytes *kerf_asset_message(kerf_assets *assets, kerf_asset *asset, ker
 
 static void free_asset(kerf_asset *asset) {
     kerf_shape_release(asset->shape);
+    kerf_stored_release(asset->stored);
     kerf_material_free(&asset->material);
     for (int form = 0; form < KERF_FORM_COUNT; form++)
         for (int format = 0; format < KERF_FORMAT_COUNT; format++) kerf_array_free(asset->messages[form][format]);
@@ -182,7 +234,7 @@ void kerf_assets_rest(kerf_assets *assets, uint64_t serial) {
     size_t old = 0;
     for (; old < retired->count && retired->items[old]->released <= serial; old++) {
         kerf_asset *asset = retired->items[old];
-        kerf_id_map_remove(asset->shape ? &assets->shapes.by_id : &assets->materials.by_id, asset->id);
+        kerf_id_map_remove(asset->is_shape ? &assets->shapes.by_id : &assets->materials.by_id, asset->id);
         free_asset(asset);
     }
     retired->count -= old;

@@ -3,8 +3,8 @@
 #define KERF_BROADCAST_ASSETS_H
 
 #include "broadcast/journal.h"
+#include "broadcast/stored.h"
 #include "packed/id_map.h"
-#include "packed/mesh.h"
 #include "scene/lookup.h"
 #include "wire/value.h"
 
@@ -18,8 +18,10 @@ typedef enum kerf_asset_form {
 typedef struct kerf_asset {
     uint64_t id, key;
     size_t users;
-    uint64_t released;      /* the serial at which it last lost a user */
-    kerf_shape *shape;      /* NULL in a material */
+    uint64_t released; /* the serial at which it last lost a user */
+    bool is_shape;
+    kerf_shape *shape;      /* if it is a world's shape */
+    kerf_stored *stored;    /* if it comes from a recording */
     kerf_material material; /* a shape's caps are drawn by it */
     uint64_t parent;        /* the shape that it was probably cut from, or 0 */
     kerf_mesh_frame frame;
@@ -47,11 +49,15 @@ typedef struct kerf_assets {
 /* Each adds a user. */
 kerf_asset *kerf_use_material(kerf_assets *assets, const kerf_material *material);
 kerf_asset *kerf_use_shape(kerf_assets *assets, const kerf_shape *shape, const kerf_asset *material);
+/* A stored material's `material` has only its `appearance`. */
+kerf_asset *kerf_use_stored(kerf_assets *assets, kerf_stored *stored);
 /* NULL is allowed. */
 void kerf_release_asset(kerf_assets *assets, kerf_asset *asset, uint64_t serial);
 /* At the end of an update: finds the new shapes' parents, and retires what is out of use. */
 void kerf_assets_settle(kerf_assets *assets, kerf_journal *journal);
 
+kerf_bounds kerf_asset_bounds(const kerf_asset *shape);
+double kerf_asset_volume(const kerf_asset *shape);
 /* A framed `shape` or `material`, which holds until the next rest. A piece's parent must still be on the shelf. */
 const kerf_bytes *kerf_asset_message(kerf_assets *assets, kerf_asset *asset, kerf_asset_form form, kerf_format format);
 /* Frees bulky messages, and the assets that were retired up to this serial. */

@@ -37,13 +37,25 @@ static void release_assets(kerf_catalog *catalog, const kerf_listed *listed) {
     kerf_release_asset(&catalog->assets, listed->material, catalog->journal.serial);
 }
 
-/* ---- Bodies ---- */
-
-static void free_equipment(const kerf_entity *entity) {
-    free((void *)entity->character);
-    free((void *)entity->vehicle);
-    free((void *)entity->wheels);
+static void place(kerf_catalog *catalog, kerf_listed *listed) {
+    const kerf_entity *entity = &listed->entity;
+    kerf_bounds bounds = bounds_around(entity->particle_count ? entity->particles[0] : entity->position, VEC3_ZERO);
+    double size;
+    if (entity->kind == KERF_ENTITY_BODY) {
+        mat3 rotation = mat3_from_quat(entity->rotation);
+        kerf_bounds own = kerf_asset_bounds(listed->shape);
+        bounds = bounds_placed(own, &rotation, entity->position);
+        size = 2 * vec3_length(bounds_half(own));
+    } else if (entity->kind == KERF_ENTITY_SOFT_BODY) {
+        for (size_t i = 1; i < entity->particle_count; i++) bounds = bounds_with(bounds, entity->particles[i]);
+        size = vec3_distance(bounds.low, bounds.high);
+    } else {
+        size = FLIGHT_IN_A_TILE * vec3_length(entity->velocity);
+    }
+    kerf_tiles_place(&catalog->tiles, listed, bounds, size, &catalog->journal);
 }
+
+/* ---- Bodies ---- */
 
 /* A character that stands still may echo a new sequence number, and a parked car may turn its wheels. */
 static uint64_t equipment_digest(const kerf_shown_body *body) {
@@ -54,12 +66,6 @@ static uint64_t equipment_digest(const kerf_shown_body *body) {
     for (size_t i = 0; body->vehicle && i < body->vehicle->wheel_count; i++)
         hash = kerf_hash_quat(kerf_hash_vec3(hash, body->wheels[i].position), body->wheels[i].rotation);
     return hash;
-}
-
-static void *renew(const void *old, const void *items, size_t size) {
-    if (items && size) return memcpy(kerf_reallocate((void *)old, 1, size), items, size);
-    free((void *)old);
-    return NULL;
 }
 
 static bool has_pose(const kerf_entity *entity, const kerf_body_state *body) {
@@ -81,19 +87,10 @@ void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body) {
     } else if (has_pose(entity, state) && equipment == listed->equipment) {
         return;
     }
-    entity->position = state->position;
-    entity->rotation = state->rotation;
-    entity->velocity = state->velocity;
-    if (equipment || listed->equipment) {
-        size_t wheel_count = body->vehicle ? body->vehicle->wheel_count : 0;
-        entity->character = renew(entity->character, body->character, sizeof *body->character);
-        entity->vehicle = renew(entity->vehicle, body->vehicle, sizeof *body->vehicle);
-        entity->wheels = renew(entity->wheels, body->wheels, wheel_count * sizeof *body->wheels);
-        listed->equipment = equipment;
-    }
-    mat3 rotation = mat3_from_quat(state->rotation);
-    kerf_tiles_place(&catalog->tiles, listed, bounds_placed(state->shape->bounds, &rotation, state->position),
-                     2 * vec3_length(bounds_half(state->shape->bounds)), &catalog->journal);
+    kerf_entity moved = kerf_shown_entity(body);
+    kerf_listed_move(listed, &moved);
+    listed->equipment = equipment;
+    place(catalog, listed);
 }
 
 /* ---- Soft bodies, projectiles and joints ---- */
@@ -116,11 +113,7 @@ kerf_vec3 *kerf_catalog_put_soft_body(kerf_catalog *catalog, const kerf_soft_bod
 }
 
 void kerf_catalog_move_soft_body(kerf_catalog *catalog, kerf_id id) {
-    kerf_listed *listed = kerf_id_map_get(&catalog->entities, id);
-    const kerf_entity *entity = &listed->entity;
-    kerf_bounds bounds = bounds_around(entity->particle_count ? entity->particles[0] : VEC3_ZERO, VEC3_ZERO);
-    for (size_t i = 1; i < entity->particle_count; i++) bounds = bounds_with(bounds, entity->particles[i]);
-    kerf_tiles_place(&catalog->tiles, listed, bounds, vec3_distance(bounds.low, bounds.high), &catalog->journal);
+    place(catalog, kerf_id_map_get(&catalog->entities, id));
 }
 
 static const char *own_weapon(kerf_catalog *catalog, const char *name) {
@@ -140,8 +133,35 @@ void kerf_catalog_put_projectile(kerf_catalog *catalog, const kerf_projectile *p
     }
     listed->entity.position = projectile->position;
     listed->entity.velocity = projectile->velocity;
-    kerf_tiles_place(&catalog->tiles, listed, bounds_around(projectile->position, VEC3_ZERO),
-                     FLIGHT_IN_A_TILE * vec3_length(projectile->velocity), &catalog->journal);
+    place(catalog, listed);
+}
+
+static void copy_description(kerf_catalog *catalog, kerf_listed *listed, const kerf_listed *model) {
+    kerf_arena arena = {0};
+    kerf_value description = kerf_unpack(&model->description.encoded[KERF_FORMAT_MSGPACK], &arena);
+    release_assets(catalog, listed);
+    listed->shape = model->shape ? kerf_use_stored(&catalog->assets, model->shape->stored) : NULL;
+    listed->material = model->material ? kerf_use_stored(&catalog->assets, model->material->stored) : NULL;
+    kerf_describe_as(listed, &description, catalog->journal.serial);
+    if (model->entity.kind == KERF_ENTITY_PROJECTILE) {
+        listed->weapon = own_weapon(catalog, kerf_value_text(kerf_value_get(&description, "weapon")));
+        listed->shooter = kerf_value_whole(kerf_value_get(&description, "shooter"));
+    }
+    listed->copied_description = model->description.serial;
+    kerf_arena_free(&arena);
+}
+
+void kerf_catalog_put_copy(kerf_catalog *catalog, const kerf_listed *model) {
+    const kerf_listed *known = kerf_id_map_get(&catalog->entities, model->entity.id);
+    if (known && known->entity.kind != model->entity.kind) return;
+    kerf_listed *listed = see(catalog, model->entity.id, model->entity.kind);
+    if (listed->copied_description != model->description.serial)
+        copy_description(catalog, listed, model);
+    else if (listed->copied_revision == model->entity.revision)
+        return;
+    listed->copied_revision = model->entity.revision;
+    kerf_listed_move(listed, &model->entity);
+    place(catalog, listed);
 }
 
 void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint) {
@@ -160,9 +180,7 @@ void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint
 /* ---- What is gone ---- */
 
 static void free_listed(kerf_listed *listed) {
-    free_equipment(&listed->entity);
-    free((void *)listed->entity.particles);
-    kerf_description_free(&listed->description);
+    kerf_listed_clear(listed);
     free(listed);
 }
 

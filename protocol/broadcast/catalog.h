@@ -42,6 +42,9 @@ void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body);
 kerf_vec3 *kerf_catalog_put_soft_body(kerf_catalog *catalog, const kerf_soft_body_state *body);
 void kerf_catalog_move_soft_body(kerf_catalog *catalog, kerf_id id);
 void kerf_catalog_put_projectile(kerf_catalog *catalog, const kerf_projectile *projectile);
+/* One from a recording: its assets are stored ones, its description names none, and a projectile's has a `weapon`.
+ * Its serials tell what has changed. */
+void kerf_catalog_put_copy(kerf_catalog *catalog, const kerf_listed *model);
 /* Its anchors are in the frames of its bodies. */
 void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint);
 /* Soft bodies and projectiles that were not put are gone. So are bodies and joints, if all of them were put. */

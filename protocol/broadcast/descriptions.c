@@ -64,10 +64,6 @@ static const kerf_field joint_fields[] = {
 
 const kerf_schema kerf_joint_description_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
 
-void kerf_description_free(kerf_description *description) {
-    for (int format = 0; format < KERF_FORMAT_COUNT; format++) kerf_array_free(description->encoded[format]);
-}
-
 static kerf_writer rewrite(kerf_description *description, uint64_t serial) {
     kerf_description_free(description);
     description->serial = serial;
@@ -101,16 +97,21 @@ void kerf_describe_joint(kerf_listed_joint *listed, const kerf_joint_state *join
     kerf_put_object(&writer, &kerf_joint_description_schema, joint);
 }
 
+void kerf_describe_as(kerf_listed *listed, const kerf_value *description, uint64_t serial) {
+    kerf_writer writer = rewrite(&listed->description, serial);
+    kerf_open_map(&writer);
+    kerf_put_members(&writer, description, NULL);
+    if (listed->shape) kerf_put_integer(kerf_key(&writer, "shape"), listed->shape->id);
+    if (listed->material) kerf_put_integer(kerf_key(&writer, "material"), listed->material->id);
+    kerf_close(&writer);
+}
+
 void kerf_put_description(kerf_writer *writer, kerf_description *description) {
     kerf_bytes *encoded = &description->encoded[writer->format];
     if (!encoded->count) {
-        const kerf_bytes *original = &description->encoded[KERF_FORMAT_MSGPACK];
         kerf_arena arena = {0};
-        kerf_value value;
+        kerf_value value = kerf_unpack(&description->encoded[KERF_FORMAT_MSGPACK], &arena);
         kerf_writer copy = kerf_writer_start(encoded, writer->format);
-        if (kerf_decode(KERF_FORMAT_MSGPACK, original->items, original->count, SIZE_MAX, &arena, &value, NULL) !=
-            KERF_OK)
-            value = (kerf_value){0};
         kerf_put_value(&copy, &value);
         kerf_arena_free(&arena);
     }

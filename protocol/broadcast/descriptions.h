@@ -22,15 +22,26 @@ typedef struct kerf_shown_body {
     const kerf_wheel_state *wheels;
 } kerf_shown_body;
 
+static inline kerf_entity kerf_shown_entity(const kerf_shown_body *body) {
+    return (kerf_entity){.id = body->state.id,
+                         .position = body->state.position,
+                         .rotation = body->state.rotation,
+                         .velocity = body->state.velocity,
+                         .character = body->character,
+                         .vehicle = body->vehicle,
+                         .wheels = body->wheels};
+}
+
 extern const kerf_schema kerf_description_schema, kerf_controller_schema, kerf_joint_description_schema;
 
 void kerf_describe_body(kerf_listed *listed, const kerf_shown_body *body, uint64_t serial);
 void kerf_describe_soft_body(kerf_listed *listed, const kerf_soft_body_state *body, uint64_t serial);
 /* Its anchors are in the frames of its bodies. */
 void kerf_describe_joint(kerf_listed_joint *listed, const kerf_joint_state *joint, uint64_t serial);
+/* From a description that names no shape or material. */
+void kerf_describe_as(kerf_listed *listed, const kerf_value *description, uint64_t serial);
 
 /* Writes it as the next value. */
 void kerf_put_description(kerf_writer *writer, kerf_description *description);
-void kerf_description_free(kerf_description *description);
 
 #endif

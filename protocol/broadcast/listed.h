@@ -27,6 +27,7 @@ typedef struct kerf_listed {
     uint64_t equipment;  /* a digest of its character and wheels */
     const char *weapon;  /* the catalog's own copy */
     kerf_id shooter;
+    uint64_t copied_description, copied_revision; /* of the one that it was last copied from, if any */
 } kerf_listed;
 
 typedef struct kerf_listed_joint {
@@ -34,5 +35,11 @@ typedef struct kerf_listed_joint {
     uint64_t seen;
     kerf_description description;
 } kerf_listed_joint;
+
+/* Gives it an entity's pose, and copies of its equipment and particles. */
+void kerf_listed_move(kerf_listed *listed, const kerf_entity *to);
+/* Frees those, and its description. */
+void kerf_listed_clear(kerf_listed *listed);
+void kerf_description_free(kerf_description *description);
 
 #endif

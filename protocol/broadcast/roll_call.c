@@ -2,25 +2,34 @@
 
 #include "character/characters.h"
 
-/* Returns whether it is a character or a vehicle. */
-static bool put_body(kerf_catalog *catalog, const kerf_world *world, const kerf_body *body) {
+kerf_shown_body kerf_show_body(const kerf_world *world, uint32_t slot, kerf_arena *arena) {
+    const kerf_body *body = &world->dynamics.bodies.items[slot];
     kerf_shown_body shown = {.layers = body->layers, .collides_with = body->collides_with};
     kerf_body_get(world, body->id, &shown.state);
-    kerf_character_state character;
-    kerf_shown_character controller;
-    if (kerf_character_get(world, body->id, &character)) {
-        const kerf_character *kept = kerf_character_find(world, body->id);
-        controller = (kerf_shown_character){kept->def, kept->radius, kept->height, world->dynamics.settings.gravity.y};
-        shown.character = &character;
-        shown.controller = &controller;
+    const kerf_character *kept = kerf_character_find(world, body->id);
+    if (kept) {
+        kerf_character_state *character = KERF_ARENA_NEW(arena, kerf_character_state, 1);
+        kerf_shown_character *controller = KERF_ARENA_NEW(arena, kerf_shown_character, 1);
+        kerf_character_get(world, body->id, character);
+        *controller = (kerf_shown_character){kept->def, kept->radius, kept->height, world->dynamics.settings.gravity.y};
+        shown.character = character;
+        shown.controller = controller;
     }
-    kerf_vehicle_state vehicle;
-    kerf_wheel_state wheels[KERF_MAX_WHEELS];
-    if (kerf_vehicle_get(world, body->id, &vehicle)) {
-        for (size_t i = 0; i < vehicle.wheel_count; i++) kerf_wheel_get(world, body->id, i, &wheels[i]);
-        shown.vehicle = &vehicle;
+    kerf_vehicle_state found;
+    if (kerf_vehicle_get(world, body->id, &found)) {
+        kerf_vehicle_state *vehicle = KERF_ARENA_NEW(arena, kerf_vehicle_state, 1);
+        kerf_wheel_state *wheels = KERF_ARENA_NEW(arena, kerf_wheel_state, found.wheel_count);
+        *vehicle = found;
+        for (size_t i = 0; i < found.wheel_count; i++) kerf_wheel_get(world, body->id, i, &wheels[i]);
+        shown.vehicle = vehicle;
         shown.wheels = wheels;
     }
+    return shown;
+}
+
+/* Returns whether it is a character or a vehicle. */
+static bool put_body(kerf_roll_call *roll, kerf_catalog *catalog, const kerf_world *world, uint32_t slot) {
+    kerf_shown_body shown = kerf_show_body(world, slot, &roll->scratch);
     kerf_catalog_put_body(catalog, &shown);
     return shown.character || shown.vehicle;
 }
@@ -28,19 +37,17 @@ static bool put_body(kerf_catalog *catalog, const kerf_world *world, const kerf_
 static void put_all_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
     roll->equipped.count = 0;
     size_t cursor = 0;
-    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;) {
-        const kerf_body *body = &world->dynamics.bodies.items[slot];
-        if (put_body(catalog, world, body)) kerf_array_push(roll->equipped, body->id);
-    }
+    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;)
+        if (put_body(roll, catalog, world, slot))
+            kerf_array_push(roll->equipped, world->dynamics.bodies.items[slot].id);
 }
 
-static void put_restless_bodies(const kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+static void put_restless_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
     const kerf_dynamics *dynamics = &world->dynamics;
-    for (size_t i = 0; i < dynamics->awake.count; i++)
-        put_body(catalog, world, &dynamics->bodies.items[dynamics->awake.items[i]]);
+    for (size_t i = 0; i < dynamics->awake.count; i++) put_body(roll, catalog, world, dynamics->awake.items[i]);
     for (size_t i = 0; i < roll->equipped.count; i++) {
         uint32_t slot = kerf_directory_slot(&world->directory, roll->equipped.items[i]);
-        if (!kerf_body_is_awake(&dynamics->bodies.items[slot])) put_body(catalog, world, &dynamics->bodies.items[slot]);
+        if (!kerf_body_is_awake(&dynamics->bodies.items[slot])) put_body(roll, catalog, world, slot);
     }
 }
 
@@ -49,15 +56,19 @@ static kerf_vec3 in_frame_of(const kerf_world *world, kerf_id id, kerf_vec3 poin
     return kerf_body_get(world, id, &body) ? pose_unapply((kerf_pose){body.position, body.rotation}, point) : point;
 }
 
-/* A grab is left out, since its ends move. */
+bool kerf_show_next_joint(const kerf_world *world, size_t *cursor, kerf_joint_state *joint) {
+    while (kerf_joint_next(world, cursor, joint)) {
+        if (joint->type == KERF_JOINT_GRAB) continue;
+        joint->anchor_a = in_frame_of(world, joint->a, joint->anchor_a);
+        joint->anchor_b = in_frame_of(world, joint->b, joint->anchor_b);
+        return true;
+    }
+    return false;
+}
+
 static void put_joints(const kerf_world *world, kerf_catalog *catalog) {
     kerf_joint_state joint;
-    for (size_t cursor = 0; kerf_joint_next(world, &cursor, &joint);) {
-        if (joint.type == KERF_JOINT_GRAB) continue;
-        joint.anchor_a = in_frame_of(world, joint.a, joint.anchor_a);
-        joint.anchor_b = in_frame_of(world, joint.b, joint.anchor_b);
-        kerf_catalog_put_joint(catalog, &joint);
-    }
+    for (size_t cursor = 0; kerf_show_next_joint(world, &cursor, &joint);) kerf_catalog_put_joint(catalog, &joint);
 }
 
 static void put_others(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
@@ -82,6 +93,7 @@ void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_cat
     uint64_t joints = kerf_hash_u64(kerf_hash_u64(born, world->last_id), dynamics->free_joints.count);
     bool rewound = dynamics->tick < catalog->now.tick;
     bool all_bodies = rewound || roster != roll->roster, all_joints = rewound || joints != roll->joints;
+    kerf_arena_reset(&roll->scratch);
     roll->roster = roster;
     roll->joints = joints;
 
@@ -99,5 +111,6 @@ void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_cat
 void kerf_roll_call_free(kerf_roll_call *roll) {
     kerf_array_free(roll->equipped);
     kerf_array_free(roll->projectiles);
+    kerf_arena_free(&roll->scratch);
     *roll = (kerf_roll_call){0};
 }

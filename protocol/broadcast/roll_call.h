@@ -10,7 +10,13 @@ typedef struct kerf_roll_call {
     uint64_t roster, joints; /* hashes of what changes with the sleepers, and with the joints */
     kerf_ids equipped;       /* characters and vehicles, which may change in their sleep */
     KERF_ARRAY(kerf_projectile) projectiles;
+    kerf_arena scratch;
 } kerf_roll_call;
+
+/* Its equipment lies in the arena. */
+kerf_shown_body kerf_show_body(const kerf_world *world, uint32_t slot, kerf_arena *arena);
+/* As kerf_joint_next, with anchors in the frames of the bodies. A grab is left out, since its ends move. */
+bool kerf_show_next_joint(const kerf_world *world, size_t *cursor, kerf_joint_state *joint);
 
 void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog);
 /* Leaves it zeroed. */

@@ -138,14 +138,18 @@ void kerf_put_groups(kerf_writer *writer, kerf_painting *painting) {
     kerf_close(writer);
 }
 
+void kerf_put_triangles(kerf_writer *writer, const kerf_painting *painting) {
+    put_each(writer, painting, VERTICES, put_vertex);
+    put_each(writer, painting, UVS, put_uv);
+    put_each(writer, painting, TRIANGLES, put_triangle);
+    put_caps(writer, painting);
+    put_each(writer, painting, SOURCES, put_source);
+    put_each(writer, painting, BARYCENTRICS, put_barycentrics);
+}
+
 void kerf_put_mesh(kerf_writer *writer, const kerf_shape *shape, const kerf_material *material) {
     kerf_painting painting = kerf_paint(shape, material);
-    put_each(writer, &painting, VERTICES, put_vertex);
-    put_each(writer, &painting, UVS, put_uv);
-    put_each(writer, &painting, TRIANGLES, put_triangle);
-    put_caps(writer, &painting);
-    put_each(writer, &painting, SOURCES, put_source);
-    put_each(writer, &painting, BARYCENTRICS, put_barycentrics);
+    kerf_put_triangles(writer, &painting);
     kerf_put_groups(writer, &painting);
     kerf_painting_free(&painting);
 }

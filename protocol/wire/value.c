@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "wire/decode.h"
 
+#include <math.h>
 #include <string.h>
 
 kerf_status kerf_decode(kerf_format format, const void *bytes, size_t size, size_t max_values, kerf_arena *arena,
@@ -27,6 +28,26 @@ const kerf_value *kerf_value_at(const kerf_value *list, size_t index) {
 
 const char *kerf_value_text(const kerf_value *value) {
     return value && value->kind == KERF_VALUE_TEXT ? value->text : NULL;
+}
+
+uint64_t kerf_value_whole(const kerf_value *value) {
+    double number = kerf_value_number(value, 0);
+    return number >= 0 && number <= KERF_MAX_EXACT_INTEGER && number == floor(number) ? (uint64_t)number : 0;
+}
+
+bool kerf_value_is_true(const kerf_value *value) { return value && value->kind == KERF_VALUE_BOOL && value->truth; }
+
+kerf_value kerf_value_list(const kerf_value *value) {
+    return value && value->kind == KERF_VALUE_LIST ? *value : (kerf_value){.kind = KERF_VALUE_LIST};
+}
+
+kerf_vec3 kerf_value_vec3(const kerf_value *value) {
+    double parts[3];
+    for (size_t i = 0; i < 3; i++) {
+        parts[i] = kerf_value_number(kerf_value_at(value, i), NAN);
+        if (!isfinite(parts[i])) return (kerf_vec3){0, 0, 0};
+    }
+    return (kerf_vec3){parts[0], parts[1], parts[2]};
 }
 
 bool kerf_value_is_number(const kerf_value *value) {

@@ -54,6 +54,12 @@ const kerf_value *kerf_value_get(const kerf_value *map, const char *key);
 const kerf_value *kerf_value_at(const kerf_value *list, size_t index);
 const char *kerf_value_text(const kerf_value *value);
 double kerf_value_number(const kerf_value *value, double fallback);
+/* These give 0, false and an empty list. The first takes only whole numbers from 0 to KERF_MAX_EXACT_INTEGER. */
+uint64_t kerf_value_whole(const kerf_value *value);
+bool kerf_value_is_true(const kerf_value *value);
+kerf_value kerf_value_list(const kerf_value *value);
+/* Zero unless it is a list of three finite numbers. */
+kerf_vec3 kerf_value_vec3(const kerf_value *value);
 
 bool kerf_value_is_number(const kerf_value *value);
 /* The map with one key left out. It shares the members' values. */

@@ -252,6 +252,21 @@ void kerf_put_json(kerf_writer *writer, const char *json) {
     kerf_arena_free(&arena);
 }
 
+void kerf_put_members(kerf_writer *writer, const kerf_value *map, const char *const *omitted) {
+    for (uint32_t i = 0; map && map->kind == KERF_VALUE_MAP && i < map->count; i++) {
+        const kerf_member *member = &map->members[i];
+        const char *const *key = omitted;
+        while (key && *key && strcmp(*key, member->key) != 0) key++;
+        if (!key || !*key) kerf_put_value(kerf_key(writer, member->key), &member->value);
+    }
+}
+
+kerf_value kerf_unpack(const kerf_bytes *bytes, kerf_arena *arena) {
+    kerf_value value;
+    kerf_status status = kerf_decode(KERF_FORMAT_MSGPACK, bytes->items, bytes->count, SIZE_MAX, arena, &value, NULL);
+    return status == KERF_OK ? value : (kerf_value){0};
+}
+
 const char *kerf_value_to_json(const kerf_value *value, kerf_arena *arena) {
     kerf_bytes json = {0};
     kerf_writer writer = kerf_writer_start(&json, KERF_FORMAT_JSON);

@@ -50,6 +50,11 @@ void kerf_put_encoded(kerf_writer *writer, const uint8_t *bytes, size_t size, si
 /* Writes the value that a JSON text holds, or null if it holds none. */
 void kerf_put_json(kerf_writer *writer, const char *json);
 
+/* Adds a map's members to the open map, but for those in `omitted`: a list that ends with NULL, or NULL. */
+void kerf_put_members(kerf_writer *writer, const kerf_value *map, const char *const *omitted);
+/* The value that was written as MessagePack; null if the bytes hold none. */
+kerf_value kerf_unpack(const kerf_bytes *bytes, kerf_arena *arena);
+
 /* The value as JSON text, in the arena. */
 const char *kerf_value_to_json(const kerf_value *value, kerf_arena *arena);
 

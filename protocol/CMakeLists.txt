@@ -18,6 +18,7 @@ add_library(kerf_protocol STATIC
     messages/request.c
     messages/soft_bodies.c
     messages/state.c
+    messages/state_schema.c
     recording/container.c
     recording/recorder.c
     recording/recording.c
@@ -72,3 +73,4 @@ target_link_libraries(kerf_protocol PUBLIC kerf_wire kerf_packed PRIVATE kerf_me
     Threads::Threads)
 add_subdirectory(broadcast)
 add_subdirectory(export)
+add_subdirectory(types)

@@ -24,6 +24,7 @@ add_subdirectory(physics)
 
 if(NOT KERF_PHYSICS_ONLY)
     add_subdirectory(clients/c)
+    add_subdirectory(conformance)
     add_subdirectory(end_to_end)
     add_subdirectory(fuzz)
     add_subdirectory(protocol)

@@ -39,16 +39,16 @@ static const kerf_field body_fields[] = {
     BODY("material", U64, material, "The id of an earlier `material`"),
     BODY("sensor", BOOL, body.state.sensor, "There, and true, for a sensor", .presence = KERF_OPTIONAL),
     BODY("data", JSON, body.state.data, "If it has any", .presence = KERF_OPTIONAL),
-    BODY("layers", U32, body.layers, "Unless that is 1"),
-    BODY("collides_with", U32, body.collides_with, "Unless that is all"),
+    BODY("layers", U32, body.layers, "Unless that is 1", .presence = KERF_OPTIONAL),
+    BODY("collides_with", U32, body.collides_with, "Unless that is all", .presence = KERF_OPTIONAL),
     BODY("controller", OBJECT, body.controller, "Of a character, for [predicting](characters.md#prediction) it",
-         .schema = &kerf_controller_schema),
+         .presence = KERF_BOXED, .schema = &kerf_controller_schema),
 };
 
 /* The last three rows have conditions of their own. */
 static const kerf_schema common_fields = {.fields = body_fields, .field_count = KERF_COUNT_OF(body_fields) - 3};
 
-const kerf_schema kerf_description_schema = {.name = "description", KERF_FIELDS(body_fields)};
+const kerf_schema kerf_description_schema = {.name = "body description", KERF_FIELDS(body_fields)};
 
 #define JOINT(kind, ...) KERF_MEMBER_ROW(kind, kerf_joint_state, __VA_ARGS__)
 
@@ -62,7 +62,7 @@ static const kerf_field joint_fields[] = {
     JOINT(VECTOR, anchor_b, "Its end in the frame of `b`"),
 };
 
-const kerf_schema kerf_joint_description_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
+const kerf_schema kerf_joint_description_schema = {.name = "joint description", KERF_FIELDS(joint_fields)};
 
 static kerf_writer rewrite(kerf_description *description, uint64_t serial) {
     kerf_description_free(description);

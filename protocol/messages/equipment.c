@@ -57,12 +57,12 @@ static const kerf_field wing_fields[] = {
     WING(BOOL, stalled, "Whether it is past its `stall_angle`"),
 };
 
-const kerf_schema kerf_character_state_schema = {.name = "character", KERF_FIELDS(character_fields)};
+const kerf_schema kerf_character_state_schema = {.name = "character state", KERF_FIELDS(character_fields)};
 const kerf_schema kerf_vehicle_state_schema = {.name = "vehicle", KERF_FIELDS(vehicle_fields)};
-const kerf_schema kerf_wheel_pose_schema = {.name = "wheel", KERF_FIELDS(wheel_pose_fields)};
+const kerf_schema kerf_wheel_pose_schema = {.name = "wheel pose", KERF_FIELDS(wheel_pose_fields)};
 const kerf_schema kerf_wheel_state_schema = {.name = "wheel", KERF_FIELDS(wheel_fields)};
 const kerf_schema kerf_aero_state_schema = {.name = "aero", KERF_FIELDS(aero_fields)};
-const kerf_schema kerf_wing_state_schema = {.name = "wing", KERF_FIELDS(wing_fields)};
+const kerf_schema kerf_wing_state_schema = {.name = "wing state", KERF_FIELDS(wing_fields)};
 
 static void put_vehicle(kerf_writer *writer, const kerf_vehicle_state *vehicle, const kerf_wheel_state *wheels,
                         bool full) {

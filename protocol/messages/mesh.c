@@ -1,5 +1,6 @@
 #include "messages/mesh.h"
 
+#include "messages/state_schema.h"
 #include "scene/material.h"
 
 #define WEIGHT_STEPS 1e7 /* they print short */
@@ -26,7 +27,7 @@ static const kerf_field group_fields[] = {
     KERF_ROW("part", TEXT, group_view, coat.part, "The name of a compound's part, if it has one",
              .presence = KERF_OPTIONAL),
     KERF_ROW("material", JSON, group_view, material, "That part's own, if it has one; else the body's holds",
-             .presence = KERF_OPTIONAL),
+             .presence = KERF_OPTIONAL, .schema = &kerf_shown_material_schema),
     KERF_ROW("cap", BOOL, group_view, coat.cap, "There, and true, for triangles that cuts made",
              .presence = KERF_OPTIONAL),
     KERF_ROW("look", JSON, group_view, coat.look, "Of caps: the material's `cap` for their angle, as an object",
@@ -38,28 +39,26 @@ static const kerf_field group_fields[] = {
                     .presence = KERF_BOXED, .schema = &kerf_model_schema),
 };
 
-const kerf_schema kerf_group_schema = {.name = "group", KERF_FIELDS(group_fields)};
+const kerf_schema kerf_group_schema = {.name = "mesh group", KERF_FIELDS(group_fields)};
 
 /* These are written straight from a painting, in its order, so the rows name no members. */
-#define LISTED(key, kind, ...)                                                                                         \
-    { .name = key, .type = KERF_FIELD_##kind, .meaning = __VA_ARGS__ }
-
 enum { VERTICES, UVS, TRIANGLES, CAPS, SOURCES, BARYCENTRICS, GROUPS };
 
 static const kerf_field mesh_fields[] = {
-    [VERTICES] = LISTED("vertices", POINTS, "In the body's frame. One is repeated where UVs or groups meet"),
-    [UVS] = LISTED("uvs", GRID, "[u, v] for each vertex"),
-    [TRIANGLES] = LISTED("triangles", TRIANGLES, "Counter-clockwise from outside; curved shapes are faceted"),
-    [CAPS] = LISTED("caps", IDS, "Indices of the triangles that cuts made"),
+    [VERTICES] = KERF_KEY("vertices", POINTS, "In the body's frame. One is repeated where UVs or groups meet"),
+    [UVS] = KERF_KEY("uvs", GRID, "[u, v] for each vertex"),
+    [TRIANGLES] = KERF_KEY("triangles", TRIANGLES, "Counter-clockwise from outside; curved shapes are faceted"),
+    [CAPS] = KERF_KEY("caps", IDS, "Indices of the triangles that cuts made"),
     [SOURCES] =
-        LISTED("sources", IDS, "For each triangle, the model's that it lies in; -1 for a cap, and -2 for a patch"),
-    [BARYCENTRICS] = LISTED("barycentrics", JSON,
-                            "For each triangle, its three corners as weights of its source's three; null if it is the "
-                            "whole source, or has none"),
-    [GROUPS] = LISTED("groups", LIST, "Runs of triangles that are drawn alike", .schema = &kerf_group_schema),
+        KERF_KEY("sources", IDS, "For each triangle, the model's that it lies in; -1 for a cap, and -2 for a patch"),
+    [BARYCENTRICS] =
+        KERF_KEY("barycentrics", JSON,
+                 "For each triangle, its three corners as weights of its source's three; null if it is the "
+                 "whole source, or has none"),
+    [GROUPS] = KERF_KEY("groups", LIST, "Runs of triangles that are drawn alike", .schema = &kerf_group_schema),
 };
 
-const kerf_schema kerf_mesh_schema = {.name = "mesh", KERF_FIELDS(mesh_fields)};
+const kerf_schema kerf_mesh_schema = {.name = "mesh state", KERF_FIELDS(mesh_fields)};
 
 static void put_vertex(kerf_writer *writer, const kerf_drawing *drawing, size_t vertex) {
     kerf_put_vec3(writer, drawing->vertices[vertex]);

@@ -20,7 +20,7 @@ static const kerf_field listed_room[] = {
 };
 
 const kerf_schema kerf_listed_room_schema = {
-    .name = "room", .size = sizeof(kerf_listed_room), KERF_FIELDS(listed_room)};
+    .name = "listed room", .size = sizeof(kerf_listed_room), KERF_FIELDS(listed_room)};
 
 static const kerf_field listed_scene[] = {
     KERF_MEMBER_ROW(TEXT, kerf_listed_scene, name, "For `load_scene` and `create_room`"),
@@ -46,7 +46,7 @@ static const kerf_field played_recording[] = {
 };
 
 const kerf_schema kerf_played_recording_schema = {
-    .name = "recording", .size = sizeof(kerf_played_recording), KERF_FIELDS(played_recording)};
+    .name = "played recording", .size = sizeof(kerf_played_recording), KERF_FIELDS(played_recording)};
 
 static const kerf_field ok[] = {
     KERF_ROW("tick", U64, kerf_ok, tick, "At which a command was applied; for other requests, the room's"),

@@ -1,6 +1,7 @@
 #include "messages/request.h"
 
 #include "base/error.h"
+#include "scene/scene.h"
 #include "wire/frames.h"
 
 #include <string.h>
@@ -64,7 +65,8 @@ static const kerf_field get_marks[] = {
 static const kerf_field create_room[] = {
     ROW("room", TEXT, room.name, "Letters, digits, `-` and `_`", .presence = KERF_REQUIRED,
         .high = KERF_MAX_ROOM_NAME_BYTES),
-    ROW("scene", VALUE, room.scene, "A [scene](scenes.md), or the name of a built-in one", .presence = KERF_REQUIRED),
+    ROW("scene", VALUE, room.scene, "A [scene](scenes.md), or the name of a built-in one", .presence = KERF_REQUIRED,
+        .schema = &kerf_scene_schema),
     ROW("paused", BOOL, room.paused, "Whether it waits for `play` or `step`", .presence = KERF_BOXED,
         .otherwise = "as `--paused`"),
     ROW("threads", U32, room.threads, "That share each of its steps, up to `--threads`", .fallback = {1}, .low = 1,
@@ -73,7 +75,7 @@ static const kerf_field create_room[] = {
 
 static const kerf_field load_scene[] = {
     ROW("scene", VALUE, room.scene, "A [scene](scenes.md), or a name from `list_scenes`", .presence = KERF_OPTIONAL,
-        .otherwise = "the room's own"),
+        .otherwise = "the room's own", .schema = &kerf_scene_schema),
     ROW("paused", BOOL, room.paused, "Whether it waits for `play` or `step`", .presence = KERF_BOXED,
         .otherwise = "as `--paused`"),
 };

@@ -45,7 +45,7 @@ static const kerf_field joint_fields[] = {
     JOINT(VECTOR, torque, "N·m on `b`, about its anchor"),
 };
 
-const kerf_schema kerf_joint_state_schema = {.name = "joint", KERF_FIELDS(joint_fields)};
+const kerf_schema kerf_joint_state_schema = {.name = "joint state", KERF_FIELDS(joint_fields)};
 
 typedef struct heading {
     uint64_t tick, hash;
@@ -59,7 +59,7 @@ static const kerf_field heading_fields[] = {
     KERF_ROW("time_scale", NUMBER, heading, time_scale, "Of the next step"),
 };
 
-static const kerf_schema heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
+const kerf_schema kerf_state_heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
 
 void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const kerf_body_state *body, bool mesh) {
     kerf_open_map(writer);
@@ -75,9 +75,9 @@ void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const ker
 
 kerf_writer kerf_state_open(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                             uint64_t hash) {
-    kerf_writer writer = kerf_reply_open(out, format, heading_schema.name, req);
+    kerf_writer writer = kerf_reply_open(out, format, kerf_state_heading_schema.name, req);
     kerf_put_fields(
-        &writer, &heading_schema,
+        &writer, &kerf_state_heading_schema,
         &(heading){kerf_world_tick(world), hash, kerf_world_time(world), kerf_world_settings(world).time_scale});
     return writer;
 }

@@ -5,7 +5,7 @@
 #include "kerf/world.h"
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_body_state_schema, kerf_joint_state_schema;
+extern const kerf_schema kerf_state_heading_schema, kerf_body_state_schema, kerf_joint_state_schema;
 
 /* Appends a framed `state`. Fails with KERF_TOO_LARGE, and appends nothing, if it would pass `max_bytes`. */
 kerf_status kerf_write_state(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,

@@ -26,6 +26,8 @@ static const kerf_field air[] = {
 const kerf_schema kerf_air_schema = {.name = "air", .size = sizeof(kerf_air), KERF_FIELDS(air)};
 
 static const kerf_field fields[] = {
+    ROW("$schema", TEXT, json_schema, "Where an [editor](#in-an-editor) finds the JSON Schema; Kerf does not look",
+        .presence = KERF_OPTIONAL, .high = KERF_MAX_PATH_BYTES),
     ROW("version", U32, version, "Of the scene format", .fallback = {1}, .low = 1, .high = KERF_SCENE_VERSION),
     ROW("name", TEXT, name, "What clients are told that the scene is called", .presence = KERF_OPTIONAL,
         .high = KERF_MAX_NAME_BYTES),

@@ -12,7 +12,7 @@
 
 typedef struct kerf_scene_spec {
     uint32_t version;
-    const char *name; /* or NULL */
+    const char *name, *json_schema; /* or NULL */
     kerf_world_def world;
     kerf_materials materials;
     kerf_weapons weapons;

@@ -34,11 +34,32 @@ static const char *const type_names[KERF_FIELD_TYPE_COUNT] = {
     [KERF_FIELD_GRID] = "list of lists of numbers",
     [KERF_FIELD_POINTS] = "list of [x, y, z]",
     [KERF_FIELD_TRIANGLES] = "list of [a, b, c]",
+    [KERF_FIELD_SEGMENTS] = "list of [a, b]",
     [KERF_FIELD_OBJECT] = "",
     [KERF_FIELD_REFERENCE] = "name or ",
     [KERF_FIELD_LIST] = "list of ",
     [KERF_FIELD_DICTIONARY] = "name to ",
 };
+
+kerf_field_type kerf_field_outward_type(const kerf_field *field) {
+    if (field->schema && field->type == KERF_FIELD_JSON) return KERF_FIELD_OBJECT;
+    return field->schema && field->type == KERF_FIELD_VALUE ? KERF_FIELD_REFERENCE : field->type;
+}
+
+bool kerf_field_is_list(const kerf_field *field) {
+    switch (field->type) {
+    case KERF_FIELD_FLAGS:
+    case KERF_FIELD_IDS:
+    case KERF_FIELD_TEXTS:
+    case KERF_FIELD_NUMBERS:
+    case KERF_FIELD_GRID:
+    case KERF_FIELD_POINTS:
+    case KERF_FIELD_TRIANGLES:
+    case KERF_FIELD_SEGMENTS:
+    case KERF_FIELD_LIST: return true;
+    default: return field->type == KERF_FIELD_TARGET && field->count_offset;
+    }
+}
 
 static void add(kerf_bytes *out, const char *text) { kerf_write_bytes(out, text, strlen(text)); }
 
@@ -109,8 +130,8 @@ static void add_row(kerf_bytes *out, const kerf_field *field, bool output) {
     add(out, "| ");
     add_code(out, field->name);
     add(out, " | ");
-    add(out,
-        field->type == KERF_FIELD_TARGET && field->count_offset ? "list of ids or names" : type_names[field->type]);
+    bool targets = field->type == KERF_FIELD_TARGET && kerf_field_is_list(field);
+    add(out, targets ? "list of ids or names" : type_names[kerf_field_outward_type(field)]);
     if (field->choices) add_words(out, field->choices);
     if (field->schema) add(out, field->schema->name);
     if (!output) {
@@ -122,6 +143,25 @@ static void add_row(kerf_bytes *out, const kerf_field *field, bool output) {
     add(out, " | ");
     add(out, field->meaning);
     add(out, " |\n");
+}
+
+static void add_sentence(kerf_bytes *out, const char *label, void (*add_value)(kerf_bytes *, const kerf_field *),
+                         const kerf_field *field) {
+    size_t start = out->count;
+    add(out, label);
+    add_value(out, field);
+    if (out->count == start + strlen(label))
+        out->count = start;
+    else
+        add(out, ".");
+}
+
+void kerf_field_describe(const kerf_field *field, bool output, kerf_bytes *markdown) {
+    add(markdown, field->meaning);
+    add(markdown, ".");
+    if (output) return;
+    if (field->presence != KERF_REQUIRED) add_sentence(markdown, " Default: ", add_default, field);
+    add_sentence(markdown, " Range: ", add_range, field);
 }
 
 void kerf_schema_describe(const kerf_schema *schema, bool output, kerf_bytes *markdown) {

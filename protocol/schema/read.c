@@ -43,7 +43,7 @@ static kerf_status read_value(const kerf_slot *slot, const kerf_value *value) {
     }
     if (type == KERF_FIELD_REFERENCE && value->kind != KERF_VALUE_MAP)
         return kerf_field_mismatch("a name or an object", value, slot->error);
-    if (slot->field->schema)
+    if (type == KERF_FIELD_OBJECT || type == KERF_FIELD_REFERENCE)
         return kerf_schema_read(slot->field->schema, value, slot->arena, slot->member, slot->error);
     return kerf_field_read(slot, value);
 }

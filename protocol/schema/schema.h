@@ -37,6 +37,7 @@ typedef enum kerf_field_type {
     KERF_FIELD_GRID,       /* kerf_grid, of `low` to `high` rows */
     KERF_FIELD_POINTS,     /* kerf_vec3 *, from `low` to `high` of them * */
     KERF_FIELD_TRIANGLES,  /* uint32_t *, three for each of `low` to `high` * */
+    KERF_FIELD_SEGMENTS,   /* none: pairs of indices, which are written by hand */
     KERF_FIELD_OBJECT,     /* the struct of `schema` */
     KERF_FIELD_REFERENCE,  /* the same, or a name alone, which goes in the struct's first member */
     KERF_FIELD_LIST,       /* a pointer to `low` to `high` structs of `schema` * */
@@ -61,8 +62,8 @@ typedef struct kerf_field {
     double fallback[4];
     const char *otherwise; /* for the docs: what stands in for an optional or boxed value */
     double low, high;
-    const char *const *choices; /* ends with NULL */
-    const struct kerf_schema *schema;
+    const char *const *choices;       /* ends with NULL */
+    const struct kerf_schema *schema; /* of JSON or a VALUE: only what the docs and the types say that it holds */
 } kerf_field;
 
 /* An object with fields, or a choice among `variants` by its `type`. A choice's own fields go with every variant,
@@ -78,6 +79,8 @@ typedef struct kerf_schema {
     const struct kerf_schema *untyped; /* a choice's other form, for a value with its first key and no `type` */
     const char *const *unsupported;    /* keys, or a choice's types, that are reserved; ends with NULL */
     kerf_status (*check)(const void *object, kerf_error *error); /* rules that span fields, or NULL */
+    /* Of what is written in parts: the tables whose keys it has too, and those whose keys it may have. */
+    const struct kerf_schema *const *includes, *const *may_include;
 } kerf_schema;
 
 /* An entity as a command names it: by `name` if that is set, else by `id`. */
@@ -99,6 +102,10 @@ typedef struct kerf_grid {
 #define KERF_MEMBER_ROW(kind, object, member, ...) KERF_ROW(#member, kind, object, member, __VA_ARGS__)
 #define KERF_COUNTED_ROW(key, kind, object, member, counter, ...)                                                      \
     KERF_ROW(key, kind, object, member, __VA_ARGS__, .count_offset = offsetof(object, counter))
+/* One that names no member, for a key that is written by hand. */
+#define KERF_KEY(key, kind, ...)                                                                                       \
+    { .name = key, .type = KERF_FIELD_##kind, .meaning = __VA_ARGS__ }
+#define KERF_TABLES(...) ((const kerf_schema *const[]){__VA_ARGS__, NULL})
 #define KERF_FIELDS(rows) .fields = (rows), .field_count = KERF_COUNT_OF(rows)
 #define KERF_VARIANTS(rows) .variants = (rows), .variant_count = KERF_COUNT_OF(rows)
 #define KERF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -116,5 +123,11 @@ void kerf_put_object(kerf_writer *writer, const kerf_schema *schema, const void 
 
 /* Appends the schema's reference tables, in Markdown. Those of `output` have no defaults or ranges. */
 void kerf_schema_describe(const kerf_schema *schema, bool output, kerf_bytes *markdown);
+/* Appends one row as a few sentences. */
+void kerf_field_describe(const kerf_field *field, bool output, kerf_bytes *markdown);
+/* Its type as a client sees it, to whom it is no matter how the server keeps an object. */
+kerf_field_type kerf_field_outward_type(const kerf_field *field);
+/* Whether it holds any number of items. */
+bool kerf_field_is_list(const kerf_field *field);
 
 #endif

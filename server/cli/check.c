@@ -1,9 +1,10 @@
-/* kerf check and kerf scenes */
+/* kerf check, kerf scenes and kerf schema */
 #include "cli/options.h"
 #include "log.h"
 #include "scene/builtin.h"
 #include "scene/names.h"
 #include "simulation/stage.h"
+#include "types/json_schema.h"
 
 #include <stdio.h>
 
@@ -38,6 +39,16 @@ int kerf_cli_scenes(const kerf_options *options) {
         kerf_refuse_builtin(options->operand, &error);
         return kerf_cli_refuse(NULL, &error);
     }
+    printf("%.*s\n", (int)json.count, (const char *)json.items);
+    kerf_array_free(json);
+    return KERF_EXIT_SUCCESS;
+}
+
+int kerf_cli_schema(const kerf_options *options) {
+    kerf_bytes json = {0};
+    kerf_error error;
+    if (kerf_json_schema_write(options->operand ? options->operand : "scene", &json, &error) != KERF_OK)
+        return kerf_cli_refuse(NULL, &error);
     printf("%.*s\n", (int)json.count, (const char *)json.items);
     kerf_array_free(json);
     return KERF_EXIT_SUCCESS;

@@ -12,7 +12,7 @@
 #include <strings.h>
 
 enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16 };
-enum { TOKEN = 256, BOTS = 512 };
+enum { TOKEN = 256, BOTS = 512, SCHEMA = 1024 };
 enum { MAX_DEFAULT_THREADS = 8 };
 
 #define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
@@ -31,6 +31,7 @@ static const subcommand subcommands[] = {
     {"replay", REPLAY, kerf_cli_replay, "FILE", "Run a recording again, and print what run prints"},
     {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
+    {"schema", SCHEMA, kerf_cli_schema, "[KIND]", "Print the JSON Schema of a scene, or of client or server messages"},
     {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
     {"bots", BOTS, kerf_cli_bots, "", "Load a server with many clients, and print a summary"},
 };

@@ -34,6 +34,7 @@ int kerf_cli_check(const kerf_options *options);
 int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);
 int kerf_cli_scenes(const kerf_options *options);
+int kerf_cli_schema(const kerf_options *options);
 int kerf_cli_serve(const kerf_options *options);
 int kerf_cli_token(const kerf_options *options);
 

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "http/origins.h"
+#include "types/json_schema.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +56,19 @@ static kerf_http_status metrics(exchange *with) {
     return KERF_HTTP_OK;
 }
 
+static kerf_bytes scene_schema_text;
+
+static void write_scene_schema(void) { kerf_json_schema_write("scene", &scene_schema_text, NULL); }
+
+/* It is written once, so that asking for it takes no time from the rooms. */
+static kerf_http_status scene_schema(exchange *with) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, write_scene_schema);
+    with->type = "application/schema+json";
+    with->file = (kerf_served_bytes){scene_schema_text.items, scene_schema_text.count};
+    return KERF_HTTP_OK;
+}
+
 static kerf_http_status websocket(exchange *with) {
     const kerf_http_request *request = with->request;
     if (!request->wants_websocket || request->method != KERF_HTTP_GET)
@@ -83,7 +98,7 @@ static kerf_http_status built_in(exchange *with, const kerf_served_file *file) {
 static const struct {
     const char *path;
     kerf_http_status (*answer)(exchange *with);
-} routes[] = {{"/healthz", health}, {"/metrics", metrics}, {"/ws", websocket}};
+} routes[] = {{"/healthz", health}, {"/metrics", metrics}, {"/scene.schema.json", scene_schema}, {"/ws", websocket}};
 
 static kerf_http_status route(exchange *with) {
     const kerf_http_request *request = with->request;

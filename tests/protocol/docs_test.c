@@ -1,5 +1,6 @@
-/* Keeps the docs' tables equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
+/* Keeps the docs' tables and the SDKs' types equal to the schema's. With KERF_UPDATE_DOCS set, it rewrites them. */
 #include "broadcast/descriptions.h"
+#include "broadcast/snapshot_schema.h"
 #include "messages/equipment.h"
 #include "messages/event.h"
 #include "messages/mesh.h"
@@ -7,8 +8,10 @@
 #include "messages/request.h"
 #include "messages/soft_bodies.h"
 #include "messages/state.h"
+#include "messages/state_schema.h"
 #include "scene/scene.h"
 #include "support/scratch.h"
+#include "types/sources.h"
 
 static const struct {
     const char *page, *marker;
@@ -77,6 +80,22 @@ static const struct {
     {"protocol.md", "controller", &kerf_controller_schema, true},
     {"protocol.md", "interest", &kerf_interest_schema, false},
     {"protocol.md", "joint_description", &kerf_joint_description_schema, true},
+    {"protocol.md", "state", &kerf_state_schema, true},
+    {"protocol.md", "state_heading", &kerf_state_heading_schema, true},
+    {"protocol.md", "whole_body", &kerf_whole_body_schema, true},
+    {"protocol.md", "soft_form", &kerf_soft_form_schema, true},
+    {"protocol.md", "whole_soft_body", &kerf_whole_soft_body_schema, true},
+    {"protocol.md", "snapshot", &kerf_snapshot_schema, true},
+    {"protocol.md", "body_pose", &kerf_body_pose_schema, true},
+    {"protocol.md", "soft_pose", &kerf_soft_pose_schema, true},
+    {"protocol.md", "shape_message", &kerf_shape_message_schema, true},
+    {"protocol.md", "material_message", &kerf_material_message_schema, true},
+    {"protocol.md", "bodies_message", &kerf_bodies_message_schema, true},
+    {"protocol.md", "soft_body_message", &kerf_soft_body_message_schema, true},
+    {"protocol.md", "projectiles_message", &kerf_projectiles_message_schema, true},
+    {"protocol.md", "joints_message", &kerf_joints_message_schema, true},
+    {"protocol.md", "projectile_description", &kerf_projectile_description_schema, true},
+    {"protocol.md", "missed", &kerf_missed_schema, true},
     {"protocol.md", "event", &kerf_event_schema, true},
     {"scenes.md", "weapon", &kerf_weapon_schema, false},
     {"scenes.md", "drag", &kerf_drag_schema, false},
@@ -92,6 +111,15 @@ static const struct {
     {"command-line.md", "summary", &kerf_summary_schema, true},
 };
 
+static void keep_current(const char *path, const char *current) {
+    if (strcmp(current, scratch_read(path, NULL)) == 0) return;
+    if (!getenv("KERF_UPDATE_DOCS")) fail_msg("%s is stale: run this test with KERF_UPDATE_DOCS=1", path);
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs(current, file);
+    assert_int_equal(fclose(file), 0);
+}
+
 TEST(the_docs_tables_are_current) {
     for (size_t i = 0; i < KERF_COUNT_OF(tables); i++) {
         const char *path = scratch_text("%s/%s", DOCS_FOLDER, tables[i].page), *page = scratch_read(path, NULL);
@@ -103,19 +131,45 @@ TEST(the_docs_tables_are_current) {
         const char *current = scratch_text("%.*s%s%.*s\n%s", (int)(start - page), page, opening, (int)table.count,
                                            (const char *)table.items, end);
         kerf_array_free(table);
-        if (strcmp(current, page) == 0) continue;
-        if (!getenv("KERF_UPDATE_DOCS"))
-            fail_msg("the %s table of %s is stale: run this test with KERF_UPDATE_DOCS=1", tables[i].marker, path);
-        FILE *file = fopen(path, "wb");
-        assert_non_null(file);
-        fputs(current, file);
-        assert_int_equal(fclose(file), 0);
+        keep_current(path, current);
     }
+}
+
+TEST(no_two_types_have_one_name) {
+    kerf_typebook book = kerf_typebook_build();
+    for (size_t i = 0; i < book.types.count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (strcmp(book.types.items[i]->name, book.types.items[k]->name) == 0)
+                fail_msg("two tables give the type %s: change the `name` of one", book.types.items[i]->name);
+    kerf_typebook_free(&book);
+}
+
+TEST(the_sdks_types_are_current) {
+    static const struct {
+        const char *path;
+        void (*write)(kerf_typebook *book, kerf_bytes *out);
+    } sources[] = {
+        {"web/src/messages.generated.ts", kerf_write_typescript},
+        {"csharp/Runtime/Generated/Messages.g.cs", kerf_write_csharp},
+        {"python/src/kerf/messages.py", kerf_write_python_types},
+        {"python/src/kerf/_methods.py", kerf_write_python_methods},
+    };
+    kerf_typebook book = kerf_typebook_build();
+    for (size_t i = 0; i < KERF_COUNT_OF(sources); i++) {
+        kerf_bytes text = {0};
+        sources[i].write(&book, &text);
+        keep_current(scratch_text("%s/../clients/%s", DOCS_FOLDER, sources[i].path),
+                     scratch_text("%.*s", (int)text.count, (const char *)text.items));
+        kerf_array_free(text);
+    }
+    kerf_typebook_free(&book);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_docs_tables_are_current),
+        cmocka_unit_test(no_two_types_have_one_name),
+        cmocka_unit_test(the_sdks_types_are_current),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

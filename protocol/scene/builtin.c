@@ -5,7 +5,7 @@
 #include <string.h>
 
 const kerf_builtin kerf_builtins[] = {
-    {"demo", "bodies of every shape fall, among them a ring to cut", kerf_put_demo_scene},
+    {"demo", "a melon on a stump, among more things to cut", kerf_put_demo_scene},
     {"pyramid", "55 crates stand in a pyramid", kerf_put_pyramid_scene},
     {"rubble", "300 rocks pour into a heap", kerf_put_rubble_scene},
     {"slicing", "a script cuts a melon, a ring, a pillar and an anvil", kerf_put_slicing_scene},

@@ -7,17 +7,17 @@
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char *const bodies[] = {
-    JSON({"name": "walker", "material": "rubber", "position": [0, 0.91, 0], "character": {},
+    JSON({"name": "walker", "material": "suit", "position": [0, 0.91, 0], "character": {},
         "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}}),
     JSON({"name": "platform", "motion": "kinematic", "material": "steel", "position": [8.5, 0.7, 0],
         "shape": {"type": "box", "size": [2.96, 0.2, 3]}}),
-    JSON({"name": "slope", "motion": "static", "material": "stone", "position": [18, 0, 0], "shape": {"type": "hull",
+    JSON({"name": "slope", "motion": "static", "material": "masonry", "position": [18, 0, 0], "shape": {"type": "hull",
         "points": [[0, 0, -2], [0, 0, 2], [0, 0.8, -2], [0, 0.8, 2], [3, 0, -2], [3, 0, 2]]}}),
-    JSON({"name": "wall", "motion": "static", "material": "stone", "position": [26, 1, 0], "rotation": [0, -0.23, 0, 1],
+    JSON({"name": "wall", "motion": "static", "material": "masonry", "position": [26, 1, 0], "rotation": [0, -0.23, 0, 1],
         "shape": {"type": "box", "size": [5, 2, 0.2]}}),
-    JSON({"name": "near_crate", "material": "wood", "mass": 12, "position": [31, 0.4, 1.5],
+    JSON({"name": "near_crate", "material": "crate", "mass": 12, "position": [31, 0.4, 1.5],
         "shape": {"type": "box", "size": 0.8}}),
-    JSON({"name": "far_crate", "material": "wood", "mass": 12, "position": [32.5, 0.4, 1.7],
+    JSON({"name": "far_crate", "material": "crate", "mass": 12, "position": [32.5, 0.4, 1.7],
         "shape": {"type": "box", "size": 0.8}}),
     JSON({"name": "goal", "motion": "static", "sensor": true, "position": [36, 1.5, 1.5],
         "material": {"color": "#4fc38a60"}, "shape": {"type": "box", "size": [4, 2.9, 8]}})};

@@ -26,10 +26,10 @@ static const struct part {
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char materials[] = JSON({
-    "tiles": {"friction": 0.8, "color": "#59616e"},
-    "skin": {"color": "#d9a184", "cap": "#b5322e"},
-    "shirt": {"color": "#3f7fb8", "cap": "#b5322e"},
-    "trousers": {"color": "#333a48", "cap": "#b5322e"}});
+    "tiles": {"friction": 0.8, "color": "#7c8594"},
+    "skin": {"color": "#d9a184", "skin": "flesh", "cap": "#b5322e"},
+    "shirt": {"color": "#3f7fb8", "skin": "fabric", "cap": {"name": "flesh", "color": "#b5322e"}},
+    "trousers": {"color": "#3a4358", "skin": "fabric", "cap": {"name": "flesh", "color": "#b5322e"}}});
 static const char ground[] = JSON({"name": "floor", "motion": "static", "material": "tiles", "position": [0, -1, 0],
     "shape": {"type": "box", "size": [200, 2, 200]}});
 static const char torso[] = JSON({"name": "torso", "motion": "kinematic", "cuttable": true, "material": "shirt",

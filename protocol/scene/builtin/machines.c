@@ -6,7 +6,7 @@
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char car[] = JSON({"name": "car", "material": "paint", "mass": 1200, "position": [0, 0.7, 0],
-    "shape": {"type": "box", "size": [1.7, 0.5, 4]}, "aero": {"drag": 0.35},
+    "aero": {"drag": 0.35},
     "vehicle": {
         "engine": {"gears": [12, 7.5, 5.2, 4, 3.2], "top_speed": 12},
         "wheels": [{"position": [-0.8, -0.3, -1.3]}, {"position": [0.8, -0.3, -1.3]},
@@ -26,14 +26,20 @@ static const char glider[] = JSON({"name": "glider", "material": "paint", "mass"
     "velocity": [0, -1, -24],
     "shape": {"type": "compound", "parts": [
         {"name": "fuselage", "shape": {"type": "box", "size": [0.6, 0.6, 5]}},
+        {"name": "nose", "shape": {"type": "hull", "points": [[-0.3, -0.3, -2.5], [0.3, -0.3, -2.5], [0.3, 0.3, -2.5],
+            [-0.3, 0.3, -2.5], [-0.08, -0.15, -3.3], [0.08, -0.15, -3.3], [0.08, -0.02, -3.3], [-0.08, -0.02, -3.3]]},
+         "material": {"density": 1, "color": "#e0442e", "skin": "paint"}},
+        {"name": "canopy", "position": [0, 0.28, -1.4], "rotation": [1, 0, 0, 1],
+         "shape": {"type": "capsule", "radius": 0.25, "height": 1.6},
+         "material": {"density": 1, "color": "#2a3b4f", "skin": {"roughness": 0.08, "metalness": 0.6}}},
         {"name": "left_wing", "position": [-3.15, 0, 0], "shape": {"type": "box", "size": [5.7, 0.06, 1]}},
         {"name": "right_wing", "position": [3.15, 0, 0], "shape": {"type": "box", "size": [5.7, 0.06, 1]}},
         {"name": "boom", "position": [0, 0, 3.15], "shape": {"type": "box", "size": [0.15, 0.15, 1.3]},
-         "material": {"density": 10}},
+         "material": {"density": 10, "color": "#e9eef2", "skin": "paint"}},
         {"name": "tailplane", "position": [0, 0.1, 3.6], "shape": {"type": "box", "size": [3, 0.04, 0.6]},
-         "material": {"density": 10}},
+         "material": {"density": 10, "color": "#e0442e", "skin": "paint"}},
         {"name": "fin", "position": [0, 0.77, 3.6], "shape": {"type": "box", "size": [0.04, 1.3, 0.7]},
-         "material": {"density": 10}}]},
+         "material": {"density": 10, "color": "#e0442e", "skin": "paint"}}]},
     "aero": {"drag": 0.2, "area": 0.4, "wings": [
         {"position": [-3, 0.15, 0], "up": [0.08, 1, 0], "span": 6, "aspect_ratio": 12, "camber": 0.3, "incidence": 0.03,
          "controls": {"roll": 0.08, "flaps": 0.1}},
@@ -76,7 +82,7 @@ void kerf_put_car_scene(kerf_writer *writer) {
     kerf_put_text(kerf_key(writer, "material"), "grass");
     put_hills(kerf_key(writer, "shape"));
     kerf_close(writer);
-    kerf_put_json(writer, car);
+    kerf_put_car(writer, car);
     kerf_close(writer);
     kerf_put_json(kerf_key(writer, "script"), route);
 }

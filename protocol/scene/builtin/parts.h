@@ -12,8 +12,10 @@ void kerf_put_jsonf(kerf_writer *writer, const char *format, ...) __attribute__(
 /* These write the materials, and leave the list of bodies open. The floor's top is at y = 0. */
 void kerf_open_bodies(kerf_writer *writer);
 void kerf_open_bodies_on_floor(kerf_writer *writer);
-/* A static box of stone between two corners. */
+/* A static box of masonry between two corners. */
 void kerf_put_block(kerf_writer *writer, kerf_vec3 low, kerf_vec3 high);
+/* A body with these keys, which are a JSON object, and the shape of a car. */
+void kerf_put_car(kerf_writer *writer, const char *keys);
 /* The shape of a rounded rock, within about this radius. */
 void kerf_put_boulder(kerf_writer *writer, double radius, uint64_t seed);
 

@@ -21,11 +21,11 @@ static const struct limb {
 
 /* A motor with no speed is friction. The JSON below is laid out by hand. */
 /* clang-format off */
-static const char torso[] = JSON({"name": "torso", "material": "flesh", "position": [0, %g, 0],
+static const char torso[] = JSON({"name": "torso", "material": "shirt", "position": [0, %g, 0],
     "shape": {"type": "box", "size": [0.36, 0.6, 0.2]}});
 static const char head[] = JSON({"name": "head", "material": "flesh", "position": [0, %g, 0],
     "shape": {"type": "sphere", "radius": 0.11}});
-static const char bone[] = JSON({"name": "%s", "material": "flesh", "position": [%g, %g, 0],
+static const char bone[] = JSON({"name": "%s", "material": "%s", "position": [%g, %g, 0],
     "shape": {"type": "capsule", "radius": %g, "height": %g}});
 static const char ball_joint[] = JSON({"name": "%s", "type": "ball", "a": "torso", "b": "%s", "anchor": [%g, %g, 0],
     "axis": [0, 1, 0], "cone": %g, "limits": [-0.5, 0.5], "motor": {"max_force": 0.5}});
@@ -42,9 +42,10 @@ void kerf_put_ragdoll_scene(kerf_writer *writer) {
     kerf_put_jsonf(writer, torso, LANDING + 1.2);
     kerf_put_jsonf(writer, head, LANDING + 1.63);
     for (const struct limb *limb = limbs; limb < limbs + KERF_COUNT_OF(limbs); limb++) {
+        bool leg = limb->y < 1;
         double middle = LANDING + limb->y - limb->length / 2;
-        kerf_put_jsonf(writer, bone, limb->upper, limb->x, middle, limb->radius, limb->length);
-        kerf_put_jsonf(writer, bone, limb->lower, limb->x, middle - limb->length, limb->radius, limb->length);
+        kerf_put_jsonf(writer, bone, limb->upper, leg ? "trousers" : "shirt", limb->x, middle, limb->radius, limb->length);
+        kerf_put_jsonf(writer, bone, limb->lower, leg ? "trousers" : "flesh", limb->x, middle - limb->length, limb->radius, limb->length);
     }
     kerf_close(writer);
 

@@ -12,11 +12,11 @@ enum { PLANKS = 16 };
 
 /* The JSON below is laid out by hand. */
 /* clang-format off */
-static const char plank[] = JSON({"name": "plank_%d", "material": "wood", "position": [%g, %g, 0],
+static const char plank[] = JSON({"name": "plank_%d", "material": "plank", "position": [%g, %g, 0],
     "rotation": [0, 0, %g, %g], "linear_damping": 0.3, "shape": {"type": "box", "size": [%g, 0.06, %g]}});
 static const char rope[] = JSON({"type": "distance", %s"b": "plank_%d", "anchor": [%g, %g, %g],
     "anchor_b": [%g, %g, %g], "limits": [0, %g], "break_force": 60000});
-static const char load[] = JSON({"name": "crate", "material": "wood", "mass": 200, "position": [0, 4, 0],
+static const char load[] = JSON({"name": "crate", "material": "crate", "mass": 200, "position": [0, 4, 0],
     "shape": {"type": "box", "size": 0.9}});
 /* clang-format on */
 

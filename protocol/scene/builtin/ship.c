@@ -7,11 +7,12 @@
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char materials[] = JSON({
-    "shell": {"density": 1500, "hardness": 8, "color": "#c9553a", "cap": "#2b2b2e"},
-    "hull": {"density": 2700, "hardness": 2, "color": "#aab4bf", "cap": "#ffb25e"},
-    "cut_point": {"density": 2700, "color": "#f4cf2c", "cap": "#ff7a1a"},
-    "pipe": {"density": 1200, "color": "#2f9e8f", "cap": "#fff08a"},
-    "engine": {"density": 3000, "hardness": 8, "color": "#4b5560", "cap": "#2b2b2e"}});
+    "shell": {"density": 1500, "hardness": 8, "color": "#c9553a", "skin": "panels", "cap": "#2b2b2e"},
+    "hull": {"density": 2700, "hardness": 2, "color": "#aab4bf", "skin": "panels",
+             "cap": {"color": "#ff9a3e", "glow": 3}},
+    "cut_point": {"density": 2700, "color": "#f4cf2c", "cap": {"color": "#ff7a1a", "glow": 3}},
+    "pipe": {"density": 1200, "color": "#2f9e8f", "skin": "paint", "cap": {"color": "#fff08a", "glow": 3}},
+    "engine": {"density": 3000, "hardness": 8, "color": "#77828f", "skin": "metal", "cap": "#2b2b2e"}});
 
 /* It lies along z. The inner hull is 2 m across, and the panels stand 0.4 m off it. */
 static const char core[][300] = {

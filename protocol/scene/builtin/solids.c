@@ -2,6 +2,7 @@
 #include "scene/builtin/parts.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 /* ---- Parts that scenes share ---- */
 
@@ -26,7 +27,7 @@ static void put_triangle(kerf_writer *writer, int a, int b, int c) { kerf_put_ve
 
 /* It lies around the y axis. */
 static void put_torus(kerf_writer *writer, double radius, double thickness) {
-    enum { AROUND = 32, ACROSS = 12 };
+    enum { AROUND = 40, ACROSS = 16 };
     kerf_open_map(writer);
     kerf_put_text(kerf_key(writer, "type"), "mesh");
     kerf_open_list(kerf_key(writer, "vertices"));
@@ -41,6 +42,29 @@ static void put_torus(kerf_writer *writer, double radius, double thickness) {
         int next = (i + ACROSS) % (AROUND * ACROSS), next_up = (up + ACROSS) % (AROUND * ACROSS);
         put_triangle(writer, i, up, next_up);
         put_triangle(writer, i, next_up, next);
+    }
+    kerf_close(writer);
+    kerf_close(writer);
+}
+
+/* It is longest along y. Its poles are its last two vertices. */
+static void put_oval(kerf_writer *writer, double radius, double length) {
+    enum { AROUND = 40, ROWS = 21, TOP = AROUND * ROWS };
+    kerf_open_map(writer);
+    kerf_put_text(kerf_key(writer, "type"), "mesh");
+    kerf_open_list(kerf_key(writer, "vertices"));
+    for (int i = 0; i < TOP; i++) {
+        kerf_vec3 down = on_circle(i / AROUND + 1, 2 * ROWS + 2);
+        put_rounded(writer, vec3_add_scaled(vec3(0, down.x * length / 2, 0), on_circle(i % AROUND, AROUND), down.z * radius));
+    }
+    put_rounded(writer, vec3(0, length / 2, 0));
+    put_rounded(writer, vec3(0, -length / 2, 0));
+    kerf_close(writer);
+    kerf_open_list(kerf_key(writer, "triangles"));
+    for (int i = 0; i < TOP; i++) {
+        int next = i - i % AROUND + (i + 1) % AROUND;
+        put_triangle(writer, i, i < AROUND ? TOP : i - AROUND, next);
+        put_triangle(writer, i, next, i + AROUND < TOP ? next + AROUND : TOP + 1);
     }
     kerf_close(writer);
     kerf_close(writer);
@@ -93,16 +117,37 @@ static void put_ring(kerf_writer *writer, kerf_vec3 position) {
     kerf_close(writer);
 }
 
+/* It lies along x. */
+static void put_melon(kerf_writer *writer, kerf_vec3 position) {
+    put_oval(open_body(writer, "melon", "melon", position), 0.5, 1.3);
+    kerf_put_json(kerf_key(writer, "rotation"), "[0, 0, 1, 1]");
+    kerf_close(writer);
+}
+
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char crate[] = JSON({"type": "box", "size": [1, 1, 1]});
-static const char ball[] = JSON({"type": "sphere", "radius": 0.5});
-static const char pill[] = JSON({"type": "capsule", "radius": 0.3, "height": 1.4});
-static const char drum[] = JSON({"type": "cylinder", "radius": 0.45, "height": 1});
-static const char hammer[] = JSON({"type": "compound", "parts": [
-    {"name": "handle", "shape": {"type": "box", "size": [1.4, 0.12, 0.12]}},
-    {"name": "head", "material": "steel", "position": [0.8, 0, 0],
-     "shape": {"type": "box", "size": [0.2, 0.2, 0.5]}}]});
+static const char *const market[] = {
+    JSON({"name": "crate", "material": "crate", "position": [-2.7, 0.7, -0.9], "rotation": [0, 0.2, 0, 1],
+        "shape": {"type": "box", "size": 1.2}}),
+    JSON({"name": "small_crate", "material": "crate", "position": [-2.6, 2, -0.9], "rotation": [0, -0.1, 0, 1],
+        "shape": {"type": "box", "size": 0.8}}),
+    JSON({"name": "ball", "position": [3.5, 3, -2.6], "rotation": [0.3, 0, 0.2, 1], "shape": {"type": "sphere", "radius": 0.55},
+        "material": {"density": 60, "friction": 0.9, "restitution": 0.6, "color": "#2f7fd6", "skin": "ball"}}),
+    JSON({"name": "banana", "material": "banana", "position": [-1.7, 0.5, 1.2], "rotation": [0.5, 0, 0.85, 1],
+        "shape": {"type": "capsule", "radius": 0.13, "height": 1.1}}),
+    JSON({"name": "drum", "position": [2.5, 0.9, -0.9], "shape": {"type": "cylinder", "radius": 0.45, "height": 1.3},
+        "material": {"density": 300, "color": "#1f7f86", "skin": "barrel", "cap": "#d5dee6"}}),
+    JSON({"name": "hammer", "position": [-3.3, 0.6, 1], "rotation": [0, 0.3, 0, 1],
+        "material": {"density": 600, "color": "#b5834f", "skin": "wood", "cap": "#e8c896", "axis": [1, 0, 0]},
+        "shape": {"type": "compound", "parts": [{"name": "handle", "shape": {"type": "box", "size": [1.1, 0.1, 0.1]}},
+        {"name": "head", "material": "steel", "position": [0.65, 0, 0], "shape": {"type": "box", "size": [0.2, 0.2, 0.45]}}]}}),
+    JSON({"name": "orange", "material": "orange", "position": [1.6, 0.8, 0.9], "shape": {"type": "sphere", "radius": 0.24}}),
+    JSON({"name": "other_orange", "material": "orange", "position": [2.15, 1.2, 0.55], "rotation": [1, 0, 0, 1],
+        "shape": {"type": "sphere", "radius": 0.24}}),
+    JSON({"name": "apple", "material": "apple", "position": [-1.6, 1, 0.3], "shape": {"type": "sphere", "radius": 0.22}}),
+    JSON({"name": "stump", "motion": "static", "material": "log", "position": [0, 0.25, 0],
+        "shape": {"type": "cylinder", "radius": 1.1, "height": 0.5}})};
 
 static const char pillar[] = JSON({"name": "pillar", "motion": "static", "cuttable": true, "material": "stone",
     "position": [4, 2, 0], "shape": {"type": "box", "size": [0.8, 4, 0.8]}});
@@ -120,13 +165,10 @@ static const char slices[] = JSON([
 
 void kerf_put_demo_scene(kerf_writer *writer) {
     kerf_open_bodies_on_floor(writer);
-    put_ring(writer, vec3(0, 3, 0));
-    put_body(writer, "crate", "wood", vec3(-3, 2, 0), crate);
-    put_body(writer, "ball", "rubber", vec3(3, 5, 0), ball);
-    put_body(writer, "pill", "rubber", vec3(0, 4, 3), pill);
-    put_body(writer, "drum", "wood", vec3(0, 3, -3), drum);
-    put_body(writer, "hammer", "wood", vec3(3, 6, 3), hammer);
-    put_rock(open_body(writer, "rock", "stone", vec3(-3, 4, -3)), 1);
+    put_ring(writer, vec3(0, 3, -3.4));
+    put_melon(writer, vec3(0, 1.1, 0));
+    for (size_t i = 0; i < KERF_COUNT_OF(market); i++) kerf_put_json(writer, market[i]);
+    put_rock(open_body(writer, "rock", "stone", vec3(3.6, 1, 0.4)), 1);
     kerf_close(writer);
     kerf_close(writer);
 }
@@ -136,7 +178,7 @@ void kerf_put_pyramid_scene(kerf_writer *writer) {
     kerf_open_bodies_on_floor(writer);
     for (int level = 0; level < BASE; level++)
         for (int i = 0; i < BASE - level; i++)
-            put_body(writer, NULL, "wood", vec3(i + (level - BASE + 1) / 2.0, level + 0.5, 0), crate);
+            put_body(writer, NULL, "crate", vec3(i + (level - BASE + 1) / 2.0, level + 0.5, 0), crate);
     kerf_close(writer);
 }
 
@@ -158,7 +200,7 @@ void kerf_put_rubble_scene(kerf_writer *writer) {
 void kerf_put_slicing_scene(kerf_writer *writer) {
     kerf_open_bodies_on_floor(writer);
     put_ring(writer, vec3(0, 1, 0));
-    put_body(writer, "melon", "melon", vec3(-4, 3, 0), ball);
+    put_melon(writer, vec3(-4, 3, 0));
     put_body(writer, "anvil", "steel", vec3(0, 0.5, 4), crate);
     kerf_put_json(writer, pillar);
     kerf_close(writer);

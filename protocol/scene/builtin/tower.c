@@ -13,7 +13,7 @@ enum { SLIDE_TICKS = 45, TURN_TICKS = 60 };
 /* clang-format off */
 static const char slab[] = JSON({"tick": %d, "type": "spawn", "body": {"name": "slab_%d", "motion": "kinematic",
     "cuttable": true, "position": [%g, %g, %g], "velocity": [%g, 0, %g], "shape": {"type": "box", "size": [%g, %g, %g]},
-    "material": {"density": 600, "color": [%.2f, %.2f, %.2f], "cap": "#fff4dc"}}});
+    "material": {"density": 600, "color": [%.2f, %.2f, %.2f], "skin": "paint", "cap": "#fff4dc"}}});
 static const char stop[] = JSON({"tick": %d, "type": "set", "target": "slab_%d", "velocity": [0, 0, 0]});
 static const char trim[] = JSON({"tick": %d, "type": "cut", "target": "slab_%d", "point": [%g, 0, %g],
     "normal": [%g, 0, %g], "push": 0.6});

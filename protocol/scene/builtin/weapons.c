@@ -6,9 +6,9 @@
 /* clang-format off */
 static const char field[] = JSON({"name": "field", "motion": "static", "material": "grass", "position": [%g, -1, 0],
     "shape": {"type": "box", "size": [%g, 2, %g]}});
-static const char figure[] = JSON({"name": "%s", "material": "flesh", "position": [%g, 0.91, %g], "character": {},
+static const char figure[] = JSON({"name": "%s", "material": "suit", "position": [%g, 0.91, %g], "character": {},
     "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}});
-static const char crate[] = JSON({"material": "wood", "mass": %g, "position": [%g, %g, %g],
+static const char crate[] = JSON({"material": "crate", "mass": %g, "position": [%g, %g, %g],
     "shape": {"type": "box", "size": %g}});
 
 static const char range_weapons[] = JSON({
@@ -28,7 +28,7 @@ static const char aimed[] = JSON({"type": "fire", "tick": %d, "weapon": "%s", "s
 static const char grenade_weapons[] = JSON({
     "grenade": {"speed": 12, "mass": 0.4, "radius": 0.04, "drag": {"cd": 0.5}, "bounce": 0.25, "fuse": 3.5,
         "rolling_resistance": 0.5, "explosion": {"radius": 6, "impulse": 300}}});
-static const char barrel[] = JSON({"name": "barrel_%d", "material": "rubber", "mass": 60, "position": [%g, 0.45, %g],
+static const char barrel[] = JSON({"name": "barrel_%d", "material": "barrel", "mass": 60, "position": [%g, 0.45, %g],
     "shape": {"type": "cylinder", "radius": 0.3, "height": 0.9},
     "hazards": [{"kind": "fuel", "delay": 0.25, "explosion": {"radius": 4, "impulse": 400}}]});
 static const char lob[] = JSON({"type": "fire", "tick": %d, "weapon": "grenade", "shooter": "thrower",
@@ -39,8 +39,8 @@ static const char crossbow_weapons[] = JSON({
     "seeker": {"speed": 40, "mass": 0.05, "radius": 0.005, "homing": {"turn_rate": 2}}});
 static const char cart[] = JSON({"name": "cart", "motion": "kinematic", "material": "wood", "position": [45, 0.9, -25],
     "velocity": [0, 0, 7], "shape": {"type": "compound", "parts": [
-        {"name": "bed", "shape": {"type": "box", "size": [1.4, 0.8, 2.4]}},
-        {"name": "load", "material": "dough", "position": [0, 0.7, 0], "shape": {"type": "box", "size": [1, 0.6, 1.2]}},
+        {"name": "bed", "material": "plank", "shape": {"type": "box", "size": [1.4, 0.8, 2.4]}},
+        {"name": "load", "material": "crate", "position": [0, 0.7, 0], "shape": {"type": "box", "size": [1, 0.6, 1.2]}},
         {"name": "wheels", "position": [0, -0.5, -0.8], "rotation": [0, 0, 1, 1],
             "shape": {"type": "cylinder", "radius": 0.4, "height": 1.7}},
         {"name": "wheels", "position": [0, -0.5, 0.8], "rotation": [0, 0, 1, 1],
@@ -54,12 +54,12 @@ static const char crossbow_script[] = JSON([
     {"type": "set", "tick": 375, "target": "cart", "velocity": [0, 0, 7]},
     {"type": "set", "tick": 600, "target": "cart", "velocity": [0, 0, 0]}]);
 
-static const char sheltered[] = JSON({"name": "sheltered", "material": "wood", "position": [0, 0.5, 38],
+static const char sheltered[] = JSON({"name": "sheltered", "material": "crate", "position": [0, 0.5, 38],
     "shape": {"type": "box", "size": 1}});
-static const char carton[] = JSON({"name": "carton_%d", "material": "dough", "mass": 0.8, "position": [%g, 0.3, %g],
+static const char carton[] = JSON({"name": "carton_%d", "material": "carton", "mass": 0.8, "position": [%g, 0.3, %g],
     "linear_damping": 1, "angular_damping": 1, "shape": {"type": "box", "size": 0.6}});
 static const char sheet[] = JSON([{"type": "cloth", "name": "sheet", "mass": 3, "position": [0, 0.05, -7],
-    "size": [4, 4], "resolution": [9, 9]}]);
+    "material": {"color": "#f2ede2"}, "size": [4, 4], "resolution": [9, 9]}]);
 static const char blast_script[] = JSON([{"type": "explode", "tick": 60, "position": [0, 0.5, 0], "radius": 60,
     "impulse": 3000, "cloud": true, "cloud_size": {"radius": 25, "height": 90, "duration": 12}}]);
 /* clang-format on */

@@ -50,7 +50,12 @@ static const kerf_schema common_fields = {.fields = body_fields, .field_count = 
 
 const kerf_schema kerf_description_schema = {.name = "body description", KERF_FIELDS(body_fields)};
 
-#define JOINT(kind, ...) KERF_MEMBER_ROW(kind, kerf_joint_state, __VA_ARGS__)
+typedef struct joint_view {
+    kerf_joint_state state;
+    bool spring;
+} joint_view;
+
+#define JOINT(kind, key, ...) KERF_ROW(#key, kind, joint_view, state.key, __VA_ARGS__)
 
 static const kerf_field joint_fields[] = {
     JOINT(U64, id, "The joint"),
@@ -60,6 +65,8 @@ static const kerf_field joint_fields[] = {
     JOINT(U64, b, "The second"),
     JOINT(VECTOR, anchor_a, "Its end in the frame of `a`, or of the world"),
     JOINT(VECTOR, anchor_b, "Its end in the frame of `b`"),
+    KERF_MEMBER_ROW(BOOL, joint_view, spring, "There, and true, if it has a spring as it is described",
+                    .presence = KERF_OPTIONAL),
 };
 
 const kerf_schema kerf_joint_description_schema = {.name = "joint description", KERF_FIELDS(joint_fields)};
@@ -94,7 +101,8 @@ void kerf_describe_soft_body(kerf_listed *listed, const kerf_soft_body_state *bo
 
 void kerf_describe_joint(kerf_listed_joint *listed, const kerf_joint_state *joint, uint64_t serial) {
     kerf_writer writer = rewrite(&listed->description, serial);
-    kerf_put_object(&writer, &kerf_joint_description_schema, joint);
+    joint_view view = {*joint, joint->spring.frequency > 0 || joint->spring.stiffness > 0};
+    kerf_put_object(&writer, &kerf_joint_description_schema, &view);
 }
 
 void kerf_describe_as(kerf_listed *listed, const kerf_value *description, uint64_t serial) {

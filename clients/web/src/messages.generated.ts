@@ -2411,6 +2411,8 @@ export interface JointDescription {
   anchor_a: Vec3;
   /** Its end in the frame of `b`. */
   anchor_b: Vec3;
+  /** There, and true, if it has a spring as it is described. */
+  spring?: boolean;
 }
 
 /** Describes projectiles, to a packed subscriber. */

@@ -89,7 +89,8 @@ void kerf_put_car(kerf_writer *writer, const char *keys) {
     kerf_arena arena = {0};
     kerf_value own = kerf_look_decode(keys, &arena);
     kerf_open_map(writer);
-    for (uint32_t i = 0; i < own.count; i++) kerf_put_value(kerf_key(writer, own.members[i].key), &own.members[i].value);
+    for (uint32_t i = 0; i < own.count; i++)
+        kerf_put_value(kerf_key(writer, own.members[i].key), &own.members[i].value);
     kerf_put_json(kerf_key(writer, "shape"), car_shape);
     kerf_close(writer);
     kerf_arena_free(&arena);

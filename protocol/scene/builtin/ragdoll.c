@@ -44,8 +44,10 @@ void kerf_put_ragdoll_scene(kerf_writer *writer) {
     for (const struct limb *limb = limbs; limb < limbs + KERF_COUNT_OF(limbs); limb++) {
         bool leg = limb->y < 1;
         double middle = LANDING + limb->y - limb->length / 2;
-        kerf_put_jsonf(writer, bone, limb->upper, leg ? "trousers" : "shirt", limb->x, middle, limb->radius, limb->length);
-        kerf_put_jsonf(writer, bone, limb->lower, leg ? "trousers" : "flesh", limb->x, middle - limb->length, limb->radius, limb->length);
+        kerf_put_jsonf(writer, bone, limb->upper, leg ? "trousers" : "shirt", limb->x, middle, limb->radius,
+                       limb->length);
+        kerf_put_jsonf(writer, bone, limb->lower, leg ? "trousers" : "flesh", limb->x, middle - limb->length,
+                       limb->radius, limb->length);
     }
     kerf_close(writer);
 

@@ -55,7 +55,8 @@ static void put_oval(kerf_writer *writer, double radius, double length) {
     kerf_open_list(kerf_key(writer, "vertices"));
     for (int i = 0; i < TOP; i++) {
         kerf_vec3 down = on_circle(i / AROUND + 1, 2 * ROWS + 2);
-        put_rounded(writer, vec3_add_scaled(vec3(0, down.x * length / 2, 0), on_circle(i % AROUND, AROUND), down.z * radius));
+        put_rounded(writer,
+                    vec3_add_scaled(vec3(0, down.x * length / 2, 0), on_circle(i % AROUND, AROUND), down.z * radius));
     }
     put_rounded(writer, vec3(0, length / 2, 0));
     put_rounded(writer, vec3(0, -length / 2, 0));

@@ -4802,6 +4802,8 @@ namespace Kerf
         public Vec3 AnchorA;
         /// <summary>Its end in the frame of <c>b</c>.</summary>
         public Vec3 AnchorB;
+        /// <summary>There, and true, if it has a spring as it is described.</summary>
+        public bool? Spring;
 
         internal static JointDescription From(MessageReader r) { var it = new JointDescription(); it.Read(r); return it; }
 
@@ -4814,6 +4816,7 @@ namespace Kerf
             B = default!;
             AnchorA = default!;
             AnchorB = default!;
+            Spring = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
                 switch (r.ReadKey())
@@ -4825,6 +4828,7 @@ namespace Kerf
                     case "b": B = r.ReadLong(); break;
                     case "anchor_a": AnchorA = r.ReadVec3(); break;
                     case "anchor_b": AnchorB = r.ReadVec3(); break;
+                    case "spring": Spring = r.ReadBool(); break;
                     default: r.Skip(); break;
                 }
             }

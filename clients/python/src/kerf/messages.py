@@ -2403,6 +2403,8 @@ class JointDescription(TypedDict):
     """Its end in the frame of `a`, or of the world."""
     anchor_b: list[float]
     """Its end in the frame of `b`."""
+    spring: NotRequired[bool]
+    """There, and true, if it has a spring as it is described."""
 
 
 class ProjectilesMessage(TypedDict):

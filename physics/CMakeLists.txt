@@ -3,10 +3,12 @@ add_library(kerf_physics STATIC
     base/array.c
     base/bytes.c
     base/error.c
+    base/fields.c
     base/material.c
     base/memory.c
     base/pool.c
     base/queue.c
+    base/records.c
     base/sort.c
     collision/box_tree.c
     collision/closest.c
@@ -43,8 +45,10 @@ add_library(kerf_physics STATIC
     world/directory.c
     world/events.c
     world/extensions.c
+    world/pair_store.c
     world/restore.c
     world/save.c
+    world/save_format.c
     world/world.c
     math/angles.c
     math/float_mode.c

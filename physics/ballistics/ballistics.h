@@ -127,16 +127,8 @@ void kerf_set_off_charges(kerf_world *world);
 
 /* ---- weapons.c ---- */
 
-/* One of the doubles of a definition, and its range. A save holds them in this order. */
-typedef struct kerf_weapon_number {
-    size_t offset;
-    const char *place;
-    double least, most;
-} kerf_weapon_number;
-
-enum { KERF_WEAPON_NUMBERS = 21 };
-
-extern const kerf_weapon_number kerf_weapon_numbers[KERF_WEAPON_NUMBERS];
+/* Of a kerf_weapon_def, but for its explosion. */
+extern const kerf_datum kerf_weapon_fields[];
 
 /* NULL if there is none. */
 kerf_weapon *kerf_weapon_named(const kerf_world *world, const char *name);
@@ -178,7 +170,6 @@ kerf_party kerf_party_of(const kerf_world *world, const kerf_fire_def *fire, ker
 void kerf_party_keep(struct kerf_ballistics *ballistics, const kerf_party *party);
 /* NULL if there is none. */
 const kerf_party *kerf_party_find(const struct kerf_ballistics *ballistics, uint64_t key);
-uint64_t kerf_party_key(const kerf_id *families, size_t count);
 
 double kerf_cone_of(const struct kerf_ballistics *ballistics, const kerf_weapon *weapon, kerf_id shooter);
 void kerf_add_bloom(struct kerf_ballistics *ballistics, const kerf_weapon *weapon, kerf_id shooter);

@@ -40,7 +40,7 @@ static size_t add_gear(const kerf_dynamics *dynamics, kerf_keyed *members, kerf_
     return count;
 }
 
-uint64_t kerf_party_key(const kerf_id *families, size_t count) {
+static uint64_t party_key(const kerf_id *families, size_t count) {
     uint64_t key = 0;
     for (size_t i = 0; i < count; i++) key = kerf_hash_u64(key, families[i]) | 1;
     return key;
@@ -60,7 +60,7 @@ kerf_party kerf_party_of(const kerf_world *world, const kerf_fire_def *fire, ker
     kerf_party party = {.families = KERF_ARENA_NEW(arena, kerf_id, count)};
     for (size_t i = 0; i < count; i++)
         if (!i || members[i].key != members[i - 1].key) party.families[party.count++] = members[i].key;
-    party.key = kerf_party_key(party.families, party.count);
+    party.key = party_key(party.families, party.count);
     return party;
 }
 

@@ -25,44 +25,42 @@ kerf_weapon_def kerf_weapon_def_default(void) {
                              .wound = {.power = 1, .volume = 1e-4}};
 }
 
-#define RANGE(member, place, least, most)                                                                              \
-    { offsetof(kerf_weapon_def, member), place, least, most }
+#define RANGE(number, member, place, least, most)                                                                      \
+    KERF_NAMED_DATUM(number, place, kerf_weapon_def, member, REAL, least, most)
 
-const kerf_weapon_number kerf_weapon_numbers[KERF_WEAPON_NUMBERS] = {
-    RANGE(speed, "speed", KERF_MIN_MUZZLE_SPEED, KERF_MAX_SPEED),
-    RANGE(mass, "mass", KERF_MIN_MASS, KERF_MAX_MASS),
-    RANGE(radius, "radius", 0, KERF_MAX_PROJECTILE_RADIUS),
-    RANGE(gravity_scale, "gravity_scale", -KERF_MAX_GRAVITY_SCALE, KERF_MAX_GRAVITY_SCALE),
-    RANGE(drag_coefficient, "drag", 0, KERF_MAX_DRAG_COEFFICIENT),
-    RANGE(lifetime, "lifetime", KERF_MIN_FLIGHT_TIME, KERF_MAX_FLIGHT_TIME),
-    RANGE(spread, "spread", 0, KERF_PI),
-    RANGE(bloom.per_shot, "bloom.per_shot", 0, KERF_PI),
-    RANGE(bloom.max, "bloom.max", 0, KERF_PI),
-    RANGE(bloom.recovery, "bloom.recovery", 0, KERF_MAX_ANGULAR_SPEED),
-    RANGE(range, "range", KERF_MIN_SIZE, KERF_MAX_QUERY_DISTANCE),
-    RANGE(penetration, "penetration", 0, KERF_MAX_COORDINATE),
-    RANGE(ricochet, "ricochet", 0, KERF_PI / 2),
-    RANGE(ricochet_keep, "ricochet_keep", 0, 1),
-    RANGE(restitution, "bounce", 0, 1),
-    RANGE(friction, "friction", 0, KERF_MAX_FRICTION),
-    RANGE(rolling_resistance, "rolling_resistance", 0, 1),
-    RANGE(fuse, "fuse", 0, KERF_MAX_FLIGHT_TIME),
-    RANGE(turn_rate, "homing.turn_rate", 0, KERF_MAX_ANGULAR_SPEED),
-    RANGE(wound.power, "wound.power", 0, MAX_POWER),
-    RANGE(wound.volume, "wound.volume", 0, MAX_WOUND_VOLUME),
+const kerf_datum kerf_weapon_fields[] = {
+    KERF_DATUM(1, kerf_weapon_def, name, TEXT, 0, KERF_MAX_NAME_BYTES),
+    RANGE(2, speed, "speed", KERF_MIN_MUZZLE_SPEED, KERF_MAX_SPEED),
+    RANGE(3, mass, "mass", KERF_MIN_MASS, KERF_MAX_MASS),
+    RANGE(4, radius, "radius", 0, KERF_MAX_PROJECTILE_RADIUS),
+    RANGE(5, gravity_scale, "gravity_scale", -KERF_MAX_GRAVITY_SCALE, KERF_MAX_GRAVITY_SCALE),
+    RANGE(6, drag_coefficient, "drag", 0, KERF_MAX_DRAG_COEFFICIENT),
+    RANGE(7, lifetime, "lifetime", KERF_MIN_FLIGHT_TIME, KERF_MAX_FLIGHT_TIME),
+    RANGE(8, spread, "spread", 0, KERF_PI),
+    RANGE(9, bloom.per_shot, "bloom.per_shot", 0, KERF_PI),
+    RANGE(10, bloom.max, "bloom.max", 0, KERF_PI),
+    RANGE(11, bloom.recovery, "bloom.recovery", 0, KERF_MAX_ANGULAR_SPEED),
+    RANGE(12, range, "range", KERF_MIN_SIZE, KERF_MAX_QUERY_DISTANCE),
+    RANGE(13, penetration, "penetration", 0, KERF_MAX_COORDINATE),
+    RANGE(14, ricochet, "ricochet", 0, KERF_PI / 2),
+    RANGE(15, ricochet_keep, "ricochet_keep", 0, 1),
+    RANGE(16, restitution, "bounce", 0, 1),
+    RANGE(17, friction, "friction", 0, KERF_MAX_FRICTION),
+    RANGE(18, rolling_resistance, "rolling_resistance", 0, 1),
+    RANGE(19, fuse, "fuse", 0, KERF_MAX_FLIGHT_TIME),
+    RANGE(20, turn_rate, "homing.turn_rate", 0, KERF_MAX_ANGULAR_SPEED),
+    RANGE(21, wound.power, "wound.power", 0, MAX_POWER),
+    RANGE(22, wound.volume, "wound.volume", 0, MAX_WOUND_VOLUME),
+    KERF_DATUM(23, kerf_weapon_def, pellets, INTEGER, 1, KERF_MAX_PELLETS),
+    KERF_NAMED_DATUM(24, "drag.model", kerf_weapon_def, drag_model, INTEGER, 0, KERF_DRAG_CONSTANT),
+    KERF_DATUM(25, kerf_weapon_def, plane, INTEGER, 0, KERF_PLANE_YZ),
+    KERF_DATUM(26, kerf_weapon_def, distribution, INTEGER, 0, KERF_GAUSSIAN),
+    KERF_DATUM(27, kerf_weapon_def, wound.type, INTEGER, 0, KERF_WOUND_SEVER),
+    KERF_DATUM(28, kerf_weapon_def, collides_with, INTEGER, 0, 0),
+    KERF_DATUM(29, kerf_weapon_def, hitscan, FLAG, 0, 0),
+    KERF_DATUM(30, kerf_weapon_def, bounces, FLAG, 0, 0),
+    {0},
 };
-
-static kerf_status check_values(const kerf_weapon_def *def, kerf_error *error) {
-    for (const kerf_weapon_number *n = kerf_weapon_numbers; n < kerf_weapon_numbers + KERF_WEAPON_NUMBERS; n++)
-        KERF_TRY(
-            kerf_check_range(*(const double *)((const char *)def + n->offset), n->least, n->most, n->place, error));
-    KERF_TRY(kerf_check_range(def->pellets, 1, KERF_MAX_PELLETS, "pellets", error));
-    KERF_TRY(kerf_check_range(def->drag_model, 0, KERF_DRAG_CONSTANT, "drag.model", error));
-    KERF_TRY(kerf_check_range(def->plane, 0, KERF_PLANE_YZ, "plane", error));
-    KERF_TRY(kerf_check_range(def->distribution, 0, KERF_GAUSSIAN, "distribution", error));
-    KERF_TRY(kerf_check_range(def->wound.type, 0, KERF_WOUND_SEVER, "wound.type", error));
-    return kerf_explosion_check(&def->explosion, error);
-}
 
 /* The first of its fields that a hitscan, which takes no time, can't have; or NULL. */
 static const char *needs_flight(const kerf_weapon_def *def) {
@@ -88,8 +86,8 @@ static kerf_status check_combinations(const kerf_weapon_def *def, kerf_error *er
 
 kerf_status kerf_weapon_check(const kerf_weapon_def *def, kerf_error *error) {
     if (!def->name || !def->name[0]) return kerf_fail(error, KERF_INVALID, "name", "a weapon needs a name");
-    KERF_TRY(kerf_check_text(def->name, KERF_MAX_NAME_BYTES, "name", error));
-    KERF_TRY(check_values(def, error));
+    KERF_TRY(kerf_fields_check(kerf_weapon_fields, def, error));
+    KERF_TRY(kerf_explosion_check(&def->explosion, error));
     return check_combinations(def, error);
 }
 

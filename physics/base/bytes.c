@@ -12,9 +12,9 @@ void kerf_write_bytes(kerf_bytes *out, const void *bytes, size_t size) {
 }
 
 static inline void write_integer(kerf_bytes *out, uint64_t value, size_t size) {
-    uint8_t bytes[8];
-    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> (8 * i));
-    kerf_write_bytes(out, bytes, size);
+    kerf_array_reserve(*out, out->count + sizeof value);
+    kerf_store_u64(out->items + out->count, value);
+    out->count += size;
 }
 
 void kerf_write_u8(kerf_bytes *out, uint8_t value) { write_integer(out, value, 1); }

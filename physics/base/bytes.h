@@ -6,7 +6,20 @@
 #include "base/array.h"
 #include "math/vector.h"
 
+#include <string.h>
+
 typedef KERF_ARRAY(uint8_t) kerf_bytes;
+
+/* Compilers make one store or load of each of these. */
+static inline void kerf_store_u32(uint8_t *at, uint32_t value) {
+    const uint8_t bytes[] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16), (uint8_t)(value >> 24)};
+    memcpy(at, bytes, sizeof bytes);
+}
+
+static inline void kerf_store_u64(uint8_t *at, uint64_t value) {
+    kerf_store_u32(at, (uint32_t)value);
+    kerf_store_u32(at + 4, (uint32_t)(value >> 32));
+}
 
 void kerf_write_bytes(kerf_bytes *out, const void *bytes, size_t size);
 void kerf_write_u8(kerf_bytes *out, uint8_t value);
@@ -24,6 +37,7 @@ typedef struct kerf_reader {
     const uint8_t *bytes;
     size_t size, at;
     bool failed;
+    bool lasting_only; /* it passes over caches: see records.h */
 } kerf_reader;
 
 /* The next `size` bytes in place, or NULL. */

@@ -39,14 +39,19 @@ static inline uint64_t kerf_hash_quat(uint64_t hash, kerf_quat q) {
     return kerf_hash_f64(kerf_hash_vec3(hash, quat_vector(q)), q.w);
 }
 
+static inline uint32_t kerf_load_u32(const uint8_t *at) {
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+/* Saves are sealed with it, so it never changes. */
 static inline uint64_t kerf_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     const uint8_t *at = bytes;
-    for (size_t done = 0; done < size; done += 8) {
-        uint64_t word = 0;
-        for (size_t i = 0; i < 8 && done + i < size; i++) word |= (uint64_t)at[done + i] << (8 * i);
-        hash = kerf_hash_u64(hash, word);
-    }
-    return kerf_hash_u64(hash, size);
+    size_t done = 0;
+    for (; size - done >= 8; done += 8)
+        hash = kerf_hash_u64(hash, kerf_load_u32(at + done) | (uint64_t)kerf_load_u32(at + done + 4) << 32);
+    uint64_t tail = 0;
+    for (size_t i = 0; done + i < size; i++) tail |= (uint64_t)at[done + i] << (8 * i);
+    return kerf_hash_u64(done < size ? kerf_hash_u64(hash, tail) : hash, size);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/material.h"
 
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/memory.h"
 
 #include <float.h>
@@ -9,16 +10,25 @@ kerf_material kerf_material_default(void) {
     return (kerf_material){.density = 1000, .friction = 0.6, .hardness = 1, .axis = {0, 1, 0}, .cap_size = 1};
 }
 
+#define FIELD(number, member, kind, low, high)                                                                         \
+    KERF_NAMED_DATUM(number, "material." #member, kerf_material, member, kind, low, high)
+
+static const kerf_datum material_fields[] = {
+    FIELD(1, density, REAL, KERF_MIN_DENSITY, KERF_MAX_DENSITY),
+    FIELD(2, friction, REAL, 0, KERF_MAX_FRICTION),
+    FIELD(3, restitution, REAL, 0, 1),
+    FIELD(4, hardness, REAL, 0, DBL_MAX),
+    FIELD(5, rolling_resistance, REAL, 0, 1),
+    FIELD(6, axis, VECTOR, 0, KERF_MAX_COORDINATE),
+    FIELD(7, cap_size, REAL, 0, KERF_MAX_SIZE),
+    FIELD(8, appearance, TEXT, 0, KERF_MAX_TEXT_BYTES),
+    {0},
+};
+
 kerf_status kerf_material_check(const kerf_material *material, kerf_error *error) {
-    KERF_TRY(kerf_check_range(material->density, KERF_MIN_DENSITY, KERF_MAX_DENSITY, "material.density", error));
-    KERF_TRY(kerf_check_range(material->friction, 0, KERF_MAX_FRICTION, "material.friction", error));
-    KERF_TRY(kerf_check_range(material->restitution, 0, 1, "material.restitution", error));
-    KERF_TRY(kerf_check_range(material->hardness, 0, DBL_MAX, "material.hardness", error));
-    KERF_TRY(kerf_check_range(material->rolling_resistance, 0, 1, "material.rolling_resistance", error));
-    KERF_TRY(kerf_check_vector(material->axis, KERF_MAX_COORDINATE, "material.axis", error));
     if (material->cap_size != 0)
         KERF_TRY(kerf_check_range(material->cap_size, KERF_MIN_SIZE, KERF_MAX_SIZE, "material.cap_size", error));
-    return kerf_check_text(material->appearance, KERF_MAX_TEXT_BYTES, "material.appearance", error);
+    return kerf_fields_check(material_fields, material, error);
 }
 
 kerf_material kerf_material_copy(const kerf_material *material) {
@@ -33,26 +43,12 @@ void kerf_material_free(kerf_material *material) {
 }
 
 void kerf_material_write(kerf_bytes *out, const kerf_material *material) {
-    kerf_write_f64(out, material->density);
-    kerf_write_f64(out, material->friction);
-    kerf_write_f64(out, material->restitution);
-    kerf_write_f64(out, material->hardness);
-    kerf_write_f64(out, material->rolling_resistance);
-    kerf_write_vec3(out, material->axis);
-    kerf_write_f64(out, material->cap_size);
-    kerf_write_text(out, material->appearance);
+    kerf_table_write(out, KERF_SAVED_MATERIAL, material_fields, material);
 }
 
 kerf_material kerf_material_read(kerf_reader *in) {
-    kerf_material material;
-    material.density = kerf_read_f64(in);
-    material.friction = kerf_read_f64(in);
-    material.restitution = kerf_read_f64(in);
-    material.hardness = kerf_read_f64(in);
-    material.rolling_resistance = kerf_read_f64(in);
-    material.axis = kerf_read_vec3(in);
-    material.cap_size = kerf_read_f64(in);
-    material.appearance = kerf_read_text(in);
-    kerf_read_expect(in, kerf_material_check(&material, NULL) == KERF_OK);
+    kerf_material material = {0};
+    kerf_table_read(in, KERF_SAVED_MATERIAL, material_fields, &material);
+    kerf_read_expect(in, material.cap_size == 0 || material.cap_size >= KERF_MIN_SIZE);
     return material;
 }

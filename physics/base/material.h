@@ -11,6 +11,9 @@ kerf_status kerf_material_check(const kerf_material *material, kerf_error *error
 kerf_material kerf_material_copy(const kerf_material *material);
 void kerf_material_free(kerf_material *material);
 
+/* Its number in every record of a save that has one. */
+enum { KERF_SAVED_MATERIAL = 100 };
+
 void kerf_material_write(kerf_bytes *out, const kerf_material *material);
 /* The text stays in the reader's bytes. A material that fails the check fails the reader. */
 kerf_material kerf_material_read(kerf_reader *in);

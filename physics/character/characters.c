@@ -7,7 +7,7 @@
 #include "base/sort.h"
 #include "math/float_mode.h"
 
-enum { LEAST_SAVED_BYTES = 200 };
+#include <float.h>
 
 kerf_character *kerf_character_find(const kerf_world *world, kerf_id id) {
     kerf_character *all = world->characters->all.items;
@@ -122,59 +122,40 @@ static void forget(kerf_world *world, uint32_t slot) {
     memmove(character, character + 1, (size_t)(last - character) * sizeof *character);
 }
 
-static void write_character(kerf_bytes *out, const kerf_character *character) {
-    const kerf_character_def *def = &character->def;
-    const kerf_character_state *state = &character->state;
-    kerf_write_u64(out, character->id);
-    kerf_write_vec3(out, vec3(def->step_height, def->max_slope, def->jump_speed));
-    kerf_write_vec3(out, vec3(def->acceleration, def->air_acceleration, def->push_force));
-    kerf_write_vec3(out, character->move.velocity);
-    kerf_write_vec3(out, character->move.facing);
-    kerf_write_u8(out, character->move.jump);
-    kerf_write_u32(out, character->move.sequence);
-    kerf_write_vec3(out, state->position);
-    kerf_write_quat(out, state->rotation);
-    kerf_write_vec3(out, state->velocity);
-    kerf_write_vec3(out, state->ground_velocity);
-    kerf_write_vec3(out, state->ground_normal);
-    kerf_write_u64(out, state->ground);
-    kerf_write_u8(out, state->grounded);
-    kerf_write_u32(out, state->sequence);
-    kerf_write_vec3f(out, character->shown);
-    kerf_write_u8(out, character->weighing);
-    kerf_write_f64(out, character->radius);
-    kerf_write_f64(out, character->height);
-    kerf_write_f64(out, character->sinking);
-}
+/* is_sound has the ranges. */
+#define FIELD(number, member, kind) KERF_DATUM(number, kerf_character, member, kind, -DBL_MAX, DBL_MAX)
 
-static kerf_character read_character(kerf_reader *in) {
-    kerf_character character = {.id = kerf_read_u64(in)};
-    kerf_character_state *state = &character.state;
-    kerf_vec3 limits = kerf_read_vec3(in), strengths = kerf_read_vec3(in);
-    character.def = (kerf_character_def){limits.x, limits.y, limits.z, strengths.x, strengths.y, strengths.z};
-    character.move.velocity = kerf_read_vec3(in);
-    character.move.facing = kerf_read_vec3(in);
-    character.move.jump = kerf_read_u8(in);
-    character.move.sequence = kerf_read_u32(in);
-    state->position = kerf_read_vec3(in);
-    state->rotation = kerf_read_quat(in);
-    state->velocity = kerf_read_vec3(in);
-    state->ground_velocity = kerf_read_vec3(in);
-    state->ground_normal = kerf_read_vec3(in);
-    state->ground = kerf_read_u64(in);
-    state->grounded = kerf_read_u8(in);
-    state->sequence = kerf_read_u32(in);
-    character.shown = kerf_read_vec3f(in);
-    character.weighing = kerf_read_u8(in);
-    character.radius = kerf_read_f64(in);
-    character.height = kerf_read_f64(in);
-    character.sinking = kerf_read_f64(in);
-    return character;
-}
+static const kerf_datum character_fields[] = {
+    FIELD(1, id, INTEGER),
+    FIELD(2, radius, REAL),
+    FIELD(3, height, REAL),
+    FIELD(4, def.step_height, REAL),
+    FIELD(5, def.max_slope, REAL),
+    FIELD(6, def.jump_speed, REAL),
+    FIELD(7, def.acceleration, REAL),
+    FIELD(8, def.air_acceleration, REAL),
+    FIELD(9, def.push_force, REAL),
+    FIELD(10, move.velocity, VECTOR),
+    FIELD(11, move.facing, VECTOR),
+    FIELD(12, move.jump, FLAG),
+    FIELD(13, move.sequence, INTEGER),
+    FIELD(14, state.position, VECTOR),
+    FIELD(15, state.rotation, ROTATION),
+    FIELD(16, state.velocity, VECTOR),
+    FIELD(17, state.ground_velocity, VECTOR),
+    FIELD(18, state.ground_normal, VECTOR),
+    FIELD(19, state.ground, INTEGER),
+    FIELD(20, state.grounded, FLAG),
+    FIELD(21, state.sequence, INTEGER),
+    FIELD(22, shown, VECTOR),
+    FIELD(KERF_CACHE(0), weighing, FLAG),
+    FIELD(KERF_CACHE(1), sinking, REAL),
+    {0},
+};
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_write_u32(out, (uint32_t)world->characters->all.count);
-    for (size_t i = 0; i < world->characters->all.count; i++) write_character(out, &world->characters->all.items[i]);
+    for (size_t i = 0; i < world->characters->all.count; i++)
+        kerf_table_write(out, KERF_SAVED_CHARACTER, character_fields, &world->characters->all.items[i]);
 }
 
 static bool is_sound(const kerf_character *character, const kerf_body *body) {
@@ -188,8 +169,9 @@ static bool is_sound(const kerf_character *character, const kerf_body *body) {
 
 static void read_all(kerf_world *world, kerf_reader *in) {
     kerf_id previous = 0;
-    for (uint32_t count = kerf_read_count(in, LEAST_SAVED_BYTES); count; count--) {
-        kerf_character character = read_character(in);
+    KERF_READ_EACH (in, KERF_SAVED_CHARACTER) {
+        kerf_character character = {0};
+        kerf_fields_read(character_fields, &character, in);
         character.slot = kerf_directory_slot(&world->directory, character.id);
         if (!kerf_read_expect(in, character.id > previous && character.slot != KERF_NONE &&
                                       is_sound(&character, &world->dynamics.bodies.items[character.slot])))

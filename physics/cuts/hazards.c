@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "vehicles/riders.h"
 
-enum { LEAST_SAVED_BYTES = 9 };
-
 struct kerf_hazards {
     kerf_riders lists;
 };
@@ -142,39 +140,45 @@ static void inherit(kerf_world *world, const kerf_succession *succession) {
 
 static void forget(kerf_world *world, uint32_t slot) { give(world, slot, NULL, 0); }
 
+enum { SAVED_HAZARD = 1 };
+
+static const kerf_datum hazard_fields[] = {
+    KERF_DATUM(1, kerf_hazard_def, part, TEXT, 0, KERF_MAX_NAME_BYTES),
+    KERF_DATUM(2, kerf_hazard_def, kind, TEXT, 0, KERF_MAX_NAME_BYTES),
+    KERF_DATUM(3, kerf_hazard_def, repeats, FLAG, 0, 0),
+    KERF_DATUM(4, kerf_hazard_def, delay, REAL, 0, KERF_MAX_FLIGHT_TIME),
+    {0},
+};
+
 static void write_list(const void *item, kerf_bytes *out) {
     const hazard_list *list = item;
-    kerf_write_u32(out, (uint32_t)list->count);
     for (const kerf_hazard_def *hazard = list->items; hazard < list->items + list->count; hazard++) {
-        kerf_write_text(out, hazard->part);
-        kerf_write_text(out, hazard->kind);
-        kerf_write_u8(out, hazard->repeats);
-        kerf_blast_write(out, &hazard->explosion);
-        kerf_write_f64(out, hazard->delay);
+        KERF_WRITE_RECORD (out, SAVED_HAZARD) {
+            kerf_fields_write(hazard_fields, hazard, out);
+            kerf_blast_write(out, &hazard->explosion);
+        }
     }
 }
 
 static void *read_list(const kerf_body *body, kerf_reader *in) {
     kerf_hazard_def defs[KERF_MAX_HAZARDS];
-    uint32_t count = kerf_read_count(in, LEAST_SAVED_BYTES);
-    if (!kerf_read_expect(in, count && count <= KERF_MAX_HAZARDS)) count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        defs[i] = (kerf_hazard_def){.part = kerf_read_text(in)};
-        defs[i].kind = kerf_read_text(in);
-        defs[i].repeats = kerf_read_u8(in);
-        defs[i].explosion = kerf_blast_read(in);
-        defs[i].delay = kerf_read_f64(in);
-        kerf_read_expect(in, check_hazard(&defs[i], body->shape, NULL) == KERF_OK);
+    size_t count = 0, saved = kerf_records_ahead(in, SAVED_HAZARD);
+    kerf_read_expect(in, saved && saved <= KERF_MAX_HAZARDS);
+    KERF_READ_EACH (in, SAVED_HAZARD) {
+        kerf_hazard_def *hazard = &defs[count++];
+        kerf_fields_read(hazard_fields, hazard, in);
+        hazard->explosion = kerf_blast_read(in);
+        kerf_read_expect(in, check_hazard(hazard, body->shape, NULL) == KERF_OK);
     }
     return make_list(defs, count);
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_riders_write(&world->hazards->lists, write_list, out);
+    kerf_riders_write(&world->hazards->lists, KERF_SAVED_HAZARDS, write_list, out);
 }
 
 static void read_all(kerf_world *world, kerf_reader *in) {
-    kerf_riders_read(&world->hazards->lists, world, read_list, in);
+    kerf_riders_read(&world->hazards->lists, world, KERF_SAVED_HAZARDS, read_list, in);
 }
 
 static uint64_t hash_list(const void *item, uint64_t hash) {

@@ -1,6 +1,5 @@
 #include "cuts/limbs.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "character/characters.h"
 #include "vehicles/riders.h"
@@ -142,28 +141,38 @@ static void forget(kerf_world *world, uint32_t slot) {
     kerf_riders_remove(&world->limbs->all, kerf_body_in(world, slot)->id);
 }
 
+typedef struct saved_limb {
+    kerf_vec3 origin;
+    bool fallen;
+    const char *name;
+} saved_limb;
+
+static const kerf_datum limb_fields[] = {
+    KERF_DATUM(1, saved_limb, origin, VECTOR, 0, KERF_MAX_SAVED_DISTANCE),
+    KERF_DATUM(2, saved_limb, fallen, FLAG, 0, 0),
+    KERF_DATUM(3, saved_limb, name, TEXT, 0, KERF_MAX_NAME_BYTES),
+    {0},
+};
+
 static void write_limb(const void *item, kerf_bytes *out) {
     const limb *known = item;
-    kerf_write_vec3(out, known->origin);
-    kerf_write_u8(out, known->fallen);
-    kerf_write_text(out, known->name);
+    kerf_fields_write(limb_fields, &(saved_limb){known->origin, known->fallen, known->name}, out);
 }
 
 static void *read_limb(const kerf_body *body, kerf_reader *in) {
     (void)body;
-    kerf_vec3 origin = kerf_read_vec3(in);
-    bool fallen = kerf_read_u8(in);
-    const char *name = kerf_read_text(in);
-    kerf_read_expect(in, kerf_check_vector(origin, 10 * KERF_MAX_COORDINATE, "", NULL) == KERF_OK &&
-                             kerf_check_text(name, KERF_MAX_NAME_BYTES, "", NULL) == KERF_OK);
-    return make_limb(origin, fallen, name);
+    saved_limb saved = {0};
+    kerf_fields_read(limb_fields, &saved, in);
+    return make_limb(saved.origin, saved.fallen, saved.name);
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_riders_write(&world->limbs->all, write_limb, out);
+    kerf_riders_write(&world->limbs->all, KERF_SAVED_LIMB, write_limb, out);
 }
 
-static void read_all(kerf_world *world, kerf_reader *in) { kerf_riders_read(&world->limbs->all, world, read_limb, in); }
+static void read_all(kerf_world *world, kerf_reader *in) {
+    kerf_riders_read(&world->limbs->all, world, KERF_SAVED_LIMB, read_limb, in);
+}
 
 const kerf_extension kerf_limb_extension = {
     .start = start, .stop = stop, .inherit = inherit, .forget = forget, .write = write_all, .read = read_all};

@@ -1,5 +1,9 @@
 #include "cuts/stroke.h"
 
+#include "base/fields.h"
+
+#include <float.h>
+
 /* Making a body's pieces and their hulls costs about as much as so many triangles, and a boolean twice a split. */
 enum { WORK_OF_A_BODY = 512, BURNING_FACTOR = 2 };
 
@@ -57,58 +61,70 @@ kerf_stroke kerf_stroke_keep(const kerf_stroke *stroke) {
 
 void kerf_stroke_release(const kerf_stroke *stroke) { kerf_shape_release((kerf_shape *)stroke->tool.shape); }
 
+/* ---- In a save ---- */
+
+enum { SAVED_CORNERS = 64, SAVED_TOOL = 65, SAVED_TOOL_SHAPE = 64 };
+
+static const kerf_datum stroke_fields[] = {
+    KERF_DATUM(1, kerf_stroke, power, REAL, -DBL_MAX, DBL_MAX),
+    KERF_DATUM(2, kerf_stroke, push, REAL, 0, KERF_MAX_SPEED),
+    {0},
+};
+
+static const kerf_datum blade_fields[] = {
+    KERF_DATUM(8, kerf_blade, plane.normal, DIRECTION, 0, 0),
+    KERF_DATUM(9, kerf_blade, plane.offset, REAL, -MAX_DISTANCE, MAX_DISTANCE),
+    KERF_DATUM(10, kerf_blade, reach, REAL, -MAX_DISTANCE, MAX_DISTANCE),
+    KERF_DATUM(11, kerf_blade, width, REAL, 0, MAX_DISTANCE),
+    {0},
+};
+
+static const kerf_datum tool_fields[] = {
+    KERF_DATUM(1, kerf_tool, op, INTEGER, 0, KERF_CSG_UNION),
+    KERF_DATUM(2, kerf_tool, pose.position, VECTOR, 0, MAX_DISTANCE),
+    KERF_DATUM(3, kerf_tool, pose.rotation, ROTATION, 0, 0),
+    {0},
+};
+
 void kerf_stroke_write(kerf_bytes *out, const kerf_stroke *stroke) {
-    kerf_write_f64(out, stroke->power);
-    kerf_write_f64(out, stroke->push);
-    kerf_write_u8(out, kerf_stroke_carves(stroke));
+    kerf_fields_write(stroke_fields, stroke, out);
     if (kerf_stroke_carves(stroke)) {
-        kerf_write_u8(out, (uint8_t)stroke->tool.op);
-        kerf_write_vec3(out, stroke->tool.pose.position);
-        kerf_write_quat(out, stroke->tool.pose.rotation);
-        kerf_shape_write(out, stroke->tool.shape);
+        KERF_WRITE_RECORD (out, SAVED_TOOL) {
+            kerf_fields_write(tool_fields, &stroke->tool, out);
+            KERF_WRITE_RECORD (out, SAVED_TOOL_SHAPE) kerf_shape_write(out, stroke->tool.shape);
+        }
         return;
     }
-    const kerf_blade *blade = &stroke->blade;
-    kerf_write_vec3(out, blade->plane.normal);
-    kerf_write_vec3(out, vec3(blade->plane.offset, blade->reach, blade->width));
-    kerf_write_u8(out, (uint8_t)blade->corner_count);
-    for (size_t i = 0; i < blade->corner_count; i++) kerf_write_vec3(out, blade->corners[i]);
+    kerf_fields_write(blade_fields, &stroke->blade, out);
+    KERF_WRITE_ROWS (out, SAVED_CORNERS)
+        for (size_t i = 0; i < stroke->blade.corner_count; i++) kerf_write_vec3(out, stroke->blade.corners[i]);
 }
 
-static kerf_vec3 read_near(kerf_reader *in) {
-    kerf_vec3 value = kerf_read_vec3(in);
-    kerf_read_expect(in, vec3_largest(vec3_abs(value)) <= MAX_DISTANCE);
-    return value;
+static void read_tool(kerf_reader *in, kerf_tool *tool) {
+    kerf_fields_read(tool_fields, tool, in);
+    KERF_READ_RECORD (in, SAVED_TOOL_SHAPE) tool->shape = kerf_shape_read(in);
+    kerf_read_expect(in, tool->shape && tool->shape->convex_count &&
+                             fabs(quat_dot(tool->pose.rotation, tool->pose.rotation) - 1) < 1e-9);
 }
 
-static kerf_tool read_tool(kerf_reader *in) {
-    uint8_t op = kerf_read_u8(in);
-    kerf_tool tool = {.op = kerf_read_expect(in, op <= KERF_CSG_UNION) ? (kerf_csg_op)op : KERF_CSG_SUBTRACT};
-    tool.pose.position = read_near(in);
-    tool.pose.rotation = kerf_read_quat(in);
-    tool.shape = kerf_shape_read(in);
-    kerf_read_expect(in, tool.shape && tool.shape->convex_count &&
-                             fabs(quat_dot(tool.pose.rotation, tool.pose.rotation) - 1) < 1e-9);
-    return tool;
-}
-
-static kerf_blade read_blade(kerf_reader *in) {
-    kerf_vec3 normal = kerf_read_vec3(in), sizes = read_near(in);
-    kerf_blade blade = {.plane = {normal, sizes.x}, .reach = sizes.y, .width = sizes.z};
-    uint8_t count = kerf_read_u8(in);
-    if (kerf_read_expect(in, (count == 0 || count == 3 || count == 4) && blade.width >= 0 &&
-                                 fabs(vec3_length_squared(normal) - 1) < 1e-9))
-        while (blade.corner_count < count) blade.corners[blade.corner_count++] = read_near(in);
-    return blade;
+static void read_corners(kerf_reader *in, kerf_blade *blade) {
+    uint32_t count = kerf_rows_left(in, sizeof(double[3]));
+    if (!kerf_read_expect(in, count == 0 || count == 3 || count == 4)) return;
+    for (; blade->corner_count < count; blade->corner_count++) {
+        kerf_vec3 corner = blade->corners[blade->corner_count] = kerf_read_vec3(in);
+        kerf_read_expect(in, vec3_largest(vec3_abs(corner)) <= MAX_DISTANCE);
+    }
 }
 
 kerf_stroke kerf_stroke_read(kerf_reader *in) {
-    kerf_stroke stroke = {.power = kerf_read_f64(in)};
-    stroke.push = kerf_read_f64(in);
-    kerf_read_expect(in, stroke.push >= 0 && stroke.push <= KERF_MAX_SPEED);
-    if (kerf_read_u8(in))
-        stroke.tool = read_tool(in);
-    else
-        stroke.blade = read_blade(in);
+    kerf_stroke stroke = {0};
+    kerf_fields_read(stroke_fields, &stroke, in);
+    if (kerf_records_ahead(in, SAVED_TOOL)) {
+        KERF_READ_RECORD (in, SAVED_TOOL) read_tool(in, &stroke.tool);
+        return stroke;
+    }
+    kerf_fields_read(blade_fields, &stroke.blade, in);
+    kerf_read_expect(in, fabs(vec3_length_squared(stroke.blade.plane.normal) - 1) < 1e-9);
+    KERF_READ_ROWS (in, SAVED_CORNERS) read_corners(in, &stroke.blade);
     return stroke;
 }

@@ -187,27 +187,34 @@ static void forget(kerf_world *world, uint32_t slot) {
     if (q) empty(world->waiting, q);
 }
 
-/* Each request with its body's id, and a 0 at the end. */
+enum { SAVED_BODY = 32, SAVED_DUE = 33 };
+
 static void write_requests(const kerf_world *world, kerf_bytes *out) {
     for (size_t i = 0; i < world->waiting->queues.count; i++) {
         const queue *q = &world->waiting->queues.items[i];
         for (size_t k = 0; k < q->requests.count; k++) {
-            kerf_write_u64(out, q->id);
-            kerf_write_u64(out, q->requests.items[k].due);
-            kerf_stroke_write(out, &q->requests.items[k].stroke);
+            KERF_WRITE_RECORD (out, KERF_SAVED_WAITING_CUT) {
+                kerf_integer_write(out, SAVED_BODY, q->id);
+                kerf_integer_write(out, SAVED_DUE, q->requests.items[k].due);
+                kerf_stroke_write(out, &q->requests.items[k].stroke);
+            }
         }
     }
-    kerf_write_u64(out, 0);
 }
 
+/* Another version may have let a cut wait longer. */
 static void read_requests(kerf_world *world, kerf_reader *in) {
-    for (kerf_id id, previous = 0; (id = kerf_read_u64(in)) != 0; previous = id) {
-        uint64_t due = kerf_read_u64(in);
+    uint64_t now = world->dynamics.tick, latest = now + KERF_MAX_CUT_TICKS - 1;
+    kerf_id previous = 0;
+    KERF_READ_EACH (in, KERF_SAVED_WAITING_CUT) {
+        kerf_id id = kerf_integer_read(in, SAVED_BODY);
+        uint64_t due = kerf_integer_read(in, SAVED_DUE);
         uint32_t slot = kerf_directory_slot(&world->directory, id);
         if (!kerf_read_expect(in, id >= previous && slot != KERF_NONE && world->identities.items[slot].cuttable &&
-                                      due - world->dynamics.tick < KERF_MAX_CUT_TICKS))
+                                      due >= now))
             return;
-        enqueue(world->waiting, id, (request){kerf_stroke_read(in), due});
+        enqueue(world->waiting, id, (request){kerf_stroke_read(in), due < latest ? due : latest});
+        previous = id;
     }
 }
 

@@ -86,8 +86,7 @@ kerf_shape *kerf_shape_read(kerf_reader *in);
 void kerf_shape_write_among(kerf_bytes *out, const kerf_shape *shape, kerf_source_table *sources);
 kerf_shape *kerf_shape_read_among(kerf_reader *in, kerf_source_table *sources);
 
-/* It starts with the kind, which the reader's caller has taken. */
 void kerf_primitive_write(kerf_bytes *out, const kerf_solid *solid);
-kerf_solid *kerf_primitive_read(kerf_reader *in, uint8_t kind);
+kerf_solid *kerf_primitive_read(kerf_reader *in);
 
 #endif

@@ -1,11 +1,12 @@
 #include "geometry/source.h"
 
 #include "base/memory.h"
+#include "base/records.h"
 #include "geometry/shape.h"
 #include "geometry/weld.h"
 
-/* Stored shapes hold these numbers. */
-enum { STORED_NOTHING, STORED_PRIMITIVE, STORED_MESH, STORED_BEFORE };
+/* The numbers of a source's record in a save, and of its fields. */
+enum { SAVED_SOURCE = 102, PRIMITIVE = 1, EARLIER = 2, VERTICES = 3, TRIANGLES = 4, UVS = 5, FROM_TOP = 6 };
 enum { HAS_UVS = 1, UVS_FROM_TOP = 2 };
 
 static kerf_source *new_source(void) {
@@ -98,24 +99,23 @@ static uint32_t *place_in(kerf_source_table *table, uint64_t hash) {
 
 static void write_mesh(kerf_bytes *out, const kerf_source *source) {
     const kerf_mesh *mesh = &source->mesh;
-    kerf_write_u8(out, (uint8_t)flags_of(source->uvs, source->uvs_from_top));
-    kerf_write_u32(out, mesh->vertex_count);
-    kerf_write_u32(out, mesh->triangle_count);
-    for (size_t i = 0; i < mesh->vertex_count; i++) kerf_write_vec3(out, mesh->vertices[i]);
-    for (size_t i = 0; source->uvs && i < 2 * (size_t)mesh->vertex_count; i++) kerf_write_f64(out, source->uvs[i]);
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) kerf_write_u32(out, mesh->triangles[i]);
+    KERF_WRITE_ROWS (out, VERTICES)
+        for (size_t i = 0; i < mesh->vertex_count; i++) kerf_write_vec3(out, mesh->vertices[i]);
+    KERF_WRITE_ROWS (out, TRIANGLES)
+        for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) kerf_write_u32(out, mesh->triangles[i]);
+    KERF_WRITE_ROWS (out, UVS)
+        for (size_t i = 0; source->uvs && i < 2 * (size_t)mesh->vertex_count; i++) kerf_write_f64(out, source->uvs[i]);
+    kerf_integer_write(out, FROM_TOP, source->uvs_from_top);
 }
 
-void kerf_source_write(kerf_bytes *out, kerf_source *source, kerf_source_table *table) {
-    if (!source || source->primitive) {
-        kerf_write_u8(out, source ? STORED_PRIMITIVE : STORED_NOTHING);
-        if (source) kerf_primitive_write(out, source->primitive);
+static void write_source(kerf_bytes *out, kerf_source *source, kerf_source_table *table) {
+    if (source->primitive) {
+        KERF_WRITE_RECORD (out, PRIMITIVE) kerf_primitive_write(out, source->primitive);
         return;
     }
     uint32_t *place = place_in(table, source->hash);
-    kerf_write_u8(out, *place == KERF_NONE ? STORED_MESH : STORED_BEFORE);
     if (*place != KERF_NONE) {
-        kerf_write_u32(out, *place);
+        kerf_integer_write(out, EARLIER, *place + 1);
         return;
     }
     *place = (uint32_t)table->held.count;
@@ -123,47 +123,73 @@ void kerf_source_write(kerf_bytes *out, kerf_source *source, kerf_source_table *
     write_mesh(out, source);
 }
 
+void kerf_source_write(kerf_bytes *out, kerf_source *source, kerf_source_table *table) {
+    if (source)
+        KERF_WRITE_RECORD (out, SAVED_SOURCE) write_source(out, source, table);
+}
+
 static double read_coordinate(kerf_reader *in) {
     double coordinate = kerf_read_f64(in);
     return kerf_read_expect(in, fabs(coordinate) <= KERF_MAX_COORDINATE) ? coordinate : 0;
 }
 
-static kerf_source *read_mesh(kerf_reader *in) {
-    uint8_t flags = kerf_read_u8(in);
-    uint32_t vertex_count = kerf_read_count(in, 3 * sizeof(double));
-    uint32_t triangle_count = kerf_read_count(in, 3 * sizeof(uint32_t));
-    kerf_read_expect(in, flags <= HAS_UVS || flags == (HAS_UVS | UVS_FROM_TOP));
-    if (!kerf_read_expect(in, vertex_count && triangle_count <= KERF_MAX_TRIANGLES)) return NULL;
-    kerf_source *source = new_mesh_source(vertex_count, triangle_count, flags);
-    for (kerf_vec3 *vertex = source->mesh.vertices; vertex < source->mesh.vertices + vertex_count; vertex++) {
+static void read_vertices(kerf_reader *in, kerf_mesh *mesh) {
+    mesh->vertex_count = kerf_rows_left(in, sizeof(double[3]));
+    mesh->vertices = KERF_NEW(kerf_vec3, mesh->vertex_count);
+    for (kerf_vec3 *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
         vertex->x = read_coordinate(in);
         vertex->y = read_coordinate(in);
         vertex->z = read_coordinate(in);
     }
-    for (size_t i = 0; source->uvs && i < 2 * (size_t)vertex_count; i++) source->uvs[i] = read_coordinate(in);
-    for (size_t i = 0; i < 3 * (size_t)triangle_count; i++) {
-        source->mesh.triangles[i] = kerf_read_u32(in);
-        kerf_read_expect(in, source->mesh.triangles[i] < vertex_count);
+}
+
+static void read_triangles(kerf_reader *in, kerf_mesh *mesh) {
+    mesh->triangle_count = kerf_rows_left(in, sizeof(uint32_t[3]));
+    mesh->triangles = KERF_NEW(uint32_t, 3 * (size_t)mesh->triangle_count);
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        mesh->triangles[i] = kerf_read_u32(in);
+        kerf_read_expect(in, mesh->triangles[i] < mesh->vertex_count);
     }
+}
+
+static void read_uvs(kerf_reader *in, kerf_source *source) {
+    size_t count = kerf_rows_left(in, sizeof(double[2]));
+    if (!count || !kerf_read_expect(in, count == source->mesh.vertex_count)) return;
+    source->uvs = KERF_NEW(double, 2 * count);
+    for (size_t i = 0; i < 2 * count; i++) source->uvs[i] = read_coordinate(in);
+}
+
+static kerf_source *read_mesh(kerf_reader *in) {
+    kerf_source *source = new_source();
+    KERF_READ_ROWS (in, VERTICES) read_vertices(in, &source->mesh);
+    KERF_READ_ROWS (in, TRIANGLES) read_triangles(in, &source->mesh);
+    KERF_READ_ROWS (in, UVS) read_uvs(in, source);
+    source->uvs_from_top = kerf_integer_read(in, FROM_TOP) && source->uvs;
+    kerf_read_expect(in, source->mesh.vertex_count && source->mesh.triangle_count <= KERF_MAX_TRIANGLES);
     return measured(source);
 }
 
-kerf_source *kerf_source_read(kerf_reader *in, kerf_source_table *table) {
-    uint8_t stored = kerf_read_u8(in);
-    if (!kerf_read_expect(in, stored <= STORED_BEFORE) || stored == STORED_NOTHING) return NULL;
-    if (stored == STORED_BEFORE) {
-        uint32_t place = kerf_read_u32(in);
-        return kerf_read_expect(in, place < table->held.count) ? kerf_source_retain(table->held.items[place]) : NULL;
-    }
-    if (stored == STORED_MESH) {
-        kerf_source *source = read_mesh(in);
-        if (source) kerf_array_push(table->held, kerf_source_retain(source));
+static kerf_source *read_source(kerf_reader *in, kerf_source_table *table) {
+    if (kerf_records_ahead(in, PRIMITIVE)) {
+        kerf_solid *primitive = NULL;
+        KERF_READ_RECORD (in, PRIMITIVE) primitive = kerf_primitive_read(in);
+        if (!primitive) return NULL;
+        kerf_source *source = kerf_source_of_primitive(primitive);
+        kerf_solid_release(primitive);
         return source;
     }
-    kerf_solid *primitive = kerf_primitive_read(in, kerf_read_u8(in));
-    if (!primitive) return NULL;
-    kerf_source *source = kerf_source_of_primitive(primitive);
-    kerf_solid_release(primitive);
+    uint64_t earlier = kerf_integer_read(in, EARLIER);
+    if (!kerf_read_expect(in, earlier <= table->held.count)) return NULL;
+    if (earlier) return kerf_source_retain(table->held.items[earlier - 1]);
+    kerf_source *source = read_mesh(in);
+    kerf_array_push(table->held, kerf_source_retain(source));
+    return source;
+}
+
+kerf_source *kerf_source_read(kerf_reader *in, kerf_source_table *table) {
+    kerf_source *source = NULL;
+    if (kerf_records_ahead(in, SAVED_SOURCE))
+        KERF_READ_RECORD (in, SAVED_SOURCE) source = read_source(in, table);
     return source;
 }
 

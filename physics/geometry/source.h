@@ -41,7 +41,7 @@ typedef struct kerf_source_table {
     kerf_arena arena;
 } kerf_source_table;
 
-/* NULL is written too. */
+/* Writes nothing for NULL. */
 void kerf_source_write(kerf_bytes *out, kerf_source *source, kerf_source_table *table);
 /* Gives a reference, or NULL. */
 kerf_source *kerf_source_read(kerf_reader *in, kerf_source_table *table);

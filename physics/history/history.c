@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { TRACKS_PER_TASK = 512, LEAST_SAVED_BYTES = 51 };
+enum { TRACKS_PER_TASK = 512 };
 
 #define ROUNDING 1e-4 /* metres, and more than a track loses */
 
@@ -199,25 +199,27 @@ static void write_tracks(const kerf_world *world, kerf_bytes *out) {
     kerf_keyed *order = KERF_ARENA_NEW(&scratch, kerf_keyed, count);
     for (uint32_t i = 0; i < count; i++) order[i] = (kerf_keyed){body_in(world, tracks[i].slot)->id, i};
     kerf_sort(order, count, &scratch);
-    kerf_write_u32(out, (uint32_t)count);
-    for (size_t i = 0; i < count; i++) {
-        kerf_write_u64(out, order[i].key);
-        kerf_track_write(out, &tracks[order[i].index], world->history->window);
+    KERF_WRITE_ROWS (out, KERF_SAVED_HISTORY) {
+        for (size_t i = 0; i < count; i++) {
+            kerf_write_u64(out, order[i].key);
+            kerf_track_write(out, &tracks[order[i].index], world->history->window);
+        }
     }
     kerf_arena_free(&scratch);
 }
 
 static void read_tracks(kerf_world *world, kerf_reader *in) {
     kerf_id previous = 0;
-    for (uint32_t count = kerf_read_count(in, LEAST_SAVED_BYTES); count; count--) {
-        kerf_id id = kerf_read_u64(in);
-        uint32_t slot = kerf_directory_slot(&world->directory, id);
-        if (!kerf_read_expect(in, id > previous && slot != KERF_NONE && world->history->window)) return;
-        kerf_track track = kerf_track_read(in);
-        track.slot = slot;
-        add_track(world->history, track);
-        previous = id;
-    }
+    KERF_READ_ROWS (in, KERF_SAVED_HISTORY)
+        while (in->at < in->size) {
+            kerf_id id = kerf_read_u64(in);
+            uint32_t slot = kerf_directory_slot(&world->directory, id);
+            if (!kerf_read_expect(in, id > previous && slot != KERF_NONE && world->history->window)) return;
+            kerf_track track = kerf_track_read(in);
+            track.slot = slot;
+            add_track(world->history, track);
+            previous = id;
+        }
 }
 
 const kerf_extension kerf_history_extension = {

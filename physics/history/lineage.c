@@ -10,8 +10,6 @@ typedef struct parting {
     uint32_t count;
 } parting;
 
-enum { SAVED_BYTES = 28 };
-
 struct kerf_lineage {
     KERF_ARRAY(parting) partings; /* oldest first */
 };
@@ -73,24 +71,24 @@ static void inherit(kerf_world *world, const kerf_succession *succession) {
                                                         (uint32_t)succession->piece_count});
 }
 
+static const kerf_datum parting_fields[] = {
+    KERF_DATUM(1, parting, tick, INTEGER, 0, 0),
+    KERF_DATUM(2, parting, parent, INTEGER, 0, 0),
+    KERF_DATUM(3, parting, first, INTEGER, 0, 0),
+    KERF_DATUM(4, parting, count, INTEGER, 0, 0),
+    {0},
+};
+
 static void write_partings(const kerf_world *world, kerf_bytes *out) {
-    kerf_write_u32(out, (uint32_t)world->lineage->partings.count);
-    for (size_t i = 0; i < world->lineage->partings.count; i++) {
-        const parting *cut = &world->lineage->partings.items[i];
-        kerf_write_u64(out, cut->tick);
-        kerf_write_u64(out, cut->parent);
-        kerf_write_u64(out, cut->first);
-        kerf_write_u32(out, cut->count);
-    }
+    for (size_t i = 0; i < world->lineage->partings.count; i++)
+        kerf_table_write(out, KERF_SAVED_PARTING, parting_fields, &world->lineage->partings.items[i]);
 }
 
 static void read_partings(kerf_world *world, kerf_reader *in) {
     parting last = {0};
-    for (uint32_t count = kerf_read_count(in, SAVED_BYTES); count; count--) {
-        parting cut = {.tick = kerf_read_u64(in)};
-        cut.parent = kerf_read_u64(in);
-        cut.first = kerf_read_u64(in);
-        cut.count = kerf_read_u32(in);
+    KERF_READ_EACH (in, KERF_SAVED_PARTING) {
+        parting cut = {0};
+        kerf_fields_read(parting_fields, &cut, in);
         if (!kerf_read_expect(in, cut.tick >= last.tick && cut.tick <= world->dynamics.tick && cut.parent < cut.first &&
                                       cut.first >= last.first + last.count && cut.count <= KERF_MAX_SOLIDS &&
                                       cut.first - 1 <= world->last_id && cut.count <= world->last_id + 1 - cut.first))

@@ -2,110 +2,101 @@
 #include "base/memory.h"
 #include "joints/joints.h"
 
-enum { LEAST_JOINT_BYTES = 400, MAX_STAGE = 1 << 30 };
+#include <float.h>
 
-/* The plain numbers of a joint, in the order that they are stored. */
-static const size_t numbers[] = {offsetof(kerf_joint, low),
-                                 offsetof(kerf_joint, high),
-                                 offsetof(kerf_joint, cone),
-                                 offsetof(kerf_joint, steer),
-                                 offsetof(kerf_joint, length),
-                                 offsetof(kerf_joint, motor.speed),
-                                 offsetof(kerf_joint, motor.max_force),
-                                 offsetof(kerf_joint, spring.frequency),
-                                 offsetof(kerf_joint, spring.damping_ratio),
-                                 offsetof(kerf_joint, spring.stiffness),
-                                 offsetof(kerf_joint, spring.damping),
-                                 offsetof(kerf_joint, spring.target),
-                                 offsetof(kerf_joint, spring.max_force),
-                                 offsetof(kerf_joint, break_force),
-                                 offsetof(kerf_joint, break_torque),
-                                 offsetof(kerf_joint, hardness),
-                                 offsetof(kerf_joint, cut_radius),
-                                 offsetof(kerf_joint, coordinate),
-                                 offsetof(kerf_joint, spring_masses[0]),
-                                 offsetof(kerf_joint, spring_masses[1]),
-                                 offsetof(kerf_joint, spring_masses[2])};
+enum { BODY_A = 64, BODY_B = 65, FORCES = KERF_CACHE(64) };
+enum { MAX_STAGE = 1 << 30 };
 
-static void write_end(const kerf_world *world, kerf_bytes *out, const kerf_joint_end *end) {
-    kerf_write_u64(out, end->slot == KERF_NONE ? 0 : world->dynamics.bodies.items[end->slot].id);
-    kerf_write_vec3(out, end->anchor);
-    kerf_write_quat(out, end->frame);
+/* kerf_joint_check has the ranges. */
+#define NUMBER(number, member) KERF_DATUM(number, kerf_joint, member, REAL, -DBL_MAX, DBL_MAX)
+
+static const kerf_datum joint_fields[] = {
+    KERF_DATUM(1, kerf_joint, id, INTEGER, 0, 0),
+    KERF_DATUM(2, kerf_joint, name, TEXT, 0, KERF_MAX_NAME_BYTES),
+    KERF_DATUM(3, kerf_joint, type, INTEGER, 0, KERF_JOINT_GRAB),
+    KERF_DATUM(4, kerf_joint, a.anchor, VECTOR, 0, 2 * KERF_MAX_SAVED_DISTANCE),
+    KERF_DATUM(5, kerf_joint, a.frame, ROTATION, 0, 0),
+    KERF_DATUM(6, kerf_joint, b.anchor, VECTOR, 0, 2 * KERF_MAX_SAVED_DISTANCE),
+    KERF_DATUM(7, kerf_joint, b.frame, ROTATION, 0, 0),
+    KERF_DATUM(8, kerf_joint, collide, FLAG, 0, 0),
+    KERF_DATUM(9, kerf_joint, limited, FLAG, 0, 0),
+    NUMBER(10, low),
+    NUMBER(11, high),
+    NUMBER(12, cone),
+    NUMBER(13, steer),
+    NUMBER(14, length),
+    KERF_DATUM(15, kerf_joint, suspension, VECTOR, 0, DBL_MAX),
+    KERF_DATUM(16, kerf_joint, posture, ROTATION, 0, 0),
+    NUMBER(17, motor.speed),
+    NUMBER(18, motor.max_force),
+    NUMBER(19, spring.frequency),
+    NUMBER(20, spring.damping_ratio),
+    NUMBER(21, spring.stiffness),
+    NUMBER(22, spring.damping),
+    NUMBER(23, spring.target),
+    NUMBER(24, spring.max_force),
+    NUMBER(25, break_force),
+    NUMBER(26, break_torque),
+    NUMBER(27, hardness),
+    NUMBER(28, cut_radius),
+    NUMBER(29, coordinate),
+    KERF_DATUM(30, kerf_joint, force, VECTOR, 0, DBL_MAX),
+    KERF_DATUM(31, kerf_joint, torque, VECTOR, 0, DBL_MAX),
+    KERF_DATUM(KERF_CACHE(0), kerf_joint, stage, INTEGER, 0, MAX_STAGE),
+    KERF_DATUM(KERF_CACHE(1), kerf_joint, spring_masses, VECTOR, 0, DBL_MAX),
+    {0},
+};
+
+static kerf_id body_at(const kerf_world *world, const kerf_joint_end *end) {
+    return end->slot == KERF_NONE ? 0 : world->dynamics.bodies.items[end->slot].id;
 }
 
 static void write_joint(const kerf_world *world, kerf_bytes *out, const kerf_joint *joint) {
-    kerf_write_u64(out, joint->id);
-    kerf_write_u8(out, (uint8_t)joint->type);
-    kerf_write_u8(out, joint->limited);
-    kerf_write_u8(out, joint->collide);
-    kerf_write_u32(out, joint->stage);
-    write_end(world, out, &joint->a);
-    write_end(world, out, &joint->b);
-    kerf_write_vec3(out, joint->suspension);
-    kerf_write_quat(out, joint->posture);
-    kerf_write_vec3(out, joint->force);
-    kerf_write_vec3(out, joint->torque);
-    for (size_t i = 0; i < KERF_COUNT_OF(numbers); i++)
-        kerf_write_f64(out, *(const double *)((const char *)joint + numbers[i]));
-    for (size_t i = 0; i < KERF_JOINT_FORCES; i++) kerf_write_f64(out, joint->forces[i]);
-    kerf_write_text(out, joint->name);
+    kerf_fields_write(joint_fields, joint, out);
+    kerf_integer_write(out, BODY_A, body_at(world, &joint->a));
+    kerf_integer_write(out, BODY_B, body_at(world, &joint->b));
+    KERF_WRITE_ROWS (out, FORCES)
+        for (size_t i = 0; i < KERF_JOINT_FORCES; i++) kerf_write_f64(out, joint->forces[i]);
 }
 
 void kerf_joints_write(const kerf_world *world, kerf_bytes *out) {
-    kerf_write_u32(out, (uint32_t)kerf_joint_count(world));
     size_t cursor = 0;
     for (uint32_t index; (index = kerf_directory_next(&world->joints->directory, &cursor)) != KERF_NONE;)
-        write_joint(world, out, &world->dynamics.joints.items[index]);
+        KERF_WRITE_RECORD (out, KERF_SAVED_JOINT) write_joint(world, out, &world->dynamics.joints.items[index]);
 }
 
-static kerf_quat read_rotation(kerf_reader *in) {
-    kerf_quat rotation = kerf_read_quat(in);
-    kerf_read_expect(in, fabs(quat_dot(rotation, rotation) - 1) < 1e-3);
-    return rotation;
-}
-
-static kerf_joint_end read_end(const kerf_world *world, kerf_reader *in) {
-    kerf_id id = kerf_read_u64(in);
-    kerf_joint_end end = {.slot = kerf_directory_slot(&world->directory, id), .anchor = kerf_read_vec3(in)};
-    end.frame = read_rotation(in);
-    kerf_read_expect(in, (end.slot != KERF_NONE || !id) && vec3_length(end.anchor) < 20 * KERF_MAX_COORDINATE);
-    return end;
+static uint32_t read_slot(const kerf_world *world, kerf_reader *in, uint8_t number) {
+    kerf_id id = kerf_integer_read(in, number);
+    uint32_t slot = kerf_directory_slot(&world->directory, id);
+    kerf_read_expect(in, slot != KERF_NONE || !id);
+    return slot;
 }
 
 static bool may_join(const kerf_dynamics *dynamics, const kerf_joint *joint) {
     if (joint->b.slot == KERF_NONE || joint->a.slot == joint->b.slot) return false;
     const kerf_body *bodies = dynamics->bodies.items;
-    return (joint->a.slot == KERF_NONE || kerf_bodies_may_link(&bodies[joint->a.slot], &bodies[joint->b.slot])) &&
-           joint->stage < MAX_STAGE && kerf_joint_stage_is_free(dynamics, joint);
+    return joint->a.slot == KERF_NONE || kerf_bodies_may_link(&bodies[joint->a.slot], &bodies[joint->b.slot]);
 }
 
 static void read_joint(kerf_world *world, kerf_reader *in, kerf_id *previous) {
-    kerf_joint joint = {.id = kerf_read_u64(in)};
-    uint8_t type = kerf_read_u8(in);
-    joint.type = kerf_read_expect(in, type <= KERF_JOINT_GRAB) ? (kerf_joint_type)type : KERF_JOINT_BALL;
-    joint.limited = kerf_read_u8(in);
-    joint.collide = kerf_read_u8(in);
-    joint.stage = kerf_read_u32(in);
-    joint.a = read_end(world, in);
-    joint.b = read_end(world, in);
-    joint.suspension = kerf_read_vec3(in);
-    joint.posture = read_rotation(in);
-    joint.force = kerf_read_vec3(in);
-    joint.torque = kerf_read_vec3(in);
-    for (size_t i = 0; i < KERF_COUNT_OF(numbers); i++) *(double *)((char *)&joint + numbers[i]) = kerf_read_f64(in);
-    for (size_t i = 0; i < KERF_JOINT_FORCES; i++) joint.forces[i] = kerf_read_f64(in);
-    const char *name = kerf_read_text(in);
+    kerf_joint joint = {0};
+    kerf_fields_read(joint_fields, &joint, in);
+    joint.a.slot = read_slot(world, in, BODY_A);
+    joint.b.slot = read_slot(world, in, BODY_B);
+    KERF_READ_ROWS (in, FORCES)
+        for (size_t i = 0; i < KERF_JOINT_FORCES && !in->lasting_only; i++) joint.forces[i] = kerf_read_f64(in);
     if (!kerf_read_expect(in, joint.id > *previous && joint.id <= world->last_id &&
                                   kerf_joint_check(&joint, NULL) == KERF_OK && may_join(&world->dynamics, &joint) &&
-                                  !kerf_joint_find(world, name) && !kerf_body_find(world, name)))
+                                  !kerf_joint_find(world, joint.name) && !kerf_body_find(world, joint.name)))
         return;
+    if (in->lasting_only) joint.stage = kerf_joint_free_stage(&world->dynamics, &joint);
+    if (!kerf_read_expect(in, kerf_joint_stage_is_free(&world->dynamics, &joint))) return;
     *previous = joint.id;
-    joint.name = kerf_duplicate_text(name);
+    joint.name = kerf_duplicate_text(joint.name);
     kerf_directory_add(&world->joints->directory, joint.id, joint.name, kerf_joint_list_add(&world->dynamics, &joint));
 }
 
 void kerf_joints_read(kerf_world *world, kerf_reader *in) {
     kerf_id previous = 0;
-    for (uint32_t count = kerf_read_count(in, LEAST_JOINT_BYTES); count && !in->failed; count--)
-        read_joint(world, in, &previous);
+    KERF_READ_EACH (in, KERF_SAVED_JOINT) read_joint(world, in, &previous);
 }

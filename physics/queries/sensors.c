@@ -255,22 +255,25 @@ static void forget(kerf_world *world, uint32_t slot) {
     sensors->inside.count = kept;
 }
 
+enum { SAVED_SENSOR = 1, SAVED_VISITOR = 2 };
+
 static void write_visits(const kerf_world *world, kerf_bytes *out) {
     const visits *inside = &world->sensors->inside;
-    kerf_write_u32(out, (uint32_t)inside->count);
     for (size_t i = 0; i < inside->count; i++) {
-        kerf_write_u64(out, body_in(world, inside->items[i].sensor)->id);
-        kerf_write_u64(out, body_in(world, inside->items[i].body)->id);
+        KERF_WRITE_RECORD (out, KERF_SAVED_VISIT) {
+            kerf_integer_write(out, SAVED_SENSOR, body_in(world, inside->items[i].sensor)->id);
+            kerf_integer_write(out, SAVED_VISITOR, body_in(world, inside->items[i].body)->id);
+        }
     }
 }
 
 static void read_visits(kerf_world *world, kerf_reader *in) {
     visits *inside = &world->sensors->inside;
     for (uint32_t slot = 0; slot < world->dynamics.bodies.count; slot++) enlist(world, slot);
-    for (uint32_t count = kerf_read_count(in, 2 * sizeof(kerf_id)); count; count--) {
+    KERF_READ_EACH (in, KERF_SAVED_VISIT) {
         visit v;
-        v.sensor = kerf_directory_slot(&world->directory, kerf_read_u64(in));
-        v.body = kerf_directory_slot(&world->directory, kerf_read_u64(in));
+        v.sensor = kerf_directory_slot(&world->directory, kerf_integer_read(in, SAVED_SENSOR));
+        v.body = kerf_directory_slot(&world->directory, kerf_integer_read(in, SAVED_VISITOR));
         if (!kerf_read_expect(in, v.sensor != KERF_NONE && v.body != KERF_NONE &&
                                       senses(body_in(world, v.sensor), body_in(world, v.body)) &&
                                       (!inside->count || comes_before(world, inside->items[inside->count - 1], v))))

@@ -5,7 +5,6 @@ target_sources(kerf_physics PRIVATE
     airframes.c
     controls.c
     drivetrain.c
-    fields.c
     footing.c
     layout.c
     riders.c

@@ -25,46 +25,47 @@ kerf_thruster_def kerf_thruster_def_default(void) {
 kerf_aero_def kerf_aero_def_default(void) { return (kerf_aero_def){.drag = 0.5}; }
 
 #define MIX(type)                                                                                                      \
-    KERF_DATUM(type, controls.throttle, REAL, -1, 1), KERF_DATUM(type, controls.pitch, REAL, -1, 1),                   \
-        KERF_DATUM(type, controls.roll, REAL, -1, 1), KERF_DATUM(type, controls.yaw, REAL, -1, 1),                     \
-        KERF_DATUM(type, controls.flaps, REAL, -1, 1)
+    KERF_DATUM(32, type, controls.throttle, REAL, -1, 1), KERF_DATUM(33, type, controls.pitch, REAL, -1, 1),           \
+        KERF_DATUM(34, type, controls.roll, REAL, -1, 1), KERF_DATUM(35, type, controls.yaw, REAL, -1, 1),             \
+        KERF_DATUM(36, type, controls.flaps, REAL, -1, 1)
 
 const kerf_datum kerf_wing_fields[] = {
-    KERF_DATUM(kerf_wing_def, position, VECTOR, 0, KERF_MAX_SIZE),
-    KERF_DATUM(kerf_wing_def, forward, DIRECTION, 0, 0),
-    KERF_DATUM(kerf_wing_def, up, DIRECTION, 0, 0),
-    KERF_DATUM(kerf_wing_def, span, REAL, KERF_MIN_SIZE, KERF_MAX_SIZE),
-    KERF_DATUM(kerf_wing_def, chord, REAL, KERF_MIN_SIZE, KERF_MAX_SIZE),
-    KERF_DATUM(kerf_wing_def, aspect_ratio, OPTIONAL, MIN_ASPECT_RATIO, MAX_ASPECT_RATIO),
-    KERF_DATUM(kerf_wing_def, incidence, REAL, -1, 1),
-    KERF_DATUM(kerf_wing_def, camber, REAL, -2, 2),
-    KERF_DATUM(kerf_wing_def, lift_slope, REAL, 0, KERF_MAX_COEFFICIENT),
-    KERF_DATUM(kerf_wing_def, stall_angle, REAL, 0.01, 1),
-    KERF_DATUM(kerf_wing_def, drag, REAL, 0, KERF_MAX_COEFFICIENT),
-    KERF_DATUM(kerf_wing_def, efficiency, REAL, 0.1, 1),
+    KERF_DATUM(1, kerf_wing_def, position, VECTOR, 0, KERF_MAX_SIZE),
+    KERF_DATUM(2, kerf_wing_def, forward, DIRECTION, 0, 0),
+    KERF_DATUM(3, kerf_wing_def, up, DIRECTION, 0, 0),
+    KERF_DATUM(4, kerf_wing_def, span, REAL, KERF_MIN_SIZE, KERF_MAX_SIZE),
+    KERF_DATUM(5, kerf_wing_def, chord, REAL, KERF_MIN_SIZE, KERF_MAX_SIZE),
+    KERF_DATUM(6, kerf_wing_def, aspect_ratio, OPTIONAL, MIN_ASPECT_RATIO, MAX_ASPECT_RATIO),
+    KERF_DATUM(7, kerf_wing_def, incidence, REAL, -1, 1),
+    KERF_DATUM(8, kerf_wing_def, camber, REAL, -2, 2),
+    KERF_DATUM(9, kerf_wing_def, lift_slope, REAL, 0, KERF_MAX_COEFFICIENT),
+    KERF_DATUM(10, kerf_wing_def, stall_angle, REAL, 0.01, 1),
+    KERF_DATUM(11, kerf_wing_def, drag, REAL, 0, KERF_MAX_COEFFICIENT),
+    KERF_DATUM(12, kerf_wing_def, efficiency, REAL, 0.1, 1),
     MIX(kerf_wing_def),
     {0},
 };
 
 const kerf_datum kerf_thruster_fields[] = {
-    KERF_DATUM(kerf_thruster_def, position, VECTOR, 0, KERF_MAX_SIZE),
-    KERF_DATUM(kerf_thruster_def, direction, DIRECTION, 0, 0),
-    KERF_DATUM(kerf_thruster_def, thrust, REAL, 0, KERF_MAX_EFFORT),
-    KERF_DATUM(kerf_thruster_def, pitch_speed, REAL, 0, KERF_MAX_SPEED),
-    KERF_DATUM(kerf_thruster_def, reversible, FLAG, 0, 0),
+    KERF_DATUM(1, kerf_thruster_def, position, VECTOR, 0, KERF_MAX_SIZE),
+    KERF_DATUM(2, kerf_thruster_def, direction, DIRECTION, 0, 0),
+    KERF_DATUM(3, kerf_thruster_def, thrust, REAL, 0, KERF_MAX_EFFORT),
+    KERF_DATUM(4, kerf_thruster_def, pitch_speed, REAL, 0, KERF_MAX_SPEED),
+    KERF_DATUM(5, kerf_thruster_def, reversible, FLAG, 0, 0),
     MIX(kerf_thruster_def),
     {0},
 };
 
-#define DRAG(type) KERF_DATUM(type, drag, REAL, 0, KERF_MAX_COEFFICIENT), KERF_DATUM(type, area, REAL, 0, MAX_AREA)
+#define DRAG(type)                                                                                                     \
+    KERF_DATUM(1, type, drag, REAL, 0, KERF_MAX_COEFFICIENT), KERF_DATUM(2, type, area, REAL, 0, MAX_AREA)
 
 static const kerf_datum aero_fields[] = {DRAG(kerf_aero_def), {0}};
 
 const kerf_datum kerf_airframe_fields[] = {
     DRAG(kerf_airframe),
-    KERF_DATUM(kerf_airframe, controlled_by, ID, 0, 0),
-    KERF_DATUM(kerf_airframe, force, VECTOR, 0, KERF_MAX_STATE),
-    KERF_DATUM(kerf_airframe, torque, VECTOR, 0, KERF_MAX_STATE),
+    KERF_DATUM(3, kerf_airframe, controlled_by, INTEGER, 0, 0),
+    KERF_DATUM(KERF_CACHE(0), kerf_airframe, force, VECTOR, 0, KERF_MAX_STATE),
+    KERF_DATUM(KERF_CACHE(1), kerf_airframe, torque, VECTOR, 0, KERF_MAX_STATE),
     {0},
 };
 

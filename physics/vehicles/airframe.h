@@ -2,10 +2,11 @@
 #ifndef KERF_VEHICLES_AIRFRAME_H
 #define KERF_VEHICLES_AIRFRAME_H
 
+#include "base/fields.h"
 #include "dynamics/body.h"
 #include "dynamics/driver.h"
 #include "kerf/aero.h"
-#include "vehicles/fields.h"
+#include "vehicles/upright.h"
 
 /* Its definition has nothing left to be worked out. */
 typedef struct kerf_wing {

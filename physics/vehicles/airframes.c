@@ -92,30 +92,37 @@ static void reshape(kerf_world *world, const kerf_succession *succession) {
     kerf_riders_add(frames, world, succession->parent, frame);
 }
 
+enum { SAVED_WING = 64, SAVED_THRUSTER = 65, SAVED_WING_INDEX = 64 };
+
 static void write_frame(const void *item, kerf_bytes *out) {
     const kerf_airframe *frame = item;
-    kerf_write_u32(out, (uint32_t)frame->wing_count);
-    kerf_write_u32(out, (uint32_t)frame->thruster_count);
-    kerf_fields_write(kerf_airframe_fields, frame, out);
     for (size_t i = 0; i < frame->wing_count; i++) {
-        kerf_fields_write(kerf_wing_fields, &frame->wings[i].def, out);
-        kerf_write_u32(out, frame->wings[i].index);
+        KERF_WRITE_RECORD (out, SAVED_WING) {
+            kerf_fields_write(kerf_wing_fields, &frame->wings[i].def, out);
+            kerf_integer_write(out, SAVED_WING_INDEX, frame->wings[i].index);
+        }
     }
     for (size_t i = 0; i < frame->thruster_count; i++)
-        kerf_fields_write(kerf_thruster_fields, &frame->thrusters[i], out);
+        kerf_table_write(out, SAVED_THRUSTER, kerf_thruster_fields, &frame->thrusters[i]);
+    kerf_fields_write(kerf_airframe_fields, frame, out);
 }
 
 static void *read_frame(const kerf_body *body, kerf_reader *in) {
-    uint32_t wings = kerf_read_u32(in), thrusters = kerf_read_u32(in);
-    if (!kerf_read_expect(in, wings <= KERF_MAX_WINGS && thrusters <= KERF_MAX_THRUSTERS)) wings = thrusters = 0;
-    kerf_airframe *frame = kerf_airframe_allocate(body, wings, thrusters);
-    kerf_fields_read(kerf_airframe_fields, frame, in);
-    for (; frame->wing_count < wings; frame->wing_count++) {
-        kerf_fields_read(kerf_wing_fields, &frame->wings[frame->wing_count].def, in);
-        frame->wings[frame->wing_count].index = kerf_read_u32(in);
+    kerf_wing wings[KERF_MAX_WINGS];
+    size_t wing_count = 0;
+    kerf_read_expect(in, kerf_records_ahead(in, SAVED_WING) <= KERF_MAX_WINGS);
+    KERF_READ_EACH (in, SAVED_WING) {
+        kerf_fields_read(kerf_wing_fields, &wings[wing_count].def, in);
+        wings[wing_count++].index = (uint32_t)kerf_integer_read(in, SAVED_WING_INDEX);
     }
-    while (frame->thruster_count < thrusters)
+    uint32_t thrusters = kerf_records_ahead(in, SAVED_THRUSTER);
+    kerf_airframe *frame =
+        kerf_airframe_allocate(body, wing_count, kerf_read_expect(in, thrusters <= KERF_MAX_THRUSTERS) ? thrusters : 0);
+    for (; frame->wing_count < wing_count; frame->wing_count++)
+        frame->wings[frame->wing_count] = wings[frame->wing_count];
+    KERF_READ_EACH (in, SAVED_THRUSTER)
         kerf_fields_read(kerf_thruster_fields, &frame->thrusters[frame->thruster_count++], in);
+    kerf_fields_read(kerf_airframe_fields, frame, in);
     return frame;
 }
 
@@ -124,11 +131,11 @@ static uint64_t hash_frame(const void *frame, uint64_t hash) {
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_riders_write(&world->airframes->frames, write_frame, out);
+    kerf_riders_write(&world->airframes->frames, KERF_SAVED_AIRFRAME, write_frame, out);
 }
 
 static void read_all(kerf_world *world, kerf_reader *in) {
-    kerf_riders_read(&world->airframes->frames, world, read_frame, in);
+    kerf_riders_read(&world->airframes->frames, world, KERF_SAVED_AIRFRAME, read_frame, in);
 }
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->airframes->frames, hash_frame); }

@@ -3,17 +3,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "math/float_mode.h"
-#include "vehicles/fields.h"
 #include "vehicles/riders.h"
 
 struct kerf_controls {
     kerf_riders inputs;
 };
 
-#define INPUT(field, low) KERF_DATUM(kerf_drive_input, field, REAL, low, 1)
-static const kerf_datum input_fields[] = {INPUT(throttle, -1), INPUT(brake, 0),  INPUT(steer, -1),
-                                          INPUT(handbrake, 0), INPUT(pitch, -1), INPUT(roll, -1),
-                                          INPUT(yaw, -1),      INPUT(flaps, 0),  {0}};
+#define INPUT(number, field, low) KERF_DATUM(number, kerf_drive_input, field, REAL, low, 1)
+
+static const kerf_datum input_fields[] = {INPUT(1, throttle, -1), INPUT(2, brake, 0),  INPUT(3, steer, -1),
+                                          INPUT(4, handbrake, 0), INPUT(5, pitch, -1), INPUT(6, roll, -1),
+                                          INPUT(7, yaw, -1),      INPUT(8, flaps, 0),  {0}};
 
 void kerf_controls_fit(kerf_world *world, uint32_t slot) {
     if (!kerf_riders_find(&world->controls->inputs, kerf_body_in(world, slot)->id))
@@ -87,11 +87,11 @@ static void *read_input(const kerf_body *body, kerf_reader *in) {
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_riders_write(&world->controls->inputs, write_input, out);
+    kerf_riders_write(&world->controls->inputs, KERF_SAVED_CONTROLS, write_input, out);
 }
 
 static void read_all(kerf_world *world, kerf_reader *in) {
-    kerf_riders_read(&world->controls->inputs, world, read_input, in);
+    kerf_riders_read(&world->controls->inputs, world, KERF_SAVED_CONTROLS, read_input, in);
 }
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->controls->inputs, hash_input); }

@@ -31,19 +31,24 @@ void kerf_riders_free(kerf_riders *riders) {
     kerf_array_free(*riders);
 }
 
-void kerf_riders_write(const kerf_riders *riders, void (*write)(const void *item, kerf_bytes *out), kerf_bytes *out) {
-    kerf_write_u32(out, (uint32_t)riders->count);
+/* The number of the body's id, which comes first in each record. */
+enum { SAVED_BODY = 127 };
+
+void kerf_riders_write(const kerf_riders *riders, uint8_t number, void (*write)(const void *item, kerf_bytes *out),
+                       kerf_bytes *out) {
     KERF_EACH_RIDER (rider, *riders) {
-        kerf_write_u64(out, rider->id);
-        write(rider->item, out);
+        KERF_WRITE_RECORD (out, number) {
+            kerf_integer_write(out, SAVED_BODY, rider->id);
+            write(rider->item, out);
+        }
     }
 }
 
-void kerf_riders_read(kerf_riders *riders, const kerf_world *world,
+void kerf_riders_read(kerf_riders *riders, const kerf_world *world, uint8_t number,
                       void *(*read)(const kerf_body *body, kerf_reader *in), kerf_reader *in) {
     kerf_id previous = 0;
-    for (uint32_t count = kerf_read_count(in, sizeof previous); count; count--) {
-        kerf_id id = kerf_read_u64(in);
+    KERF_READ_EACH (in, number) {
+        kerf_id id = kerf_integer_read(in, SAVED_BODY);
         uint32_t slot = kerf_directory_slot(&world->directory, id);
         if (!kerf_read_expect(in, id > previous && slot != KERF_NONE)) return;
         kerf_riders_add(riders, world, slot, read(kerf_body_in(world, slot), in));

@@ -33,9 +33,11 @@ void kerf_riders_add(kerf_riders *riders, const kerf_world *world, uint32_t slot
 void kerf_riders_remove(kerf_riders *riders, kerf_id id);
 void kerf_riders_free(kerf_riders *riders);
 
-void kerf_riders_write(const kerf_riders *riders, void (*write)(const void *item, kerf_bytes *out), kerf_bytes *out);
+/* One record with this number for each. */
+void kerf_riders_write(const kerf_riders *riders, uint8_t number, void (*write)(const void *item, kerf_bytes *out),
+                       kerf_bytes *out);
 /* `read` returns an item even if the reader has failed. */
-void kerf_riders_read(kerf_riders *riders, const kerf_world *world,
+void kerf_riders_read(kerf_riders *riders, const kerf_world *world, uint8_t number,
                       void *(*read)(const kerf_body *body, kerf_reader *in), kerf_reader *in);
 uint64_t kerf_riders_hash(const kerf_riders *riders, uint64_t (*hash)(const void *item, uint64_t hash));
 

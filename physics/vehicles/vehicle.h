@@ -2,8 +2,9 @@
 #ifndef KERF_VEHICLES_VEHICLE_H
 #define KERF_VEHICLES_VEHICLE_H
 
+#include "base/fields.h"
 #include "kerf/vehicle.h"
-#include "vehicles/fields.h"
+#include "vehicles/upright.h"
 #include "world/world.h"
 
 /* m/s. Slip is measured against no less than this, or it would be boundless at a standstill. */

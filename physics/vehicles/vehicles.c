@@ -88,36 +88,41 @@ static void reshape(kerf_world *world, const kerf_succession *succession) {
         free(vehicle);
 }
 
+enum { SAVED_WHEEL = 64, SAVED_GEARS = 65 };
+
 static void write_vehicle(const void *item, kerf_bytes *out) {
     const kerf_vehicle *vehicle = item;
-    kerf_write_u32(out, vehicle->wheel_count);
-    kerf_write_u32(out, vehicle->gear_count);
-    for (uint32_t i = 0; i < vehicle->gear_count; i++) kerf_write_f64(out, vehicle->gears[i]);
+    KERF_EACH_WHEEL (wheel, vehicle) {
+        KERF_WRITE_RECORD (out, SAVED_WHEEL) {
+            kerf_fields_write(kerf_wheel_def_fields, &wheel->def, out);
+            kerf_fields_write(kerf_wheel_layout_fields, wheel, out);
+            kerf_fields_write(kerf_wheel_state_fields, wheel, out);
+        }
+    }
+    KERF_WRITE_ROWS (out, SAVED_GEARS)
+        for (uint32_t i = 0; i < vehicle->gear_count; i++) kerf_write_f64(out, vehicle->gears[i]);
     kerf_fields_write(kerf_vehicle_def_fields, &vehicle->def, out);
     kerf_fields_write(kerf_vehicle_state_fields, vehicle, out);
-    KERF_EACH_WHEEL (wheel, vehicle) {
-        kerf_fields_write(kerf_wheel_def_fields, &wheel->def, out);
-        kerf_fields_write(kerf_wheel_layout_fields, wheel, out);
-        kerf_fields_write(kerf_wheel_state_fields, wheel, out);
-    }
 }
 
 static void *read_vehicle(const kerf_body *body, kerf_reader *in) {
     (void)body;
-    uint32_t wheels = kerf_read_u32(in), gears = kerf_read_u32(in);
-    if (!kerf_read_expect(in, wheels && wheels <= KERF_MAX_WHEELS && gears <= KERF_MAX_GEARS)) wheels = gears = 0;
-    kerf_vehicle *vehicle = kerf_vehicle_allocate(wheels);
-    vehicle->wheel_count = wheels;
-    while (vehicle->gear_count < gears) vehicle->gears[vehicle->gear_count++] = kerf_read_f64(in);
-    kerf_fields_read(kerf_vehicle_def_fields, &vehicle->def, in);
-    kerf_fields_read(kerf_vehicle_state_fields, vehicle, in);
-    kerf_read_expect(in, kerf_gears_check(vehicle->gears, gears, NULL) == KERF_OK &&
-                             (!vehicle->gear || vehicle->gear < gears));
-    KERF_EACH_WHEEL (wheel, vehicle) {
+    uint32_t wheels = kerf_records_ahead(in, SAVED_WHEEL);
+    kerf_vehicle *vehicle =
+        kerf_vehicle_allocate(kerf_read_expect(in, wheels && wheels <= KERF_MAX_WHEELS) ? wheels : 0);
+    KERF_READ_EACH (in, SAVED_WHEEL) {
+        kerf_wheel *wheel = &vehicle->wheels[vehicle->wheel_count++];
         kerf_fields_read(kerf_wheel_def_fields, &wheel->def, in);
         kerf_fields_read(kerf_wheel_layout_fields, wheel, in);
         kerf_fields_read(kerf_wheel_state_fields, wheel, in);
     }
+    KERF_READ_ROWS (in, SAVED_GEARS)
+        while (kerf_rows_left(in, sizeof(double)) && vehicle->gear_count < KERF_MAX_GEARS)
+            vehicle->gears[vehicle->gear_count++] = kerf_read_f64(in);
+    kerf_fields_read(kerf_vehicle_def_fields, &vehicle->def, in);
+    kerf_fields_read(kerf_vehicle_state_fields, vehicle, in);
+    kerf_read_expect(in, kerf_gears_check(vehicle->gears, vehicle->gear_count, NULL) == KERF_OK &&
+                             (!vehicle->gear || vehicle->gear < vehicle->gear_count));
     return vehicle;
 }
 
@@ -128,11 +133,11 @@ static uint64_t hash_vehicle(const void *item, uint64_t hash) {
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
-    kerf_riders_write(&world->vehicles->all, write_vehicle, out);
+    kerf_riders_write(&world->vehicles->all, KERF_SAVED_VEHICLE, write_vehicle, out);
 }
 
 static void read_all(kerf_world *world, kerf_reader *in) {
-    kerf_riders_read(&world->vehicles->all, world, read_vehicle, in);
+    kerf_riders_read(&world->vehicles->all, world, KERF_SAVED_VEHICLE, read_vehicle, in);
 }
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->vehicles->all, hash_vehicle); }

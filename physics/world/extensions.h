@@ -3,8 +3,7 @@
 #ifndef KERF_WORLD_EXTENSIONS_H
 #define KERF_WORLD_EXTENSIONS_H
 
-#include "base/bytes.h"
-#include "kerf/world.h"
+#include "world/save_format.h"
 
 /* A body and the pieces that replace it, while all of them still exist. The pieces have the parent's axes. */
 typedef struct kerf_succession {
@@ -31,7 +30,8 @@ typedef struct kerf_extension {
     void (*hazard)(kerf_world *world, uint32_t slot, const struct kerf_hazard_def *hazard, kerf_vec3 point);
     /* Just before any body goes, a cut one included. */
     void (*forget)(kerf_world *world, uint32_t slot);
-    /* Equal worlds write equal bytes. Reading comes after the bodies; slots are not the writer's, ids are. */
+    /* Its fields of a save. Equal worlds write equal bytes. Reading comes after the bodies, and may be without the
+     * caches; slots are not the writer's, ids are. */
     void (*write)(const kerf_world *world, kerf_bytes *out);
     void (*read)(kerf_world *world, kerf_reader *in);
     /* A sum over its entities, for the tick's hash. */

@@ -110,8 +110,13 @@ uint64_t kerf_world_hash(const kerf_world *world);
  * Events are left out. Free the result with kerf_save_free. */
 void *kerf_world_save(const kerf_world *world, size_t *size);
 void kerf_save_free(void *save);
-/* Makes a world that goes on as the saved one would. Fails with KERF_CORRUPT or KERF_UNSUPPORTED. */
+/* Makes a world that goes on exactly as the saved one would. Fails with KERF_CORRUPT or, for a save of another
+ * KERF_SIMULATION_VERSION, with KERF_UNSUPPORTED. */
 kerf_status kerf_world_restore(const void *save, size_t size, kerf_execution execution, kerf_world **world,
+                               kerf_error *error);
+/* The same, but it also takes a save of any earlier release. Of another simulation version only the lasting part can be
+ * used: every entity is there as it was, but awake, with no contacts or past poses. Then `*exact` is false. */
+kerf_status kerf_world_recover(const void *save, size_t size, kerf_execution execution, kerf_world **world, bool *exact,
                                kerf_error *error);
 
 /* ---- Bodies ---- */

@@ -4,16 +4,70 @@
 #include "base/memory.h"
 #include "soft/keeping/keeper.h"
 
-enum { LEAST_BODY_BYTES = 200, PARTICLE_BYTES = 40, HOLD_BYTES = 36, SEGMENT_BYTES = 24, TETRAHEDRON_BYTES = 56 };
-enum { CUTTABLE = 1, PIECE = 2, AWAKE = 4, SELF_COLLISION = 8, MAPPED = 16 };
+#include <float.h>
 
-#define MATERIAL(member) offsetof(kerf_soft_material, member)
+enum { PARTICLES = 64, UVS = 65, HOLDS = 66, SEGMENTS = 67, TRIANGLES = 68, TETRAHEDRA = 69, TURNS = KERF_CACHE(64) };
+enum {
+    PARTICLE_BYTES = 40,
+    UV_BYTES = 8,
+    HOLD_BYTES = 36,
+    SEGMENT_BYTES = 24,
+    TRIANGLE_BYTES = 12,
+    TETRAHEDRON_BYTES = 40
+};
 
-/* The material's numbers, in the order that they are stored. */
-static const size_t numbers[] = {
-    MATERIAL(thickness), MATERIAL(friction),       MATERIAL(damping), MATERIAL(stretch),      MATERIAL(shear),
-    MATERIAL(bending),   MATERIAL(youngs_modulus), MATERIAL(poisson), MATERIAL(yield_strain), MATERIAL(tear_strain),
-    MATERIAL(pressure),  MATERIAL(drag),           MATERIAL(lift)};
+#define ENTITY(number, member, kind, low, high) KERF_DATUM(number, kerf_soft_entity, member, kind, low, high)
+#define BODY(number, member, kind, low, high)                                                                          \
+    KERF_NAMED_DATUM(number, #member, kerf_soft_entity, body.member, kind, low, high)
+/* kerf_soft_check_material has their ranges. */
+#define MATERIAL(number, member) BODY(number, material.member, REAL, -DBL_MAX, DBL_MAX)
+
+static const kerf_datum entity_fields[] = {
+    BODY(1, id, INTEGER, 0, 0),
+    BODY(2, family, INTEGER, 0, 0),
+    BODY(3, form, INTEGER, 0, KERF_FORM_FRAME),
+    BODY(4, origin, VECTOR, 0, 2 * KERF_MAX_SAVED_DISTANCE),
+    BODY(5, layers, INTEGER, 0, 0),
+    BODY(6, collides_with, INTEGER, 0, 0),
+    BODY(7, self_collision, FLAG, 0, 0),
+    BODY(8, moved_tick, INTEGER, 0, 0),
+    ENTITY(9, name, TEXT, 0, KERF_MAX_NAME_BYTES),
+    ENTITY(10, data, TEXT, 0, KERF_MAX_TEXT_BYTES),
+    ENTITY(11, mass, REAL, DBL_TRUE_MIN, KERF_MAX_MASS),
+    ENTITY(12, grain, REAL, 0, 2 * KERF_MAX_SOFT_SIZE),
+    ENTITY(13, cuttable, FLAG, 0, 0),
+    ENTITY(14, is_piece, FLAG, 0, 0),
+    ENTITY(15, born_clock, REAL, 0, DBL_MAX),
+    ENTITY(16, revision, INTEGER, 0, 0),
+    MATERIAL(32, thickness),
+    MATERIAL(33, friction),
+    MATERIAL(34, damping),
+    MATERIAL(35, stretch),
+    MATERIAL(36, shear),
+    MATERIAL(37, bending),
+    MATERIAL(38, youngs_modulus),
+    MATERIAL(39, poisson),
+    MATERIAL(40, yield_strain),
+    MATERIAL(41, tear_strain),
+    MATERIAL(42, pressure),
+    MATERIAL(43, drag),
+    MATERIAL(44, lift),
+    BODY(KERF_CACHE(0), awake, FLAG, 0, 0),
+    BODY(KERF_CACHE(1), calm_ticks, INTEGER, 0, 0),
+    BODY(KERF_CACHE(2), load, REAL, 0, DBL_MAX),
+    BODY(KERF_CACHE(3), steps, INTEGER, 0, KERF_SOFT_MAX_STEPS),
+    BODY(KERF_CACHE(4), lasting_steps, REAL, 0, KERF_SOFT_MAX_STEPS),
+    {0},
+};
+
+/* Heads a statement that writes a row for `each` of an array's items. */
+#define WRITE_ROW_FOR(type, array, number)                                                                             \
+    KERF_WRITE_ROWS (out, number)                                                                                      \
+        for (const type *each = (array).items; each && each < (array).items + (array).count; each++)
+/* Heads a statement that reads one row. */
+#define READ_ROW_OF(row_bytes, number)                                                                                 \
+    KERF_READ_ROWS (in, number)                                                                                        \
+        for (uint32_t left = kerf_rows_left(in, row_bytes); left; left--)
 
 static void write_indices(kerf_bytes *out, const uint32_t *indices, size_t count) {
     for (size_t i = 0; i < count; i++) kerf_write_u32(out, indices[i]);
@@ -24,70 +78,43 @@ static void write_floats(kerf_bytes *out, const float *values, size_t count) {
 }
 
 static void write_particles(kerf_bytes *out, const kerf_soft_entity *entity) {
-    const kerf_soft_body *body = &entity->body;
-    kerf_write_u32(out, (uint32_t)body->particles.count);
-    for (size_t i = 0; i < body->particles.count; i++) {
-        const kerf_particle *particle = &body->particles.items[i];
-        kerf_write_vec3f(out, particle->position);
-        kerf_write_vec3f(out, particle->velocity);
-        kerf_write_vec3f(out, particle->rest);
-        kerf_write_f32(out, particle->mass);
-        if (entity->uvs.count) write_floats(out, (float[]){entity->uvs.items[i].u, entity->uvs.items[i].v}, 2);
+    WRITE_ROW_FOR (kerf_particle, entity->body.particles, PARTICLES) {
+        kerf_write_vec3f(out, each->position);
+        kerf_write_vec3f(out, each->velocity);
+        kerf_write_vec3f(out, each->rest);
+        kerf_write_f32(out, each->mass);
     }
-    kerf_write_u32(out, (uint32_t)body->holds.count);
-    for (size_t i = 0; i < body->holds.count; i++) {
-        kerf_write_u32(out, body->holds.items[i].particle);
-        kerf_write_u64(out, body->holds.items[i].body);
-        kerf_write_vec3(out, body->holds.items[i].point);
+    WRITE_ROW_FOR (kerf_uv, entity->uvs, UVS) write_floats(out, (float[]){each->u, each->v}, 2);
+    WRITE_ROW_FOR (kerf_hold, entity->body.holds, HOLDS) {
+        kerf_write_u32(out, each->particle);
+        kerf_write_u64(out, each->body);
+        kerf_write_vec3(out, each->point);
     }
 }
 
 static void write_elements(kerf_bytes *out, const kerf_soft_body *body) {
-    kerf_write_u32(out, (uint32_t)body->segments.count);
-    for (size_t i = 0; i < body->segments.count; i++) {
-        const kerf_segment *each = &body->segments.items[i];
+    WRITE_ROW_FOR (kerf_segment, body->segments, SEGMENTS) {
         write_indices(out, each->particles, 2);
         write_floats(out, (float[]){each->length, each->stiffness, each->yield_strain, each->break_strain}, 4);
     }
-    kerf_write_u32(out, (uint32_t)body->triangles.count);
-    for (size_t i = 0; i < body->triangles.count; i++) write_indices(out, body->triangles.items[i].particles, 3);
-    kerf_write_u32(out, (uint32_t)body->tetrahedra.count);
-    for (size_t i = 0; i < body->tetrahedra.count; i++) {
-        write_indices(out, body->tetrahedra.items[i].particles, 4);
-        write_floats(out, body->tetrahedra.items[i].plastic, 6);
-        write_floats(out, body->tetrahedra.items[i].turn, 4);
+    WRITE_ROW_FOR (kerf_soft_triangle, body->triangles, TRIANGLES) write_indices(out, each->particles, 3);
+    WRITE_ROW_FOR (kerf_tetrahedron, body->tetrahedra, TETRAHEDRA) {
+        write_indices(out, each->particles, 4);
+        write_floats(out, each->plastic, 6);
     }
-}
-
-static void write_entity(kerf_bytes *out, const kerf_soft_entity *entity) {
-    const kerf_soft_body *body = &entity->body;
-    kerf_write_u64(out, body->id);
-    kerf_write_u64(out, body->family);
-    kerf_write_u8(out, (uint8_t)body->form);
-    kerf_write_u8(out, (uint8_t)(CUTTABLE * entity->cuttable | PIECE * entity->is_piece | AWAKE * body->awake |
-                                 SELF_COLLISION * body->self_collision | MAPPED * (entity->uvs.count > 0)));
-    kerf_write_text(out, entity->name);
-    kerf_write_text(out, entity->data);
-    kerf_material_write(out, &entity->material);
-    for (size_t i = 0; i < KERF_COUNT_OF(numbers); i++)
-        kerf_write_f64(out, *(const double *)((const char *)&body->material + numbers[i]));
-    kerf_write_f64(out, entity->mass);
-    kerf_write_f64(out, entity->grain);
-    kerf_write_vec3(out, body->origin);
-    write_indices(out, (uint32_t[]){body->layers, body->collides_with, entity->revision, body->calm_ticks, body->steps},
-                  5);
-    kerf_write_f32(out, body->load);
-    kerf_write_f32(out, body->lasting_steps);
-    kerf_write_f64(out, entity->born_clock);
-    kerf_write_u64(out, body->moved_tick);
-    write_particles(out, entity);
-    write_elements(out, body);
+    WRITE_ROW_FOR (kerf_tetrahedron, body->tetrahedra, TURNS) write_floats(out, each->turn, 4);
 }
 
 void kerf_softs_write(const kerf_world *world, kerf_bytes *out) {
-    const kerf_soft_list *bodies = &world->softs->bodies;
-    kerf_write_u32(out, (uint32_t)bodies->count);
-    for (size_t i = 0; i < bodies->count; i++) write_entity(out, kerf_entity_of(bodies->items[i]));
+    for (size_t i = 0; i < world->softs->bodies.count; i++) {
+        const kerf_soft_entity *entity = kerf_entity_of(world->softs->bodies.items[i]);
+        KERF_WRITE_RECORD (out, KERF_SAVED_SOFT_BODY) {
+            kerf_fields_write(entity_fields, entity, out);
+            kerf_material_write(out, &entity->material);
+            write_particles(out, entity);
+            write_elements(out, &entity->body);
+        }
+    }
 }
 
 static float read_between(kerf_reader *in, double low, double high) {
@@ -109,32 +136,33 @@ static void read_corners(kerf_reader *in, const kerf_soft_body *body, uint32_t *
     }
 }
 
-static void read_particles(const kerf_world *world, kerf_reader *in, kerf_soft_entity *entity, bool mapped) {
+static void read_particles(const kerf_world *world, kerf_reader *in, kerf_soft_entity *entity) {
     kerf_soft_body *body = &entity->body;
-    for (uint32_t left = kerf_read_count(in, PARTICLE_BYTES); left; left--) {
+    READ_ROW_OF (PARTICLE_BYTES, PARTICLES) {
         kerf_particle *particle = kerf_array_add(body->particles);
         particle->position = read_within(in, KERF_SOFT_MAX_OFFSET);
         particle->velocity = read_within(in, KERF_MAX_SPEED);
         particle->rest = read_within(in, KERF_MAX_SOFT_SIZE);
         particle->mass = read_between(in, KERF_LEAST_PARTICLE_MASS, 2 * KERF_MAX_MASS);
-        if (!mapped) continue;
+    }
+    READ_ROW_OF (UV_BYTES, UVS) {
         kerf_uv *uv = kerf_array_add(entity->uvs);
         uv->u = kerf_read_f32(in);
         uv->v = kerf_read_f32(in);
     }
-    for (uint32_t i = 0, count = kerf_read_count(in, HOLD_BYTES); i < count; i++) {
+    READ_ROW_OF (HOLD_BYTES, HOLDS) {
         kerf_hold *hold = kerf_array_add(body->holds);
         read_corners(in, body, &hold->particle, 1);
         hold->body = kerf_read_u64(in);
         hold->point = kerf_read_vec3(in);
-        kerf_read_expect(in, (!i || hold[-1].particle < hold->particle) &&
+        kerf_read_expect(in, (hold == body->holds.items || hold[-1].particle < hold->particle) &&
                                  (!hold->body || kerf_directory_slot(&world->directory, hold->body) != KERF_NONE) &&
                                  vec3_length(hold->point) < 20 * KERF_MAX_COORDINATE);
     }
 }
 
 static void read_elements(kerf_reader *in, kerf_soft_body *body) {
-    for (uint32_t left = kerf_read_count(in, SEGMENT_BYTES); left; left--) {
+    READ_ROW_OF (SEGMENT_BYTES, SEGMENTS) {
         kerf_segment *each = kerf_array_add(body->segments);
         read_corners(in, body, each->particles, 2);
         each->length = read_between(in, 0, 100 * KERF_MAX_SOFT_SIZE);
@@ -142,44 +170,28 @@ static void read_elements(kerf_reader *in, kerf_soft_body *body) {
         each->yield_strain = read_between(in, 0, KERF_MAX_STRAIN);
         each->break_strain = read_between(in, 0, KERF_MAX_STRAIN);
     }
-    for (uint32_t left = kerf_read_count(in, sizeof(kerf_soft_triangle)); left; left--)
-        read_corners(in, body, kerf_array_add(body->triangles)->particles, 3);
-    for (uint32_t left = kerf_read_count(in, TETRAHEDRON_BYTES); left; left--) {
+    READ_ROW_OF (TRIANGLE_BYTES, TRIANGLES) read_corners(in, body, kerf_array_add(body->triangles)->particles, 3);
+    READ_ROW_OF (TETRAHEDRON_BYTES, TETRAHEDRA) {
         kerf_tetrahedron *each = kerf_array_add(body->tetrahedra);
+        *each = (kerf_tetrahedron){0};
         read_corners(in, body, each->particles, 4);
         for (size_t k = 0; k < 6; k++)
             each->plastic[k] = read_between(in, -KERF_SOFT_MAX_PLASTIC, KERF_SOFT_MAX_PLASTIC);
-        for (size_t k = 0; k < 4; k++) each->turn[k] = read_between(in, -2, 2);
     }
+    KERF_READ_ROWS (in, TURNS)
+        for (size_t i = 0; i < 4 * body->tetrahedra.count && !in->lasting_only; i++)
+            body->tetrahedra.items[i / 4].turn[i % 4] = read_between(in, -2, 2);
 }
 
 static void read_entity(const kerf_world *world, kerf_reader *in, kerf_soft_entity *entity) {
-    kerf_soft_body *body = &entity->body;
-    body->id = kerf_read_u64(in);
-    body->family = kerf_read_u64(in);
-    uint8_t form = kerf_read_u8(in), flags = kerf_read_u8(in);
-    body->form = kerf_read_expect(in, form <= KERF_FORM_FRAME) ? (kerf_soft_form)form : KERF_FORM_CLOTH;
-    entity->cuttable = flags & CUTTABLE;
-    entity->is_piece = flags & PIECE;
-    body->awake = flags & AWAKE;
-    body->self_collision = flags & SELF_COLLISION;
-    entity->name = kerf_duplicate_text(kerf_read_text(in));
-    entity->data = kerf_duplicate_text(kerf_read_text(in));
+    kerf_fields_read(entity_fields, entity, in);
+    entity->name = kerf_duplicate_text(entity->name);
+    entity->data = kerf_duplicate_text(entity->data);
+    entity->body.awake |= in->lasting_only;
     kerf_material material = kerf_material_read(in);
     entity->material = kerf_material_copy(&material);
-    for (size_t i = 0; i < KERF_COUNT_OF(numbers); i++)
-        *(double *)((char *)&body->material + numbers[i]) = kerf_read_f64(in);
-    entity->mass = kerf_read_f64(in);
-    entity->grain = kerf_read_f64(in);
-    body->origin = kerf_read_vec3(in);
-    uint32_t *const words[] = {&body->layers, &body->collides_with, &entity->revision, &body->calm_ticks, &body->steps};
-    for (size_t i = 0; i < KERF_COUNT_OF(words); i++) *words[i] = kerf_read_u32(in);
-    body->load = read_between(in, 0, HUGE_VAL);
-    body->lasting_steps = read_between(in, 0, KERF_SOFT_MAX_STEPS);
-    entity->born_clock = kerf_read_f64(in);
-    body->moved_tick = kerf_read_u64(in);
-    read_particles(world, in, entity, flags & MAPPED);
-    read_elements(in, body);
+    read_particles(world, in, entity);
+    read_elements(in, &entity->body);
 }
 
 static bool is_sound(const kerf_world *world, const kerf_soft_entity *entity) {
@@ -193,14 +205,12 @@ static bool is_sound(const kerf_world *world, const kerf_soft_entity *entity) {
            body->id <= world->last_id && kerf_directory_slot(&world->directory, body->id) == KERF_NONE &&
            body->particles.count <= KERF_MAX_PARTICLES && kerf_soft_has_room(world, 1, body->particles.count) &&
            kerf_soft_check_name(world, entity->name, NULL) == KERF_OK &&
-           kerf_check_text(entity->data, KERF_MAX_TEXT_BYTES, "", NULL) == KERF_OK &&
-           kerf_soft_check_material(body->form, &body->material, NULL) == KERF_OK && entity->mass > 0 &&
-           entity->mass <= KERF_MAX_MASS && entity->grain >= 0 && entity->grain <= 2 * KERF_MAX_SOFT_SIZE &&
-           vec3_length(body->origin) < 20 * KERF_MAX_COORDINATE && body->steps <= KERF_SOFT_MAX_STEPS;
+           (!entity->uvs.count || entity->uvs.count == body->particles.count) &&
+           kerf_soft_check_material(body->form, &body->material, NULL) == KERF_OK;
 }
 
 void kerf_softs_read(kerf_world *world, kerf_reader *in) {
-    for (uint32_t left = kerf_read_count(in, LEAST_BODY_BYTES); left && !in->failed; left--) {
+    KERF_READ_EACH (in, KERF_SAVED_SOFT_BODY) {
         kerf_soft_entity *entity = KERF_NEW(kerf_soft_entity, 1);
         read_entity(world, in, entity);
         if (kerf_read_expect(in, !in->failed && is_sound(world, entity)))

@@ -8,7 +8,7 @@
 enum { SEED = 1, WALL_BASE = 4, TICKS = 140, RESTORE_TICK = 100 };
 
 #define GOLDEN_TICKS UINT64_C(0x689977fb01b632c9) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0x35a190d4c4edfe80)  /* of the bytes of the last tick's save */
+#define GOLDEN_SAVE UINT64_C(0x2e833763b61b18b5)  /* of the bytes of the last tick's save */
 
 static bool check_path(kerf_execution execution) {
     kerf_world *world = busy_world(SEED, WALL_BASE, execution);

@@ -119,7 +119,7 @@ TEST(a_tumbling_body_takes_a_few_bytes_a_tick_and_a_sleeper_none) {
     kerf_world *worlds[2];
     for (int i = 0; i < 2; i++) {
         kerf_world_def def = kerf_world_def_default();
-        def.history = i;
+        def.history = i ? 1 : 1e-6;
         worlds[i] = world_from(def);
         add(worlds[i], floor_def());
         kerf_body_def box = body_at(cube_shape(1), 0, 12, 0);

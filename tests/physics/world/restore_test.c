@@ -57,6 +57,24 @@ TEST(another_simulation_version_is_named) {
     kerf_array_free(save);
 }
 
+TEST(a_save_of_another_version_is_recovered_from_its_lasting_part) {
+    kerf_bytes save = small_save();
+    kerf_world *same = NULL, *other = NULL;
+    bool exact = false;
+    assert_ok(kerf_world_recover(save.items, save.count, (kerf_execution){0}, &same, &exact, NULL));
+    assert_true(exact);
+    save.items[12]++;
+    reseal(&save);
+    assert_ok(kerf_world_recover(save.items, save.count, (kerf_execution){0}, &other, &exact, NULL));
+    assert_false(exact);
+    assert_true(kerf_world_hash(same) == kerf_world_hash(other));
+    assert_int_equal(kerf_joint_count(other), 1);
+    assert_int_equal(kerf_body_find(other, "first"), 2);
+    kerf_world_destroy(same);
+    kerf_world_destroy(other);
+    kerf_array_free(save);
+}
+
 TEST(nonsense_under_a_sound_hash_is_refused_or_runs) {
     random_stream random = {.seed = 2};
     kerf_bytes save = small_save();
@@ -79,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_flipped_bit_or_lost_tail_is_refused),
         cmocka_unit_test(another_simulation_version_is_named),
+        cmocka_unit_test(a_save_of_another_version_is_recovered_from_its_lasting_part),
         cmocka_unit_test(nonsense_under_a_sound_hash_is_refused_or_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

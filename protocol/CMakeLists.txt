@@ -73,4 +73,5 @@ target_link_libraries(kerf_protocol PUBLIC kerf_wire kerf_packed PRIVATE kerf_me
     Threads::Threads)
 add_subdirectory(broadcast)
 add_subdirectory(export)
+add_subdirectory(track)
 add_subdirectory(types)

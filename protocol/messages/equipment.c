@@ -96,6 +96,11 @@ void kerf_put_shown_equipment(kerf_writer *writer, const kerf_entity *body) {
     if (body->vehicle) put_vehicle(writer, body->vehicle, body->wheels, false);
 }
 
+void kerf_put_stated_equipment(kerf_writer *writer, const kerf_entity *body) {
+    kerf_put_shown_equipment(writer, &(kerf_entity){.character = body->character});
+    if (body->vehicle) put_vehicle(writer, body->vehicle, body->wheels, true);
+}
+
 void kerf_put_equipment(kerf_writer *writer, const kerf_world *world, kerf_id id) {
     kerf_character_state character;
     kerf_vehicle_state vehicle;

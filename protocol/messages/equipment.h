@@ -12,5 +12,7 @@ extern const kerf_schema kerf_character_state_schema, kerf_vehicle_state_schema,
 void kerf_put_equipment(kerf_writer *writer, const kerf_world *world, kerf_id id);
 /* The same, with only what a game needs to predict and draw. */
 void kerf_put_shown_equipment(kerf_writer *writer, const kerf_entity *body);
+/* The same with all the keys that a state has. */
+void kerf_put_stated_equipment(kerf_writer *writer, const kerf_entity *body);
 
 #endif

@@ -47,16 +47,14 @@ static const kerf_field joint_fields[] = {
 
 const kerf_schema kerf_joint_state_schema = {.name = "joint state", KERF_FIELDS(joint_fields)};
 
-typedef struct heading {
-    uint64_t tick, hash;
-    double time, time_scale;
-} heading;
-
 static const kerf_field heading_fields[] = {
-    KERF_ROW("tick", U64, heading, tick, "Steps taken"),
-    KERF_ROW("hash", HASH, heading, hash, "Of every body's id, pose, velocity and shape"),
-    KERF_ROW("time", NUMBER, heading, time, "Simulated seconds"),
-    KERF_ROW("time_scale", NUMBER, heading, time_scale, "Of the next step"),
+    KERF_ROW("tick", U64, kerf_state_heading, tick, "Steps taken"),
+    KERF_ROW("hash", HASH, kerf_state_heading, hash, "Of every body's id, pose, velocity and shape"),
+    KERF_ROW("time", NUMBER, kerf_state_heading, time, "Simulated seconds"),
+    KERF_ROW("time_scale", NUMBER, kerf_state_heading, time_scale, "Of the next step"),
+    KERF_ROW("track", TEXT, kerf_state_heading, track,
+             "If it comes from a recording's [track](playback.md#states): `sampled`, or `blended` between two samples",
+             .presence = KERF_OPTIONAL),
 };
 
 const kerf_schema kerf_state_heading_schema = {.name = "state", KERF_FIELDS(heading_fields)};
@@ -73,13 +71,18 @@ void kerf_put_body_state(kerf_writer *writer, const kerf_world *world, const ker
     kerf_close(writer);
 }
 
+kerf_writer kerf_state_begin(kerf_bytes *out, kerf_format format, const kerf_value *req,
+                             const kerf_state_heading *heading) {
+    kerf_writer writer = kerf_reply_open(out, format, kerf_state_heading_schema.name, req);
+    kerf_put_fields(&writer, &kerf_state_heading_schema, heading);
+    return writer;
+}
+
 kerf_writer kerf_state_open(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_world *world,
                             uint64_t hash) {
-    kerf_writer writer = kerf_reply_open(out, format, kerf_state_heading_schema.name, req);
-    kerf_put_fields(
-        &writer, &kerf_state_heading_schema,
-        &(heading){kerf_world_tick(world), hash, kerf_world_time(world), kerf_world_settings(world).time_scale});
-    return writer;
+    kerf_state_heading heading = {kerf_world_tick(world), hash, kerf_world_time(world),
+                                  kerf_world_settings(world).time_scale, NULL};
+    return kerf_state_begin(out, format, req, &heading);
 }
 
 kerf_status kerf_state_close(kerf_writer *writer, size_t max_bytes, kerf_error *error) {

@@ -21,8 +21,8 @@ typedef struct kerf_simulation {
     KERF_ARRAY(kerf_error) refusals; /* of the script's commands, in the last tick */
     double step_ms, max_step_ms;
 
-    kerf_recorder *recorder;        /* or NULL */
-    struct kerf_tracking *tracking; /* see tracking.h */
+    kerf_recorder *recorder;            /* or NULL */
+    struct kerf_track_writer *tracking; /* see tracking.h */
     char *recording_path;
     bool recording_failed;
 } kerf_simulation;

@@ -1884,6 +1884,8 @@ export interface StateMessage {
   time: number;
   /** Of the next step. */
   time_scale: number;
+  /** If it comes from a recording's track: `sampled`, or `blended` between two samples. */
+  track?: string;
   /** In order of id, as are all below; static ones too. */
   bodies: BodyState[];
   /** Grabs too. */

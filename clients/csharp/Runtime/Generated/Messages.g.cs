@@ -3470,6 +3470,8 @@ namespace Kerf
         public double Time;
         /// <summary>Of the next step.</summary>
         public double TimeScale;
+        /// <summary>If it comes from a recording's track: <c>sampled</c>, or <c>blended</c> between two samples.</summary>
+        public string? Track;
         /// <summary>In order of id, as are all below; static ones too.</summary>
         public List<BodyState> Bodies = new();
         /// <summary>Grabs too.</summary>
@@ -3486,6 +3488,7 @@ namespace Kerf
             Hash = default!;
             Time = default!;
             TimeScale = default!;
+            Track = default!;
             Bodies.Clear();
             Joints.Clear();
             SoftBodies.Clear();
@@ -3499,6 +3502,7 @@ namespace Kerf
                     case "hash": Hash = r.ReadString(); break;
                     case "time": Time = r.ReadDouble(); break;
                     case "time_scale": TimeScale = r.ReadDouble(); break;
+                    case "track": Track = r.ReadString(); break;
                     case "bodies": for (int n = r.ReadListCount(); n > 0; n--) Bodies.Add(BodyState.From(r)); break;
                     case "joints": for (int n = r.ReadListCount(); n > 0; n--) Joints.Add(JointState.From(r)); break;
                     case "soft_bodies": for (int n = r.ReadListCount(); n > 0; n--) SoftBodies.Add(SoftBodyState.From(r)); break;

@@ -1869,6 +1869,8 @@ class StateMessage(TypedDict):
     """Simulated seconds."""
     time_scale: float
     """Of the next step."""
+    track: NotRequired[str]
+    """If it comes from a recording's track: `sampled`, or `blended` between two samples."""
     bodies: list[BodyState]
     """In order of id, as are all below; static ones too."""
     joints: list[JointState]

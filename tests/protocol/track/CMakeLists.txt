@@ -1,0 +1,1 @@
+kerf_test(track kerf_server)

@@ -2,10 +2,10 @@
 import type { KerfError } from "./errors.js";
 import type { Body, Character, Frame, SoftBody } from "./scene.js";
 import type {
-    ClientMessage,
+    GameRequest,
     InterestDef,
     KerfEvent,
-    OkMessage,
+    PiecesEvent, ReplyTo,
     Quat,
     ServerMessage,
     Vec3,
@@ -51,7 +51,7 @@ export type Status = "connected" | "reconnecting" | "closed";
 
 /** A cut, carve or tear, once the snapshot with its result has come. */
 export interface Pieces {
-    readonly event: KerfEvent;
+    readonly event: PiecesEvent;
     /** Those of the event's `pieces` that the client can see. */
     readonly bodies: readonly Body[];
     readonly softBodies: readonly SoftBody[];
@@ -68,6 +68,14 @@ export interface Notices {
     status: { status: Status; error: KerfError | undefined };
     /** Any other message that is neither a reply nor part of a snapshot, such as a `heartbeat`. */
     message: ServerMessage;
+    /** Of what has no promise to reject: an interest, a renewed subscription or a predictor's move. */
+    refusal: KerfError;
+}
+
+export interface NextOptions<Notice> {
+    where?: (notice: Notice) => boolean;
+    /** Seconds; by default, there is no limit. */
+    timeout?: number;
 }
 
 export interface Clock {
@@ -134,7 +142,7 @@ export interface Client {
     readonly closed: Promise<KerfError>;
 
     /** Sends any request or command, and gives its reply. A refusal rejects with a `RefusedError`. */
-    request(request: ClientMessage): Promise<OkMessage>;
+    request<Request extends GameRequest>(request: Request): Promise<ReplyTo<Request>>;
     /** Starts snapshots and events, or replaces their settings; settles once the first snapshot is in. */
     subscribe(subscription?: Subscription): Promise<void>;
     /** Moves the subscription's interest. Call it as often as you like: only the latest is sent. */
@@ -152,7 +160,7 @@ export interface Client {
     /** The next such notice. It rejects if the client ends, or after `timeout` seconds. */
     next<Name extends keyof Notices>(
         name: Name,
-        options?: { where?: (notice: Notices[Name]) => boolean; timeout?: number },
+        options?: NextOptions<Notices[Name]>,
     ): Promise<Notices[Name]>;
 
     /** Gives up the client's place. */

@@ -1,0 +1,242 @@
+// A client's life on the wire: connecting, requests and their replies, pings, coming back after a drop, and its end.
+import type { Fresh } from "../api.js";
+import { ClosedError, KerfError, ProtocolError, RefusedError, TimeoutError, UsageError } from "../errors.js";
+import { Fields } from "../fields.js";
+import type { Settings } from "../settings.js";
+import { Backlog, type Callbacks } from "./backlog.js";
+import { decodeMessage, encodeMessage, messageOf } from "./codec.js";
+import { type Link, type Platform, parseAddress } from "./link.js";
+
+const PROTOCOL = 1;
+const MAX_WELCOME_BYTES = 1 << 20; // so that another kind of server is found out by its first bytes
+const LONGEST_PING_INTERVAL = 2; // seconds
+const FIRST_PAUSE = 0.1; // seconds before the second attempt to come back; it doubles
+const LONGEST_PAUSE = 2;
+const GOODBYE_PATIENCE = 1; // seconds
+
+export function now(): number {
+    return performance.now() / 1000;
+}
+
+export interface SessionListener {
+    /** Unanswered requests have been sent again by then. */
+    welcome(welcome: Fields): void;
+    /** Any but the reply to a request. */
+    message(type: string, message: Fields, bytes: number): void;
+    roundTrip(seconds: number): void;
+    interrupted(cause: KerfError): void;
+    ended(cause: KerfError): void;
+}
+
+function refusalOf(error: Fields): RefusedError {
+    return new RefusedError(error.text("message"), error.text("code"), error.optionalText("place"));
+}
+
+async function valueOf<T>(fresh: Fresh<T>): Promise<T> {
+    return typeof fresh === "function" ? (fresh as () => T | Promise<T>)() : fresh;
+}
+
+export class Session {
+    bytesReceived = 0;
+    bytesSent = 0;
+    private phase: "resting" | "greeting" | "admitted" | "leaving" | "ended" = "resting";
+    private readonly backlog = new Backlog();
+    private link: Link | undefined;
+    /** One at a time: of the pause, the greeting, the next ping or the goodbye. */
+    private timer: ReturnType<typeof setTimeout> | undefined;
+    private attempts = 0;
+    private pause = 0;
+    private lastChance = 0;
+    private helloTime = 0;
+    private silence = 0;
+    private pinging = false;
+    private room: string | undefined;
+    private resume: string | undefined;
+    private failure: KerfError | undefined;
+
+    /** `address` is asked before each attempt, so a client can come back to another place. */
+    constructor(
+        public address: Fresh<string | URL>,
+        private readonly settings: Settings,
+        private readonly platform: Platform,
+        private readonly listener: SessionListener,
+    ) {
+        this.room = settings.room;
+    }
+
+    get admitted(): boolean {
+        return this.phase === "admitted";
+    }
+
+    /** A `lasting` request is applied and answered once, whatever drops come between. Any other ends with its link. */
+    send(request: object, callbacks: Callbacks, lasting: boolean): void {
+        if (this.failure) return callbacks.reject(this.failure);
+        if (!lasting && !this.admitted) return callbacks.reject(new ClosedError("the connection is down", "lost"));
+        let bytes: Uint8Array;
+        try {
+            bytes = this.backlog.add(request, callbacks, lasting);
+        } catch (error) {
+            return callbacks.reject(error as UsageError);
+        }
+        if (this.admitted) this.write(bytes);
+    }
+
+    private write(bytes: Uint8Array): void {
+        this.bytesSent += bytes.length;
+        this.link?.send(bytes);
+    }
+
+    private after(seconds: number, action: () => void): void {
+        clearTimeout(this.timer);
+        this.timer = setTimeout(action, 1000 * seconds);
+    }
+
+    async dial(): Promise<void> {
+        const attempt = ++this.attempts;
+        const { connectTimeout, maxMessageBytes, role } = this.settings;
+        let place = "the server";
+        const lapse = (cause: unknown): void => {
+            if (attempt !== this.attempts) return;
+            const reason = this.phase === "greeting" ? "unreachable" : "lost";
+            const words = reason === "lost" ? `the connection to ${place} was lost` : `${place} can't be reached`;
+            this.recover(cause instanceof KerfError ? cause : new ClosedError(`${words}: ${messageOf(cause)}`, reason, { cause }));
+        };
+        this.phase = "greeting";
+        this.after(connectTimeout, () => lapse(new TimeoutError(`${place} has sent no welcome in ${connectTimeout} s`)));
+        try {
+            const address = parseAddress(await valueOf(this.address), this.platform.scheme);
+            const token = await valueOf(this.settings.token);
+            if (attempt !== this.attempts) return;
+            place = address.host;
+            const hello = encodeMessage({ type: "hello", protocol: PROTOCOL, room: this.room, token, role, resume: this.resume });
+            this.link = this.platform.dial(
+                address,
+                {
+                    open: () => {
+                        this.helloTime = now();
+                        this.write(hello);
+                    },
+                    message: (bytes) => this.receive(bytes),
+                    progress: () => (this.silence = 0),
+                    close: lapse,
+                },
+                () => (this.phase === "greeting" ? MAX_WELCOME_BYTES : maxMessageBytes),
+                maxMessageBytes,
+            );
+        } catch (cause) {
+            lapse(cause);
+        }
+    }
+
+    private receive(bytes: Uint8Array): void {
+        this.bytesReceived += bytes.length;
+        this.silence = 0;
+        try {
+            const value = decodeMessage(bytes);
+            const type = new Fields(value, "message").text("type");
+            const message = new Fields(value, type);
+            if (this.phase === "greeting") this.takeGreeting(type, message);
+            else if (type === "goodbye") this.takeGoodbye(message.text("reason"));
+            else if (message.has("req")) this.takeReply(type, message);
+            // The server could not read a request so large, and would drop each connection that sent it again.
+            else if (type === "error" && message.json("code") === "too_large") this.end(refusalOf(message));
+            else this.listener.message(type, message, bytes.length);
+        } catch (cause) {
+            this.end(cause instanceof KerfError ? cause : new ProtocolError(`a message could not be taken: ${messageOf(cause)}`, { cause }));
+        }
+    }
+
+    private takeGreeting(type: string, message: Fields): void {
+        if (type === "error") return this.recover(refusalOf(message));
+        if (type !== "welcome") throw new ProtocolError("the server's reply to hello is no welcome");
+        this.room = message.text("room");
+        this.resume = message.optionalText("resume");
+        this.phase = "admitted";
+        this.listener.roundTrip(now() - this.helloTime);
+        this.keepAlive(Math.min(this.settings.silenceTimeout / 4, LONGEST_PING_INTERVAL));
+        for (const bytes of this.backlog.unanswered()) this.write(bytes);
+        this.listener.welcome(message);
+    }
+
+    private takeGoodbye(reason: string): void {
+        const cause = new ClosedError(`the server said goodbye: ${reason}`, reason);
+        if (reason === "timed_out") this.recover(cause);
+        else this.end(cause);
+    }
+
+    private takeReply(type: string, reply: Fields): void {
+        const refusal = type === "error" ? refusalOf(reply) : undefined;
+        const callbacks = this.backlog.take(reply.whole("req"));
+        try {
+            if (refusal) callbacks?.reject(refusal);
+            else callbacks?.resolve(reply);
+        } catch (error) {
+            callbacks?.reject(error as KerfError);
+            throw error;
+        }
+    }
+
+    /** Silence is counted in turns of the timer, so a program that was stopped for a while does not blame the server. */
+    private keepAlive(interval: number): void {
+        this.after(interval, () => {
+            const { silenceTimeout } = this.settings;
+            if (this.silence >= silenceTimeout) return this.recover(new TimeoutError(`the server has been silent for ${silenceTimeout} s`));
+            this.silence += interval;
+            this.keepAlive(interval);
+            if (!this.pinging) this.ping();
+        });
+    }
+
+    private ping(): void {
+        const sent = now();
+        const reject = (): void => void (this.pinging = false);
+        const resolve = (): void => {
+            this.pinging = false;
+            this.listener.roundTrip(now() - sent);
+        };
+        this.pinging = true;
+        this.send({ type: "ping" }, { resolve, reject }, false);
+    }
+
+    private hangUp(): void {
+        clearTimeout(this.timer);
+        this.attempts++;
+        this.link?.close();
+        this.link = undefined;
+    }
+
+    /** After a lapse: rests before the next attempt, or ends for good. */
+    private recover(cause: KerfError): void {
+        const dropped = this.admitted;
+        if (dropped) this.lastChance = now() + this.settings.reconnectTimeout;
+        const passing = cause instanceof ClosedError || cause instanceof TimeoutError || (cause instanceof RefusedError && cause.code === "rate_limited");
+        if (!passing || this.failure || !this.resume || now() >= this.lastChance) return this.end(cause);
+        this.hangUp();
+        this.phase = "resting";
+        this.pause = dropped ? 0 : Math.min(Math.max(2 * this.pause, FIRST_PAUSE), LONGEST_PAUSE);
+        // Chance keeps a server's clients from all coming back at once.
+        this.after(Math.min(this.pause * (0.5 + Math.random() / 2), this.lastChance - now()), () => void this.dial());
+        this.backlog.reject(cause, false);
+        if (dropped) this.listener.interrupted(cause);
+    }
+
+    /** Says goodbye, so that the server does not keep the client's place. */
+    leave(cause: KerfError): void {
+        if (this.failure) return;
+        if (!this.admitted) return this.end(cause);
+        const done = (): void => this.end(cause);
+        this.after(GOODBYE_PATIENCE, done);
+        this.send({ type: "goodbye" }, { resolve: done, reject: done }, false);
+        this.failure ??= cause;
+        if (this.admitted) this.phase = "leaving";
+    }
+
+    private end(cause: KerfError): void {
+        if (this.phase === "ended") return;
+        this.phase = "ended";
+        this.failure ??= cause;
+        this.hangUp();
+        this.backlog.reject(this.failure, true);
+        this.listener.ended(this.failure);
+    }
+}

@@ -12,6 +12,7 @@ include(cmake/compiler.cmake)
 include(cmake/find_library.cmake)
 
 add_subdirectory(physics)
+add_subdirectory(clients/predict)
 
 if(NOT KERF_PHYSICS_ONLY)
     find_package(PkgConfig REQUIRED)

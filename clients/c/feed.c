@@ -1,6 +1,7 @@
 #include "feed.h"
 
 #include "base/memory.h"
+#include "kerf/predict.h"
 #include "mesh.h"
 #include "message_fields.h"
 #include "soft_bodies.h"
@@ -25,16 +26,16 @@ static uint64_t read_id(kerf_message_reader *in, const kerf_value *map) {
 
 /* ---- Shapes and materials ---- */
 
-static kerf_shape *read_primitive(kerf_message_reader *in, const kerf_value *map) {
+static void read_primitive(kerf_message_reader *in, const kerf_value *map, kerf_stocked *shape) {
+    static const char *const names[] = {[KERF_PREDICT_BOX] = "box",
+                                        [KERF_PREDICT_SPHERE] = "sphere",
+                                        [KERF_PREDICT_CAPSULE] = "capsule",
+                                        [KERF_PREDICT_CYLINDER] = "cylinder"};
     const char *name = kerf_value_text(kerf_value_get(map, "primitive"));
-    if (!name) return NULL;
-    kerf_vec3 size = field_vec3(in, map, "size");
-    kerf_shape *shape = NULL;
-    if (strcmp(name, "box") == 0) kerf_shape_box(size, &shape, NULL);
-    if (strcmp(name, "sphere") == 0) kerf_shape_sphere(size.x / 2, &shape, NULL);
-    if (strcmp(name, "capsule") == 0) kerf_shape_capsule(size.x / 2, size.y, &shape, NULL);
-    if (strcmp(name, "cylinder") == 0) kerf_shape_cylinder(size.x / 2, size.y, &shape, NULL);
-    return shape;
+    shape->primitive = -1;
+    for (size_t i = 0; name && i < KERF_COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0) shape->primitive = (int32_t)i;
+    if (name) shape->lengths = field_vec3(in, map, "size");
 }
 
 static const kerf_client_mesh *read_packed_shape(kerf_feed *feed, kerf_message_reader *in, const kerf_value *map,
@@ -62,7 +63,7 @@ static void feed_shape(kerf_feed *feed, kerf_message_reader *in, const kerf_valu
         return;
     }
     shape.mesh = kerf_client_mesh_copy(mesh);
-    shape.primitive = read_primitive(in, map);
+    read_primitive(in, map, &shape);
     kerf_stock_add(&feed->mirror.stock, &feed->mirror.stock.shapes, id, shape);
 }
 

@@ -75,7 +75,6 @@ void kerf_mirrored_describe(kerf_mirrored *entity, kerf_profile profile, uint64_
     }
     kerf_profile_free(old, stock);
     *old = profile;
-    entity->patched = false;
 }
 
 kerf_pose kerf_pose_of_row(const double *row) {
@@ -138,6 +137,5 @@ void kerf_mirrored_free(kerf_mirrored *entity, kerf_stock *stock) {
     kerf_array_free(entity->history.rows);
     free(entity->wheels);
     free((void *)entity->vehicle.wheels);
-    kerf_shape_release(entity->patch);
     free(entity);
 }

@@ -31,10 +31,6 @@ typedef struct kerf_mirrored {
     kerf_character_state character;
     kerf_client_vehicle vehicle;
     kerf_wheel_state *wheels;
-
-    kerf_shape *patch; /* its triangles near `patch_center`, for a predicted character to meet; or NULL */
-    kerf_vec3 patch_center;
-    bool patched;
 } kerf_mirrored;
 
 /* A copy that owns its texts and lists, and has taken up its shape and material. */

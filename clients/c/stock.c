@@ -18,6 +18,7 @@ static size_t size_of(const kerf_stocked *item) {
 
 void kerf_stock_add(kerf_stock *stock, kerf_id_map *shelf, uint64_t id, kerf_stocked item) {
     item.references = 1;
+    item.serial = ++stock->added;
     item.size = size_of(&item);
     for (size_t i = 0; item.mesh && i < item.mesh->vertex_count; i++)
         item.radius = real_max(item.radius, vec3_length(item.mesh->vertices[i]));
@@ -52,6 +53,5 @@ void kerf_stock_release(kerf_stock *stock, kerf_stocked *item) {
     free(item->material);
     if (item->mesh) kerf_client_mesh_free(item->mesh);
     kerf_packed_mesh_free(&item->packed);
-    kerf_shape_release(item->primitive);
     free(item);
 }

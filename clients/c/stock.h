@@ -12,13 +12,16 @@ typedef struct kerf_stocked {
     char *material;          /* of a material: its JSON */
     kerf_client_mesh *mesh;  /* of a shape */
     kerf_packed_mesh packed; /* if it came packed, for its pieces */
-    kerf_shape *primitive;   /* if it is one */
+    int32_t primitive;       /* such as KERF_PREDICT_BOX; or -1 */
+    kerf_vec3 lengths;       /* of a primitive */
+    uint64_t serial;         /* unlike its id, never used again by a later connection */
     double radius;           /* of a ball around its origin that holds it */
 } kerf_stocked;
 
 /* A zeroed one is empty. */
 typedef struct kerf_stock {
     kerf_id_map shapes, materials;
+    uint64_t added;
     size_t size; /* bytes, near enough */
 } kerf_stock;
 

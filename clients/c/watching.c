@@ -125,11 +125,11 @@ kerf_status kerf_client_walk(kerf_client *client, kerf_client_target target, con
         return kerf_fail(error, KERF_INVALID, "target", "this client has no character of its own");
     kerf_prediction_follow(&client->prediction, &client->feed.mirror, target);
     kerf_move numbered = *move;
-    numbered.sequence = client->prediction.sequence + 1;
-    KERF_TRY(kerf_client_move(client, target, &numbered, NULL, error));
-    kerf_prediction_advance(&client->prediction, &client->feed.mirror, numbered);
+    numbered.sequence = kerf_prediction_advance(&client->prediction, move);
     client->last_walk = kerf_link_now();
-    return KERF_OK;
+    kerf_status status = kerf_client_move(client, target, &numbered, NULL, error);
+    if (status != KERF_OK) kerf_predictor_withdraw(client->prediction.predictor, numbered.sequence);
+    return status;
 }
 
 const kerf_character_state *kerf_client_predicted(const kerf_client *client) {

@@ -101,8 +101,8 @@ static void walk(int shove_tick, kerf_vec3 *predicted, kerf_vec3 *drawn, kerf_ve
     for (int i = 0; i < WALK_TICKS + LAG; i++) {
         if (watcher_read(&w)) kerf_prediction_reconcile(&prediction, &w.feed.mirror);
         kerf_prediction_follow(&prediction, &w.feed.mirror, (kerf_client_target){.name = "hero"});
-        moves[i] = (kerf_move){.velocity = {4, 0, 0.5}, .jump = i == 10, .sequence = prediction.sequence + 1};
-        kerf_prediction_advance(&prediction, &w.feed.mirror, moves[i]);
+        moves[i] = (kerf_move){.velocity = {4, 0, 0.5}, .jump = i == 10};
+        moves[i].sequence = kerf_prediction_advance(&prediction, &moves[i]);
         if (i < WALK_TICKS) predicted[i] = prediction.state.position;
         if (i < WALK_TICKS) drawn[i] = kerf_prediction_pose(&prediction, 1).position;
         kerf_vec3 aside = vec3_add(body_with_id(world, 2).position, vec3(0, 0, -1));

@@ -100,7 +100,8 @@ uint32_t kerf_prediction_advance(kerf_prediction *prediction, const kerf_move *m
 }
 
 void kerf_prediction_reconcile(kerf_prediction *prediction, const kerf_mirror *mirror) {
-    if (prediction->id) start_from(prediction, mirror, find_character(mirror, (kerf_client_target){.id = prediction->id}));
+    if (prediction->id)
+        start_from(prediction, mirror, find_character(mirror, (kerf_client_target){.id = prediction->id}));
 }
 
 kerf_pose kerf_prediction_pose(const kerf_prediction *prediction, double share) {

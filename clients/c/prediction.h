@@ -2,16 +2,15 @@
 #ifndef KERF_CLIENT_PREDICTION_H
 #define KERF_CLIENT_PREDICTION_H
 
-#include "kerf/predict.h"
 #include "mirror.h"
 
 /* Zero it, and set the tick rate and the time scale. */
 typedef struct kerf_prediction {
     uint32_t tick_rate;
     double time_scale;
-    kerf_id id;                 /* or 0, while there is nothing to predict from */
-    kerf_character_state state; /* after all moves */
-    kerf_predictor *predictor;  /* NULL until a character is followed */
+    kerf_id id;                       /* or 0, while there is nothing to predict from */
+    kerf_character_state state;       /* after all moves */
+    struct kerf_predictor *predictor; /* NULL until a character is followed */
 } kerf_prediction;
 
 /* Takes the target as the character, if it is not so already. Without one in the mirror, the id becomes 0. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "fields.h"
 #include "frame.h"
+#include "kerf/predict.h"
 
 kerf_client_subscribe_def kerf_client_subscribe_def_default(void) { return (kerf_client_subscribe_def){0}; }
 

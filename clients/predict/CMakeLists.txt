@@ -1,6 +1,4 @@
-set(sources predictor.c surroundings.c)
-
-add_library(kerf_predict STATIC ${sources})
+add_library(kerf_predict STATIC predictor.c surroundings.c)
 target_include_directories(kerf_predict PUBLIC include ..)
 target_link_libraries(kerf_predict PUBLIC kerf_physics_inner)
 
@@ -8,17 +6,17 @@ target_link_libraries(kerf_predict PUBLIC kerf_physics_inner)
 # unless it is asked for.
 get_target_property(physics kerf_physics SOURCES)
 list(TRANSFORM physics PREPEND ${PROJECT_SOURCE_DIR}/physics/ REGEX "^[^/$]")
-list(FILTER physics INCLUDE REGEX "/physics/(base|math|geometry|collision|character)/[a-z_]+\\.c$")
-add_library(kerf_predict_physics STATIC EXCLUDE_FROM_ALL ${physics})
-target_include_directories(kerf_predict_physics PUBLIC include ${PROJECT_SOURCE_DIR}/physics
+list(FILTER physics INCLUDE REGEX "/physics/((base|math|geometry|collision|character)/[a-z_]+|queries/cast)\\.c$")
+add_library(kerf_predict_inner STATIC EXCLUDE_FROM_ALL surroundings.c ${physics})
+target_include_directories(kerf_predict_inner PUBLIC include ${PROJECT_SOURCE_DIR}/physics
     ${PROJECT_SOURCE_DIR}/physics/include)
-target_compile_options(kerf_predict_physics PRIVATE -Os -ffunction-sections)
-target_link_libraries(kerf_predict_physics PUBLIC m)
-set_target_properties(kerf_predict_physics PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(kerf_predict_inner PRIVATE -Os -ffunction-sections)
+target_link_libraries(kerf_predict_inner PUBLIC m)
+set_target_properties(kerf_predict_inner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
     set(library kerf_predict_module)
-    add_executable(${library} EXCLUDE_FROM_ALL ${sources})
+    add_executable(${library} EXCLUDE_FROM_ALL predictor.c)
     file(STRINGS include/kerf/predict.h exports REGEX "^[a-z].*kerf_predict[a-z_]+\\(")
     list(TRANSFORM exports REPLACE ".*(kerf_predict[a-z_]+)\\(.*" "\\1")
     list(APPEND exports malloc free)
@@ -27,18 +25,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
     set_target_properties(${library} PROPERTIES SUFFIX .wasm)
 else()
     set(library kerf_predict_shared)
-    add_library(${library} SHARED EXCLUDE_FROM_ALL ${sources})
-    set_target_properties(kerf_predict_physics PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    add_library(${library} SHARED EXCLUDE_FROM_ALL predictor.c)
+    set_target_properties(kerf_predict_inner PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     set_target_properties(${library} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
     if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
-        target_link_options(${library} PRIVATE LINKER:--gc-sections $<$<NOT:$<BOOL:${KERF_SANITIZE}>>:LINKER:--no-undefined>)
+        target_link_options(${library} PRIVATE
+            LINKER:--gc-sections $<$<NOT:$<BOOL:${KERF_SANITIZE}>>:LINKER:--no-undefined>)
     endif()
 
     add_custom_target(kerf_predict_wasm
-        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-wasm ${PROJECT_BINARY_DIR}/wasm
-            -DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
-        BYPRODUCTS ${PROJECT_BINARY_DIR}/wasm/kerf_predict.wasm)
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-wasm ${PROJECT_BINARY_DIR}/wasm -G ${CMAKE_GENERATOR}
+        BYPRODUCTS ${PROJECT_BINARY_DIR}/wasm/kerf_predict.wasm VERBATIM)
 endif()
-target_link_libraries(${library} PRIVATE kerf_predict_physics)
+target_link_libraries(${library} PRIVATE kerf_predict_inner)
 set_target_properties(${library} PROPERTIES OUTPUT_NAME kerf_predict EXPORT_COMPILE_COMMANDS OFF
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -101,7 +101,8 @@ int32_t kerf_predictor_offer(kerf_predictor *predictor, const kerf_predict_body 
                               .velocity = vec3_of_row(body->velocity),
                               .mass = body->mass};
     double rate = p->id && body->ticks > 0 ? 1 / (body->ticks * tick_seconds(p)) : 0;
-    if (rate > 0) obstacle.velocity = vec3_scale(vec3_sub(obstacle.position, vec3_of_row(body->earlier_position)), rate);
+    if (rate > 0)
+        obstacle.velocity = vec3_scale(vec3_sub(obstacle.position, vec3_of_row(body->earlier_position)), rate);
     double gap = vec3_distance(obstacle.position, p->heard.position) - body->radius - p->reach;
     if (!p->id || obstacle.id == p->id || gap > vec3_length(obstacle.velocity) * MAX_AHEAD * p->setting.time_scale ||
         !(whole_of(body->layers) & p->collides_with) || !(whole_of(body->collides_with) & p->layers) ||
@@ -159,7 +160,8 @@ void kerf_predictor_reconcile(kerf_predictor *predictor) {
     kerf_predictor *p = predictor;
     if (!p->id) return;
     size_t answered = 0;
-    while (answered < p->moves.count && (int32_t)(p->moves.items[answered].sequence - p->heard.sequence) <= 0) answered++;
+    while (answered < p->moves.count && (int32_t)(p->moves.items[answered].sequence - p->heard.sequence) <= 0)
+        answered++;
     bool idle = !p->moves.count;
     drop_moves(p, 0, answered);
 

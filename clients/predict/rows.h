@@ -33,7 +33,8 @@ static inline kerf_character_state state_of_row(const kerf_predict_state *row) {
 }
 
 static inline kerf_predict_state state_to_row(const kerf_character_state *state) {
-    kerf_predict_state row = {.ground = (double)state->ground, .grounded = state->grounded, .sequence = state->sequence};
+    kerf_predict_state row = {
+        .ground = (double)state->ground, .grounded = state->grounded, .sequence = state->sequence};
     vec3_to_row(state->position, row.position);
     quat_to_row(state->rotation, row.rotation);
     vec3_to_row(state->velocity, row.velocity);

@@ -46,8 +46,8 @@ bool kerf_surroundings_add(kerf_surroundings *surroundings, kerf_neighbour neigh
 kerf_known_shape *kerf_surroundings_take_wanted(kerf_surroundings *surroundings);
 /* Call it once all bodies are there. */
 void kerf_surroundings_sort(kerf_surroundings *surroundings);
-/* Fills `obstacles` with what is within `reach` of a point, `seconds` after the snapshot. Each body is taken to keep its
- * velocities. */
+/* Fills `obstacles` with what is within `reach` of a point, `seconds` after the snapshot. Each body is taken to keep
+ * its velocities. */
 void kerf_surroundings_gather(kerf_surroundings *surroundings, kerf_vec3 point, double reach, double seconds);
 void kerf_surroundings_free(kerf_surroundings *surroundings);
 

@@ -8,7 +8,8 @@ export class Allowance {
 
     /** Call it before allocating. It returns `bytes`, to be given back later. */
     take(bytes: number): number {
-        if (this.used + bytes > this.limit) throw new ProtocolError(`the world needs more than maxWorldBytes (${this.limit})`);
+        if (this.used + bytes > this.limit)
+            throw new ProtocolError(`the world needs more than maxWorldBytes (${this.limit})`);
         this.used += bytes;
         return bytes;
     }

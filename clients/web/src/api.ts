@@ -3,9 +3,12 @@ import type { KerfError } from "./errors.js";
 import type { Body, Character, Frame, SoftBody } from "./scene.js";
 import type {
     GameRequest,
-    InterestDef,
+    Interest,
     KerfEvent,
-    PiecesEvent, ReplyTo,
+    PiecesEvent,
+    GetStateRequest,
+    OkMessage,
+    StateMessage,
     Quat,
     ServerMessage,
     Vec3,
@@ -18,7 +21,7 @@ export type Fresh<T> = T | (() => T | Promise<T>);
 export interface Subscription {
     /** Snapshots a second: 20. */
     rate?: number;
-    interest?: InterestDef;
+    interest?: Interest;
     /** Bytes a second. */
     budget?: number;
 }
@@ -142,11 +145,12 @@ export interface Client {
     readonly closed: Promise<KerfError>;
 
     /** Sends any request or command, and gives its reply. A refusal rejects with a `RefusedError`. */
-    request<Request extends GameRequest>(request: Request): Promise<ReplyTo<Request>>;
+    request(request: GetStateRequest): Promise<StateMessage>;
+    request(request: GameRequest): Promise<OkMessage>;
     /** Starts snapshots and events, or replaces their settings; settles once the first snapshot is in. */
     subscribe(subscription?: Subscription): Promise<void>;
     /** Moves the subscription's interest. Call it as often as you like: only the latest is sent. */
-    setInterest(interest: InterestDef | undefined): void;
+    setInterest(interest: Interest | undefined): void;
 
     /** What to draw now. */
     frame(): Frame;
@@ -158,10 +162,7 @@ export interface Client {
     /** Returns a function that stops the listening. */
     on<Name extends keyof Notices>(name: Name, listener: (notice: Notices[Name]) => void): () => void;
     /** The next such notice. It rejects if the client ends, or after `timeout` seconds. */
-    next<Name extends keyof Notices>(
-        name: Name,
-        options?: NextOptions<Notices[Name]>,
-    ): Promise<Notices[Name]>;
+    next<Name extends keyof Notices>(name: Name, options?: NextOptions<Notices[Name]>): Promise<Notices[Name]>;
 
     /** Gives up the client's place. */
     close(): Promise<void>;

@@ -1,14 +1,38 @@
 // The client: it joins a session on the wire to the mirror, the clock, the picture and the game's listeners.
-import type { Client, ConnectOptions, Fresh, NextOptions, Notices, PredictOptions, Predictor, Status, Subscription, Traffic } from "./api.js";
+import type {
+    Client,
+    ConnectOptions,
+    Fresh,
+    NextOptions,
+    Notices,
+    PredictOptions,
+    Predictor,
+    Status,
+    Subscription,
+    Traffic,
+} from "./api.js";
 import { ClosedError, type KerfError, UsageError } from "./errors.js";
 import type { Fields } from "./fields.js";
 import type { Platform } from "./net/link.js";
 import { Session, now } from "./net/session.js";
 import { Listeners } from "./notices.js";
+import { PredictionCore } from "./prediction/core.js";
+import { loadLibrary } from "./prediction/library.js";
+import { Walker } from "./prediction/walker.js";
 import type { Frame } from "./scene.js";
 import { type Settings, settingsOf } from "./settings.js";
 import { Subscriber } from "./subscriber.js";
-import type { GameRequest, InterestDef, KerfEvent, PiecesEvent, ReplyTo, ServerMessage, WelcomeMessage } from "./wire.js";
+import type {
+    GameRequest,
+    Interest,
+    KerfEvent,
+    PiecesEvent,
+    GetStateRequest,
+    OkMessage,
+    StateMessage,
+    ServerMessage,
+    WelcomeMessage,
+} from "./wire.js";
 import { RoomClock } from "./world/clock.js";
 import { Mirror } from "./world/mirror.js";
 import { Picture } from "./world/picture.js";
@@ -31,6 +55,8 @@ class RoomClient implements Client {
     readonly #listeners = new Listeners();
     readonly #mirror: Mirror;
     readonly #picture: Picture;
+    readonly #platform: Platform;
+    #walker: Walker | undefined;
     /** The events whose pieces the next snapshot will bring. */
     #cuts: PiecesEvent[] = [];
 
@@ -39,6 +65,7 @@ class RoomClient implements Client {
         const abort = (): void => void this.close();
         this.closed = new Promise((resolve) => (settle = resolve));
         this.clock = new RoomClock(now, settings.delay);
+        this.#platform = platform;
         this.#mirror = new Mirror(settings.maxWorldBytes);
         this.#picture = new Picture(this.#mirror);
         this.#session = new Session(address, settings, platform, {
@@ -64,35 +91,51 @@ class RoomClient implements Client {
         return { bytesReceived, bytesSent, snapshots: this.#mirror.snapshots };
     }
 
-    request<Request extends GameRequest>(request: Request): Promise<ReplyTo<Request>> {
+    request(request: GetStateRequest): Promise<StateMessage>;
+    request(request: GameRequest): Promise<OkMessage>;
+    request(request: GameRequest): Promise<OkMessage | StateMessage> {
         return new Promise((resolve, reject) => {
             const method = OWN_REQUESTS.get(request.type);
             if (method) throw new UsageError(`the client sends "${request.type}" itself: call ${method}()`);
-            this.#session.send(request, { resolve: (reply) => resolve(reply.keys as unknown as ReplyTo<Request>), reject }, true);
+            this.#session.send(
+                request,
+                { resolve: (reply) => resolve(reply.keys as unknown as OkMessage), reject },
+                true,
+            );
         });
     }
 
     subscribe(subscription: Subscription = {}): Promise<void> {
         return new Promise((resolve, reject) => {
-            const awaitSnapshot = (): void => void this.next("snapshot", { where: ({ full }) => full }).then(() => resolve(), reject);
+            const awaitSnapshot = (): void =>
+                void this.next("snapshot", { where: ({ full }) => full }).then(() => resolve(), reject);
             this.#subscriber.subscribe(subscription, { resolve: awaitSnapshot, reject });
         });
     }
 
-    setInterest(interest: InterestDef | undefined): void {
+    setInterest(interest: Interest | undefined): void {
         this.#subscriber.setInterest(interest);
     }
 
     frame(): Frame {
-        return this.#picture.draw(this.clock.show(), undefined);
+        return this.#picture.draw(this.clock.show(), this.#walker);
     }
 
     frameAt(tick = Infinity): Frame {
-        return this.#picture.draw(tick, undefined);
+        return this.#picture.draw(tick, this.#walker);
     }
 
-    async predict(options: PredictOptions = {}): Promise<Predictor> {
-        throw new UsageError(`this build can't predict ${options.target ?? "a character"}`);
+    async predict({ target = this.welcome.character, wasm }: PredictOptions = {}): Promise<Predictor> {
+        if (target === undefined) throw new UsageError("this client has no character of its own: give a target");
+        const core = new PredictionCore(await loadLibrary(wasm, this.#platform));
+        this.#walker?.stop();
+        return (this.#walker = new Walker(core, target, {
+            session: this.#session,
+            clock: this.clock,
+            mirror: this.#mirror,
+            maxSpeed: () => this.welcome.max_speed ?? Infinity,
+            refused: (error) => this.#listeners.emit("refusal", error),
+        }));
     }
 
     on<Name extends keyof Notices>(name: Name, listener: (notice: Notices[Name]) => void): () => void {
@@ -115,7 +158,12 @@ class RoomClient implements Client {
 
     #setClock(message: Fields): void {
         const speed = message.number("speed", 1, 1e-6, 1e6);
-        this.clock.set(message.whole("tick"), message.flag("paused"), speed, Math.max(message.number("pace", 1), 0.001));
+        this.clock.set(
+            message.whole("tick"),
+            message.flag("paused"),
+            speed,
+            Math.max(message.number("pace", 1), 0.001),
+        );
     }
 
     #takeWelcome(welcome: Fields): void {
@@ -151,18 +199,27 @@ class RoomClient implements Client {
         this.clock.timeScale = snapshot.number("time_scale", 1);
         this.clock.hear(mirror.tick, mirror.jumped);
         this.#picture.follow();
+        this.#walker?.reconcile();
         const missedEvents = snapshot.has("missed") ? snapshot.object("missed").whole("events", 0) : 0;
         for (const event of this.#cuts.splice(0)) {
             const pieces = event.pieces.map((id) => mirror.live.get(id));
             const bodies = pieces.filter((piece) => piece?.kind === "body");
             if (!mirror.jumped) this.#picture.hold(event, mirror.tick);
-            this.#listeners.emit("pieces", { event, bodies, softBodies: pieces.filter((piece) => piece?.kind === "soft_body") });
+            this.#listeners.emit("pieces", {
+                event,
+                bodies,
+                softBodies: pieces.filter((piece) => piece?.kind === "soft_body"),
+            });
         }
         this.#listeners.emit("snapshot", { tick: mirror.tick, full: snapshot.flag("full"), missedEvents });
     }
 }
 
-export async function connectOn(platform: Platform, address: Fresh<string | URL>, options: ConnectOptions): Promise<Client> {
+export async function connectOn(
+    platform: Platform,
+    address: Fresh<string | URL>,
+    options: ConnectOptions,
+): Promise<Client> {
     const client = new RoomClient(address, settingsOf(options), platform);
     try {
         await client.next("status", { where: ({ status }) => status === "connected" });

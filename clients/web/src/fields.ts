@@ -20,7 +20,10 @@ export class Fields {
     readonly keys: Keys;
 
     /** `place` names the object in errors. */
-    constructor(value: unknown, private readonly place: string) {
+    constructor(
+        value: unknown,
+        private readonly place: string,
+    ) {
         if (!isObject(value)) throw new ProtocolError(`the server sent a "${place}" that is no object`);
         this.keys = value;
     }
@@ -43,7 +46,9 @@ export class Fields {
 
     number(key: string, fallback?: number, least = -Infinity, most = Infinity): number {
         const value = this.keys[key] ?? fallback;
-        return typeof value === "number" && Number.isFinite(value) && value >= least && value <= most ? value : this.fail(key);
+        return typeof value === "number" && Number.isFinite(value) && value >= least && value <= most
+            ? value
+            : this.fail(key);
     }
 
     whole(key: string, fallback?: number, most = Infinity): number {

@@ -26,6 +26,9 @@ const node: Platform = {
 };
 
 /** Joins a room. The address is `host:port` or `tcp://host:port` for TCP, or the URL of a WebSocket. */
-export function connect(address: Fresh<string | URL> = "127.0.0.1:7777", options: ConnectOptions = {}): Promise<Client> {
+export function connect(
+    address: Fresh<string | URL> = "127.0.0.1:7777",
+    options: ConnectOptions = {},
+): Promise<Client> {
     return connectOn(node, address, options);
 }

@@ -6,7 +6,14 @@ import { LONGEST_TIMEOUT, inRange } from "./settings.js";
 type Listener<Name extends keyof Notices> = (notice: Notices[Name]) => void;
 
 export class Listeners {
-    private readonly lists: { [Name in keyof Notices]: readonly Listener<Name>[] } = { event: [], pieces: [], snapshot: [], status: [], message: [], refusal: [] };
+    private readonly lists: { [Name in keyof Notices]: readonly Listener<Name>[] } = {
+        event: [],
+        pieces: [],
+        snapshot: [],
+        status: [],
+        message: [],
+        refusal: [],
+    };
     private readonly waiting = new Set<(error: KerfError) => void>();
     private failure: KerfError | undefined;
 
@@ -30,7 +37,10 @@ export class Listeners {
         }
     }
 
-    next<Name extends keyof Notices>(name: Name, { where, timeout }: NextOptions<Notices[Name]> = {}): Promise<Notices[Name]> {
+    next<Name extends keyof Notices>(
+        name: Name,
+        { where, timeout }: NextOptions<Notices[Name]> = {},
+    ): Promise<Notices[Name]> {
         return new Promise((resolve, reject) => {
             if (this.failure) throw this.failure;
             if (timeout !== undefined) inRange("timeout", timeout, 0, LONGEST_TIMEOUT);

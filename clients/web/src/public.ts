@@ -3,3 +3,7 @@ export type * from "./api.js";
 export type * from "./scene.js";
 export type * from "./wire.js";
 export * from "./errors.js";
+
+// Two of a frame's types share their names with the wire's.
+export type { MeshGroup, Projectile } from "./scene.js";
+export type { MeshGroup as GroupState, Projectile as ProjectileState } from "./wire.js";

@@ -4,19 +4,23 @@ import { type KerfError, RefusedError } from "./errors.js";
 import type { Fields } from "./fields.js";
 import type { Callbacks } from "./net/backlog.js";
 import type { Session } from "./net/session.js";
-import type { InterestDef } from "./wire.js";
+import type { Interest } from "./wire.js";
 import type { RoomClock } from "./world/clock.js";
 
 export class Subscriber {
     /** As the server has accepted it. */
     private standing: Subscription | undefined;
     /** The latest interest, while it waits for the reply to the one before. */
-    private wanted: { interest: InterestDef | undefined } | undefined;
+    private wanted: { interest: Interest | undefined } | undefined;
     private moving = false;
     private subscribing = 0;
 
     /** `refused` hears of what no promise is there for. */
-    constructor(private readonly session: Session, private readonly clock: RoomClock, private readonly refused: (error: KerfError) => void) {}
+    constructor(
+        private readonly session: Session,
+        private readonly clock: RoomClock,
+        private readonly refused: (error: KerfError) => void,
+    ) {}
 
     subscribe({ rate, interest, budget }: Subscription, callbacks: Callbacks, lasting = true): void {
         const subscription = structuredClone({ rate, interest, budget });
@@ -43,7 +47,7 @@ export class Subscriber {
         this.subscribe(this.standing, { resolve: () => {}, reject }, false);
     }
 
-    setInterest(interest: InterestDef | undefined): void {
+    setInterest(interest: Interest | undefined): void {
         this.wanted = { interest: structuredClone(interest) };
         this.sendInterest();
     }

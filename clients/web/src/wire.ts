@@ -1,23 +1,14 @@
-// The messages on the wire, under the names that the client uses.
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-export type Vec3 = [number, number, number];
-export type Quat = [number, number, number, number];
+// The messages on the wire, and the forms in which the client takes them.
+import type * as wire from "./messages.generated.js";
 
-export interface ServerMessage {
-    type: string;
-    [key: string]: unknown;
-}
-export type ClientMessage = ServerMessage;
-export type OkMessage = ServerMessage;
-export interface WelcomeMessage extends ServerMessage {
-    client: number;
-    room: string;
-    role: string;
-    tick_rate: number;
-    character?: string;
-}
-export interface KerfEvent extends ServerMessage {
-    event: string;
-    tick: number;
-}
-export type InterestDef = Record<string, unknown>;
+export type * from "./messages.generated.js";
+
+/** The same, but it takes lists that are read-only too, such as a body's position. */
+export type Given<T> = T extends Uint8Array ? T : T extends object ? { readonly [Key in keyof T]: Given<T[Key]> } : T;
+
+type OwnRequest = wire.HelloRequest | wire.GoodbyeRequest | wire.SubscribeRequest | wire.SetInterestRequest;
+
+/** All that `Client.request` takes: the client sends the rest itself. */
+export type GameRequest = Given<Exclude<wire.ClientMessage, OwnRequest>>;
+export type Interest = Given<wire.InterestDef>;
+export type PiecesEvent = wire.CutEvent | wire.CarvedEvent | wire.TornEvent;

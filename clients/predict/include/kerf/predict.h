@@ -70,7 +70,8 @@ void kerf_predictor_give_mesh(kerf_predictor *predictor, const double *vertices,
 /* Starts again from the server's state, and applies the moves that it has not. */
 void kerf_predictor_reconcile(kerf_predictor *predictor);
 
-/* Applies one tick of a move, and returns its `sequence`. With no character, or 1 s of moves unanswered, it only counts. */
+/* Applies one tick of a move, and returns its `sequence`. With no character, or 1 s of moves unanswered, it only
+ * counts. */
 uint32_t kerf_predictor_advance(kerf_predictor *predictor, const kerf_predict_move *move);
 /* For a move that the server refused or never got. The next reconciliation leaves it out. */
 void kerf_predictor_withdraw(kerf_predictor *predictor, uint32_t sequence);

@@ -50,6 +50,7 @@ export class Backlog {
     }
 
     reject(error: KerfError, lastingToo: boolean): void {
-        for (const [number, { lasting }] of [...this.requests]) if (lastingToo || !lasting) this.take(number)?.reject(error);
+        for (const [number, { lasting }] of [...this.requests])
+            if (lastingToo || !lasting) this.take(number)?.reject(error);
     }
 }

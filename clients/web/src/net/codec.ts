@@ -60,7 +60,9 @@ export function decodeMessage(bytes: Uint8Array): unknown {
         if (disguised) unmask(message);
         return message;
     } catch (cause) {
-        throw new ProtocolError(`the server sent something that is not Kerf's protocol: ${messageOf(cause)}`, { cause });
+        throw new ProtocolError(`the server sent something that is not Kerf's protocol: ${messageOf(cause)}`, {
+            cause,
+        });
     }
 }
 

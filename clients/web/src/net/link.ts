@@ -33,7 +33,11 @@ export function parseAddress(address: string | URL, scheme: string): URL {
     const bare = !text.includes("://");
     let url: URL;
     try {
-        url = new URL(bare ? `${scheme}://${text}${/:\d+(\/|$)/.test(text) || text.includes("/") ? "" : `:${DEFAULT_PORT}`}` : text.replace(/^http/i, "ws"));
+        url = new URL(
+            bare
+                ? `${scheme}://${text}${/:\d+(\/|$)/.test(text) || text.includes("/") ? "" : `:${DEFAULT_PORT}`}`
+                : text.replace(/^http/i, "ws"),
+        );
     } catch (cause) {
         throw new UsageError(`"${text}" is no address; one is like ws://host:7777 or host:7777`, { cause });
     }

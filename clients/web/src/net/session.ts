@@ -99,16 +99,29 @@ export class Session {
             if (attempt !== this.attempts) return;
             const reason = this.phase === "greeting" ? "unreachable" : "lost";
             const words = reason === "lost" ? `the connection to ${place} was lost` : `${place} can't be reached`;
-            this.recover(cause instanceof KerfError ? cause : new ClosedError(`${words}: ${messageOf(cause)}`, reason, { cause }));
+            this.recover(
+                cause instanceof KerfError
+                    ? cause
+                    : new ClosedError(`${words}: ${messageOf(cause)}`, reason, { cause }),
+            );
         };
         this.phase = "greeting";
-        this.after(connectTimeout, () => lapse(new TimeoutError(`${place} has sent no welcome in ${connectTimeout} s`)));
+        this.after(connectTimeout, () =>
+            lapse(new TimeoutError(`${place} has sent no welcome in ${connectTimeout} s`)),
+        );
         try {
             const address = parseAddress(await valueOf(this.address), this.platform.scheme);
             const token = await valueOf(this.settings.token);
             if (attempt !== this.attempts) return;
             place = address.host;
-            const hello = encodeMessage({ type: "hello", protocol: PROTOCOL, room: this.room, token, role, resume: this.resume });
+            const hello = encodeMessage({
+                type: "hello",
+                protocol: PROTOCOL,
+                room: this.room,
+                token,
+                role,
+                resume: this.resume,
+            });
             this.link = this.platform.dial(
                 address,
                 {
@@ -142,7 +155,11 @@ export class Session {
             else if (type === "error" && message.json("code") === "too_large") this.end(refusalOf(message));
             else this.listener.message(type, message, bytes.length);
         } catch (cause) {
-            this.end(cause instanceof KerfError ? cause : new ProtocolError(`a message could not be taken: ${messageOf(cause)}`, { cause }));
+            this.end(
+                cause instanceof KerfError
+                    ? cause
+                    : new ProtocolError(`a message could not be taken: ${messageOf(cause)}`, { cause }),
+            );
         }
     }
 
@@ -180,7 +197,8 @@ export class Session {
     private keepAlive(interval: number): void {
         this.after(interval, () => {
             const { silenceTimeout } = this.settings;
-            if (this.silence >= silenceTimeout) return this.recover(new TimeoutError(`the server has been silent for ${silenceTimeout} s`));
+            if (this.silence >= silenceTimeout)
+                return this.recover(new TimeoutError(`the server has been silent for ${silenceTimeout} s`));
             this.silence += interval;
             this.keepAlive(interval);
             if (!this.pinging) this.ping();
@@ -209,7 +227,10 @@ export class Session {
     private recover(cause: KerfError): void {
         const dropped = this.admitted;
         if (dropped) this.lastChance = now() + this.settings.reconnectTimeout;
-        const passing = cause instanceof ClosedError || cause instanceof TimeoutError || (cause instanceof RefusedError && cause.code === "rate_limited");
+        const passing =
+            cause instanceof ClosedError ||
+            cause instanceof TimeoutError ||
+            (cause instanceof RefusedError && cause.code === "rate_limited");
         if (!passing || this.failure || !this.resume || now() >= this.lastChance) return this.end(cause);
         this.hangUp();
         this.phase = "resting";

@@ -14,7 +14,11 @@ export class TcpLink implements Link {
     private closed = false;
     private cause: Error | undefined;
 
-    constructor(address: URL, private readonly listener: LinkListener, private readonly maxBytes: () => number) {
+    constructor(
+        address: URL,
+        private readonly listener: LinkListener,
+        private readonly maxBytes: () => number,
+    ) {
         this.socket.setNoDelay();
         this.socket.on("connect", () => listener.open());
         this.socket.on("data", (chunk) => {
@@ -28,7 +32,10 @@ export class TcpLink implements Link {
             this.cause ??= new Error("the server hung up");
             this.wake();
         });
-        this.socket.connect(address.port ? Number(address.port) : DEFAULT_PORT, address.hostname.replace(/^\[|\]$/g, ""));
+        this.socket.connect(
+            address.port ? Number(address.port) : DEFAULT_PORT,
+            address.hostname.replace(/^\[|\]$/g, ""),
+        );
     }
 
     send(message: Uint8Array): void {

@@ -24,12 +24,18 @@ export function linkOver(socket: WebSocket, listener: LinkListener, maxBytes: ()
     // A browser keeps the cause to itself, but Node tells it.
     socket.onerror = (event) => {
         const cause = (event as { error?: Error & { code?: string } }).error;
-        end(cause?.code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH" ? tooLong(maxBytes()) : (cause ?? new Error("the WebSocket failed")));
+        end(
+            cause?.code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH"
+                ? tooLong(maxBytes())
+                : (cause ?? new Error("the WebSocket failed")),
+        );
     };
     socket.onclose = ({ code }) => end(new Error(`the WebSocket closed with code ${code}`));
     return { send: (message) => closed || socket.send(message), close };
 }
 
 export function tooLong(limit: number): ProtocolError {
-    return new ProtocolError(`the server sent a message of more than ${limit} bytes: it is not Kerf, or maxMessageBytes is too low`);
+    return new ProtocolError(
+        `the server sent a message of more than ${limit} bytes: it is not Kerf, or maxMessageBytes is too low`,
+    );
 }

@@ -46,7 +46,11 @@ class MeshReader {
     private own = 0;
     private readonly before = [-1, -1];
 
-    constructor(private readonly bits: Bits, private readonly parent: PackedMesh, private readonly triangles: Int32Array) {
+    constructor(
+        private readonly bits: Bits,
+        private readonly parent: PackedMesh,
+        private readonly triangles: Int32Array,
+    ) {
         this.poolCount = parent.vertices.length / VERTEX_SIZE;
         this.pool = new Float64Array(parent.vertices.length + 64 * VERTEX_SIZE);
         this.pool.set(parent.vertices);
@@ -189,7 +193,8 @@ class MeshReader {
         const same = this.bits.bits(2);
         if (same < 3) {
             this.triangles[this.own + corner] = hosts[host + same];
-            if (weighted) this.setWeights(corner, hosts[host + WEIGHTS + 2 * same], hosts[host + WEIGHTS + 2 * same + 1]);
+            if (weighted)
+                this.setWeights(corner, hosts[host + WEIGHTS + 2 * same], hosts[host + WEIGHTS + 2 * same + 1]);
             return;
         }
         const edge = this.bits.bits(2);
@@ -219,7 +224,11 @@ class MeshReader {
         const change = this.adaptive(EDGE_WEIGHT_LEVEL, 2);
         const a = host + WEIGHTS + 2 * edge;
         const b = host + WEIGHTS + 2 * end;
-        this.setWeights(corner, along(hosts[a], hosts[b], share) + change[0], along(hosts[a + 1], hosts[b + 1], share) + change[1]);
+        this.setWeights(
+            corner,
+            along(hosts[a], hosts[b], share) + change[0],
+            along(hosts[a + 1], hosts[b + 1], share) + change[1],
+        );
     }
 
     /** How far the last vertex is along an edge, by the axis on which that is longest. */
@@ -237,7 +246,11 @@ class MeshReader {
 }
 
 /** `reserve` is told the number of triangles before any memory is taken for them. */
-export function decodeMesh(data: Uint8Array, parent: PackedMesh | undefined, reserve: (triangles: number) => void): PackedMesh {
+export function decodeMesh(
+    data: Uint8Array,
+    parent: PackedMesh | undefined,
+    reserve: (triangles: number) => void,
+): PackedMesh {
     const bits = new Bits(data);
     parent ??= NO_PARENT;
     const count = bits.count(0, parent.triangles.length / TRIANGLE_SIZE + bits.left / LEAST_TRIANGLE_BITS);

@@ -60,9 +60,15 @@ export function stepRotation(bits: Bits, state: Float64Array, at: number): void 
         const turn = (state[at + TURN + i] = bounded(state[at + TURN + i] + bits.values[i], MAX_TURN));
         square += turn * turn;
     }
-    const a = 4096 * state[at + TURN], b = 4096 * state[at + TURN + 1], c = 4096 * state[at + TURN + 2];
-    const d = 4194304 - square, n = 4194304 + square;
-    const x = state[at], y = state[at + 1], z = state[at + 2], w = state[at + 3];
+    const a = 4096 * state[at + TURN],
+        b = 4096 * state[at + TURN + 1],
+        c = 4096 * state[at + TURN + 2];
+    const d = 4194304 - square,
+        n = 4194304 + square;
+    const x = state[at],
+        y = state[at + 1],
+        z = state[at + 2],
+        w = state[at + 3];
     state[at] = Math.floor((2 * (d * x + a * w + b * z - c * y) + n) / (2 * n));
     state[at + 1] = Math.floor((2 * (d * y - a * z + b * w + c * x) + n) / (2 * n));
     state[at + 2] = Math.floor((2 * (d * z + a * y - b * x + c * w) + n) / (2 * n));

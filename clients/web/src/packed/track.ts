@@ -1,7 +1,17 @@
 // One entity's state in a stream of packed snapshots.
 import type { Allowance } from "../allowance.js";
 import { type Bits, MAX_STEPS, bounded } from "./bits.js";
-import { POINT_SIZE, ROTATION_SIZE, putRotation, readPoint, readRotation, restPoint, restRotation, stepPoint, stepRotation } from "./motion.js";
+import {
+    POINT_SIZE,
+    ROTATION_SIZE,
+    putRotation,
+    readPoint,
+    readRotation,
+    restPoint,
+    restRotation,
+    stepPoint,
+    stepRotation,
+} from "./motion.js";
 
 export const POSE_WIDTH = 7;
 export const CHARACTER_DETAILS = 12;
@@ -25,7 +35,11 @@ export abstract class Track {
     protected readonly state: Float64Array;
     readonly bytes: number;
 
-    constructor(readonly id: number, size: number, allowance: Allowance) {
+    constructor(
+        readonly id: number,
+        size: number,
+        allowance: Allowance,
+    ) {
         this.bytes = allowance.take(OBJECT_BYTES + 8 * size);
         this.state = new Float64Array(size);
     }
@@ -43,7 +57,13 @@ export class BodyTrack extends Track {
     /** The whole numbers of its character, vehicle and wheels, in that order. */
     readonly details: Float64Array;
 
-    constructor(id: number, readonly character: boolean, readonly vehicle: boolean, readonly wheels: number, allowance: Allowance) {
+    constructor(
+        id: number,
+        readonly character: boolean,
+        readonly vehicle: boolean,
+        readonly wheels: number,
+        allowance: Allowance,
+    ) {
         const details = (character ? CHARACTER_DETAILS : 0) + (vehicle ? VEHICLE_DETAILS : 0) + wheels * WHEEL_DETAILS;
         super(id, (1 + wheels) * POSE_SIZE + details, allowance);
         this.width = (1 + wheels) * POSE_WIDTH;
@@ -105,7 +125,8 @@ export class SoftTrack extends Track {
         let paceLevel = PARTICLE_LEVEL;
         for (let at = 0; at < width; at += 3) {
             placeLevel = bits.adaptive(placeLevel, 3);
-            for (let k = 0; k < 3; k++) state[at + k] = bounded((at ? state[at + k - 3] : near[k]) + bits.values[k], MAX_STEPS);
+            for (let k = 0; k < 3; k++)
+                state[at + k] = bounded((at ? state[at + k - 3] : near[k]) + bits.values[k], MAX_STEPS);
             paceLevel = bits.adaptive(paceLevel, 3);
             for (let k = 0, i = width + at; k < 3; k++, i++)
                 state[i] = bounded((at ? state[i - 3] : 0) + bits.values[k], 2 * MAX_STEPS);

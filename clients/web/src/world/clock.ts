@@ -32,7 +32,10 @@ export class RoomClock implements Clock {
     private shownTime = 0;
 
     /** `now` gives seconds. */
-    constructor(private readonly now: () => number, private readonly fixedDelay?: number) {}
+    constructor(
+        private readonly now: () => number,
+        private readonly fixedDelay?: number,
+    ) {}
 
     /** Ticks a second, while the room runs. */
     get rate(): number {
@@ -105,7 +108,8 @@ export class RoomClock implements Clock {
         const error = this.tickAt(now) - (this.paused ? 0 : this.lag) - (this.shown + step);
         if (error > LEAP * this.second) step += error;
         else if (!this.paused && error < -LEAP * this.second) step = 0;
-        else if (!this.paused) step += clamp(error * Math.min(CATCH_UP * elapsed, 1), -MAX_HASTE * step, MAX_HASTE * step);
+        else if (!this.paused)
+            step += clamp(error * Math.min(CATCH_UP * elapsed, 1), -MAX_HASTE * step, MAX_HASTE * step);
         this.shown = Math.min(this.shown + step, this.newest);
         this.shownTime = now;
         return this.shown;

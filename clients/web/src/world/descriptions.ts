@@ -8,12 +8,25 @@ import type { StockedShape } from "./shape.js";
 const MAX_PARTICLES = 1_000_000;
 const ALL_LAYERS = 2 ** 32 - 1;
 const MOTIONS = ["dynamic", "static", "kinematic"] as const;
-const CONTROLLER_KEYS = ["radius", "height", "gravity", "step_height", "max_slope", "jump_speed", "acceleration", "air_acceleration", "push_force"];
+const CONTROLLER_KEYS = [
+    "radius",
+    "height",
+    "gravity",
+    "step_height",
+    "max_slope",
+    "jump_speed",
+    "acceleration",
+    "air_acceleration",
+    "push_force",
+];
 
 /** A character's settings, in the order of CONTROLLER_KEYS, which is that of kerf_predict_character. */
 export type Controller = readonly number[];
 
-export interface BodyProfile extends Pick<Body, "kind" | "id" | "name" | "data" | "motion" | "mass" | "sensor" | "layers" | "collidesWith"> {
+export interface BodyProfile extends Pick<
+    Body,
+    "kind" | "id" | "name" | "data" | "motion" | "mass" | "sensor" | "layers" | "collidesWith"
+> {
     readonly shape: StockedShape;
     readonly material: Material;
     readonly controller: Controller | undefined;
@@ -69,7 +82,12 @@ export function readSoftBody(fields: Fields, stock: Stock): SoftProfile {
 }
 
 export function readProjectile(fields: Fields): ProjectileProfile {
-    return { kind: "projectile", id: fields.whole("id"), weapon: fields.text("weapon"), shooter: fields.whole("shooter", 0) };
+    return {
+        kind: "projectile",
+        id: fields.whole("id"),
+        weapon: fields.text("weapon"),
+        shooter: fields.whole("shooter", 0),
+    };
 }
 
 export function readJoint(fields: Fields): JointProfile {

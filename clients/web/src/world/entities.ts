@@ -1,5 +1,12 @@
 // The bodies, soft bodies and projectiles of the mirror. Each is one description of an entity, for the ticks that it holds.
-import { type BodyTrack, CHARACTER_DETAILS, POSE_WIDTH, type Track, VEHICLE_DETAILS, WHEEL_DETAILS } from "../packed/track.js";
+import {
+    type BodyTrack,
+    CHARACTER_DETAILS,
+    POSE_WIDTH,
+    type Track,
+    VEHICLE_DETAILS,
+    WHEEL_DETAILS,
+} from "../packed/track.js";
 import type { Body, Character, Material, Projectile, SoftBody, Vehicle, Wheel } from "../scene.js";
 import type { Json, Quat, Vec3 } from "../wire.js";
 import type { BodyProfile, Controller, Profile, ProjectileProfile, SoftProfile } from "./descriptions.js";
@@ -10,7 +17,7 @@ import type { StockedShape } from "./shape.js";
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 export type OwnCharacter = Writable<Character> & { velocity: Vec3; groundNormal: Vec3; groundVelocity: Vec3 };
 type OwnWheel = Writable<Wheel> & { position: Vec3; rotation: Quat };
-type OwnVehicle = Writable<Vehicle> & { wheels: OwnWheel[] };
+type OwnVehicle = Writable<Omit<Vehicle, "wheels">> & { wheels: OwnWheel[] };
 
 /** Lists that are born with a fraction hold doubles from the start, so the code that fills them sees one kind. */
 export function newVec3(): Vec3 {
@@ -22,7 +29,14 @@ export function newQuat(): Quat {
 }
 
 export function newCharacter(): OwnCharacter {
-    return { sequence: 0, grounded: false, ground: 0, velocity: newVec3(), groundNormal: newVec3(), groundVelocity: newVec3() };
+    return {
+        sequence: 0,
+        grounded: false,
+        ground: 0,
+        velocity: newVec3(),
+        groundNormal: newVec3(),
+        groundVelocity: newVec3(),
+    };
 }
 
 /** The ticks in which frames show something. */
@@ -41,7 +55,10 @@ abstract class Mirrored<Own extends Profile> extends Lifespan {
     /** The number of the last snapshot that had its track. */
     heard = 0;
 
-    constructor(readonly profile: Own, readonly history: History) {
+    constructor(
+        readonly profile: Own,
+        readonly history: History,
+    ) {
         super();
         this.id = profile.id;
     }
@@ -121,7 +138,15 @@ function readCharacter(details: Float64Array, character: OwnCharacter): void {
 }
 
 function newVehicle(count: number): OwnVehicle {
-    const wheel = (): OwnWheel => ({ index: 0, position: newVec3(), rotation: newQuat(), radius: 0, ground: 0, slip: 0, slipAngle: 0 });
+    const wheel = (): OwnWheel => ({
+        index: 0,
+        position: newVec3(),
+        rotation: newQuat(),
+        radius: 0,
+        ground: 0,
+        slip: 0,
+        slipAngle: 0,
+    });
     return { speed: 0, engineSpeed: 0, gear: 0, steerAngle: 0, wheels: Array.from({ length: count }, wheel) };
 }
 
@@ -190,7 +215,9 @@ export type MirroredEntity = MirroredBody | MirroredSoftBody | MirroredProjectil
 
 export function newEntity(profile: Profile, history: History): MirroredEntity {
     if (profile.kind === "body") return new MirroredBody(profile, history);
-    return profile.kind === "soft_body" ? new MirroredSoftBody(profile, history) : new MirroredProjectile(profile, history);
+    return profile.kind === "soft_body"
+        ? new MirroredSoftBody(profile, history)
+        : new MirroredProjectile(profile, history);
 }
 
 export function isBodyTrack(track: Track): track is BodyTrack {

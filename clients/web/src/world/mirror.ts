@@ -148,7 +148,8 @@ export class Mirror {
         if (profile.kind !== track.kind || (profile.kind === "soft_body" && 3 * profile.particles !== track.width))
             throw new ProtocolError(`the server sent a snapshot that contradicts its description of ${track.id}`);
         const fits = old?.kind === track.kind && old.history.width === track.width;
-        const entity = fits && old.profile === profile ? old : this.admit(profile, fits ? old.history : new History(track.width));
+        const entity =
+            fits && old.profile === profile ? old : this.admit(profile, fits ? old.history : new History(track.width));
         const row = entity.history.add(this.tick, this.previousTick, this.horizon);
         track.put(entity.history.rows, row);
         if (entity.kind === "body" && isBodyTrack(track)) entity.takeDetails(track);

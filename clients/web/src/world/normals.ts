@@ -19,7 +19,12 @@ function weld(vertices: Float64Array): Int32Array {
             slot &= table.length - 1;
             if (table[slot] < 0) table[slot] = i;
             const other = table[slot] * VERTEX_SIZE;
-            if (vertices[other] === vertices[at] && vertices[other + 1] === vertices[at + 1] && vertices[other + 2] === vertices[at + 2]) break;
+            if (
+                vertices[other] === vertices[at] &&
+                vertices[other + 1] === vertices[at + 1] &&
+                vertices[other + 2] === vertices[at + 2]
+            )
+                break;
         }
         first[i] = table[slot];
     }
@@ -59,7 +64,8 @@ export class Shading {
             this.starts[this.places[corner]]++;
         }
         for (let p = 1; p <= welded.length; p++) this.starts[p] += this.starts[p - 1];
-        for (let corner = 3 * count - 1; corner >= 0; corner--) this.around[--this.starts[this.places[corner]]] = corner;
+        for (let corner = 3 * count - 1; corner >= 0; corner--)
+            this.around[--this.starts[this.places[corner]]] = corner;
     }
 
     private measure(t: number): void {
@@ -67,13 +73,21 @@ export class Shading {
         const a = triangles[t * TRIANGLE_SIZE] * VERTEX_SIZE;
         const b = triangles[t * TRIANGLE_SIZE + 1] * VERTEX_SIZE;
         const c = triangles[t * TRIANGLE_SIZE + 2] * VERTEX_SIZE;
-        const ux = v[b] - v[a], uy = v[b + 1] - v[a + 1], uz = v[b + 2] - v[a + 2];
-        const wx = v[c] - v[a], wy = v[c + 1] - v[a + 1], wz = v[c + 2] - v[a + 2];
-        const x = uy * wz - uz * wy, y = uz * wx - ux * wz, z = ux * wy - uy * wx;
+        const ux = v[b] - v[a],
+            uy = v[b + 1] - v[a + 1],
+            uz = v[b + 2] - v[a + 2];
+        const wx = v[c] - v[a],
+            wy = v[c + 1] - v[a + 1],
+            wz = v[c + 2] - v[a + 2];
+        const x = uy * wz - uz * wy,
+            y = uz * wx - ux * wz,
+            z = ux * wy - uy * wx;
         const area = (this.areas[t] = Math.sqrt(x * x + y * y + z * z));
         this.doubts[t] = Math.PI;
         if (!area) return;
-        const uu = ux * ux + uy * uy + uz * uz, ww = wx * wx + wy * wy + wz * wz, uw = ux * wx + uy * wy + uz * wz;
+        const uu = ux * ux + uy * uy + uz * uz,
+            ww = wx * wx + wy * wy + wz * wz,
+            uw = ux * wx + uy * wy + uz * wz;
         this.faces[3 * t] = x / area;
         this.faces[3 * t + 1] = y / area;
         this.faces[3 * t + 2] = z / area;
@@ -154,9 +168,12 @@ export function putVertexNormals(positions: Float32Array, indices: Uint32Array, 
     const p = positions;
     normals.fill(0);
     for (let i = 0; i < indices.length; i += 3) {
-        const a = 3 * indices[i], b = 3 * indices[i + 1], c = 3 * indices[i + 2];
+        const a = 3 * indices[i],
+            b = 3 * indices[i + 1],
+            c = 3 * indices[i + 2];
         for (let k = 0; k < 3; k++) {
-            const m = (k + 1) % 3, n = (k + 2) % 3;
+            const m = (k + 1) % 3,
+                n = (k + 2) % 3;
             const part = (p[b + m] - p[a + m]) * (p[c + n] - p[a + n]) - (p[b + n] - p[a + n]) * (p[c + m] - p[a + m]);
             normals[a + k] += part;
             normals[b + k] += part;

@@ -68,7 +68,8 @@ export class Picture implements Frame {
     follow(): void {
         const oldest = this.#mirror.jumped ? Infinity : this.#mirror.horizon - EVENT_PATIENCE * this.tickRate;
         this.#jumping ||= this.#mirror.jumped;
-        if (this.#waiting.length && this.#waiting[0].due < oldest) this.#waiting = this.#waiting.filter(({ due }) => due >= oldest);
+        if (this.#waiting.length && this.#waiting[0].due < oldest)
+            this.#waiting = this.#waiting.filter(({ due }) => due >= oldest);
     }
 
     draw(wanted: number, predicted: Predicted | undefined): this {
@@ -92,7 +93,7 @@ export class Picture implements Frame {
         this.#placeJoints();
         this.#releaseEvents();
         empty(this.droppedShapes);
-        for (let shape; (shape = mirror.stock.dropped.pop()); ) this.droppedShapes.push(shape);
+        for (let shape; (shape = mirror.stock.dropped.pop());) this.droppedShapes.push(shape);
         return this;
     }
 

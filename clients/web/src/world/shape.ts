@@ -36,7 +36,12 @@ function readGroups(fields: Fields, triangles: number): MeshGroup[] {
 }
 
 /** Gives each corner a vertex: one for each of the shape's in each group, and more where their normals differ. */
-function splitVertices(packed: PackedMesh, groups: readonly MeshGroup[], normals: Float32Array, indices: Uint32Array): Int32Array {
+function splitVertices(
+    packed: PackedMesh,
+    groups: readonly MeshGroup[],
+    normals: Float32Array,
+    indices: Uint32Array,
+): Int32Array {
     const corners = new Int32Array(indices.length); // the first to use each new vertex
     const earlier = new Int32Array(indices.length);
     const latest = new Int32Array(packed.vertices.length / VERTEX_SIZE).fill(-1);
@@ -47,8 +52,10 @@ function splitVertices(packed: PackedMesh, groups: readonly MeshGroup[], normals
             const vertex = vertexOf(packed, corner);
             let twin = latest[vertex];
             for (let left = MOST_TWINS; twin >= first; twin = --left ? earlier[twin] : -1) {
-                const a = 3 * corner, b = 3 * corners[twin];
-                if (normals[a] === normals[b] && normals[a + 1] === normals[b + 1] && normals[a + 2] === normals[b + 2]) break;
+                const a = 3 * corner,
+                    b = 3 * corners[twin];
+                if (normals[a] === normals[b] && normals[a + 1] === normals[b + 1] && normals[a + 2] === normals[b + 2])
+                    break;
             }
             if (twin < first) {
                 corners[count] = corner;
@@ -65,8 +72,12 @@ function vertexOf(packed: PackedMesh, corner: number): number {
     return packed.triangles[Math.floor(corner / 3) * TRIANGLE_SIZE + (corner % 3)];
 }
 
+let shapesMade = 0;
+
 export class StockedShape implements Shape {
     readonly id: number;
+    /** Unlike the id, never used again by a later connection. */
+    readonly serial = ++shapesMade;
     readonly primitive: Shape["primitive"];
     readonly size: Vec3 | undefined;
     readonly radius: number;

@@ -33,7 +33,10 @@ export class Stock {
     addMaterial(fields: Fields, messageBytes: number): void {
         const id = fields.whole("id");
         this.dropMaterial(id);
-        this.materials.set(id, { material: readMaterial(id, fields.keys), bytes: this.allowance.take(MATERIAL_BYTES + messageBytes) });
+        this.materials.set(id, {
+            material: readMaterial(id, fields.keys),
+            bytes: this.allowance.take(MATERIAL_BYTES + messageBytes),
+        });
     }
 
     dropShape(id: number): void {

@@ -13,7 +13,7 @@ static const kerf_mirrored *find_character(const kerf_mirror *mirror, kerf_clien
                : NULL;
 }
 
-static kerf_predict_character character_of(const kerf_prediction *prediction, const kerf_mirrored *own) {
+static kerf_predict_character character_of(const kerf_prediction *prediction, const kerf_mirrored *own, uint64_t tick) {
     const kerf_client_body *body = &own->profile.body;
     const kerf_character_setting *controller = &own->profile.controller;
     return (kerf_predict_character){.id = (double)body->id,
@@ -31,6 +31,7 @@ static kerf_predict_character character_of(const kerf_prediction *prediction, co
                                     .push_force = controller->character.push_force,
                                     .tick_rate = prediction->tick_rate,
                                     .time_scale = prediction->time_scale,
+                                    .tick = (double)tick,
                                     .state = state_to_row(&own->character)};
 }
 
@@ -76,7 +77,7 @@ static void start_from(kerf_prediction *prediction, const kerf_mirror *mirror, c
         kerf_predictor_begin(prediction->predictor, NULL);
         return;
     }
-    kerf_predict_character character = character_of(prediction, own);
+    kerf_predict_character character = character_of(prediction, own, mirror->tick);
     kerf_predictor_begin(prediction->predictor, &character);
     const kerf_mirror_list *bodies = &mirror->lists[KERF_ENTITY_BODY];
     for (size_t i = 0; i < bodies->count; i++) offer(prediction->predictor, bodies->items[i], mirror->tick);

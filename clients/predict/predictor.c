@@ -11,6 +11,8 @@
 #define MAX_OFFSET 2.0   /* metres: a greater correction is a teleport */
 #define MARGIN 1.0       /* metres, beyond its height and its stride, in which the character may meet something */
 #define LEAST_SPEED 10.0 /* m/s that its next moves are taken to ask for */
+#define MAX_JITTER 0.25  /* seconds by which moves may be early or late, and not count as a new delay */
+#define DELAY_GAIN 0.1   /* of each snapshot, in the average delay */
 #define MAX_TICK_RATE 1e4
 
 struct kerf_predictor {
@@ -18,14 +20,21 @@ struct kerf_predictor {
     uint32_t layers, collides_with;
     kerf_character_setting setting;
     kerf_character_state heard; /* the server's */
+    uint32_t tick;              /* of that */
     double reach;               /* metres from there that it might get before the next snapshot */
     kerf_surroundings surroundings;
 
     uint32_t sequence;
     KERF_ARRAY(kerf_move) moves; /* that no snapshot has echoed, oldest first */
     kerf_character_state state;  /* after them */
+    uint32_t ahead;              /* the ticks from `heard` to that */
     kerf_vec3 offset;            /* from the state to where it is drawn: what corrections have yet to fade */
     kerf_vec3 before;            /* where it was drawn before the last move */
+
+    kerf_move held; /* the last that the server has applied, without its jump */
+    bool timed;     /* whether the two below are known */
+    uint32_t delay; /* a tick, less the sequence number that its snapshot usually echoes */
+    double drift;   /* ticks by which that has lately been more, on average */
 };
 
 uint32_t kerf_predict_version(void) { return KERF_PREDICT_VERSION; }
@@ -79,17 +88,22 @@ void kerf_predictor_begin(kerf_predictor *predictor, const kerf_predict_characte
     kerf_id was = p->id;
     p->id = sound ? whole_of(character->id) : 0;
     kerf_surroundings_clear(&p->surroundings);
-    if (p->id != was) p->moves.count = 0;
+    if (p->id != was) {
+        p->moves.count = 0;
+        p->timed = false;
+    }
     if (!sound) return;
     p->layers = (uint32_t)whole_of(character->layers);
     p->collides_with = (uint32_t)whole_of(character->collides_with);
     p->setting = setting_of(character);
     p->heard = state_of_row(&character->state);
+    p->tick = (uint32_t)whole_of(character->tick);
     p->reach = reach_of(p);
     /* An earlier client may have left a higher number. */
     if ((int32_t)(p->heard.sequence - p->sequence) > 0) p->sequence = p->heard.sequence;
     if (p->id == was) return;
     p->state = p->heard;
+    p->ahead = 0;
     p->offset = VEC3_ZERO;
     p->before = drawn(p);
 }
@@ -138,12 +152,12 @@ void kerf_predictor_give_mesh(kerf_predictor *predictor, const double *vertices,
 
 /* ---- Moves ---- */
 
-static void apply(kerf_predictor *p, size_t index) {
+/* One more tick after the snapshot's. */
+static void apply(kerf_predictor *p, const kerf_move *move) {
     kerf_character_setting setting = p->setting;
-    const kerf_move *move = &p->moves.items[index];
     double speed = vec3_length(p->state.velocity) + vec3_length(move->velocity) + setting.character.jump_speed;
     kerf_surroundings_gather(&p->surroundings, p->state.position, setting.height + MARGIN + speed * tick_seconds(p),
-                             (double)index * tick_seconds(p));
+                             p->ahead++ * tick_seconds(p));
     setting.obstacles = p->surroundings.obstacles.items;
     setting.obstacle_count = p->surroundings.obstacles.count;
     /* What it refuses leaves the state as it is, until the server's next word. */
@@ -156,6 +170,38 @@ static void drop_moves(kerf_predictor *p, size_t first, size_t count) {
     memmove(p->moves.items + first, p->moves.items + first + count, (p->moves.count - first) * sizeof(kerf_move));
 }
 
+/* The server applies moves as they come: it holds one while the next is late, and passes over those that come in a
+ * bunch. Returns the ticks by which it has run ahead of its moves in that way. */
+static int32_t measure_lateness(kerf_predictor *p, bool answered) {
+    int32_t late = (int32_t)(p->tick - p->heard.sequence - p->delay);
+    if (!p->timed || fabs((double)late) > MAX_JITTER * p->setting.tick_rate) {
+        p->timed = answered;
+        p->delay = p->tick - p->heard.sequence;
+        p->drift = 0;
+        return 0;
+    }
+    p->drift += DELAY_GAIN * (late - p->drift);
+    int32_t change = (int32_t)p->drift;
+    p->drift -= change;
+    p->delay += (uint32_t)change;
+    return late - change;
+}
+
+/* It goes on to the tick at which the last move is due, however the others came, so that jitter shakes no walk. */
+static void replay(kerf_predictor *p, int32_t late) {
+    p->state = p->heard;
+    p->ahead = 0;
+    for (; late < 0; late++) apply(p, &p->held);
+    bool jump = false;
+    for (size_t i = 0; i < p->moves.count; i++) {
+        kerf_move move = p->moves.items[i];
+        move.jump |= jump;
+        bool overtaken = i < (size_t)late && i + 1 < p->moves.count;
+        jump = overtaken && move.jump;
+        if (!overtaken) apply(p, &move);
+    }
+}
+
 void kerf_predictor_reconcile(kerf_predictor *predictor) {
     kerf_predictor *p = predictor;
     if (!p->id) return;
@@ -163,12 +209,14 @@ void kerf_predictor_reconcile(kerf_predictor *predictor) {
     while (answered < p->moves.count && (int32_t)(p->moves.items[answered].sequence - p->heard.sequence) <= 0)
         answered++;
     bool idle = !p->moves.count;
+    if (idle) p->timed = false;
+    if (answered) p->held = p->moves.items[answered - 1];
+    p->held.jump = false;
     drop_moves(p, 0, answered);
 
     kerf_vec3 shown = drawn(p);
-    p->state = p->heard;
     kerf_surroundings_sort(&p->surroundings);
-    for (size_t i = 0; i < p->moves.count; i++) apply(p, i);
+    replay(p, measure_lateness(p, answered > 0));
     p->offset = vec3_sub(shown, p->state.position);
     /* A game that sends no more moves fades nothing. */
     if (vec3_length(p->offset) <= MAX_OFFSET && !idle) return;
@@ -187,7 +235,7 @@ uint32_t kerf_predictor_advance(kerf_predictor *predictor, const kerf_predict_mo
                                           .jump = move->jump != 0,
                                           .sequence = p->sequence});
     p->offset = vec3_scale(p->offset, real_max(1 - FADE_RATE / p->setting.tick_rate, 0));
-    apply(p, p->moves.count - 1);
+    apply(p, &p->moves.items[p->moves.count - 1]);
     return p->sequence;
 }
 

@@ -177,6 +177,7 @@ export interface Joint {
     /** The first body's id, or 0 for the world. */
     readonly a: number;
     readonly b: number;
+    readonly spring: boolean;
     /** Its ends, in the world. */
     readonly anchorA: Readonly<Vec3>;
     readonly anchorB: Readonly<Vec3>;

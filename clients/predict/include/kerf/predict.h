@@ -26,11 +26,11 @@ typedef struct kerf_predict_state {
     double ground, grounded, sequence;
 } kerf_predict_state;
 
-/* As in its description, with the `controller`; and the room's clock. */
+/* As in its description, with the `controller`; and the room's clock at the snapshot. */
 typedef struct kerf_predict_character {
     double id, mass, layers, collides_with;
     double radius, height, gravity, step_height, max_slope, jump_speed, acceleration, air_acceleration, push_force;
-    double tick_rate, time_scale;
+    double tick_rate, time_scale, tick;
     kerf_predict_state state;
 } kerf_predict_character;
 

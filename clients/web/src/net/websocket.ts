@@ -27,7 +27,8 @@ export function linkOver(socket: WebSocket, listener: LinkListener, maxBytes: ()
         end(
             cause?.code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH"
                 ? tooLong(maxBytes())
-                : (cause ?? new Error("the WebSocket failed")),
+                : (cause ??
+                      new Error("the WebSocket failed: the server is down, or its --allow-origin lacks this page")),
         );
     };
     socket.onclose = ({ code }) => end(new Error(`the WebSocket closed with code ${code}`));

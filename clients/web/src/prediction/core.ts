@@ -6,7 +6,7 @@ import type { Mirror } from "../world/mirror.js";
 import { PRIMITIVES, type StockedShape } from "../world/shape.js";
 import type { Library } from "./library.js";
 
-const ROW_LENGTH = 34; // of the longest struct, kerf_predict_character
+const ROW_LENGTH = 35; // of the longest struct, kerf_predict_character
 const NO_VELOCITY = [0, 0, 0];
 
 export type PredictedState = OwnCharacter & { position: Vec3; rotation: Quat };
@@ -38,9 +38,9 @@ export class PredictionCore {
         if (!own?.character || !own.controller) return library.kerf_predictor_begin(predictor, 0);
         const { velocity, groundNormal, groundVelocity, ground, grounded, sequence } = own.character;
         const newest = own.history.row(0);
-        row.set([own.id, own.mass, own.layers, own.collidesWith, ...own.controller, tickRate, timeScale]);
-        row.set(own.history.rows.subarray(newest, newest + POSE_WIDTH), 15);
-        row.set([...velocity, ...groundNormal, ...groundVelocity, ground, Number(grounded), sequence], 22);
+        row.set([own.id, own.mass, own.layers, own.collidesWith, ...own.controller, tickRate, timeScale, mirror.tick]);
+        row.set(own.history.rows.subarray(newest, newest + POSE_WIDTH), 16);
+        row.set([...velocity, ...groundNormal, ...groundVelocity, ground, Number(grounded), sequence], 23);
         library.kerf_predictor_begin(predictor, this.pointer);
         for (let i = 0; i < mirror.all.length; i++) {
             const body = mirror.all[i];

@@ -38,7 +38,7 @@ export type ProjectileProfile = Pick<Projectile, "kind" | "id" | "weapon" | "sho
 export type Profile = BodyProfile | SoftProfile | ProjectileProfile;
 
 /** Its ends are in its bodies' frames. */
-export interface JointProfile extends Pick<Joint, "id" | "name" | "type" | "a" | "b"> {
+export interface JointProfile extends Pick<Joint, "id" | "name" | "type" | "a" | "b" | "spring"> {
     readonly localA: Vec3;
     readonly localB: Vec3;
 }
@@ -97,6 +97,7 @@ export function readJoint(fields: Fields): JointProfile {
         type: fields.text("type") as Joint["type"],
         a: fields.whole("a", 0),
         b: fields.whole("b", 0),
+        spring: fields.flag("spring"),
         localA: fields.vec3("anchor_a"),
         localB: fields.vec3("anchor_b"),
     };

@@ -25,12 +25,13 @@ export class MirroredJoint extends Lifespan implements Joint {
     readonly type: Joint["type"];
     readonly a: number;
     readonly b: number;
+    readonly spring: boolean;
     readonly anchorA = newVec3();
     readonly anchorB = newVec3();
 
     constructor(private readonly profile: JointProfile) {
         super();
-        ({ id: this.id, name: this.name, type: this.type, a: this.a, b: this.b } = profile);
+        ({ id: this.id, name: this.name, type: this.type, a: this.a, b: this.b, spring: this.spring } = profile);
     }
 
     /** A missing body is the world. */

@@ -38,7 +38,7 @@ static kerf_status about(const char *file, kerf_status status, kerf_error *error
 static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, kerf_error *error) {
     kerf_lobby_settings *settings = &service->lobby.settings;
     const kerf_service_def *def = &settings->def;
-    KERF_TRY(about(def->scene, kerf_stage_open(*stage, def->scene, def->execution, error), error));
+    KERF_TRY(about(def->scene, kerf_stage_serve(*stage, def->scene, def->execution, error), error));
     KERF_TRY(about(def->scene, kerf_census_check((*stage)->simulation.world, &def->limits, error), error));
     const char *assets = def->assets ? def->assets : (*stage)->folder;
     KERF_TRY(about(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
@@ -48,7 +48,9 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
     KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
     service->server.owner.web.site.open = settings->admission.open;
-    KERF_TRY(about(def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, &(*stage)->simulation, error), error));
+    if (!(*stage)->screening)
+        KERF_TRY(
+            about(def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, &(*stage)->simulation, error), error));
     kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
     *stage = NULL;
     return KERF_OK;
@@ -81,9 +83,10 @@ void kerf_service_run(kerf_service *service) {
     if (simulation->recording_path) kerf_log(KERF_LOG_NOTE, "recording to %s", simulation->recording_path);
     kerf_log_begin_queueing();
     kerf_server_run(&service->server);
-    simulation = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn.simulation; /* a client may have replaced it */
-    kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, kerf_world_tick(simulation->world),
-             kerf_world_hash(simulation->world));
+    const struct kerf_turn *turn = &kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn; /* a client may have replaced it */
+    if (!turn->screening)
+        kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, kerf_turn_tick(turn),
+                 kerf_world_hash(turn->simulation->world));
     kerf_log_end_queueing();
 }
 

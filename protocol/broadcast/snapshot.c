@@ -6,7 +6,7 @@ void kerf_plan_clear(kerf_plan *plan) {
     for (int i = 0; i < KERF_PLAN_LIST_COUNT; i++) plan->lists[i].count = 0;
     for (int i = 0; i < KERF_PLAN_IDS_COUNT; i++) plan->ids[i].count = 0;
     plan->blocks.count = 0;
-    plan->full = plan->skipped = false;
+    plan->full = plan->jumped = plan->skipped = false;
     plan->last_tick = plan->missed_events = 0;
 }
 
@@ -23,8 +23,8 @@ static void add_list(kerf_bytes *bytes, const void *items, size_t count, size_t 
 }
 
 kerf_digest kerf_plan_digest(kerf_plan *plan) {
-    const uint64_t heading[] = {plan->taste.format, plan->taste.encoding, plan->full,
-                                plan->skipped,      plan->last_tick,      plan->missed_events};
+    const uint64_t heading[] = {plan->taste.format, plan->taste.encoding, plan->full,  plan->skipped,
+                                plan->last_tick,    plan->missed_events,  plan->jumped};
     kerf_bytes *bytes = &plan->scratch;
     bytes->count = 0;
     kerf_write_bytes(bytes, heading, sizeof heading);
@@ -140,6 +140,7 @@ void kerf_write_snapshot(kerf_bytes *out, kerf_plan *plan, const kerf_catalog *c
     kerf_writer writer = kerf_message_open(out, plan->taste.format, "snapshot");
     kerf_put_integer(kerf_key(&writer, "tick"), catalog->now.tick);
     kerf_put_bool(kerf_key(&writer, "full"), plan->full);
+    if (plan->jumped) kerf_put_bool(kerf_key(&writer, "jumped"), true);
     if (catalog->now.time_scale != 1) kerf_put_number(kerf_key(&writer, "time_scale"), catalog->now.time_scale);
     if (catalog->now.time != (double)catalog->now.tick / catalog->now.tick_rate)
         kerf_put_number(kerf_key(&writer, "time"), catalog->now.time);

@@ -25,7 +25,7 @@ typedef enum kerf_plan_ids {
 /* It holds until its catalog rests. A zeroed one is empty, and one serves any number of viewers in turn. */
 typedef struct kerf_plan {
     kerf_taste taste;
-    bool full;
+    bool full, jumped;
     bool skipped; /* whether snapshots were left out before it */
     uint64_t last_tick, missed_events;
     KERF_ARRAY(void *) lists[KERF_PLAN_LIST_COUNT];

@@ -164,7 +164,8 @@ static void review_joints(kerf_viewer *viewer, const kerf_catalog *catalog, kerf
 static void start_plan(kerf_viewer *viewer, kerf_plan *plan) {
     kerf_plan_clear(plan);
     plan->taste = viewer->taste;
-    plan->full = viewer->fresh || viewer->lost;
+    plan->full = viewer->fresh || viewer->lost || viewer->jumped;
+    plan->jumped = viewer->jumped;
     plan->skipped = viewer->lost;
     if (plan->skipped) {
         plan->last_tick = viewer->tick;
@@ -206,7 +207,7 @@ void kerf_viewer_plan(kerf_viewer *viewer, kerf_catalog *catalog, kerf_plan *pla
 
     viewer->serial = journal->serial;
     viewer->tick = catalog->now.tick;
-    viewer->fresh = viewer->lost = false;
+    viewer->fresh = viewer->lost = viewer->jumped = false;
     viewer->missed_events = 0;
 }
 

@@ -10,6 +10,7 @@ typedef struct kerf_viewer {
     kerf_region region;
     double budget;          /* bytes a second, or 0 */
     bool lost;              /* whether it has missed a snapshot, so that the next is a full one */
+    bool jumped;            /* whether the catalog's time has leapt, so that the next is a full one that says so */
     uint64_t missed_events; /* since its last snapshot */
 
     kerf_taste taste;

@@ -18,7 +18,7 @@ void kerf_marks_add(kerf_marks *marks, const char *kind, uint64_t tick, uint64_t
         marks->tallies.items[i].count += count;
         return;
     }
-    kerf_array_push(marks->tallies, (kerf_tally){tick, count, index});
+    kerf_array_push(marks->tallies, (kerf_mark_count){tick, count, index});
 }
 
 void kerf_marks_write(kerf_writer *writer, const kerf_marks *marks, uint64_t from) {
@@ -29,7 +29,7 @@ void kerf_marks_write(kerf_writer *writer, const kerf_marks *marks, uint64_t fro
         kerf_open_list(kerf_key(writer, marks->kinds.items[kind]));
         uint64_t tick = from;
         for (size_t i = 0; i < marks->tallies.count; i++) {
-            const kerf_tally *tally = &marks->tallies.items[i];
+            const kerf_mark_count *tally = &marks->tallies.items[i];
             if (tally->kind != kind) continue;
             kerf_put_integer(writer, tally->tick - tick);
             kerf_put_integer(writer, tally->count);
@@ -59,7 +59,7 @@ const kerf_mark *kerf_marks_gather(const kerf_marks *marks, uint64_t from, uint6
     kerf_mark *cells = KERF_ARENA_ZEROED(arena, kerf_mark, cell_count);
     kerf_keyed *order = KERF_ARENA_NEW(arena, kerf_keyed, cell_count);
     for (size_t i = 0; i < marks->tallies.count; i++) {
-        const kerf_tally *tally = &marks->tallies.items[i];
+        const kerf_mark_count *tally = &marks->tallies.items[i];
         if (tally->tick < from || tally->tick > to) continue;
         /* Ticks stay below 2^53, and slots are at most 2^11. */
         size_t slot = (size_t)((tally->tick - from) * slots / (to - from + 1));

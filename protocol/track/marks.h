@@ -9,15 +9,15 @@
 /* A block that opens just after a multiple of this is a seek point, and has the marks since the last such. */
 #define KERF_MARKED_TICKS 3600
 
-typedef struct kerf_tally {
+typedef struct kerf_mark_count {
     uint64_t tick, count;
     uint32_t kind;
-} kerf_tally;
+} kerf_mark_count;
 
 /* A zeroed one is empty. */
 typedef struct kerf_marks {
     KERF_ARRAY(char *) kinds;
-    KERF_ARRAY(kerf_tally) tallies; /* in no order */
+    KERF_ARRAY(kerf_mark_count) tallies; /* in no order */
 } kerf_marks;
 
 void kerf_marks_add(kerf_marks *marks, const char *kind, uint64_t tick, uint64_t count);

@@ -12,6 +12,7 @@ target_sources(kerf_server PRIVATE
     pacer.c
     permits.c
     players.c
+    playhead.c
     reception.c
     referee.c
     room.c

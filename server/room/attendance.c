@@ -138,6 +138,7 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .tick_rate = room->tick_rate,
                             .paused = room->paused,
                             .speed = room->speed,
+                            .recording = room->recording,
                             .resume = seat->key,
                             .resumed = request->spec.hello.resume != NULL,
                             .heartbeat = KERF_HEARTBEAT_SECONDS,

@@ -1,13 +1,11 @@
 #include "room/audience.h"
 
-#include "broadcast/notices.h"
-#include "messages/event.h"
 #include "messages/reply.h"
 
 /* The packets of one state, by the digest of what is in them. */
 typedef struct showing {
     kerf_audience *audience;
-    const kerf_world *world;
+    kerf_subject subject;
     kerf_outbox *outbox;
     bool counted; /* whether the roll call has been taken */
     kerf_lookup packets;
@@ -76,24 +74,24 @@ static void end_showing(showing *show) {
 
 /* ---- Snapshots ---- */
 
-static void focus(kerf_subscriber *subscriber, const kerf_world *world) {
+static void focus(kerf_subscriber *subscriber, kerf_subject subject) {
     const kerf_sight *sight = &subscriber->mailbox->sight;
     kerf_interest *wanted = &subscriber->interest, bound = {.radius = sight->radius};
-    kerf_body_state body;
-    if (sight->radius > 0) bound.center = kerf_sight_center(sight, world);
+    kerf_vec3 place;
+    if (sight->radius > 0) bound.center = kerf_sight_center(sight, subject.world);
     /* What a player saw around a body past its sight would give that body's place away. */
-    if (wanted->follow && kerf_body_get(world, wanted->follow, &body) &&
-        (sight->radius == 0 || vec3_distance(body.position, bound.center) <= sight->radius))
-        wanted->center = body.position;
-    subscriber->own = sight->character[0] ? kerf_body_find(world, sight->character) : wanted->follow;
+    if (wanted->follow && kerf_subject_place(subject, wanted->follow, &place) &&
+        (sight->radius == 0 || vec3_distance(place, bound.center) <= sight->radius))
+        wanted->center = place;
+    subscriber->own = sight->character[0] ? kerf_body_find(subject.world, sight->character) : wanted->follow;
     subscriber->viewer.region = kerf_region_of(*wanted, bound);
 }
 
 static void send_snapshot(showing *show, kerf_subscriber *subscriber) {
     kerf_audience *audience = show->audience;
-    if (!show->counted) kerf_roll_call_take(&audience->roll, show->world, &audience->catalog);
+    if (!show->counted) kerf_subject_feed(show->subject, &audience->roll, &audience->catalog);
     show->counted = true;
-    focus(subscriber, show->world);
+    focus(subscriber, show->subject);
     subscriber->refocused = false;
     kerf_viewer_plan(&subscriber->viewer, &audience->catalog, &audience->plan);
     kerf_packet *packet = packet_for(show, kerf_plan_digest(&audience->plan));
@@ -121,24 +119,24 @@ bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mai
 }
 
 void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
-                        const kerf_world *world, kerf_outbox *outbox) {
+                        kerf_subject subject, kerf_outbox *outbox) {
     kerf_subscriber *subscriber = find(audience, mailbox);
     if (!subscriber) {
         subscriber = kerf_array_add(audience->subscribers);
         *subscriber = (kerf_subscriber){.mailbox = kerf_mailbox_retain(mailbox)};
     }
-    uint64_t interval = kerf_subscription_interval(subscription, kerf_world_settings(world).tick_rate);
+    uint64_t interval = kerf_subscription_interval(subscription, kerf_subject_tick_rate(subject));
     kerf_viewer_tune(&subscriber->viewer, &audience->catalog,
                      (kerf_taste){mailbox->format, subscription->encoding, interval});
     subscriber->viewer.budget = subscription->budget;
     kerf_audience_set_interest(audience, mailbox, subscription->interest);
-    showing show = {.audience = audience, .world = world, .outbox = outbox};
+    showing show = {.audience = audience, .subject = subject, .outbox = outbox};
     send_snapshot(&show, subscriber);
     end_showing(&show);
 }
 
-void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox) {
-    showing show = {.audience = audience, .world = world, .outbox = outbox};
+void kerf_audience_catch_up(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox) {
+    showing show = {.audience = audience, .subject = subject, .outbox = outbox};
     for (size_t i = 0; i < audience->subscribers.count; i++) {
         kerf_subscriber *subscriber = &audience->subscribers.items[i];
         if (subscriber->refocused && subscriber->lagging) subscriber->viewer.lost = true;
@@ -146,6 +144,20 @@ void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, ke
             send_snapshot(&show, subscriber);
     }
     end_showing(&show);
+}
+
+void kerf_audience_show_halt(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox) {
+    for (size_t i = 0; i < audience->subscribers.count; i++) {
+        kerf_subscriber *subscriber = &audience->subscribers.items[i];
+        subscriber->refocused |= subscriber->viewer.tick != kerf_subject_tick(subject);
+    }
+    kerf_audience_catch_up(audience, subject, outbox);
+}
+
+void kerf_audience_jump(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox) {
+    for (size_t i = 0; i < audience->subscribers.count; i++)
+        audience->subscribers.items[i].viewer.jumped = audience->subscribers.items[i].refocused = true;
+    kerf_audience_catch_up(audience, subject, outbox);
 }
 
 void kerf_audience_note_clock(kerf_audience *audience, bool paused, double speed, uint64_t tick, kerf_outbox *outbox) {
@@ -172,15 +184,15 @@ typedef struct bulletin {
     kerf_bytes heard; /* by one subscriber: its format, and unless it hears all, a byte for each event */
 } bulletin;
 
-static size_t choose_events(bulletin *news, kerf_subscriber *subscriber, const kerf_world *world) {
+static size_t choose_events(bulletin *news, kerf_subscriber *subscriber, kerf_subject subject) {
     news->heard.count = 0;
     kerf_write_u8(&news->heard, (uint8_t)subscriber->mailbox->format);
     if (subscriber->interest.radius == 0 && subscriber->mailbox->sight.radius == 0) return news->count;
     if (!news->notices) {
         news->notices = KERF_NEW(kerf_notice, news->count);
-        for (size_t i = 0; i < news->count; i++) news->notices[i] = kerf_notice_of(kerf_event_at(world, i), world);
+        for (size_t i = 0; i < news->count; i++) news->notices[i] = kerf_subject_notice(subject, i);
     }
-    focus(subscriber, world);
+    focus(subscriber, subject);
     size_t count = 0;
     for (size_t i = 0; i < news->count; i++) {
         bool hears = kerf_viewer_hears(&subscriber->viewer, subscriber->own, &news->notices[i]);
@@ -190,12 +202,12 @@ static size_t choose_events(bulletin *news, kerf_subscriber *subscriber, const k
     return count;
 }
 
-static void write_heard(bulletin *news, kerf_format format, const kerf_world *world, kerf_bytes *out) {
+static void write_heard(bulletin *news, kerf_format format, kerf_subject subject, kerf_bytes *out) {
     kerf_bytes *text = &news->texts[format];
     if (!news->ends[format]) {
         news->ends[format] = KERF_NEW(size_t, news->count);
         for (size_t i = 0; i < news->count; i++) {
-            kerf_write_event(text, format, kerf_event_at(world, i));
+            kerf_subject_write_event(subject, i, text, format);
             news->ends[format][i] = text->count;
         }
     }
@@ -205,10 +217,10 @@ static void write_heard(bulletin *news, kerf_format format, const kerf_world *wo
 }
 
 static void send_events(showing *show) {
-    bulletin news = {.count = kerf_event_count(show->world)};
+    bulletin news = {.count = kerf_subject_event_count(show->subject)};
     for (size_t i = 0; i < show->audience->subscribers.count; i++) {
         kerf_subscriber *subscriber = &show->audience->subscribers.items[i];
-        size_t count = choose_events(&news, subscriber, show->world);
+        size_t count = choose_events(&news, subscriber, show->subject);
         if (!count) continue;
         if (subscriber->late_event_bytes > KERF_LATE_EVENT_BYTES) {
             subscriber->viewer.missed_events += count;
@@ -216,7 +228,7 @@ static void send_events(showing *show) {
             continue;
         }
         kerf_packet *packet = packet_for(show, kerf_digest_of(news.heard.items, news.heard.count));
-        if (!packet->bytes.count) write_heard(&news, subscriber->mailbox->format, show->world, &packet->bytes);
+        if (!packet->bytes.count) write_heard(&news, subscriber->mailbox->format, show->subject, &packet->bytes);
         if (subscriber->lagging) subscriber->late_event_bytes += packet->bytes.count;
         kerf_outbox_add(show->outbox, subscriber->mailbox, packet, KERF_DELIVER_NEWS);
     }
@@ -228,13 +240,13 @@ static void send_events(showing *show) {
     free(news.notices);
 }
 
-void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox) {
-    showing show = {.audience = audience, .world = world, .outbox = outbox};
-    if (kerf_event_count(world)) send_events(&show);
+void kerf_audience_show_step(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox) {
+    showing show = {.audience = audience, .subject = subject, .outbox = outbox};
+    if (kerf_subject_event_count(subject)) send_events(&show);
     end_showing(&show);
     for (size_t i = 0; i < audience->subscribers.count; i++) {
         kerf_subscriber *subscriber = &audience->subscribers.items[i];
-        if (kerf_world_tick(world) % subscriber->viewer.taste.interval) continue;
+        if (kerf_subject_tick(subject) % subscriber->viewer.taste.interval) continue;
         if (subscriber->lagging)
             subscriber->viewer.lost = true;
         else

@@ -2,9 +2,8 @@
 #ifndef KERF_ROOM_AUDIENCE_H
 #define KERF_ROOM_AUDIENCE_H
 
-#include "broadcast/roll_call.h"
-#include "broadcast/viewer.h"
 #include "room/mailbox.h"
+#include "track/subject.h"
 
 /* A client that lags still gets this many bytes of events. The rest are only counted. */
 #define KERF_LATE_EVENT_BYTES ((size_t)1 << 20)
@@ -15,7 +14,7 @@ typedef struct kerf_subscriber {
     kerf_id own; /* the body that its sight or its interest follows, or 0 */
     kerf_viewer viewer;
     bool lagging;   /* whether it has too much unsent to be given another snapshot */
-    bool refocused; /* whether its interest has changed since its last snapshot */
+    bool refocused; /* whether its interest has changed since its last snapshot, or it is owed one out of turn */
     size_t late_event_bytes;
 } kerf_subscriber;
 
@@ -43,15 +42,19 @@ void kerf_audience_free(kerf_audience *audience);
 uint64_t kerf_subscription_interval(const kerf_subscription *subscription, uint32_t tick_rate);
 /* Adds or changes a subscription, and sends its full snapshot. Its interest is kept within the mailbox's sight. */
 void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
-                        const kerf_world *world, kerf_outbox *outbox);
+                        kerf_subject subject, kerf_outbox *outbox);
 /* Changes an interest from the next snapshot on; NULL is everywhere. False if the client has not subscribed. */
 bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mailbox, const kerf_interest *interest);
 /* Sends a `heartbeat` if the room's clock has stopped, started or changed its speed since the last call. */
 void kerf_audience_note_clock(kerf_audience *audience, bool paused, double speed, uint64_t tick, kerf_outbox *outbox);
 /* Sends the events of the step just taken, and the snapshots that are due. */
-void kerf_audience_show_step(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox);
+void kerf_audience_show_step(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox);
 /* For a room that will take no further step by itself: sends a snapshot to those that have recovered, or have changed
  * their interest. */
-void kerf_audience_catch_up(kerf_audience *audience, const kerf_world *world, kerf_outbox *outbox);
+void kerf_audience_catch_up(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox);
+/* For a recording that has ended: sends a snapshot to those whose last is of another tick. */
+void kerf_audience_show_halt(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox);
+/* After a seek: sends each a full snapshot, as soon as it can take one. */
+void kerf_audience_jump(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox);
 
 #endif

@@ -85,7 +85,7 @@ static kerf_status build_world(const kerf_lobby_settings *settings, const kerf_r
     if (threads < execution.threads) execution.threads = threads;
     const char *name = kerf_value_text(request->spec.room.scene);
     if (name && strcmp(name, SERVED_SCENE) == 0 && serves_a_file(settings)) {
-        KERF_TRY(kerf_stage_open(stage, settings->def.scene, execution, error));
+        KERF_TRY(kerf_stage_serve(stage, settings->def.scene, execution, error));
     } else {
         KERF_TRY(find_document(own, request, &simulation->scene.document, error));
         KERF_TRY(kerf_scene_read(&simulation->scene, settings->assets, error));
@@ -100,7 +100,8 @@ kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *
     kerf_status status = build_world(settings, own, request, stage, error);
     if (status != KERF_OK) {
         kerf_error_within(error, "scene");
-    } else if ((status = kerf_opening_record(settings, room, &stage->simulation, error)) != KERF_OK) {
+    } else if (!stage->screening &&
+               (status = kerf_opening_record(settings, room, &stage->simulation, error)) != KERF_OK) {
         kerf_log_failure(KERF_LOG_ERROR, settings->def.record, error);
         kerf_error_set(error, status, "", "the server can't record the room; its log says why");
     }

@@ -62,6 +62,16 @@ static kerf_status check_role(kerf_session *session, kerf_request *request, kerf
     return KERF_OK;
 }
 
+static kerf_status check_room(const kerf_room *room, const kerf_request *request, kerf_error *error) {
+    kerf_request_type type = request->spec.type;
+    bool needs_world = type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_QUERY || type == KERF_REQUEST_INSPECT ||
+                       type == KERF_REQUEST_LOAD_SCENE;
+    if (room->recording ? !needs_world : type != KERF_REQUEST_SEEK && type != KERF_REQUEST_GET_MARKS) return KERF_OK;
+    return kerf_fail(error, KERF_UNSUPPORTED, "type", "this room %s, so it takes no %s",
+                     room->recording ? "plays a recording" : "is live and plays no recording",
+                     kerf_value_text(kerf_value_get(&request->document.value, "type")));
+}
+
 static kerf_status reserve_room(kerf_session *session, const kerf_request_spec *spec, kerf_error *error) {
     bool again = spec->type == KERF_REQUEST_LOAD_SCENE;
     snprintf(session->new_room, sizeof session->new_room, "%s", again ? session->room->name : spec->room.name);
@@ -75,6 +85,7 @@ static kerf_status reserve_room(kerf_session *session, const kerf_request_spec *
 kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, kerf_error *error) {
     KERF_TRY(check_rate(session, &request->spec, error));
     KERF_TRY(error->status);
+    KERF_TRY(check_room(session->room, request, error));
     KERF_TRY(check_role(session, request, error));
     kerf_request_type type = request->spec.type;
     if (type == KERF_REQUEST_COMMAND) kerf_player_note_stand_in(session->seat, &request->spec.command);

@@ -7,13 +7,14 @@
 #include "messages/reply.h"
 #include "messages/state.h"
 #include "room/inspecting.h"
+#include "room/playhead.h"
 #include "room/rules.h"
 
 #include <inttypes.h>
 
 typedef struct kerf_turn kerf_turn;
 
-static uint64_t tick_of(const kerf_turn *turn) { return kerf_world_tick(turn->simulation->world); }
+static uint64_t tick_of(const kerf_turn *turn) { return kerf_turn_tick(turn); }
 static const kerf_request_spec *spec_of(const kerf_letter *letter) { return &letter->order.request.spec; }
 static bool is_command(const kerf_letter *letter) { return spec_of(letter)->type == KERF_REQUEST_COMMAND; }
 
@@ -50,10 +51,13 @@ static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
 
 static void reply_now(kerf_turn *turn, kerf_letter *letter) { reply(turn, letter, (kerf_ok){.tick = tick_of(turn)}); }
 
-static kerf_status write_answer(kerf_bytes *out, kerf_letter *letter, const kerf_world *world, kerf_error *error) {
+static kerf_status write_answer(kerf_bytes *out, kerf_letter *letter, const kerf_turn *turn, kerf_error *error) {
+    const kerf_world *world = turn->simulation->world;
     kerf_request_spec *spec = &letter->order.request.spec;
     const kerf_value *req = letter->order.request.req;
     kerf_format format = letter->from->format;
+    if (turn->screening)
+        return kerf_screening_write_state(turn->screening, out, format, req, spec->meshes, KERF_MAX_STATE_BYTES, error);
     const kerf_sight *sight = &letter->from->sight;
     kerf_sphere sphere = {sight->radius > 0 ? kerf_sight_center(sight, world) : sight->home, sight->radius};
     if (spec->type == KERF_REQUEST_QUERY) {
@@ -69,7 +73,7 @@ static kerf_status write_answer(kerf_bytes *out, kerf_letter *letter, const kerf
 static void reply_from_world(kerf_turn *turn, kerf_letter *letter) {
     kerf_error *error = &letter->order.error;
     kerf_packet *packet = kerf_packet_create();
-    error->status = write_answer(&packet->bytes, letter, turn->simulation->world, error);
+    error->status = write_answer(&packet->bytes, letter, turn, error);
     if (error->status != KERF_OK)
         kerf_write_error(&packet->bytes, letter->from->format, letter->order.request.req, tick_of(turn), error);
     send_reply(turn, letter, packet);
@@ -174,6 +178,14 @@ static void close_room(kerf_turn *turn, kerf_letter *letter) {
     reply_now(turn, letter);
 }
 
+static void answer_marks(kerf_turn *turn, kerf_letter *letter) {
+    kerf_arena arena = {0};
+    kerf_ok ok = {.tick = tick_of(turn)};
+    kerf_playhead_marks(turn, spec_of(letter)->marks, &arena, &ok, &letter->order.error);
+    reply(turn, letter, ok);
+    kerf_arena_free(&arena);
+}
+
 static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     kerf_request_type type = spec_of(letter)->type;
     if (letter->order.request.seq && answer_repeat(turn, letter)) return;
@@ -184,14 +196,18 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
     } else if (type == KERF_REQUEST_CLOSE_ROOM || type == KERF_REQUEST_LOAD_SCENE) {
         close_room(turn, letter);
     } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
-        turn->paused = type == KERF_REQUEST_PAUSE;
+        bool pauses = type == KERF_REQUEST_PAUSE;
+        if (pauses || !turn->screening || kerf_playhead_rewind(turn, &letter->order.error) == KERF_OK)
+            turn->paused = pauses;
         reply_now(turn, letter);
     } else if (type == KERF_REQUEST_SPEED) {
         turn->speed = spec_of(letter)->speed;
         reply_now(turn, letter);
-    } else if (type == KERF_REQUEST_SEEK || type == KERF_REQUEST_GET_MARKS) {
-        kerf_error_set(&letter->order.error, KERF_UNSUPPORTED, "type", "this room is live, and plays no recording");
+    } else if (type == KERF_REQUEST_SEEK) {
+        kerf_playhead_seek(turn, spec_of(letter)->tick, &letter->order.error);
         reply_now(turn, letter);
+    } else if (type == KERF_REQUEST_GET_MARKS) {
+        answer_marks(turn, letter);
     } else if (type == KERF_REQUEST_INSPECT) {
         send_reply(turn, letter, kerf_inspect_room(turn, letter));
     } else if (type == KERF_REQUEST_SET_INTEREST) {
@@ -263,7 +279,7 @@ static void step(kerf_room *room) {
         kerf_log_failure(KERF_LOG_WARNING, room->name, &simulation->refusals.items[i]);
     for (size_t i = 0; i < due.count; i++) reply_to_command(room, due.items[i], tick);
     kerf_array_free(due);
-    kerf_audience_show_step(&turn->audience, simulation->world, &turn->outbox);
+    kerf_audience_show_step(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
 }
 
 static void answer_steps(kerf_turn *turn) {
@@ -281,7 +297,7 @@ static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *l
           (kerf_ok){.tick = tick_of(turn),
                     .encoding = wanted.encoding == KERF_ENCODING_PLAIN ? "plain" : "packed",
                     .interval = kerf_subscription_interval(&wanted, tick_rate)});
-    kerf_audience_join(&turn->audience, mailbox, &wanted, turn->simulation->world, &turn->outbox);
+    kerf_audience_join(&turn->audience, mailbox, &wanted, kerf_turn_subject(turn), &turn->outbox);
 }
 
 static void answer_questions(kerf_room *room) {
@@ -304,8 +320,9 @@ void kerf_room_run_turn(kerf_room *room) {
 
     kerf_audience_note_clock(&turn->audience, turn->paused, turn->speed, tick_of(turn), &turn->outbox);
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
-    if (stepping) step(room);
-    if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, turn->simulation->world, &turn->outbox);
+    if (stepping && turn->screening) kerf_playhead_step(turn);
+    if (stepping && !turn->screening) step(room);
+    if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
     answer_steps(turn);
     if (stepping || !commands_are_due(turn, NULL)) answer_questions(room);
 }

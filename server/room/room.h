@@ -31,8 +31,9 @@ typedef struct kerf_room {
     char name[KERF_MAX_ROOM_NAME_BYTES + 1];
     const char *scene; /* its name, or NULL */
     uint32_t tick_rate, threads;
-    kerf_loader loader; /* for clients' commands */
-    kerf_stage *stage;  /* if the room is from the heap, and owns its simulation; else NULL */
+    const kerf_played_recording *recording; /* that it plays, or NULL */
+    kerf_loader loader;                     /* for clients' commands */
+    kerf_stage *stage;                      /* if the room is from the heap, and owns its simulation; else NULL */
 
     /* The I/O thread's: how things stood when the last turn ended, and what has come since it began. */
     uint64_t tick, body_count, waiting_count;
@@ -53,6 +54,7 @@ typedef struct kerf_room {
     /* The turn's. */
     struct kerf_turn {
         kerf_simulation *simulation;
+        kerf_screening *screening; /* or NULL; it stands in the simulation's place */
         bool paused, tick_due, closed;
         double speed;
         uint64_t goal; /* the tick that `step` requests have asked for */
@@ -68,11 +70,22 @@ typedef struct kerf_room {
     } turn;
 } kerf_room;
 
+static inline kerf_subject kerf_turn_subject(const struct kerf_turn *turn) {
+    return turn->screening ? (kerf_subject){.track = &turn->screening->reader}
+                           : (kerf_subject){.world = turn->simulation->world};
+}
+
+static inline uint64_t kerf_turn_tick(const struct kerf_turn *turn) {
+    return kerf_subject_tick(kerf_turn_subject(turn));
+}
+
 /* ---- On the I/O thread ---- */
 
 /* Sets a room up, and adds it to the lobby, which holds the one reference. The simulation must outlive it. */
 void kerf_room_start(kerf_room *room, struct kerf_lobby *lobby, const char *name, kerf_simulation *simulation,
                      bool paused);
+/* Has a room that has just been started play a recording, which must outlive it. */
+void kerf_room_screen(kerf_room *room, kerf_screening *screening);
 kerf_room *kerf_room_retain(kerf_room *room);
 /* NULL is allowed. */
 void kerf_room_release(kerf_room *room);

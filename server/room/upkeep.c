@@ -26,6 +26,19 @@ void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_
     kerf_lobby_stir_room(room);
 }
 
+static size_t body_count_of(const struct kerf_turn *turn) {
+    return turn->screening ? turn->screening->reader.picture.by_id[KERF_ENTITY_BODY].count
+                           : kerf_body_count(turn->simulation->world);
+}
+
+void kerf_room_screen(kerf_room *room, kerf_screening *screening) {
+    room->turn.screening = screening;
+    room->recording = &screening->facts;
+    room->scene = screening->scene;
+    room->tick = kerf_turn_tick(&room->turn);
+    room->body_count = body_count_of(&room->turn);
+}
+
 kerf_room *kerf_room_retain(kerf_room *room) {
     room->references++;
     return room;
@@ -129,10 +142,9 @@ void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
         take_inbox(room);
         kerf_room_run_turn(room);
     }
-    const kerf_world *world = turn->simulation->world;
-    count_turn(room, kerf_world_tick(world) != room->tick, began, ended);
-    room->tick = kerf_world_tick(world);
-    room->body_count = kerf_body_count(world);
+    count_turn(room, kerf_turn_tick(turn) == room->tick + 1, began, ended);
+    room->tick = kerf_turn_tick(turn);
+    room->body_count = body_count_of(turn);
     room->waiting_count = turn->commands.count;
     room->paused = turn->paused;
     room->speed = turn->speed;

@@ -7,6 +7,7 @@
 #include "schema/suggest.h"
 
 #include <libgen.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -45,6 +46,14 @@ kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution
     return status;
 }
 
+kerf_status kerf_stage_serve(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error) {
+    if (!kerf_is_recording(scene)) return kerf_stage_open(stage, scene, execution, error);
+    KERF_TRY(kerf_screening_open(scene, &stage->screening, error));
+    char empty[32];
+    snprintf(empty, sizeof empty, "{\"tick_rate\":%u}", stage->screening->reader.tick_rate);
+    return kerf_stage_read(stage, empty, strlen(empty), (kerf_execution){.simd = execution.simd}, error);
+}
+
 kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,
                             kerf_error *error) {
     kerf_scene *scene = &stage->simulation.scene;
@@ -57,6 +66,7 @@ kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, ke
 void kerf_stage_free(kerf_stage *stage) {
     kerf_simulation_free(&stage->simulation);
     kerf_mesh_folder_destroy(stage->meshes);
+    kerf_screening_close(stage->screening);
     free(stage->folder);
     *stage = (kerf_stage){0};
 }

@@ -3,6 +3,7 @@
 #define KERF_SIMULATION_STAGE_H
 
 #include "scene/mesh_folder.h"
+#include "simulation/screening.h"
 #include "simulation/simulation.h"
 
 /* A zeroed one is empty. Free it after a failure too. */
@@ -10,11 +11,14 @@ typedef struct kerf_stage {
     kerf_simulation simulation;
     char *folder; /* of the scene's file; NULL for a built-in scene */
     kerf_mesh_folder *meshes;
+    kerf_screening *screening; /* or NULL; with one, the simulation is an empty one that never steps */
 } kerf_stage;
 
 /* `scene` is a path or, where no such file exists, a built-in scene's name. Its warnings are logged. */
 kerf_status kerf_stage_open(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error);
-/* The same from a scene's text, whose relative paths start from `stage->folder`. */
+/* The same for a room, where it may be a recording's path too. */
+kerf_status kerf_stage_serve(kerf_stage *stage, const char *scene, kerf_execution execution, kerf_error *error);
+/* As the first, from a scene's text, whose relative paths start from `stage->folder`. */
 kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, kerf_execution execution,
                             kerf_error *error);
 void kerf_stage_free(kerf_stage *stage);

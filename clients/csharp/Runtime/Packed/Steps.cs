@@ -4,7 +4,7 @@ using System;
 
 namespace Kerf
 {
-    internal readonly struct Steps
+    internal readonly struct Steps : IEquatable<Steps>
     {
         public readonly long X, Y, Z;
 
@@ -22,5 +22,11 @@ namespace Kerf
         public Steps Within(long most) => new(BitReader.Bounded(X, most), BitReader.Bounded(Y, most), BitReader.Bounded(Z, most));
 
         public Vec3 Over(double divisor) => new(X / divisor, Y / divisor, Z / divisor);
+
+        public bool Equals(Steps other) => X == other.X && Y == other.Y && Z == other.Z;
+
+        public override bool Equals(object? obj) => obj is Steps other && Equals(other);
+
+        public override int GetHashCode() => HashCode.Combine(X, Y, Z);
     }
 }

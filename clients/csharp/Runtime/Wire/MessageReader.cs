@@ -22,6 +22,9 @@ namespace Kerf
 
         public Axes Axes { get; }
 
+        /// <summary>About how many bytes it takes to keep what has been read.</summary>
+        public long Cost => 2L * _at + _maxBytes - _allowance;
+
         public void Start(ArraySegment<byte> message) => (_message, _at, _allowance, _key) = (message, 0, _maxBytes, null);
 
         public void Rewind() => Start(_message);

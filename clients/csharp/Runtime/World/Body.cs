@@ -1,0 +1,58 @@
+// A rigid body in the picture.
+#nullable enable
+using System;
+
+namespace Kerf
+{
+    /// <summary>A rigid body.</summary>
+    public sealed class Body : Entity
+    {
+        /// <summary>A row has a position and a rotation for the body, and then for each wheel.</summary>
+        internal const int PoseWidth = 7;
+
+        internal Body(long id, Form form) : base(id, form)
+        {
+        }
+
+        /// <inheritdoc/>
+        public override string? Name => Description.Name;
+
+        /// <summary>Its motion, mass, layers, <c>data</c> and so on.</summary>
+        public BodyDescription Description => (BodyDescription)Shown.Description;
+
+        /// <summary>Its mesh.</summary>
+        public Shape Shape => Shown.Shape!;
+
+        /// <summary>For the shape's groups that have none of their own.</summary>
+        public MaterialMessage Material => Shown.Material!;
+
+        /// <summary>Of its origin, at the picture's tick; or as predicted, for the character that the client walks.</summary>
+        public Vec3 Position { get; internal set; }
+
+        /// <summary>The same for its rotation.</summary>
+        public Quat Rotation { get; internal set; }
+
+        /// <summary>As in the last snapshot, which is ahead of the picture.</summary>
+        public Vec3 NewestPosition => Vec3.At(Newest.History!.Newest, 0);
+
+        /// <summary>The same for its rotation.</summary>
+        public Quat NewestRotation => Quat.At(Newest.History!.Newest, 3);
+
+        /// <summary>Of a character, as in the last snapshot.</summary>
+        public CharacterState? Character => Shown.Character;
+
+        /// <summary>Of a body with wheels. Their poses are at the picture's tick, and the rest as in the last snapshot.</summary>
+        public VehiclePose? Vehicle => Shown.Vehicle;
+
+        internal override void Show(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share)
+        {
+            (Position, Rotation) = PoseBetween(from, to, share, 0);
+            for (int i = 0; Vehicle != null && i < Vehicle.Wheels.Count; i++)
+                (Vehicle.Wheels[i].Position, Vehicle.Wheels[i].Rotation) = PoseBetween(from, to, share, PoseWidth * (i + 1));
+        }
+
+        private static (Vec3, Quat) PoseBetween(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share, int at) => share == 0
+            ? (Vec3.At(from, at), Quat.At(from, at + 3))
+            : (Vec3.Lerp(Vec3.At(from, at), Vec3.At(to, at), share), Quat.Slerp(Quat.At(from, at + 3), Quat.At(to, at + 3), share));
+    }
+}

@@ -13,9 +13,9 @@ typedef struct form {
 static const form forms[KERF_FIELD_TYPE_COUNT] = {
     [KERF_FIELD_BOOL] = {"bool", "Bool"},
     [KERF_FIELD_VERDICT] = {"bool", "Bool"},
-    [KERF_FIELD_INT] = {"int", "Long"},
-    [KERF_FIELD_SIZE] = {"int", "Long"},
-    [KERF_FIELD_U32] = {"uint", "Long"},
+    [KERF_FIELD_INT] = {"int", "Int"},
+    [KERF_FIELD_SIZE] = {"int", "Int"},
+    [KERF_FIELD_U32] = {"uint", "UInt"},
     [KERF_FIELD_U64] = {"long", "Long"},
     [KERF_FIELD_NUMBER] = {"double", "Double"},
     [KERF_FIELD_PAIR] = {"double[]", "Numbers", true},
@@ -39,6 +39,27 @@ static const form forms[KERF_FIELD_TYPE_COUNT] = {
 };
 
 /* ---- Names ---- */
+
+/* Some names are taken, by the SDK's own classes or by an engine's. */
+static const char *class_name(const char *name) {
+    static const char *const taken[][2] = {
+        {"Projectile", "ProjectileState"},
+        {"ContactPoint", "InspectedContact"},
+        {"Tile", "InspectedTile"},
+        {"Model", "UncutModel"},
+        {"Hit", "QueryHit"},
+    };
+    for (size_t i = 0; i < KERF_COUNT_OF(taken); i++)
+        if (strcmp(name, taken[i][0]) == 0) return taken[i][1];
+    return name;
+}
+
+/* What a mirror does to these depends on their neighbours, so the SDK writes them itself, in Write and their name. */
+static bool is_written_by_hand(const kerf_type *type, const char *key) {
+    if (strcmp(type->name, "JointDef") == 0) return strcmp(key, "axis") == 0 || strcmp(key, "steer") == 0;
+    if (strcmp(type->name, "HeightfieldShape") == 0) return strcmp(key, "heights") == 0 || strcmp(key, "holes") == 0;
+    return strcmp(type->name, "SetCommand") == 0 && strcmp(key, "steer") == 0;
+}
 
 static bool has_enum(const kerf_type *type, const kerf_type_member *member) {
     return type->input && member->field->choices;
@@ -69,12 +90,14 @@ static const char *enum_name(kerf_typebook *book, const kerf_field *field, const
 static form form_of(kerf_typebook *book, const kerf_type *type, const kerf_type_member *member) {
     const char *key = member->field->name;
     const kerf_type_member *first;
-    if (member->type) return (form){kerf_member_type_name(member), NULL, true, kerf_field_is_list(member->field)};
+    if (member->type)
+        return (form){class_name(kerf_member_type_name(member)), NULL, true, kerf_field_is_list(member->field)};
     if (has_enum(type, member)) return (form){.type = enum_name(book, member->field, &first)};
     form found = forms[member->field->type];
     if (!found.type) return (form){.type = "JsonValue", .call = "Json", .reference = true};
     if (member->field->type == KERF_FIELD_BYTES && type->input) return (form){"byte[]", "Binary", true, false};
     if (member->field->type == KERF_FIELD_TARGET) found.listed = kerf_field_is_list(member->field);
+    if (member->field->type == KERF_FIELD_GRID && strcmp(key, "uvs") == 0) found.call = "Uvs";
     if (member->field->type != KERF_FIELD_VECTOR) return found;
     if (strcmp(key, "size") == 0 || strcmp(key, "scale") == 0) found.call = "Size";
     if (strcmp(key, "angular_velocity") == 0 || strcmp(key, "torque") == 0) found.call = "Axial";
@@ -145,18 +168,16 @@ static void write_field(kerf_typebook *book, kerf_bytes *out, const kerf_type *t
 /* ---- Writing ---- */
 
 static void write_value(kerf_bytes *out, const kerf_type_member *member, form is, const char *value) {
-    static const char *const special[] = {"Size", "Axial", "Triangles"};
+    static const char *const special[] = {"Size", "Axial", "Triangles", "Numbers", "Grid", "Uvs"};
     const char *call = "";
     for (size_t i = 0; is.call && i < KERF_COUNT_OF(special); i++)
         if (strcmp(is.call, special[i]) == 0) call = is.call;
     if (member->type)
         kerf_emit(out, "%s.WriteMap(w);", value);
     else if (member->field->type == KERF_FIELD_FLAGS)
-        kerf_emit(out, "Wire.WriteFlags(w, (int)%s, Words.%s);", value, is.type);
+        kerf_emit(out, "w.WriteFlags((int)%s, Words.%s);", value, is.type);
     else if (member->field->choices)
         kerf_emit(out, "w.Write(Words.%s[(int)%s]);", is.type, value);
-    else if (is.type[0] == 'd' && is.reference)
-        kerf_emit(out, "Wire.Write(w, %s);", value);
     else
         kerf_emit(out, "w.Write%s(%s);", call, value);
 }
@@ -164,6 +185,10 @@ static void write_value(kerf_bytes *out, const kerf_type_member *member, form is
 static void write_sending(kerf_typebook *book, kerf_bytes *out, const kerf_type *type, const kerf_type_member *member) {
     form is = form_of(book, type, member);
     const char *name = kerf_camel_case(&book->arena, member->field->name);
+    if (is_written_by_hand(type, member->field->name)) {
+        kerf_emit(out, "            Write%s(w);\n", name);
+        return;
+    }
     bool named = member->field->type == KERF_FIELD_DICTIONARY, checked = member->optional || is.reference || is.listed;
     kerf_bytes value = {0};
     kerf_emit(&value, "%s%s", name, member->optional && !is.reference && !is.listed ? ".Value" : "");
@@ -181,15 +206,15 @@ static void write_writer(kerf_typebook *book, kerf_bytes *out, const kerf_type *
     bool named = may_be_named(book, type);
     if (named)
         kerf_emit(out,
-                  "\n        private string? reference;\n\n"
+                  "\n        private JsonValue? _verbatim;\n\n"
                   "        /// <summary>Stands for the one of that name.</summary>\n"
-                  "        public static implicit operator %s(string name) => new %s { reference = name };\n",
+                  "        public static implicit operator %s(string name) => new %s { _verbatim = name };\n",
                   type->name, type->name);
     if (!type->parent)
         kerf_emit(out,
                   "\n        internal void WriteMap(MessageWriter w)\n        {\n%s"
                   "            w.BeginMap();\n            Write(w);\n            w.EndMap();\n        }\n",
-                  named ? "            if (reference is not null) { w.Write(reference); return; }\n" : "");
+                  named ? "            if (_verbatim is not null) { w.Write(_verbatim); return; }\n" : "");
     if (type->variants.count) {
         if (!type->parent) kerf_emit(out, "\n        internal abstract void Write(MessageWriter w);\n");
         return;
@@ -210,10 +235,6 @@ static void write_receiving(kerf_typebook *book, kerf_bytes *out, const kerf_typ
     kerf_emit(out, is.listed ? "for (int n = r.ReadListCount(); n > 0; n--) %s.Add(" : "%s = ", name);
     if (member->type)
         kerf_emit(out, "%s.From(r)", is.type);
-    else if (strcmp(is.call, "Numbers") == 0 || strcmp(is.call, "Grid") == 0 || strcmp(is.call, "Segments") == 0)
-        kerf_emit(out, "Wire.Read%s(r)", is.call);
-    else if (strcmp(is.call, "Long") == 0 && strcmp(is.type, "long") != 0)
-        kerf_emit(out, "(%s)r.ReadLong()", is.type);
     else
         kerf_emit(out, "r.Read%s()", is.call);
     kerf_emit(out, "%s; break;\n", is.listed ? ")" : "");
@@ -245,7 +266,7 @@ static void write_reader(kerf_typebook *book, kerf_bytes *out, const kerf_type *
     if (!type->parent)
         kerf_emit(out,
                   "\n        internal static %s From(MessageReader r) { var it = new %s(); it.Read(r); return it; }\n",
-                  type->name, type->name);
+                  class_name(type->name), class_name(type->name));
     kerf_emit(out, "\n        internal %svoid Read(MessageReader r)\n        {\n", type->parent ? "override " : "");
     for (size_t i = 0; i < type->members.count; i++) {
         const kerf_type_member *member = &type->members.items[i];
@@ -266,7 +287,7 @@ static void write_class(kerf_typebook *book, kerf_bytes *out, const kerf_type *t
     kerf_emit(out, "\n");
     write_summary(out, 4, type->comment);
     kerf_emit(out, "    public %s partial class %s%s%s\n    {\n", type->variants.count ? "abstract" : "sealed",
-              type->name, type->parent ? " : " : "", type->parent ? type->parent->name : "");
+              class_name(type->name), type->parent ? " : " : "", type->parent ? type->parent->name : "");
     for (size_t i = 0; i < type->members.count; i++)
         if (!type->members.items[i].inherited) write_field(book, out, type, &type->members.items[i]);
     if (type->input)
@@ -278,52 +299,10 @@ static void write_class(kerf_typebook *book, kerf_bytes *out, const kerf_type *t
     kerf_emit(out, "    }\n");
 }
 
-static const char shared[] =
-    "    internal static partial class Wire\n"
-    "    {\n"
-    "        internal static void Write(MessageWriter w, double[] numbers)\n"
-    "        {\n"
-    "            w.BeginList(numbers.Length);\n"
-    "            foreach (double number in numbers) w.Write(number);\n"
-    "        }\n\n"
-    "        internal static void Write(MessageWriter w, double[][] rows)\n"
-    "        {\n"
-    "            w.BeginList(rows.Length);\n"
-    "            foreach (double[] row in rows) Write(w, row);\n"
-    "        }\n\n"
-    "        internal static void WriteFlags(MessageWriter w, int flags, string[] words)\n"
-    "        {\n"
-    "            int count = 0;\n"
-    "            for (int i = 0; i < words.Length; i++) count += (flags >> i) & 1;\n"
-    "            w.BeginList(count);\n"
-    "            for (int i = 0; i < words.Length; i++) if (((flags >> i) & 1) != 0) w.Write(words[i]);\n"
-    "        }\n\n"
-    "        internal static double[] ReadNumbers(MessageReader r)\n"
-    "        {\n"
-    "            var numbers = new double[r.ReadListCount()];\n"
-    "            for (int i = 0; i < numbers.Length; i++) numbers[i] = r.ReadDouble();\n"
-    "            return numbers;\n"
-    "        }\n\n"
-    "        internal static double[][] ReadGrid(MessageReader r)\n"
-    "        {\n"
-    "            var rows = new double[r.ReadListCount()][];\n"
-    "            for (int i = 0; i < rows.Length; i++) rows[i] = ReadNumbers(r);\n"
-    "            return rows;\n"
-    "        }\n\n"
-    "        internal static int[] ReadSegments(MessageReader r)\n"
-    "        {\n"
-    "            var ends = new List<int>();\n"
-    "            for (int n = r.ReadListCount(); n > 0; n--)\n"
-    "                for (int k = r.ReadListCount(); k > 0; k--) ends.Add((int)r.ReadLong());\n"
-    "            return ends.ToArray();\n"
-    "        }\n"
-    "    }\n";
-
 void kerf_write_csharp(kerf_typebook *book, kerf_bytes *out) {
     kerf_emit(out,
               "// <auto-generated/>\n// " KERF_GENERATED_NOTICE "\n#nullable enable\n#pragma warning disable CS1591\n\n"
-              "using System;\nusing System.Collections.Generic;\n\nnamespace Kerf\n{\n%s",
-              shared);
+              "using System;\nusing System.Collections.Generic;\n\nnamespace Kerf\n{");
     for (size_t i = 0; i < book->types.count; i++)
         if (!book->types.items[i]->shorthand) write_class(book, out, book->types.items[i]);
     kerf_emit(out, "}\n");

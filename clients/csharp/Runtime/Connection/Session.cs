@@ -145,6 +145,7 @@ namespace Kerf
             if (greeting is ErrorMessage error) throw ExceptionOf(error);
             Welcome = greeting as WelcomeMessage ?? throw KerfException.Corrupt("the reply to hello is no welcome");
             _resume = Welcome.Resume;
+            if (Welcome.MaxMessageBytes is > 0 and <= 1 << 29) _writer.MaxRequestBytes = (int)Welcome.MaxMessageBytes;
             (_lastPing, _silentSince, _pings) = (double.NegativeInfinity, double.PositiveInfinity, 0);
             _feed.Welcome(Welcome, arrival);
             SetStatus(ClientStatus.Connected, null);
@@ -165,7 +166,7 @@ namespace Kerf
             }
             if (now - _silentSince > _options.SilenceTimeout)
                 throw new KerfException("timed_out", $"{Address} has been silent for {_options.SilenceTimeout} s");
-            double asked = Welcome!.Heartbeat > 0 ? (double)Welcome.Heartbeat : LongestPingInterval;
+            double asked = Welcome!.Heartbeat > 0 ? Welcome.Heartbeat : LongestPingInterval;
             if (now - _lastPing < Math.Min(Math.Min(asked, LongestPingInterval), _options.SilenceTimeout / 4)) return;
             Send(_writer.Frame(_ping, PingNumber, 0));
             (_lastPing, _silentSince) = (now, Math.Min(_silentSince, now));
@@ -202,6 +203,8 @@ namespace Kerf
                 return;
             }
             if (type == "ok" && _reader.Seek("interval")) _feed.Clock.Interval = Math.Max(_reader.ReadLong(), 1);
+            // The server hangs up on a request that is too long for it, and would each time that it was sent again.
+            if (number == 0 && type == "error" && _reader.FindText("code") == "too_large") throw ExceptionOf((ErrorMessage)Read(type)!);
             ServerMessage? reply = type == "error" || _backlog.IsAwaited(number) ? Read(type) : null;
             IWaiter? waiter = _backlog.Answer(number, reply is not ErrorMessage);
             if (reply is ErrorMessage error) _notices.Post(waiter != null ? waiter.Fail : Refused, ExceptionOf(error));

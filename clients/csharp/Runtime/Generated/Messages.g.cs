@@ -8,51 +8,6 @@ using System.Collections.Generic;
 
 namespace Kerf
 {
-    internal static partial class Wire
-    {
-        internal static void Write(MessageWriter w, double[] numbers)
-        {
-            w.BeginList(numbers.Length);
-            foreach (double number in numbers) w.Write(number);
-        }
-
-        internal static void Write(MessageWriter w, double[][] rows)
-        {
-            w.BeginList(rows.Length);
-            foreach (double[] row in rows) Write(w, row);
-        }
-
-        internal static void WriteFlags(MessageWriter w, int flags, string[] words)
-        {
-            int count = 0;
-            for (int i = 0; i < words.Length; i++) count += (flags >> i) & 1;
-            w.BeginList(count);
-            for (int i = 0; i < words.Length; i++) if (((flags >> i) & 1) != 0) w.Write(words[i]);
-        }
-
-        internal static double[] ReadNumbers(MessageReader r)
-        {
-            var numbers = new double[r.ReadListCount()];
-            for (int i = 0; i < numbers.Length; i++) numbers[i] = r.ReadDouble();
-            return numbers;
-        }
-
-        internal static double[][] ReadGrid(MessageReader r)
-        {
-            var rows = new double[r.ReadListCount()][];
-            for (int i = 0; i < rows.Length; i++) rows[i] = ReadNumbers(r);
-            return rows;
-        }
-
-        internal static int[] ReadSegments(MessageReader r)
-        {
-            var ends = new List<int>();
-            for (int n = r.ReadListCount(); n > 0; n--)
-                for (int k = r.ReadListCount(); k > 0; k--) ends.Add((int)r.ReadLong());
-            return ends.ToArray();
-        }
-    }
-
     /// <summary>Anything that a client may send.</summary>
     public abstract partial class ClientMessage
     {
@@ -184,7 +139,7 @@ namespace Kerf
             if (Layers is not null) { w.Key("layers"); w.Write(Layers.Value); }
             if (CollidesWith is not null) { w.Key("collides_with"); w.Write(CollidesWith.Value); }
             if (Sensor is not null) { w.Key("sensor"); w.Write(Sensor.Value); }
-            if (Lock is not null) { w.Key("lock"); Wire.WriteFlags(w, (int)Lock.Value, Words.BodyLock); }
+            if (Lock is not null) { w.Key("lock"); w.WriteFlags((int)Lock.Value, Words.BodyLock); }
             if (Character is not null) { w.Key("character"); Character.WriteMap(w); }
             if (Vehicle is not null) { w.Key("vehicle"); Vehicle.WriteMap(w); }
             if (Aero is not null) { w.Key("aero"); Aero.WriteMap(w); }
@@ -308,7 +263,7 @@ namespace Kerf
             if (Content is not null) { w.Key("content"); w.Write(Content); }
             if (Vertices is not null) { w.Key("vertices"); w.BeginList(Vertices.Count); foreach (var each in Vertices) w.Write(each); }
             if (Triangles is not null) { w.Key("triangles"); w.WriteTriangles(Triangles); }
-            if (Uvs is not null) { w.Key("uvs"); Wire.Write(w, Uvs); }
+            if (Uvs is not null) { w.Key("uvs"); w.WriteUvs(Uvs); }
             if (Scale is not null) { w.Key("scale"); w.WriteSize(Scale.Value); }
             if (Fit is not null) { w.Key("fit"); w.Write(Fit.Value); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
@@ -328,9 +283,9 @@ namespace Kerf
         internal override void Write(MessageWriter w)
         {
             w.Key("type"); w.Write("heightfield");
-            if (Heights is not null) { w.Key("heights"); Wire.Write(w, Heights); }
-            if (Size is not null) { w.Key("size"); Wire.Write(w, Size); }
-            if (Holes is not null) { w.Key("holes"); Wire.Write(w, Holes); }
+            WriteHeights(w);
+            if (Size is not null) { w.Key("size"); w.WriteNumbers(Size); }
+            WriteHoles(w);
         }
     }
 
@@ -402,14 +357,14 @@ namespace Kerf
         /// <summary>The first that fits a cut takes the place of <c>cap</c>. Range: 0 to 8 items.</summary>
         public List<CapChoiceDef>? CapByAngle;
 
-        private string? reference;
+        private JsonValue? _verbatim;
 
         /// <summary>Stands for the one of that name.</summary>
-        public static implicit operator MaterialDef(string name) => new MaterialDef { reference = name };
+        public static implicit operator MaterialDef(string name) => new MaterialDef { _verbatim = name };
 
         internal void WriteMap(MessageWriter w)
         {
-            if (reference is not null) { w.Write(reference); return; }
+            if (_verbatim is not null) { w.Write(_verbatim); return; }
             w.BeginMap();
             Write(w);
             w.EndMap();
@@ -699,7 +654,7 @@ namespace Kerf
             if (Braking is not null) { w.Key("braking"); w.Write(Braking.Value); }
             if (IdleSpeed is not null) { w.Key("idle_speed"); w.Write(IdleSpeed.Value); }
             if (MaxSpeed is not null) { w.Key("max_speed"); w.Write(MaxSpeed.Value); }
-            if (Gears is not null) { w.Key("gears"); Wire.Write(w, Gears); }
+            if (Gears is not null) { w.Key("gears"); w.WriteNumbers(Gears); }
             if (ShiftTime is not null) { w.Key("shift_time"); w.Write(ShiftTime.Value); }
         }
     }
@@ -1024,13 +979,13 @@ namespace Kerf
             { w.Key("b"); w.Write(B); }
             if (Anchor is not null) { w.Key("anchor"); w.Write(Anchor.Value); }
             if (AnchorB is not null) { w.Key("anchor_b"); w.Write(AnchorB.Value); }
-            if (Axis is not null) { w.Key("axis"); w.Write(Axis.Value); }
+            WriteAxis(w);
             if (Suspension is not null) { w.Key("suspension"); w.Write(Suspension.Value); }
             if (Cone is not null) { w.Key("cone"); w.Write(Cone.Value); }
-            if (Limits is not null) { w.Key("limits"); Wire.Write(w, Limits); }
+            if (Limits is not null) { w.Key("limits"); w.WriteNumbers(Limits); }
             if (Motor is not null) { w.Key("motor"); Motor.WriteMap(w); }
             if (Spring is not null) { w.Key("spring"); Spring.WriteMap(w); }
-            if (Steer is not null) { w.Key("steer"); w.Write(Steer.Value); }
+            WriteSteer(w);
             if (BreakForce is not null) { w.Key("break_force"); w.Write(BreakForce.Value); }
             if (BreakTorque is not null) { w.Key("break_torque"); w.Write(BreakTorque.Value); }
             if (Collide is not null) { w.Key("collide"); w.Write(Collide.Value); }
@@ -1164,7 +1119,7 @@ namespace Kerf
 
         internal void Write(MessageWriter w)
         {
-            if (Particles is not null) { w.Key("particles"); Wire.Write(w, Particles); }
+            if (Particles is not null) { w.Key("particles"); w.WriteNumbers(Particles); }
             if (Center is not null) { w.Key("center"); w.Write(Center.Value); }
             if (Size is not null) { w.Key("size"); w.WriteSize(Size.Value); }
             if (Body is not null) { w.Key("body"); w.Write(Body.Value); }
@@ -1198,11 +1153,11 @@ namespace Kerf
         internal override void Write(MessageWriter w)
         {
             w.Key("type"); w.Write("cloth");
-            if (Size is not null) { w.Key("size"); Wire.Write(w, Size); }
-            if (Resolution is not null) { w.Key("resolution"); Wire.Write(w, Resolution); }
+            if (Size is not null) { w.Key("size"); w.WriteNumbers(Size); }
+            if (Resolution is not null) { w.Key("resolution"); w.WriteNumbers(Resolution); }
             if (Vertices is not null) { w.Key("vertices"); w.BeginList(Vertices.Count); foreach (var each in Vertices) w.Write(each); }
             if (Triangles is not null) { w.Key("triangles"); w.WriteTriangles(Triangles); }
-            if (Uvs is not null) { w.Key("uvs"); Wire.Write(w, Uvs); }
+            if (Uvs is not null) { w.Key("uvs"); w.WriteUvs(Uvs); }
             if (File is not null) { w.Key("file"); w.Write(File); }
             if (Scale is not null) { w.Key("scale"); w.WriteSize(Scale.Value); }
             if (Stretch is not null) { w.Key("stretch"); w.Write(Stretch.Value); }
@@ -1216,7 +1171,7 @@ namespace Kerf
             if (Mass is not null) { w.Key("mass"); w.Write(Mass.Value); }
             if (Material is not null) { w.Key("material"); Material.WriteMap(w); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
-            if (Pins is not null) { w.Key("pins"); Wire.Write(w, Pins); }
+            if (Pins is not null) { w.Key("pins"); w.WriteNumbers(Pins); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
             if (SelfCollision is not null) { w.Key("self_collision"); w.Write(SelfCollision.Value); }
             if (TearStrain is not null) { w.Key("tear_strain"); w.Write(TearStrain.Value); }
@@ -1263,7 +1218,7 @@ namespace Kerf
             if (Mass is not null) { w.Key("mass"); w.Write(Mass.Value); }
             if (Material is not null) { w.Key("material"); Material.WriteMap(w); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
-            if (Pins is not null) { w.Key("pins"); Wire.Write(w, Pins); }
+            if (Pins is not null) { w.Key("pins"); w.WriteNumbers(Pins); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
             if (SelfCollision is not null) { w.Key("self_collision"); w.Write(SelfCollision.Value); }
             if (TearStrain is not null) { w.Key("tear_strain"); w.Write(TearStrain.Value); }
@@ -1310,7 +1265,7 @@ namespace Kerf
             if (Mass is not null) { w.Key("mass"); w.Write(Mass.Value); }
             if (Material is not null) { w.Key("material"); Material.WriteMap(w); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
-            if (Pins is not null) { w.Key("pins"); Wire.Write(w, Pins); }
+            if (Pins is not null) { w.Key("pins"); w.WriteNumbers(Pins); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
             if (SelfCollision is not null) { w.Key("self_collision"); w.Write(SelfCollision.Value); }
             if (TearStrain is not null) { w.Key("tear_strain"); w.Write(TearStrain.Value); }
@@ -1354,7 +1309,7 @@ namespace Kerf
             if (Mass is not null) { w.Key("mass"); w.Write(Mass.Value); }
             if (Material is not null) { w.Key("material"); Material.WriteMap(w); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
-            if (Pins is not null) { w.Key("pins"); Wire.Write(w, Pins); }
+            if (Pins is not null) { w.Key("pins"); w.WriteNumbers(Pins); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
             if (SelfCollision is not null) { w.Key("self_collision"); w.Write(SelfCollision.Value); }
             if (TearStrain is not null) { w.Key("tear_strain"); w.Write(TearStrain.Value); }
@@ -1388,11 +1343,11 @@ namespace Kerf
         {
             w.Key("type"); w.Write("frame");
             if (Nodes is not null) { w.Key("nodes"); w.BeginList(Nodes.Count); foreach (var each in Nodes) w.Write(each); }
-            if (Beams is not null) { w.Key("beams"); Wire.Write(w, Beams); }
+            if (Beams is not null) { w.Key("beams"); w.WriteGrid(Beams); }
             if (Stiffness is not null) { w.Key("stiffness"); w.Write(Stiffness.Value); }
             if (YieldStrain is not null) { w.Key("yield_strain"); w.Write(YieldStrain.Value); }
             if (Triangles is not null) { w.Key("triangles"); w.WriteTriangles(Triangles); }
-            if (Weights is not null) { w.Key("weights"); Wire.Write(w, Weights); }
+            if (Weights is not null) { w.Key("weights"); w.WriteNumbers(Weights); }
             if (Name is not null) { w.Key("name"); w.Write(Name); }
             if (Position is not null) { w.Key("position"); w.Write(Position.Value); }
             if (Rotation is not null) { w.Key("rotation"); w.Write(Rotation.Value); }
@@ -1401,7 +1356,7 @@ namespace Kerf
             if (Mass is not null) { w.Key("mass"); w.Write(Mass.Value); }
             if (Material is not null) { w.Key("material"); Material.WriteMap(w); }
             if (Thickness is not null) { w.Key("thickness"); w.Write(Thickness.Value); }
-            if (Pins is not null) { w.Key("pins"); Wire.Write(w, Pins); }
+            if (Pins is not null) { w.Key("pins"); w.WriteNumbers(Pins); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
             if (SelfCollision is not null) { w.Key("self_collision"); w.Write(SelfCollision.Value); }
             if (TearStrain is not null) { w.Key("tear_strain"); w.Write(TearStrain.Value); }
@@ -1470,10 +1425,10 @@ namespace Kerf
             if (Velocity is not null) { w.Key("velocity"); w.Write(Velocity.Value); }
             if (AngularVelocity is not null) { w.Key("angular_velocity"); w.WriteAxial(AngularVelocity.Value); }
             if (Motion is not null) { w.Key("motion"); w.Write(Words.BodyMotion[(int)Motion.Value]); }
-            if (Limits is not null) { w.Key("limits"); Wire.Write(w, Limits); }
+            if (Limits is not null) { w.Key("limits"); w.WriteNumbers(Limits); }
             if (Motor is not null) { w.Key("motor"); Motor.WriteMap(w); }
             if (Spring is not null) { w.Key("spring"); Spring.WriteMap(w); }
-            if (Steer is not null) { w.Key("steer"); w.Write(Steer.Value); }
+            WriteSteer(w);
             if (Selection is not null) { w.Key("selection"); Selection.WriteMap(w); }
             if (Release is not null) { w.Key("release"); w.Write(Release.Value); }
             if (Attachments is not null) { w.Key("attachments"); w.BeginList(Attachments.Count); foreach (var each in Attachments) each.WriteMap(w); }
@@ -1500,7 +1455,7 @@ namespace Kerf
 
         internal void Write(MessageWriter w)
         {
-            if (Particles is not null) { w.Key("particles"); Wire.Write(w, Particles); }
+            if (Particles is not null) { w.Key("particles"); w.WriteNumbers(Particles); }
             if (Center is not null) { w.Key("center"); w.Write(Center.Value); }
             if (Size is not null) { w.Key("size"); w.WriteSize(Size.Value); }
         }
@@ -2437,14 +2392,14 @@ namespace Kerf
         /// <summary>Those of one tick apply in the order given. Range: 0 to 1e6 items.</summary>
         public List<Command>? Script;
 
-        private string? reference;
+        private JsonValue? _verbatim;
 
         /// <summary>Stands for the one of that name.</summary>
-        public static implicit operator SceneDef(string name) => new SceneDef { reference = name };
+        public static implicit operator SceneDef(string name) => new SceneDef { _verbatim = name };
 
         internal void WriteMap(MessageWriter w)
         {
-            if (reference is not null) { w.Write(reference); return; }
+            if (_verbatim is not null) { w.Write(_verbatim); return; }
             w.BeginMap();
             Write(w);
             w.EndMap();
@@ -2597,7 +2552,7 @@ namespace Kerf
             if (SpawnPoints is not null) { w.Key("spawn_points"); w.BeginList(SpawnPoints.Count); foreach (var each in SpawnPoints) w.Write(each); }
             if (MaxCount is not null) { w.Key("max_count"); w.Write(MaxCount.Value); }
             if (OnLeave is not null) { w.Key("on_leave"); w.Write(Words.PlayersOnLeave[(int)OnLeave.Value]); }
-            if (Commands is not null) { w.Key("commands"); Wire.WriteFlags(w, (int)Commands.Value, Words.PlayersCommands); }
+            if (Commands is not null) { w.Key("commands"); w.WriteFlags((int)Commands.Value, Words.PlayersCommands); }
             if (Weapons is not null) { w.Key("weapons"); w.BeginMap(); foreach (var each in Weapons) { w.Key(each.Key); each.Value.WriteMap(w); } w.EndMap(); }
             if (InterestRadius is not null) { w.Key("interest_radius"); w.Write(InterestRadius.Value); }
             if (Reach is not null) { w.Key("reach"); w.Write(Reach.Value); }
@@ -3084,7 +3039,7 @@ namespace Kerf
         /// <summary>After <c>get_marks</c>: by tick.</summary>
         public List<Mark> Marks = new();
         /// <summary>After a query: nearest first, and one for each body.</summary>
-        public List<Hit> Hits = new();
+        public List<QueryHit> Hits = new();
         /// <summary>To fire in, of unit length.</summary>
         public Vec3? Direction;
         /// <summary>Seconds until it reaches its goal or, for a <c>direction</c>, until it first hits or its life ends.</summary>
@@ -3114,13 +3069,13 @@ namespace Kerf
         /// <summary>The names that <c>fire</c> takes.</summary>
         public List<string> Weapons = new();
         /// <summary>Up to 8,192, between rigid bodies; those that are awake come first.</summary>
-        public List<ContactPoint> Contacts = new();
+        public List<InspectedContact> Contacts = new();
         /// <summary>The dynamic bodies that sleep.</summary>
         public List<long> Asleep = new();
         /// <summary>In the order asked, up to 65,536 edges. A level has none.</summary>
         public List<CollisionPart> Parts = new();
         /// <summary>Of the client's interest; none if it has none.</summary>
-        public List<Tile> Tiles = new();
+        public List<InspectedTile> Tiles = new();
         /// <summary>There, and true, if a list has reached its limit.</summary>
         public bool? CutShort;
 
@@ -3172,7 +3127,7 @@ namespace Kerf
                     case "rooms": for (int n = r.ReadListCount(); n > 0; n--) Rooms.Add(ListedRoom.From(r)); break;
                     case "scenes": for (int n = r.ReadListCount(); n > 0; n--) Scenes.Add(ListedScene.From(r)); break;
                     case "marks": for (int n = r.ReadListCount(); n > 0; n--) Marks.Add(Mark.From(r)); break;
-                    case "hits": for (int n = r.ReadListCount(); n > 0; n--) Hits.Add(Hit.From(r)); break;
+                    case "hits": for (int n = r.ReadListCount(); n > 0; n--) Hits.Add(QueryHit.From(r)); break;
                     case "direction": Direction = r.ReadVec3(); break;
                     case "time": Time = r.ReadDouble(); break;
                     case "clear": Clear = r.ReadBool(); break;
@@ -3187,10 +3142,10 @@ namespace Kerf
                     case "bodies": Bodies = r.ReadLong(); break;
                     case "awake": Awake = r.ReadLong(); break;
                     case "weapons": for (int n = r.ReadListCount(); n > 0; n--) Weapons.Add(r.ReadString()); break;
-                    case "contacts": for (int n = r.ReadListCount(); n > 0; n--) Contacts.Add(ContactPoint.From(r)); break;
+                    case "contacts": for (int n = r.ReadListCount(); n > 0; n--) Contacts.Add(InspectedContact.From(r)); break;
                     case "asleep": for (int n = r.ReadListCount(); n > 0; n--) Asleep.Add(r.ReadLong()); break;
                     case "parts": for (int n = r.ReadListCount(); n > 0; n--) Parts.Add(CollisionPart.From(r)); break;
-                    case "tiles": for (int n = r.ReadListCount(); n > 0; n--) Tiles.Add(Tile.From(r)); break;
+                    case "tiles": for (int n = r.ReadListCount(); n > 0; n--) Tiles.Add(InspectedTile.From(r)); break;
                     case "cut_short": CutShort = r.ReadBool(); break;
                     default: r.Skip(); break;
                 }
@@ -3297,7 +3252,7 @@ namespace Kerf
         }
     }
 
-    public sealed partial class Hit
+    public sealed partial class QueryHit
     {
         /// <summary>The body that was found.</summary>
         public long Body;
@@ -3312,7 +3267,7 @@ namespace Kerf
         /// <summary>Metres by which a shape overlaps from the start.</summary>
         public double Depth;
 
-        internal static Hit From(MessageReader r) { var it = new Hit(); it.Read(r); return it; }
+        internal static QueryHit From(MessageReader r) { var it = new QueryHit(); it.Read(r); return it; }
 
         internal void Read(MessageReader r)
         {
@@ -3338,7 +3293,7 @@ namespace Kerf
         }
     }
 
-    public sealed partial class ContactPoint
+    public sealed partial class InspectedContact
     {
         /// <summary>In the world.</summary>
         public Vec3 Point;
@@ -3347,7 +3302,7 @@ namespace Kerf
         /// <summary>N along it, in the last substep in which it was awake.</summary>
         public double Force;
 
-        internal static ContactPoint From(MessageReader r) { var it = new ContactPoint(); it.Read(r); return it; }
+        internal static InspectedContact From(MessageReader r) { var it = new InspectedContact(); it.Read(r); return it; }
 
         internal void Read(MessageReader r)
         {
@@ -3392,7 +3347,7 @@ namespace Kerf
         }
     }
 
-    public sealed partial class Tile
+    public sealed partial class InspectedTile
     {
         /// <summary>In the world.</summary>
         public Vec3 Center;
@@ -3401,7 +3356,7 @@ namespace Kerf
         /// <summary>How many it holds.</summary>
         public long Entities;
 
-        internal static Tile From(MessageReader r) { var it = new Tile(); it.Read(r); return it; }
+        internal static InspectedTile From(MessageReader r) { var it = new InspectedTile(); it.Read(r); return it; }
 
         internal void Read(MessageReader r)
         {
@@ -3479,7 +3434,7 @@ namespace Kerf
         /// <summary>Cloth, ropes, balloons, solids and frames.</summary>
         public List<SoftBodyState> SoftBodies = new();
         /// <summary>Those in flight.</summary>
-        public List<Projectile> Projectiles = new();
+        public List<ProjectileState> Projectiles = new();
 
         internal override void Read(MessageReader r)
         {
@@ -3506,7 +3461,7 @@ namespace Kerf
                     case "bodies": for (int n = r.ReadListCount(); n > 0; n--) Bodies.Add(BodyState.From(r)); break;
                     case "joints": for (int n = r.ReadListCount(); n > 0; n--) Joints.Add(JointState.From(r)); break;
                     case "soft_bodies": for (int n = r.ReadListCount(); n > 0; n--) SoftBodies.Add(SoftBodyState.From(r)); break;
-                    case "projectiles": for (int n = r.ReadListCount(); n > 0; n--) Projectiles.Add(Projectile.From(r)); break;
+                    case "projectiles": for (int n = r.ReadListCount(); n > 0; n--) Projectiles.Add(ProjectileState.From(r)); break;
                     default: r.Skip(); break;
                 }
             }
@@ -3627,7 +3582,7 @@ namespace Kerf
             {
                 switch (r.ReadKey())
                 {
-                    case "sequence": Sequence = (uint)r.ReadLong(); break;
+                    case "sequence": Sequence = r.ReadUInt(); break;
                     case "grounded": Grounded = r.ReadBool(); break;
                     case "velocity": Velocity = r.ReadVec3(); break;
                     case "ground": Ground = r.ReadLong(); break;
@@ -3667,7 +3622,7 @@ namespace Kerf
                 {
                     case "speed": Speed = r.ReadDouble(); break;
                     case "engine_speed": EngineSpeed = r.ReadDouble(); break;
-                    case "gear": Gear = (int)r.ReadLong(); break;
+                    case "gear": Gear = r.ReadInt(); break;
                     case "steer_angle": SteerAngle = r.ReadDouble(); break;
                     case "wheels": for (int n = r.ReadListCount(); n > 0; n--) Wheels.Add(WheelState.From(r)); break;
                     default: r.Skip(); break;
@@ -3726,7 +3681,7 @@ namespace Kerf
             {
                 switch (r.ReadKey())
                 {
-                    case "index": Index = (int)r.ReadLong(); break;
+                    case "index": Index = r.ReadInt(); break;
                     case "position": Position = r.ReadVec3(); break;
                     case "rotation": Rotation = r.ReadQuat(); break;
                     case "radius": Radius = r.ReadDouble(); break;
@@ -3803,7 +3758,7 @@ namespace Kerf
             {
                 switch (r.ReadKey())
                 {
-                    case "index": Index = (int)r.ReadLong(); break;
+                    case "index": Index = r.ReadInt(); break;
                     case "angle_of_attack": AngleOfAttack = r.ReadDouble(); break;
                     case "deflection": Deflection = r.ReadDouble(); break;
                     case "lift": Lift = r.ReadDouble(); break;
@@ -3848,7 +3803,7 @@ namespace Kerf
                 switch (r.ReadKey())
                 {
                     case "vertices": for (int n = r.ReadListCount(); n > 0; n--) Vertices.Add(r.ReadVec3()); break;
-                    case "uvs": Uvs = Wire.ReadGrid(r); break;
+                    case "uvs": Uvs = r.ReadUvs(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
                     case "caps": for (int n = r.ReadListCount(); n > 0; n--) Caps.Add(r.ReadLong()); break;
                     case "sources": for (int n = r.ReadListCount(); n > 0; n--) Sources.Add(r.ReadLong()); break;
@@ -3877,7 +3832,7 @@ namespace Kerf
         /// <summary>There, and true, if v runs down the texture: the UVs are a glTF file's.</summary>
         public bool? UvsFromTop;
         /// <summary>The uncut part, for solid textures. Where it is left out, that of the group before holds.</summary>
-        public Model? Model;
+        public UncutModel? Model;
 
         internal static MeshGroup From(MessageReader r) { var it = new MeshGroup(); it.Read(r); return it; }
 
@@ -3895,14 +3850,14 @@ namespace Kerf
             {
                 switch (r.ReadKey())
                 {
-                    case "first": First = (int)r.ReadLong(); break;
-                    case "count": Count = (int)r.ReadLong(); break;
+                    case "first": First = r.ReadInt(); break;
+                    case "count": Count = r.ReadInt(); break;
                     case "part": Part = r.ReadString(); break;
                     case "material": Material = MaterialState.From(r); break;
                     case "cap": Cap = r.ReadBool(); break;
                     case "look": Look = r.ReadJson(); break;
                     case "uvs_from_top": UvsFromTop = r.ReadBool(); break;
-                    case "model": Model = Model.From(r); break;
+                    case "model": Model = UncutModel.From(r); break;
                     default: r.Skip(); break;
                 }
             }
@@ -3999,7 +3954,7 @@ namespace Kerf
         }
     }
 
-    public sealed partial class Model
+    public sealed partial class UncutModel
     {
         /// <summary>What it was before any cut; a hull or a heightfield is a <c>mesh</c>.</summary>
         public string Type = null!;
@@ -4010,7 +3965,7 @@ namespace Kerf
         /// <summary>Of those axes, in the body's frame.</summary>
         public Quat Rotation;
 
-        internal static Model From(MessageReader r) { var it = new Model(); it.Read(r); return it; }
+        internal static UncutModel From(MessageReader r) { var it = new UncutModel(); it.Read(r); return it; }
 
         internal void Read(MessageReader r)
         {
@@ -4142,10 +4097,10 @@ namespace Kerf
                     case "mass": Mass = r.ReadDouble(); break;
                     case "thickness": Thickness = r.ReadDouble(); break;
                     case "data": Data = r.ReadJson(); break;
-                    case "particles": Particles = (int)r.ReadLong(); break;
+                    case "particles": Particles = r.ReadInt(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
-                    case "segments": Segments = Wire.ReadSegments(r); break;
-                    case "uvs": Uvs = Wire.ReadGrid(r); break;
+                    case "segments": Segments = r.ReadSegments(); break;
+                    case "uvs": Uvs = r.ReadUvs(); break;
                     case "awake": Awake = r.ReadBool(); break;
                     case "positions": for (int n = r.ReadListCount(); n > 0; n--) Positions.Add(r.ReadVec3()); break;
                     default: r.Skip(); break;
@@ -4154,7 +4109,7 @@ namespace Kerf
         }
     }
 
-    public sealed partial class Projectile
+    public sealed partial class ProjectileState
     {
         /// <summary>No body has the same.</summary>
         public long Id;
@@ -4167,7 +4122,7 @@ namespace Kerf
         /// <summary>m/s.</summary>
         public Vec3 Velocity;
 
-        internal static Projectile From(MessageReader r) { var it = new Projectile(); it.Read(r); return it; }
+        internal static ProjectileState From(MessageReader r) { var it = new ProjectileState(); it.Read(r); return it; }
 
         internal void Read(MessageReader r)
         {
@@ -4279,7 +4234,7 @@ namespace Kerf
         /// <summary>Unless <c>full</c>, those that have moved.</summary>
         public List<SoftBodyPose> SoftBodies = new();
         /// <summary>Those in flight, as in a state.</summary>
-        public List<Projectile> Projectiles = new();
+        public List<ProjectileState> Projectiles = new();
         /// <summary>Ids from earlier snapshots that are gone, or out of the client's interest.</summary>
         public List<long> Removed = new();
 
@@ -4315,7 +4270,7 @@ namespace Kerf
                     case "data": Data = r.ReadBinary(); break;
                     case "bodies": for (int n = r.ReadListCount(); n > 0; n--) Bodies.Add(BodyPose.From(r)); break;
                     case "soft_bodies": for (int n = r.ReadListCount(); n > 0; n--) SoftBodies.Add(SoftBodyPose.From(r)); break;
-                    case "projectiles": for (int n = r.ReadListCount(); n > 0; n--) Projectiles.Add(Projectile.From(r)); break;
+                    case "projectiles": for (int n = r.ReadListCount(); n > 0; n--) Projectiles.Add(ProjectileState.From(r)); break;
                     case "removed": for (int n = r.ReadListCount(); n > 0; n--) Removed.Add(r.ReadLong()); break;
                     default: r.Skip(); break;
                 }
@@ -4417,7 +4372,7 @@ namespace Kerf
                 {
                     case "speed": Speed = r.ReadDouble(); break;
                     case "engine_speed": EngineSpeed = r.ReadDouble(); break;
-                    case "gear": Gear = (int)r.ReadLong(); break;
+                    case "gear": Gear = r.ReadInt(); break;
                     case "steer_angle": SteerAngle = r.ReadDouble(); break;
                     case "wheels": for (int n = r.ReadListCount(); n > 0; n--) Wheels.Add(WheelPose.From(r)); break;
                     default: r.Skip(); break;
@@ -4458,7 +4413,7 @@ namespace Kerf
             {
                 switch (r.ReadKey())
                 {
-                    case "index": Index = (int)r.ReadLong(); break;
+                    case "index": Index = r.ReadInt(); break;
                     case "position": Position = r.ReadVec3(); break;
                     case "rotation": Rotation = r.ReadQuat(); break;
                     case "radius": Radius = r.ReadDouble(); break;
@@ -4554,10 +4509,10 @@ namespace Kerf
                     case "groups": for (int n = r.ReadListCount(); n > 0; n--) Groups.Add(MeshGroup.From(r)); break;
                     case "data": Data = r.ReadBinary(); break;
                     case "origin": Origin = r.ReadVec3(); break;
-                    case "precision": Precision = (uint)r.ReadLong(); break;
+                    case "precision": Precision = r.ReadUInt(); break;
                     case "parent": Parent = r.ReadLong(); break;
                     case "vertices": for (int n = r.ReadListCount(); n > 0; n--) Vertices.Add(r.ReadVec3()); break;
-                    case "uvs": Uvs = Wire.ReadGrid(r); break;
+                    case "uvs": Uvs = r.ReadUvs(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
                     case "caps": for (int n = r.ReadListCount(); n > 0; n--) Caps.Add(r.ReadLong()); break;
                     case "sources": for (int n = r.ReadListCount(); n > 0; n--) Sources.Add(r.ReadLong()); break;
@@ -4708,8 +4663,8 @@ namespace Kerf
                     case "material": Material = r.ReadLong(); break;
                     case "sensor": Sensor = r.ReadBool(); break;
                     case "data": Data = r.ReadJson(); break;
-                    case "layers": Layers = (uint)r.ReadLong(); break;
-                    case "collides_with": CollidesWith = (uint)r.ReadLong(); break;
+                    case "layers": Layers = r.ReadUInt(); break;
+                    case "collides_with": CollidesWith = r.ReadUInt(); break;
                     case "controller": Controller = Controller.From(r); break;
                     default: r.Skip(); break;
                 }
@@ -4883,7 +4838,7 @@ namespace Kerf
                 switch (r.ReadKey())
                 {
                     case "id": Id = r.ReadLong(); break;
-                    case "count": Count = (uint)r.ReadLong(); break;
+                    case "count": Count = r.ReadUInt(); break;
                     case "weapon": Weapon = r.ReadString(); break;
                     case "shooter": Shooter = r.ReadLong(); break;
                     default: r.Skip(); break;
@@ -4962,10 +4917,10 @@ namespace Kerf
                     case "mass": Mass = r.ReadDouble(); break;
                     case "thickness": Thickness = r.ReadDouble(); break;
                     case "data": Data = r.ReadJson(); break;
-                    case "particles": Particles = (int)r.ReadLong(); break;
+                    case "particles": Particles = r.ReadInt(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
-                    case "segments": Segments = Wire.ReadSegments(r); break;
-                    case "uvs": Uvs = Wire.ReadGrid(r); break;
+                    case "segments": Segments = r.ReadSegments(); break;
+                    case "uvs": Uvs = r.ReadUvs(); break;
                     case "material": Material = r.ReadLong(); break;
                     default: r.Skip(); break;
                 }
@@ -5471,7 +5426,7 @@ namespace Kerf
                     case "position": Position = r.ReadVec3(); break;
                     case "radius": Radius = r.ReadDouble(); break;
                     case "impulse": Impulse = r.ReadDouble(); break;
-                    case "seed": Seed = (uint)r.ReadLong(); break;
+                    case "seed": Seed = r.ReadUInt(); break;
                     case "projectile": Projectile = r.ReadLong(); break;
                     case "weapon": Weapon = r.ReadString(); break;
                     case "shooter": Shooter = r.ReadLong(); break;

@@ -106,7 +106,7 @@ namespace Kerf
             for (int i = 0; i < WheelCount; i++)
             {
                 WheelPose wheel = vehicle.Wheels[i];
-                wheel.Index = unchecked((uint)_details[at++]);
+                wheel.Index = unchecked((int)_details[at++]);
                 wheel.Radius = _details[at++] / 1000.0;
                 wheel.Ground = IdAt(at++);
                 wheel.Slip = _details[at++] / 100.0;

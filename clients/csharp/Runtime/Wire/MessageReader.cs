@@ -105,6 +105,9 @@ namespace Kerf
 
         public uint ReadUInt() => (uint)ReadWhole(0, uint.MaxValue);
 
+        /// <summary>For a reply's <c>req</c>, which this client makes a number.</summary>
+        public Target ReadTarget() => ReadLong();
+
         public Vec3 ReadVec3() => Axes.Convert(ReadSize());
 
         public Vec3 ReadAxial() => Axes.ConvertAxial(ReadSize());
@@ -127,14 +130,25 @@ namespace Kerf
             return corners;
         }
 
+        public int[] ReadSegments()
+        {
+            var ends = new int[2L * ReadListCount()];
+            for (int i = 0; i < ends.Length; i++)
+                ends[i] = i % 2 == 1 || ReadListCount() == 2 ? ReadInt() : throw Expected("two ends");
+            return ends;
+        }
+
+        public double[] ReadNumbers()
+        {
+            var numbers = new double[ReadListCount()];
+            for (int i = 0; i < numbers.Length; i++) numbers[i] = ReadDouble();
+            return numbers;
+        }
+
         public double[][] ReadGrid()
         {
             var rows = new double[ReadListCount()][];
-            for (int i = 0; i < rows.Length; i++)
-            {
-                rows[i] = new double[ReadListCount()];
-                for (int k = 0; k < rows[i].Length; k++) rows[i][k] = ReadDouble();
-            }
+            for (int i = 0; i < rows.Length; i++) rows[i] = ReadNumbers();
             return rows;
         }
 

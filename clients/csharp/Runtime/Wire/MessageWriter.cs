@@ -9,7 +9,6 @@ namespace Kerf
 {
     internal sealed class MessageWriter
     {
-        public const int MaxRequestBytes = 16 << 20;
         private const int MaxDepth = 32, LengthBytes = 4;
 
         private readonly ByteBuffer _out = new(1024);
@@ -20,6 +19,9 @@ namespace Kerf
         public MessageWriter(Axes axes) => Axes = axes;
 
         public Axes Axes { get; }
+
+        /// <summary>The server's limit.</summary>
+        public int MaxRequestBytes { get; set; } = 16 << 20;
 
         /// <summary>The frame lasts until the next. A number that is 0 is left out.</summary>
         public ReadOnlySpan<byte> Frame(ClientMessage message, long request, long sequence)
@@ -135,14 +137,28 @@ namespace Kerf
             }
         }
 
+        /// <summary>For one about an axis that is converted as a direction: a mirror reverses its sense.</summary>
+        public void WriteAngle(double radians) => Write(Axes.IsLeftHanded() ? -radians : radians);
+
+        public void WriteFlags(int flags, string[] words)
+        {
+            int count = 0;
+            for (int i = 0; i < words.Length; i++) count += flags >> i & 1;
+            BeginList(count);
+            for (int i = 0; i < words.Length; i++)
+                if ((flags >> i & 1) != 0) Write(words[i]);
+        }
+
+        public void WriteNumbers(double[] numbers)
+        {
+            BeginList(numbers?.Length ?? throw Invalid("must have no null row"));
+            foreach (double number in numbers) Write(number);
+        }
+
         public void WriteGrid(double[][] rows)
         {
             BeginList(rows.Length);
-            foreach (double[] row in rows)
-            {
-                BeginList(row?.Length ?? throw Invalid("must have no null row"));
-                foreach (double number in row) Write(number);
-            }
+            foreach (double[] row in rows) WriteNumbers(row);
         }
 
         public void WriteUvs(double[][] uvs) => WriteGrid(
@@ -182,7 +198,7 @@ namespace Kerf
         // The server would hang up on a longer one, and again each time that it was sent anew.
         private Span<byte> Extend(int size) => size <= MaxRequestBytes + LengthBytes - _out.Count
             ? _out.Extend(size)
-            : throw new KerfException("too_large", $"A request may have at most {MaxRequestBytes >> 20} MiB", _key);
+            : throw new KerfException("too_large", $"A request may have at most {MaxRequestBytes} bytes", _key);
 
         private KerfException TooDeep() => Invalid($"a request may nest at most {MaxDepth} deep");
     }

@@ -44,6 +44,10 @@ namespace Kerf
         /// <summary>Of a body with wheels. Their poses are at the picture's tick, and the rest as in the last snapshot.</summary>
         public VehiclePose? Vehicle => Shown.Vehicle;
 
+        /// <summary>The colour of one of its shape's groups: the cap's, or else the part's, or else its own; or null.</summary>
+        public Rgba? ColorOf(MeshGroup group) =>
+            Rgba.From(group.Look?["color"]) ?? Rgba.From(group.Material != null ? group.Material.Color : Material.Color);
+
         internal override void Show(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share)
         {
             (Position, Rotation) = PoseBetween(from, to, share, 0);

@@ -72,7 +72,8 @@ namespace Kerf
 
         private static void Check(SoftBodyDescription soft)
         {
-            bool sound = (soft.Uvs?.Length ?? soft.Particles) == soft.Particles && (soft.Segments?.Length ?? 0) % 2 == 0;
+            bool sound = (soft.Uvs?.Length ?? soft.Particles) == soft.Particles;
+            soft.Triangles ??= Array.Empty<int>();
             foreach (int[]? particles in new[] { soft.Triangles, soft.Segments })
                 sound &= particles == null || Array.TrueForAll(particles, index => index >= 0 && index < soft.Particles);
             if (!sound) throw KerfException.Corrupt($"soft body {soft.Id} names particles that it lacks");

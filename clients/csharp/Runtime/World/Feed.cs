@@ -32,7 +32,7 @@ namespace Kerf
         {
             Clock.Start(welcome, arrival);
             Mirror.Restart();
-            _anew |= welcome.Resumed != true;
+            _anew |= !welcome.Resumed;
         }
 
         /// <summary>Ignores a type that it doesn't know.</summary>

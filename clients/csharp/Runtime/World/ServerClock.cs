@@ -98,10 +98,8 @@ namespace Kerf
             Tick = Estimate(now);
             double elapsed = Math.Max(now - _shownTime, 0), step = elapsed * Rate;
             double error = (Paused ? Newest : Tick - Lag) - (Shown + step);
-            if (error > LeapTicks)
-                step += error;
-            else if (!Paused && error < -Math.Min(Lag / 2, LeapTicks))
-                step = 0;
+            if (error > LeapTicks || (!Paused && error < -Math.Min(Lag / 2, LeapTicks)))
+                step = Math.Max(step + error, 0);
             else if (!Paused)
                 step += Math.Clamp(error * Math.Min(CatchUp * elapsed, 1), -MaxHaste * step, MaxHaste * step);
             (Shown, _shownTime) = (Math.Min(Shown + step, Newest), now);

@@ -33,7 +33,7 @@ namespace Kerf
             if (Math.Min(positions.Length, normals.Length) < 3 * _particles.Length)
                 throw new ArgumentException($"{_particles.Length} particles need {3 * _particles.Length} floats in each array");
             normals.Clear();
-            int[] corners = Description.Triangles ?? Array.Empty<int>();
+            int[] corners = Description.Triangles;
             for (int i = 0; i < corners.Length; i += 3)
             {
                 Vec3 face = _axes.FaceNormal(_particles[corners[i]], _particles[corners[i + 1]], _particles[corners[i + 2]]);

@@ -1,0 +1,65 @@
+// The real server, on a free port of loopback.
+using System.Diagnostics;
+
+namespace Kerf.Tests;
+
+internal sealed class Server : IDisposable
+{
+    private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("kerf-");
+    private readonly Process _process;
+
+    /// <summary>The scene is JSON, or else a name or a path.</summary>
+    public Server(string scene, params string[] flags)
+    {
+        if (scene.StartsWith('{'))
+        {
+            File.WriteAllText(PathOf("scene.json"), scene);
+            scene = PathOf("scene.json");
+        }
+        _process = Start(["serve", scene, "--port", "0", "--log-level", "error", .. flags]);
+        Address = _process.StandardOutput.ReadLine()?.Split(' ')[^1] ?? throw new IOException("The server did not start");
+    }
+
+    public ServerAddress Address { get; }
+
+    public static Process Start(string[] words) =>
+        Process.Start(new ProcessStartInfo(Setting("KERF_PROGRAM"), words) { RedirectStandardOutput = true })!;
+
+    /// <summary>Once it has its first picture, at a snapshot for each tick unless the options say otherwise.</summary>
+    public static KerfClient Join(ServerAddress address, Axes axes = Axes.Server, ClientOptions? options = null)
+    {
+        var client = new KerfClient(address, axes, options ?? new() { Subscription = new() { Rate = 60 } });
+        client.Refused += refusal => throw refusal;
+        client.PollUntil(() => client.Snapshots > 0);
+        return client;
+    }
+
+    public KerfClient Join(Axes axes = Axes.Server, ClientOptions? options = null) => Join(Address, axes, options);
+
+    public string PathOf(string name) => Path.Combine(_folder.FullName, name);
+
+    public void Dispose()
+    {
+        _process.Kill();
+        _process.WaitForExit();
+        _process.Dispose();
+        _folder.Delete(true);
+    }
+}
+
+internal static class Driving
+{
+    public static OkMessage Do(this KerfClient client, ClientMessage message) => client.Wait(client.RequestAsync(message));
+
+    /// <summary>Steps a paused room, and waits for the picture to get there.</summary>
+    public static void Step(this KerfClient client, uint ticks = 1) =>
+        client.Reach(client.Do(new StepRequest { Ticks = ticks }).Tick);
+
+    public static void Reach(this KerfClient client, long tick) => client.PollUntil(() => client.World.Tick >= tick);
+
+    public static Body Body(this KerfClient client, Target target) =>
+        client.World.Bodies.Find(target) ?? throw new InvalidOperationException($"The picture lacks {target}");
+
+    public static BodyState StateOf(this KerfClient client, string name) =>
+        client.Wait(client.GetStateAsync()).Bodies.Single(body => body.Name == name);
+}

@@ -10,14 +10,14 @@ enum { RISE_TICKS = 42, WAVE_TICKS = 150 };
 /* The JSON below is laid out by hand. */
 /* clang-format off */
 static const char materials[] = JSON({
-    "board": {"density": 600, "color": "#8a6240", "skin": "wood", "axis": [1, 0, 0]},
+    "board": {"density": 600, "color": "#a9825a", "skin": "boards", "axis": [0, 0, 1]},
     "melon": {"density": 950, "color": "#24632c", "cap": "#ee3b45"},
     "orange": {"density": 900, "color": "#f28c1b", "cap": "#f79a1e",
                "cap_by_angle": [{"max_angle": 0.7, "cap": {"name": "segments", "color": "#ffab2e"}}]},
     "apple": {"density": 800, "color": "#b8231f", "cap": "#f6efc4"},
     "coconut": {"density": 1100, "color": "#5a3b22", "cap": "#fbfaf2"},
     "banana": {"density": 950, "color": "#efd23c", "cap": "#fdf3c8"},
-    "iron": {"density": 3000, "color": "#33363c", "cap": {"color": "#ff7a1a", "glow": 3}},
+    "iron": {"density": 3000, "color": "#33363c", "cap": {"color": "#ff7a1a", "glow": 1.4}},
     "cord": {"color": "#d9c9a0", "skin": "rope", "cap": "#ff7a1a"}});
 static const char board[] = JSON([{"name": "floor", "motion": "static", "material": "board", "position": [0, -1, 0],
     "shape": {"type": "box", "size": [200, 2, 200]}}]);

@@ -10,11 +10,11 @@
 /* clang-format off */
 static const char materials[] = JSON({
     "sand": {"friction": 0.8, "color": "#b9a27c"},
-    "granite": {"density": 2700, "friction": 0.5, "color": "#7d7873", "cap": {"color": "#ff7a2a", "glow": 2.5}},
+    "granite": {"density": 2700, "friction": 0.5, "color": "#7d7873", "cap": {"color": "#ff7a2a", "glow": 1.3}},
     "ore": {"density": 5000, "friction": 0.5, "hardness": 3, "color": "#46567a",
-            "skin": {"name": "stone", "roughness": 0.45, "metalness": 0.4}, "cap": {"color": "#3fd0ff", "glow": 2}},
+            "skin": {"name": "stone", "roughness": 0.45, "metalness": 0.4}, "cap": {"color": "#3fd0ff", "glow": 1.2}},
     "casing": {"color": "#e9eef2", "skin": "paint"},
-    "light": {"color": "#ff2d2d", "skin": {"glow": 4}}});
+    "light": {"color": "#ff2d2d", "skin": {"glow": 1.3}}});
 static const char ground[] = JSON({"name": "floor", "motion": "static", "material": "sand", "position": [0, -1, 0],
     "shape": {"type": "box", "size": [200, 2, 200]}});
 static const char emitter[] = JSON({"name": "emitter", "motion": "static", "material": "casing",

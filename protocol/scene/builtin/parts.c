@@ -10,7 +10,7 @@
 /* clang-format off */
 static const char materials[] = JSON({
     "stone": {"density": 2400, "color": "#8d8b88", "cap": "#c9c5c0"},
-    "paving": {"density": 2400, "color": "#aaa59b", "skin": "tiles"},
+    "paving": {"density": 2400, "color": "#b0a48f", "skin": "tiles"},
     "masonry": {"density": 2400, "color": "#b39b7d", "cap": "#d9c7ab"},
     "wood": {"density": 600, "color": "#b5834f", "cap": "#e8c896"},
     "plank": {"density": 600, "color": "#a9794a", "cap": "#e8c896", "axis": [0, 0, 1]},
@@ -54,9 +54,9 @@ static const char car_shape[] = JSON({"type": "compound", "parts": [
     {"name": "roof", "position": [0, 0.72, 0.35], "shape": {"type": "box", "size": [1.2, 0.04, 1.26]},
      "material": {"density": 10, "color": "#f4f1ea", "skin": "paint"}},
     {"name": "headlamps", "position": [0, 0.03, -2], "shape": {"type": "box", "size": [1.3, 0.08, 0.02]},
-     "material": {"density": 10, "color": "#fff3d0", "skin": {"glow": 1}}},
+     "material": {"density": 10, "color": "#fff3d0", "skin": {"glow": 1.5}}},
     {"name": "tail_lamps", "position": [0, 0.04, 2], "shape": {"type": "box", "size": [1.4, 0.08, 0.02]},
-     "material": {"density": 10, "color": "#ff5030", "skin": {"glow": 1.5}}}]});
+     "material": {"density": 10, "color": "#ff5030", "skin": {"glow": 1}}}]});
 /* clang-format on */
 
 void kerf_put_jsonf(kerf_writer *writer, const char *format, ...) {

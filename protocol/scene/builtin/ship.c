@@ -9,9 +9,9 @@
 static const char materials[] = JSON({
     "shell": {"density": 1500, "hardness": 8, "color": "#c9553a", "skin": "panels", "cap": "#2b2b2e"},
     "hull": {"density": 2700, "hardness": 2, "color": "#aab4bf", "skin": "panels",
-             "cap": {"color": "#ff9a3e", "glow": 3}},
-    "cut_point": {"density": 2700, "color": "#f4cf2c", "cap": {"color": "#ff7a1a", "glow": 3}},
-    "pipe": {"density": 1200, "color": "#2f9e8f", "skin": "paint", "cap": {"color": "#fff08a", "glow": 3}},
+             "cap": {"color": "#ff9a3e", "glow": 1.4}},
+    "cut_point": {"density": 2700, "color": "#f4cf2c", "cap": {"color": "#ff7a1a", "glow": 1.4}},
+    "pipe": {"density": 1200, "color": "#2f9e8f", "skin": "paint", "cap": {"color": "#fff08a", "glow": 1.4}},
     "engine": {"density": 3000, "hardness": 8, "color": "#77828f", "skin": "metal", "cap": "#2b2b2e"}});
 
 /* It lies along z. The inner hull is 2 m across, and the panels stand 0.4 m off it. */

@@ -7,7 +7,7 @@ static const char pole[] = JSON({"name": "pole", "motion": "static", "material":
     "shape": {"type": "cylinder", "radius": 0.04, "height": 6}});
 
 static const char flag[] = JSON([{"name": "flag", "type": "cloth", "mass": 0.3,
-    "material": {"color": "#d1362c", "skin": "flag"},
+    "material": {"color": "#1c6f7a", "skin": {"name": "flag", "accent": "#ffb238"}},
     "size": [1.8, 1.2], "resolution": [25, 17], "position": [0.96, 5.3, 0], "rotation": [1, 0, 0, 1],
     "lift": 3, "damping": 0.2, "attachments": [{"center": [0.06, 5.3, 0], "size": [0.02, 2, 0.1]}]}]);
 
@@ -28,7 +28,7 @@ static const char slashes[] = JSON([
     {"tick": 200, "type": "cut", "blade": [[-2, 0.9, -1], [2, 1.5, -1], [2, 1.5, 1], [-2, 0.9, 1]]}]);
 
 static const char jelly[] = JSON([{"name": "jelly", "type": "solid",
-    "material": {"color": "#3fc44f", "skin": "jelly", "friction": 0.1},
+    "material": {"color": "#e8452c", "skin": "jelly", "friction": 0.1},
     "shape": {"type": "cylinder", "radius": 0.4, "height": 0.5}, "resolution": 6, "position": [0, 0.7, 0],
     "mass": 260, "youngs_modulus": 40000, "poisson": 0.45, "damping": 2}]);
 

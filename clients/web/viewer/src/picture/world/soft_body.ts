@@ -1,0 +1,138 @@
+// Draws one soft body: a surface that bends, and rods for a rope's or a frame's segments.
+import type { SoftBody } from "@kerf/client";
+import { Box3, Vector3 } from "three";
+import { VERTEX, blockOf } from "../solids/model.js";
+import type { Block, Coat } from "../solids/model.js";
+import { skinPaint } from "../solids/paints.js";
+import type { Paint } from "../solids/paints.js";
+import { PATTERNS } from "../solids/patterns.js";
+import type { Solid, Solids } from "../solids/solids.js";
+import { crease, deform } from "./creases.js";
+import type { Creased } from "./creases.js";
+import { beadModel, rodModel, span } from "./props.js";
+import type { Drawn } from "./roster.js";
+
+const CREASE_ANGLE = 1;
+const USUAL_PATTERNS = {
+    cloth: PATTERNS.fabric,
+    balloon: PATTERNS.paint,
+    rope: PATTERNS.rope,
+    solid: PATTERNS.plain,
+    frame: PATTERNS.metal,
+};
+const from = new Vector3();
+const to = new Vector3();
+
+/** The metres that one unit of u, and one of v, span on a cloth. */
+function sheetSize({ positions, indices }: SoftBody, uvs: Float32Array): Vector3 {
+    const sum = new Vector3();
+    let weight = 0;
+    for (let i = 0; i < indices.length; i += 3) {
+        const [a, b, c] = indices.subarray(i, i + 3);
+        const [ub, vb, uc, vc] = [b, c].flatMap((corner) => [0, 1].map((k) => uvs[2 * corner + k] - uvs[2 * a + k]));
+        const [toB, toC] = [b, c].map((corner) =>
+            new Vector3().fromArray(positions, 3 * corner).sub(from.fromArray(positions, 3 * a)),
+        );
+        sum.x += to.copy(toB).multiplyScalar(vc).addScaledVector(toC, -vb).length();
+        sum.y += to.copy(toC).multiplyScalar(ub).addScaledVector(toB, -uc).length();
+        weight += Math.abs(ub * vc - uc * vb);
+    }
+    return sum.divideScalar(weight);
+}
+
+/** Cloth wears its pattern by its UVs. Any other wears it as it is first seen, with a long one's axis along it. */
+function restFrame(body: SoftBody): { block: Block; restOf(particle: number): Vector3 } {
+    const { uvs, positions } = body;
+    const sheet = uvs && sheetSize(body, uvs);
+    if (uvs && sheet && sheet.x * sheet.y > 0) {
+        const restOf = (i: number): Vector3 => from.set(uvs[2 * i] - 0.5, uvs[2 * i + 1] - 0.5, 0).multiply(sheet);
+        return { block: blockOf("mesh", new Vector3(), sheet), restOf };
+    }
+    const bounds = new Box3().setFromArray(positions);
+    const size = bounds.getSize(new Vector3());
+    const axis = new Vector3(
+        Number(size.x > 2 * Math.max(size.y, size.z)),
+        0,
+        Number(size.z > 2 * Math.max(size.x, size.y)),
+    );
+    const block = blockOf("mesh", bounds.getCenter(new Vector3()), size, undefined, axis);
+    const back = block.rotation.clone().invert();
+    return {
+        block,
+        restOf: (i) =>
+            from
+                .fromArray(positions, 3 * i)
+                .sub(block.center)
+                .applyQuaternion(back),
+    };
+}
+
+function surfaceOf(body: SoftBody, paint: Paint, { particles, indices }: Creased): Coat {
+    const { block, restOf } = restFrame(body);
+    const vertices = new Float32Array(particles.length * VERTEX.stride);
+    particles.forEach((particle, vertex) => restOf(particle).toArray(vertices, vertex * VERTEX.stride + VERTEX.rest));
+    return { paint, block, vertices, indices };
+}
+
+export class SoftBodyView implements Drawn<SoftBody> {
+    private readonly creased: Creased;
+    private readonly surface: Solid | undefined;
+    private readonly rods: Solid[];
+    private readonly knots: Solid[];
+    private placed = false;
+
+    constructor(
+        private readonly solids: Solids,
+        readonly body: SoftBody,
+        readonly seed: number,
+    ) {
+        const paint = skinPaint(body.material, USUAL_PATTERNS[body.type]);
+        const sharp = body.type === "solid" || body.type === "frame";
+        this.creased = crease(body.positions, body.indices, sharp ? CREASE_ANGLE : Infinity);
+        if (body.indices.length)
+            this.surface = solids.add({ coats: [surfaceOf(body, paint, this.creased)], role: "deforming" }, seed);
+        const [rod, bead] = [rodModel(paint), beadModel(paint)];
+        const knots = body.segments.length ? body.positions.length / 3 : 0;
+        this.rods = Array.from({ length: body.segments.length / 2 }, () => solids.add(rod, seed));
+        this.knots = Array.from({ length: knots }, () => solids.add(bead, seed));
+    }
+
+    get id(): number {
+        return this.body.id;
+    }
+
+    get parts(): readonly Solid[] {
+        return [...(this.surface ? [this.surface] : []), ...this.rods, ...this.knots];
+    }
+
+    update(body: SoftBody): void {
+        if (this.placed && !body.moved) return;
+        this.placed = true;
+        if (this.surface) {
+            deform(this.surface.model.coats[0].vertices, this.creased, body.positions);
+            this.solids.deformed(this.surface.model);
+            this.solids.move(this.surface, body.origin);
+        }
+        this.knots.forEach((knot, i) => {
+            const { origin, positions } = body;
+            this.solids.move(
+                knot,
+                origin.map((coordinate, k) => coordinate + positions[3 * i + k]),
+            );
+            this.solids.scale(knot, 0.98 * body.thickness);
+        });
+        this.rods.forEach((rod, i) => {
+            const [a, b] = [this.knots[body.segments[2 * i]], this.knots[body.segments[2 * i + 1]]];
+            span(this.solids, rod, a.position, b.position, body.thickness);
+        });
+    }
+
+    /** In the world. */
+    bounds(): Box3 {
+        return new Box3().setFromArray(this.body.positions).translate(from.fromArray(this.body.origin));
+    }
+
+    dispose(): void {
+        for (const part of this.parts) this.solids.remove(part);
+    }
+}

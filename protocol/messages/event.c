@@ -100,6 +100,8 @@ static const kerf_field explosion[] = {
     EVENT("weapon", TEXT, weapon, "That projectile's", .presence = KERF_OPTIONAL),
     SHOOTER_ROW,
     EVENT("body", U64, body, "Whose hazard went off, if one did", .presence = KERF_OPTIONAL),
+    EVENT("cloud", OBJECT, cloud, "If it raises a [cloud](ballistics.md#the-cloud)", .presence = KERF_BOXED,
+          .schema = &kerf_cloud_schema),
 };
 
 static const kerf_field blasted[] = {
@@ -152,10 +154,7 @@ static const kerf_schema events[] = {
     [KERF_EVENT_TORN] = {"torn", "a soft body was strained past its `tear_strain`.", KERF_FIELDS(torn)},
     [KERF_EVENT_FIRED] = {"fired", "a weapon was fired.", KERF_FIELDS(fired)},
     [KERF_EVENT_HIT] = {"hit", "a projectile hit something.", KERF_FIELDS(hit)},
-    [KERF_EVENT_EXPLOSION] =
-        {"explosion",
-         "something went off. If it raises a [cloud](ballistics.md#the-cloud), the event has that as `cloud`.",
-         KERF_FIELDS(explosion)},
+    [KERF_EVENT_EXPLOSION] = {"explosion", "something went off.", KERF_FIELDS(explosion)},
     [KERF_EVENT_BLASTED] = {"blasted", "the last explosion reached a body.", KERF_FIELDS(blasted)},
     [KERF_EVENT_MESSAGE] = {"message", "the game has something to say.", KERF_FIELDS(message)},
     [KERF_EVENT_JOINED] = {"joined", "a player came, or was given a new character.", KERF_FIELDS(passage)},
@@ -171,7 +170,6 @@ void kerf_write_event(kerf_bytes *out, kerf_format format, kerf_event event) {
     kerf_put_text(kerf_key(&writer, "event"), events[event.type].name);
     kerf_put_fields(&writer, &kerf_event_schema, &event);
     kerf_put_fields(&writer, &events[event.type], &event);
-    if (event.cloud) kerf_put_object(kerf_key(&writer, "cloud"), &kerf_cloud_schema, event.cloud);
     kerf_message_close(&writer);
 }
 

@@ -2696,7 +2696,7 @@ export interface HitEvent {
   tick: number;
 }
 
-/** Something went off. If it raises a cloud, the event has that as `cloud`. */
+/** Something went off. */
 export interface ExplosionEvent {
   type: "event";
   event: "explosion";
@@ -2716,8 +2716,27 @@ export interface ExplosionEvent {
   shooter?: number;
   /** Whose hazard went off, if one did. */
   body?: number;
+  /** If it raises a cloud. */
+  cloud?: Cloud;
   /** Of the first state that shows its result. */
   tick: number;
+}
+
+export interface Cloud {
+  /** Of the explosion. */
+  position: Vec3;
+  /** Against gravity, of unit length. */
+  up: Vec3;
+  /** m/s: the wind at the time. */
+  drift: Vec3;
+  /** Metres that the cap rises. */
+  height: number;
+  /** Metres that it grows to. */
+  radius: number;
+  /** Seconds. */
+  duration: number;
+  /** The explosion's. */
+  seed: number;
 }
 
 /** The last explosion reached a body. */

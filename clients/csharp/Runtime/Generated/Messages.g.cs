@@ -5388,7 +5388,7 @@ namespace Kerf
         }
     }
 
-    /// <summary>Something went off. If it raises a cloud, the event has that as <c>cloud</c>.</summary>
+    /// <summary>Something went off.</summary>
     public sealed partial class ExplosionEvent : KerfEvent
     {
         /// <summary>In the world.</summary>
@@ -5407,6 +5407,8 @@ namespace Kerf
         public long? Shooter;
         /// <summary>Whose hazard went off, if one did.</summary>
         public long? Body;
+        /// <summary>If it raises a cloud.</summary>
+        public Cloud? Cloud;
 
         internal override void Read(MessageReader r)
         {
@@ -5418,6 +5420,7 @@ namespace Kerf
             Weapon = default!;
             Shooter = default!;
             Body = default!;
+            Cloud = default!;
             Tick = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
@@ -5431,7 +5434,53 @@ namespace Kerf
                     case "weapon": Weapon = r.ReadString(); break;
                     case "shooter": Shooter = r.ReadLong(); break;
                     case "body": Body = r.ReadLong(); break;
+                    case "cloud": Cloud = Cloud.From(r); break;
                     case "tick": Tick = r.ReadLong(); break;
+                    default: r.Skip(); break;
+                }
+            }
+        }
+    }
+
+    public sealed partial class Cloud
+    {
+        /// <summary>Of the explosion.</summary>
+        public Vec3 Position;
+        /// <summary>Against gravity, of unit length.</summary>
+        public Vec3 Up;
+        /// <summary>m/s: the wind at the time.</summary>
+        public Vec3 Drift;
+        /// <summary>Metres that the cap rises.</summary>
+        public double Height;
+        /// <summary>Metres that it grows to.</summary>
+        public double Radius;
+        /// <summary>Seconds.</summary>
+        public double Duration;
+        /// <summary>The explosion's.</summary>
+        public uint Seed;
+
+        internal static Cloud From(MessageReader r) { var it = new Cloud(); it.Read(r); return it; }
+
+        internal void Read(MessageReader r)
+        {
+            Position = default!;
+            Up = default!;
+            Drift = default!;
+            Height = default!;
+            Radius = default!;
+            Duration = default!;
+            Seed = default!;
+            for (int keys = r.ReadMapCount(); keys > 0; keys--)
+            {
+                switch (r.ReadKey())
+                {
+                    case "position": Position = r.ReadVec3(); break;
+                    case "up": Up = r.ReadVec3(); break;
+                    case "drift": Drift = r.ReadVec3(); break;
+                    case "height": Height = r.ReadDouble(); break;
+                    case "radius": Radius = r.ReadDouble(); break;
+                    case "duration": Duration = r.ReadDouble(); break;
+                    case "seed": Seed = r.ReadUInt(); break;
                     default: r.Skip(); break;
                 }
             }

@@ -2683,7 +2683,7 @@ class HitEvent(TypedDict):
 
 
 class ExplosionEvent(TypedDict):
-    """Something went off. If it raises a cloud, the event has that as `cloud`."""
+    """Something went off."""
 
     type: Literal["event"]
     event: Literal["explosion"]
@@ -2703,8 +2703,27 @@ class ExplosionEvent(TypedDict):
     """As in the `fire`."""
     body: NotRequired[int]
     """Whose hazard went off, if one did."""
+    cloud: NotRequired[Cloud]
+    """If it raises a cloud."""
     tick: int
     """Of the first state that shows its result."""
+
+
+class Cloud(TypedDict):
+    position: list[float]
+    """Of the explosion."""
+    up: list[float]
+    """Against gravity, of unit length."""
+    drift: list[float]
+    """m/s: the wind at the time."""
+    height: float
+    """Metres that the cap rises."""
+    radius: float
+    """Metres that it grows to."""
+    duration: float
+    """Seconds."""
+    seed: int
+    """The explosion's."""
 
 
 class BlastedEvent(TypedDict):

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(kerf VERSION 0.1.0 LANGUAGES C DESCRIPTION "A deterministic physics server for games")
 
 option(KERF_PHYSICS_ONLY "Build the physics library alone, which needs only the C library and threads" OFF)
+option(KERF_VIEWER "Build the browser viewer into the program, which needs npm" OFF)
 option(KERF_TESTS "Build the tests" OFF)
 option(KERF_SDK_TESTS "With KERF_TESTS, test the TypeScript, Python and C# SDKs too" OFF)
 option(KERF_BENCHMARKS "Build the benchmarks" OFF)

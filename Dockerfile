@@ -5,9 +5,10 @@ FROM ${BASE} AS build
 WORKDIR /source
 # First and alone, so that a change to the sources does not install the packages again.
 COPY scripts/install scripts/
-RUN scripts/install build
+RUN scripts/install web
 COPY . .
-RUN make && strip build/kerf build/kerf_cut_example
+# Without its viewer, `make` would only warn.
+RUN clients/web/install && make && strip build/kerf build/kerf_cut_example
 # The libraries' packages have other names in each release, so ask which ones the program links to. Since
 # libwebsockets 4.1, its tie to libuv is a plug-in.
 RUN objdump -p build/kerf | awk '$1 == "NEEDED" { print "*/" $2 }' > libraries \

@@ -1,15 +1,17 @@
 # Short names for CMake's commands. Each first installs the packages that it lacks.
 BUILD ?= build
 SDK_TESTS ?= ON
+VIEWER ?= ON
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
-CONFIGURE = cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release $(CMAKE_FLAGS)
+CONFIGURE = cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release -DKERF_VIEWER=$(VIEWER) $(CMAKE_FLAGS)
 
 .PHONY: all run test lint format bench clean
 .NOTPARALLEL:
 
 all:
 	@scripts/install build
+	@[ $(VIEWER) = OFF ] || scripts/install web || echo "Going on without those." >&2
 	$(CONFIGURE)
 	cmake --build $(BUILD) --target kerf_program kerf_cut_example
 

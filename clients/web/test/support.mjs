@@ -47,9 +47,10 @@ export async function serve(t, scene, flags = [], env = {}) {
     const exit = once(child, "exit");
     const stop = () => (child.kill("SIGKILL"), exit);
     t.after(stop);
-    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exit]);
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const line = (await lines.next()).value;
     assert.match(String(line), /^listening on /);
-    return { address: line.split(" ")[2], stop };
+    return { address: line.split(" ")[2], link: (await lines.next()).value.split(" ").at(-1), stop };
 }
 
 export async function enter(t, address, options = {}) {

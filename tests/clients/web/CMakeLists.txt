@@ -16,3 +16,17 @@ foreach(file ${tests})
     add_test(NAME clients.web.${name} COMMAND ${KERF_NODE} ${file})
     set_tests_properties(clients.web.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT KERF_PROGRAM=$<TARGET_FILE:kerf_program>)
 endforeach()
+
+find_program(KERF_CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NOT KERF_VIEWER OR NOT KERF_CHROMIUM)
+    message(WARNING "The viewer is not tested: that needs KERF_VIEWER, and chromium on the PATH")
+    return()
+endif()
+
+file(GLOB tests CONFIGURE_DEPENDS ${web}/viewer/test/*.test.mjs)
+foreach(file ${tests})
+    get_filename_component(name ${file} NAME_WE)
+    add_test(NAME clients.web.viewer.${name} COMMAND ${KERF_NODE} ${file})
+    set_tests_properties(clients.web.viewer.${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "KERF_PROGRAM=$<TARGET_FILE:kerf_program>;KERF_CHROMIUM=${KERF_CHROMIUM}")
+endforeach()

@@ -9,6 +9,7 @@ add_library(kerf_physics STATIC
     base/pool.c
     base/queue.c
     base/records.c
+    base/shared.c
     base/sort.c
     collision/box_tree.c
     collision/closest.c
@@ -21,6 +22,7 @@ add_library(kerf_physics STATIC
     dynamics/body.c
     dynamics/broad_phase.c
     dynamics/colors.c
+    dynamics/copy.c
     dynamics/dynamics.c
     dynamics/islands.c
     dynamics/joints/joint_list.c
@@ -40,6 +42,7 @@ add_library(kerf_physics STATIC
     dynamics/solver/substeps.c
     world/blows.c
     world/bodies.c
+    world/checkpoint.c
     world/clock.c
     world/debris.c
     world/directory.c

@@ -19,7 +19,7 @@ typedef struct kerf_shot {
 } kerf_shot;
 
 typedef struct kerf_weapon {
-    kerf_weapon_def def; /* it owns the name */
+    kerf_weapon_def def; /* its name is a shared block */
     uint32_t index;
     uint64_t stream; /* of its random numbers */
     uint64_t fired;  /* projectiles so far, which is its place in that stream */
@@ -37,7 +37,7 @@ typedef struct kerf_weapon {
 typedef struct kerf_party {
     uint64_t key;      /* a hash of the families */
     double left;       /* seconds until the last of those projectiles is gone */
-    kerf_id *families; /* rising */
+    kerf_id *families; /* rising; a shared block, once the party is kept */
     size_t count;
 } kerf_party;
 
@@ -133,6 +133,8 @@ extern const kerf_datum kerf_weapon_fields[];
 /* NULL if there is none. */
 kerf_weapon *kerf_weapon_named(const kerf_world *world, const char *name);
 kerf_airflow kerf_weapon_airflow(const kerf_world *world, const kerf_weapon *weapon);
+/* Takes over a weapon to use again, or NULL. */
+kerf_weapon *kerf_weapon_copy(kerf_weapon *to, const kerf_weapon *from);
 void kerf_weapon_free(kerf_weapon *weapon);
 
 /* Seconds that one of its projectiles lasts. */

@@ -1,6 +1,7 @@
 /* How ballistics follows the world: its start and end, its hash, and bodies that are cut, go, or blow up. */
 #include "ballistics/wounds.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "kerf/cut.h"
 
 static void start(kerf_world *world) {
@@ -11,7 +12,7 @@ static void start(kerf_world *world) {
 static void stop(kerf_world *world) {
     struct kerf_ballistics *ballistics = world->ballistics;
     for (size_t i = 0; i < ballistics->weapons.count; i++) kerf_weapon_free(ballistics->weapons.items[i]);
-    for (size_t i = 0; i < ballistics->parties.count; i++) free(ballistics->parties.items[i].families);
+    for (size_t i = 0; i < ballistics->parties.count; i++) kerf_shared_release(ballistics->parties.items[i].families);
     for (uint32_t w = 0; w < kerf_pool_size(world->dynamics.pool); w++) {
         kerf_array_free(ballistics->findings[w].incidents);
         kerf_array_free(ballistics->findings[w].gone);
@@ -77,12 +78,6 @@ static void lay_hazard(kerf_world *world, uint32_t slot, const kerf_hazard_def *
     kerf_array_push(world->ballistics->charges, charge);
 }
 
-/* Cheaper than kerf_hash_u64, which then mixes the outcome once. */
-static uint64_t stir(uint64_t hash, double value) {
-    hash = (hash ^ kerf_double_bits(value)) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 29;
-}
-
 static uint64_t hash_weapon(const kerf_weapon *weapon) {
     uint64_t sum = 0;
     for (size_t i = 0; i < weapon->shots.count; i++) {
@@ -90,8 +85,8 @@ static uint64_t hash_weapon(const kerf_weapon *weapon) {
         size_t lane = i % KERF_BLOCK_SIZE;
         uint64_t place = block->id[lane], pace = 0;
         for (size_t axis = 0; axis < 3; axis++) {
-            place = stir(place, block->position[axis][lane]);
-            pace = stir(pace, block->velocity[axis][lane]);
+            place = kerf_hash_stir(place, kerf_double_bits(block->position[axis][lane]));
+            pace = kerf_hash_stir(pace, kerf_double_bits(block->velocity[axis][lane]));
         }
         sum += kerf_hash_u64(place, pace << 1);
     }
@@ -109,8 +104,28 @@ static uint64_t hash(const kerf_world *world) {
     return sum + kerf_hash_u64(ballistics->charges.count, (uint64_t)ballistics->injuries.count << 32);
 }
 
+static void copy(kerf_world *world, const kerf_world *original) {
+    struct kerf_ballistics *to = world->ballistics;
+    const struct kerf_ballistics *from = original->ballistics;
+    for (size_t i = from->weapons.count; i < to->weapons.count; i++) kerf_weapon_free(to->weapons.items[i]);
+    kerf_array_resize_zeroed(to->weapons, from->weapons.count);
+    for (size_t i = 0; i < to->weapons.count; i++)
+        to->weapons.items[i] = kerf_weapon_copy(to->weapons.items[i], from->weapons.items[i]);
+    for (size_t i = 0; i < from->parties.count; i++) kerf_shared_retain(from->parties.items[i].families);
+    for (size_t i = 0; i < to->parties.count; i++) kerf_shared_release(to->parties.items[i].families);
+    kerf_array_copy(to->parties, from->parties);
+    kerf_array_copy(to->heats, from->heats);
+    kerf_array_copy(to->charges, from->charges);
+    kerf_array_copy(to->clouds, from->clouds);
+    kerf_array_copy(to->injuries, from->injuries);
+    to->projectile_count = from->projectile_count;
+    to->explosion_count = from->explosion_count;
+    to->wound_work = from->wound_work;
+}
+
 const kerf_extension kerf_ballistics_extension = {.start = start,
                                                   .stop = stop,
+                                                  .copy = copy,
                                                   .inherit = inherit,
                                                   .hazard = lay_hazard,
                                                   .forget = forget,

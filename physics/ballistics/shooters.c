@@ -1,6 +1,6 @@
 /* What is kept for those who shoot: the bodies that their projectiles spare, and their weapons' bloom. */
 #include "ballistics/ballistics.h"
-#include "base/memory.h"
+#include "base/shared.h"
 #include "math/float_mode.h"
 
 /* Makes room for one more item at an index of a KERF_ARRAY. */
@@ -80,7 +80,7 @@ void kerf_party_keep(struct kerf_ballistics *ballistics, const kerf_party *party
     }
     OPEN_GAP(ballistics->parties, at);
     ballistics->parties.items[at] = *party;
-    ballistics->parties.items[at].families = kerf_duplicate(party->families, party->count, sizeof(kerf_id));
+    ballistics->parties.items[at].families = kerf_shared_copy(party->families, party->count, sizeof(kerf_id));
 }
 
 /* ---- Bloom ---- */
@@ -141,7 +141,7 @@ void kerf_age_shooters(struct kerf_ballistics *ballistics, double seconds) {
         if (party.left > 0 && ballistics->projectile_count)
             ballistics->parties.items[kept++] = party;
         else
-            free(party.families);
+            kerf_shared_release(party.families);
     }
     ballistics->parties.count = kept;
 }

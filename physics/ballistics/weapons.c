@@ -2,6 +2,7 @@
 #include "ballistics/wounds.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "kerf/query.h"
 #include "math/angles.h"
 #include "math/float_mode.h"
@@ -122,7 +123,7 @@ KERF_IN_FLOAT_MODE static kerf_status add(kerf_world *world, const kerf_weapon_d
         .free_axes = {def->plane != KERF_PLANE_YZ, def->plane != KERF_PLANE_XZ, def->plane != KERF_PLANE_XY},
         .ball = def->bounces ? real_max(def->radius, LEAST_GRENADE) : def->radius,
         .ricochet_sine = kerf_sin(def->ricochet)};
-    weapon->def.name = kerf_duplicate_text(def->name);
+    weapon->def.name = kerf_shared_text(def->name);
     kerf_array_push(ballistics->weapons, weapon);
     return KERF_OK;
 }
@@ -136,12 +137,29 @@ const kerf_weapon_def *kerf_weapon_at(const kerf_world *world, size_t index) {
 }
 
 void kerf_weapon_free(kerf_weapon *weapon) {
-    free((char *)weapon->def.name);
+    kerf_shared_release(weapon->def.name);
     free(weapon->curve);
     kerf_shape_release(weapon->tool);
     kerf_array_free(weapon->blocks);
     kerf_array_free(weapon->shots);
     free(weapon);
+}
+
+/* Two that share a name's block share a definition. */
+kerf_weapon *kerf_weapon_copy(kerf_weapon *to, const kerf_weapon *from) {
+    if (!to || to->def.name != from->def.name) {
+        if (to) kerf_weapon_free(to);
+        to = kerf_duplicate(from, 1, sizeof *from);
+        kerf_shared_retain(to->def.name);
+        if (to->tool) kerf_shape_retain(to->tool);
+        to->curve = kerf_drag_curve(to->def.drag_model);
+        memset(&to->blocks, 0, sizeof to->blocks);
+        memset(&to->shots, 0, sizeof to->shots);
+    }
+    to->fired = from->fired;
+    kerf_array_copy(to->blocks, from->blocks);
+    kerf_array_copy(to->shots, from->shots);
+    return to;
 }
 
 kerf_airflow kerf_weapon_airflow(const kerf_world *world, const kerf_weapon *weapon) {

@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define KERF_ARRAY(type)                                                                                               \
     struct {                                                                                                           \
@@ -22,6 +23,18 @@ void *kerf_array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 
 /* New items are not zeroed. */
 #define kerf_array_resize(array, wanted) (kerf_array_reserve(array, wanted), (void)((array).count = (wanted)))
+
+#define kerf_array_resize_zeroed(array, wanted)                                                                        \
+    (kerf_array_reserve(array, wanted),                                                                                \
+     (wanted) > (array).count                                                                                          \
+         ? (void)memset((array).items + (array).count, 0, ((wanted) - (array).count) * sizeof *(array).items)          \
+         : (void)0,                                                                                                    \
+     (void)((array).count = (wanted)))
+
+/* Gives `to` the same items, in the storage that it has if that is enough. */
+#define kerf_array_copy(to, from)                                                                                      \
+    (kerf_array_resize(to, (from).count),                                                                              \
+     (from).count ? (void)memcpy((to).items, (from).items, (from).count * sizeof *(to).items) : (void)0)
 
 /* Adds one item, not zeroed, and gives its address. */
 #define kerf_array_add(array) (kerf_array_reserve(array, (array).count + 1), &(array).items[(array).count++])

@@ -27,6 +27,16 @@ static inline uint64_t kerf_hash_u64(uint64_t hash, uint64_t value) {
     return x ^ (x >> 31);
 }
 
+/* Half the work, for long runs of values. Finish with kerf_hash_u64. */
+static inline uint64_t kerf_hash_stir(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 29;
+}
+
+static inline uint64_t kerf_float_pair(float high, float low) {
+    return (uint64_t)kerf_float_bits(high) << 32 | kerf_float_bits(low);
+}
+
 static inline uint64_t kerf_hash_f64(uint64_t hash, double value) {
     return kerf_hash_u64(hash, kerf_double_bits(value));
 }

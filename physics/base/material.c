@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/fields.h"
-#include "base/memory.h"
+#include "base/shared.h"
 
 #include <float.h>
 
@@ -33,13 +33,17 @@ kerf_status kerf_material_check(const kerf_material *material, kerf_error *error
 
 kerf_material kerf_material_copy(const kerf_material *material) {
     kerf_material copy = *material;
-    copy.appearance = kerf_duplicate_text(material->appearance);
+    copy.appearance = kerf_shared_text(material->appearance);
     return copy;
 }
 
 void kerf_material_free(kerf_material *material) {
-    free((char *)material->appearance);
+    kerf_shared_release(material->appearance);
     material->appearance = NULL;
+}
+
+uint64_t kerf_material_hash(uint64_t hash, const kerf_material *material) {
+    return kerf_fields_hash(material_fields, material, hash);
 }
 
 void kerf_material_write(kerf_bytes *out, const kerf_material *material) {

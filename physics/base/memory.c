@@ -22,6 +22,10 @@ void *kerf_duplicate(const void *items, size_t count, size_t size) {
     return copy;
 }
 
+void *kerf_duplicate_into(void *block, const void *items, size_t size) {
+    return memcpy(kerf_reallocate(block, 1, size), items, size);
+}
+
 char *kerf_duplicate_text(const char *text) { return text ? kerf_duplicate(text, strlen(text) + 1, 1) : NULL; }
 
 size_t kerf_text_size(const char *text) { return text ? strlen(text) + 1 : 0; }

@@ -11,6 +11,8 @@ void *kerf_allocate(size_t count, size_t size);
 /* Resizes a block, or makes one from NULL. What is added is not zeroed. */
 void *kerf_reallocate(void *block, size_t count, size_t size);
 void *kerf_duplicate(const void *items, size_t count, size_t size);
+/* The same, in a block that is there to be used again, or NULL. */
+void *kerf_duplicate_into(void *block, const void *items, size_t size);
 /* A copy of the text, or NULL for NULL. */
 char *kerf_duplicate_text(const char *text);
 /* For texts that share a block: the bytes that one takes, and a copy at `*at`, which moves on. Both allow NULL. */

@@ -194,8 +194,13 @@ static uint64_t hash_all(const kerf_world *world) {
     return sum;
 }
 
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_array_copy(to->characters->all, from->characters->all);
+}
+
 const kerf_extension kerf_character_extension = {.start = start,
                                                  .stop = stop,
+                                                 .copy = copy,
                                                  .check = check,
                                                  .attach = attach,
                                                  .reshape = reshape,

@@ -206,6 +206,13 @@ void kerf_box_tree_trace(const kerf_box_tree *tree, const kerf_beam *beam, kerf_
         trace(tree->nodes.items, tree->root, beam, visit, context);
 }
 
+void kerf_box_tree_copy(kerf_box_tree *to, const kerf_box_tree *from) {
+    kerf_array_copy(to->nodes, from->nodes);
+    kerf_array_copy(to->spare, from->spare);
+    to->root = from->root;
+    to->leaf_count = from->leaf_count;
+}
+
 void kerf_box_tree_clear(kerf_box_tree *tree) { tree->nodes.count = tree->spare.count = tree->leaf_count = 0; }
 
 void kerf_box_tree_free(kerf_box_tree *tree) {

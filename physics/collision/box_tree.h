@@ -34,6 +34,7 @@ void kerf_box_tree_move(kerf_box_tree *tree, const kerf_box_move *moves, size_t 
 void kerf_box_tree_query(const kerf_box_tree *tree, kerf_box box, kerf_indices *found);
 /* Visits the items whose boxes a beam meets, the nearer branch first. */
 void kerf_box_tree_trace(const kerf_box_tree *tree, const kerf_beam *beam, kerf_beam_visit *visit, void *context);
+void kerf_box_tree_copy(kerf_box_tree *to, const kerf_box_tree *from);
 /* Keeps the storage. */
 void kerf_box_tree_clear(kerf_box_tree *tree);
 void kerf_box_tree_free(kerf_box_tree *tree);

@@ -1,5 +1,6 @@
 /* Decides which pieces of a static or kinematic body stay as it was, and which fall. */
 #include "base/memory.h"
+#include "base/shared.h"
 #include "character/characters.h"
 #include "cuts/cuts.h"
 #include "cuts/limbs.h"
@@ -29,7 +30,7 @@ static void hold_at(const parting *p, kerf_vec3 point, bool keep) {
         if (p->distances[i] > p->distances[nearest] + LEVEL * p->body->radius) continue;
         mooring->held = true;
         if (!keep) continue;
-        mooring->anchors = kerf_reallocate(mooring->anchors, mooring->anchor_count + 1, sizeof point);
+        mooring->anchors = kerf_shared_resize(mooring->anchors, (mooring->anchor_count + 1) * sizeof point);
         mooring->anchors[mooring->anchor_count++] = vec3_sub(point, p->pieces[i].origin);
     }
 }

@@ -49,7 +49,7 @@ bool kerf_sever_joints(kerf_world *world, const kerf_aim *aim, kerf_rifts *rifts
 
 typedef struct kerf_mooring {
     bool held;          /* it keeps the motion of its static or kinematic parent */
-    kerf_vec3 *anchors; /* in the piece's frame, from the heap; or NULL */
+    kerf_vec3 *anchors; /* in the piece's frame, as a shared block; or NULL */
     size_t anchor_count;
 } kerf_mooring;
 

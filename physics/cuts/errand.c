@@ -52,6 +52,12 @@ kerf_errand *kerf_errand_start(const kerf_stroke *stroke, const kerf_shape *shap
     return NULL;
 }
 
+bool kerf_errand_is_for(const kerf_errand *errand, const kerf_stroke *stroke, const kerf_shape *shape,
+                        const kerf_material *material) {
+    return errand->shape == shape && kerf_material_hash(kerf_stroke_hash(&errand->stroke), &errand->material) ==
+                                         kerf_material_hash(kerf_stroke_hash(stroke), material);
+}
+
 bool kerf_errand_is_done(const kerf_errand *errand) { return atomic_load(&errand->done); }
 
 kerf_cut_result kerf_errand_collect(kerf_errand *errand) {

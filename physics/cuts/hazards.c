@@ -16,12 +16,13 @@ typedef struct hazard_list {
     kerf_hazard_def items[];
 } hazard_list;
 
-static hazard_list *make_list(const kerf_hazard_def *defs, size_t count) {
+/* It takes over a block to use again, or NULL. */
+static hazard_list *make_list(void *block, const kerf_hazard_def *defs, size_t count) {
     size_t size = sizeof(hazard_list) + count * sizeof *defs;
     for (size_t i = 0; i < count; i++) size += kerf_text_size(defs[i].part) + kerf_text_size(defs[i].kind);
-    hazard_list *list = kerf_allocate(1, size);
+    hazard_list *list = kerf_reallocate(block, 1, size);
     char *texts = (char *)&list->items[count];
-    for (; list->count < count; list->count++) {
+    for (list->count = 0; list->count < count; list->count++) {
         kerf_hazard_def *hazard = &list->items[list->count];
         *hazard = defs[list->count];
         hazard->part = kerf_pack_text(&texts, hazard->part);
@@ -32,7 +33,7 @@ static hazard_list *make_list(const kerf_hazard_def *defs, size_t count) {
 
 /* The definitions may point into the list that the body has. */
 static void give(kerf_world *world, uint32_t slot, const kerf_hazard_def *defs, size_t count) {
-    hazard_list *list = count ? make_list(defs, count) : NULL;
+    hazard_list *list = count ? make_list(NULL, defs, count) : NULL;
     kerf_riders_remove(&world->hazards->lists, kerf_body_in(world, slot)->id);
     if (list) kerf_riders_add(&world->hazards->lists, world, slot, list);
 }
@@ -170,7 +171,7 @@ static void *read_list(const kerf_body *body, kerf_reader *in) {
         hazard->explosion = kerf_blast_read(in);
         kerf_read_expect(in, check_hazard(hazard, body->shape, NULL) == KERF_OK);
     }
-    return make_list(defs, count);
+    return make_list(NULL, defs, count);
 }
 
 static void write_all(const kerf_world *world, kerf_bytes *out) {
@@ -187,8 +188,18 @@ static uint64_t hash_list(const void *item, uint64_t hash) {
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->hazards->lists, hash_list); }
 
+static void *copy_list(void *block, const void *item) {
+    const hazard_list *list = item;
+    return make_list(block, list->items, list->count);
+}
+
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_riders_copy(&to->hazards->lists, &from->hazards->lists, copy_list);
+}
+
 const kerf_extension kerf_hazard_extension = {.start = start,
                                               .stop = stop,
+                                              .copy = copy,
                                               .check = check,
                                               .attach = attach,
                                               .inherit = inherit,

@@ -174,5 +174,18 @@ static void read_all(kerf_world *world, kerf_reader *in) {
     kerf_riders_read(&world->limbs->all, world, KERF_SAVED_LIMB, read_limb, in);
 }
 
-const kerf_extension kerf_limb_extension = {
-    .start = start, .stop = stop, .inherit = inherit, .forget = forget, .write = write_all, .read = read_all};
+static void *copy_limb(void *block, const void *item) {
+    return kerf_duplicate_into(block, item, sizeof(limb) + kerf_text_size(((const limb *)item)->name));
+}
+
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_riders_copy(&to->limbs->all, &from->limbs->all, copy_limb);
+}
+
+const kerf_extension kerf_limb_extension = {.start = start,
+                                            .stop = stop,
+                                            .copy = copy,
+                                            .inherit = inherit,
+                                            .forget = forget,
+                                            .write = write_all,
+                                            .read = read_all};

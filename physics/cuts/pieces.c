@@ -1,6 +1,7 @@
 /* Replaces a body by its pieces, or gives it a new shape. */
 #include "base/material.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "cuts/cuts.h"
 #include "cuts/hazards.h"
 #include "cuts/limbs.h"
@@ -127,7 +128,7 @@ static uint32_t make_piece(const parting *p, size_t index, char *name, const sho
     const kerf_body *parent = &p->parent;
     kerf_identity identity = p->world->identities.items[p->slot];
     identity.name = name;
-    identity.data = kerf_duplicate_text(identity.data);
+    kerf_shared_retain(identity.data);
     identity.anchors = mooring->anchors;
     identity.anchor_count = mooring->anchor_count;
     /* What stays fixed in place is part of the level, and no debris. */
@@ -135,7 +136,7 @@ static uint32_t make_piece(const parting *p, size_t index, char *name, const sho
     kerf_body body = {.motion = mooring->held ? parent->motion : KERF_DYNAMIC,
                       .shape = piece->shape,
                       .mass = p->masses[index],
-                      .material = kerf_material_copy(&parent->material),
+                      .material = parent->material,
                       .linear_damping = parent->linear_damping,
                       .angular_damping = parent->angular_damping,
                       .layers = parent->layers,
@@ -144,6 +145,7 @@ static uint32_t make_piece(const parting *p, size_t index, char *name, const sho
                       .sensor = parent->sensor,
                       .family = parent->family,
                       .newly_cut = true};
+    kerf_shared_retain(body.material.appearance);
     kerf_body_measure(&body);
     kerf_vec3 arm = quat_rotate(parent->rotation, vec3_sub(piece->origin, parent->local_center));
     kerf_body_put(&body, (kerf_pose){vec3_add(parent->center, arm), parent->rotation});
@@ -182,7 +184,7 @@ static void replace_by_pieces(const parting *p) {
 static void reshape(const parting *p) {
     kerf_world *world = p->world;
     kerf_identity *identity = &world->identities.items[p->slot];
-    free(identity->anchors);
+    kerf_shared_release(identity->anchors);
     identity->anchors = p->moorings->anchors;
     identity->anchor_count = p->moorings->anchor_count;
     kerf_shape_retain(p->parent.shape);

@@ -1,6 +1,7 @@
 #include "cuts/stroke.h"
 
 #include "base/fields.h"
+#include "base/hash.h"
 
 #include <float.h>
 
@@ -85,6 +86,14 @@ static const kerf_datum tool_fields[] = {
     KERF_DATUM(3, kerf_tool, pose.rotation, ROTATION, 0, 0),
     {0},
 };
+
+uint64_t kerf_stroke_hash(const kerf_stroke *stroke) {
+    uint64_t hash = kerf_fields_hash(stroke_fields, stroke, 0);
+    if (kerf_stroke_carves(stroke))
+        return kerf_fields_hash(tool_fields, &stroke->tool, kerf_hash_u64(hash, stroke->tool.shape->hash));
+    for (size_t i = 0; i < stroke->blade.corner_count; i++) hash = kerf_hash_vec3(hash, stroke->blade.corners[i]);
+    return kerf_fields_hash(blade_fields, &stroke->blade, hash);
+}
 
 void kerf_stroke_write(kerf_bytes *out, const kerf_stroke *stroke) {
     kerf_fields_write(stroke_fields, stroke, out);

@@ -36,6 +36,9 @@ kerf_cut_result kerf_stroke_run(const kerf_stroke *stroke, const kerf_shape *sha
 kerf_stroke kerf_stroke_keep(const kerf_stroke *stroke);
 void kerf_stroke_release(const kerf_stroke *stroke);
 
+/* Strokes with equal hashes can stand for each other. */
+uint64_t kerf_stroke_hash(const kerf_stroke *stroke);
+
 void kerf_stroke_write(kerf_bytes *out, const kerf_stroke *stroke);
 /* Release the result, even if the reader fails. */
 kerf_stroke kerf_stroke_read(kerf_reader *in);

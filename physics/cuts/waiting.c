@@ -228,8 +228,33 @@ static uint64_t hash_requests(const kerf_world *world) {
     return sum;
 }
 
+/* A thread that is at work on a cut which still waits is left to it. */
+static void reclaim_errand(kerf_world *world, queue *q) {
+    struct kerf_waiting *waiting = world->waiting;
+    const kerf_body *body = &world->dynamics.bodies.items[kerf_directory_slot(&world->directory, q->id)];
+    for (size_t i = 0; i < waiting->abandoned.count && !q->errand; i++) {
+        if (!kerf_errand_is_for(waiting->abandoned.items[i], &q->requests.items->stroke, body->shape, &body->material))
+            continue;
+        q->errand = waiting->abandoned.items[i];
+        waiting->abandoned.items[i] = waiting->abandoned.items[--waiting->abandoned.count];
+    }
+}
+
+static void copy(kerf_world *to, const kerf_world *from) {
+    struct kerf_waiting *waiting = to->waiting;
+    while (waiting->queues.count) empty(waiting, &waiting->queues.items[--waiting->queues.count]);
+    for (size_t i = 0; i < from->waiting->queues.count; i++) {
+        const queue *q = &from->waiting->queues.items[i];
+        for (size_t k = 0; k < q->requests.count; k++)
+            enqueue(waiting, q->id,
+                    (request){kerf_stroke_keep(&q->requests.items[k].stroke), q->requests.items[k].due});
+    }
+    for (size_t i = 0; i < waiting->queues.count; i++) reclaim_errand(to, &waiting->queues.items[i]);
+}
+
 const kerf_extension kerf_waiting_extension = {.start = start,
                                                .stop = stop,
+                                               .copy = copy,
                                                .inherit = inherit,
                                                .forget = forget,
                                                .write = write_requests,

@@ -119,14 +119,18 @@ bool kerf_body_leads(const kerf_body *a, const kerf_body *b) {
     return a->radius != b->radius ? a->radius > b->radius : a->id < b->id;
 }
 
-static uint64_t hash_floats(uint64_t hash, float first, float second) {
-    return kerf_hash_u64(hash, (uint64_t)kerf_float_bits(first) << 32 | kerf_float_bits(second));
-}
-
+/* Three chains, which a processor works on side by side. */
 uint64_t kerf_body_hash(const kerf_body *body) {
-    uint64_t hash = kerf_hash_u64(kerf_hash_u64(0, body->id), body->shape->hash);
-    hash = kerf_hash_quat(kerf_hash_vec3(hash, body->center), body->rotation);
-    hash = hash_floats(hash, body->velocity.x, body->spin.x);
-    hash = hash_floats(hash, body->velocity.y, body->spin.y);
-    return hash_floats(hash, body->velocity.z, body->spin.z);
+    uint64_t place = kerf_hash_stir(0, body->id), turn = body->shape->hash, pace = 0;
+    place = kerf_hash_stir(place, kerf_double_bits(body->center.x));
+    place = kerf_hash_stir(place, kerf_double_bits(body->center.y));
+    place = kerf_hash_stir(place, kerf_double_bits(body->center.z));
+    turn = kerf_hash_stir(turn, kerf_double_bits(body->rotation.x));
+    turn = kerf_hash_stir(turn, kerf_double_bits(body->rotation.y));
+    turn = kerf_hash_stir(turn, kerf_double_bits(body->rotation.z));
+    turn = kerf_hash_stir(turn, kerf_double_bits(body->rotation.w));
+    pace = kerf_hash_stir(pace, kerf_float_pair(body->velocity.x, body->spin.x));
+    pace = kerf_hash_stir(pace, kerf_float_pair(body->velocity.y, body->spin.y));
+    pace = kerf_hash_stir(pace, kerf_float_pair(body->velocity.z, body->spin.z));
+    return kerf_hash_u64(kerf_hash_stir(place, pace), turn);
 }

@@ -10,6 +10,8 @@ typedef struct kerf_link {
     uint32_t other, pair;
 } kerf_link;
 
+typedef KERF_ARRAY(kerf_link) kerf_links;
+
 typedef struct kerf_body {
     /* What every pair reads in every tick comes first. */
     kerf_vec3 center; /* of mass */
@@ -43,7 +45,7 @@ typedef struct kerf_body {
 
     kerf_box box; /* with room to move: two bodies are a pair while theirs overlap */
     uint32_t leaf;
-    KERF_ARRAY(kerf_link) links;
+    kerf_links links;
     kerf_indices joints;
     uint64_t colors[2]; /* taken by its contacts with dynamic bodies, and with others */
 

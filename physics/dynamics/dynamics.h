@@ -103,6 +103,8 @@ static inline double kerf_mending_share(const kerf_dynamics *dynamics) {
 /* The execution names a path that is available. */
 void kerf_dynamics_start(kerf_dynamics *dynamics, const kerf_world_def *settings, kerf_execution execution);
 void kerf_dynamics_stop(kerf_dynamics *dynamics);
+/* All that outlasts a step, for checkpoints (copy.c). */
+void kerf_dynamics_copy(kerf_dynamics *to, const kerf_dynamics *from);
 
 /* ---- Bodies (roster.c) ---- */
 

@@ -1,1 +1,1 @@
-target_sources(kerf_physics PRIVATE history.c lineage.c track.c)
+target_sources(kerf_physics PRIVATE history.c lineage.c trail.c)

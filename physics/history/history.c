@@ -4,18 +4,29 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sort.h"
-#include "history/track.h"
+#include "history/trail.h"
 #include "queries/nearby.h"
 
 #include <inttypes.h>
 
-enum { TRACKS_PER_TASK = 512 };
+enum { TRACKS_PER_TASK = 1024 };
 
-#define ROUNDING 1e-4 /* metres, and more than a track loses */
+#define ROUNDING 1e-4 /* metres, and more than a mark loses */
+
+_Static_assert(KERF_MAX_BODIES < KERF_NO_MARK, "a mark can name any of a frame's");
+
+typedef struct kerf_track {
+    kerf_mark newest;
+    uint32_t slot;
+    bool centered;    /* its pivot is known to be the centre of mass */
+    float strides[2]; /* the pivot's longest move along an axis in one tick: in this window of ticks, and the last */
+    kerf_vec3 pivot;  /* the point that it follows, in the body's frame: one near the body, wherever its origin is */
+} kerf_track;
 
 struct kerf_history {
     KERF_ARRAY(kerf_track) tracks; /* in any order */
     kerf_indices track_of;         /* by slot, as far as it goes; or KERF_NONE */
+    kerf_trail trail;
     uint32_t window;
 };
 
@@ -34,7 +45,6 @@ static void add_track(struct kerf_history *history, kerf_track track) {
 
 static void drop_track(struct kerf_history *history, kerf_track *track) {
     uint32_t slot = track->slot;
-    kerf_array_free(track->records);
     *track = history->tracks.items[--history->tracks.count];
     history->track_of.items[track->slot] = history->track_of.items[slot];
     history->track_of.items[slot] = KERF_NONE;
@@ -45,7 +55,9 @@ static void drop_track(struct kerf_history *history, kerf_track *track) {
 void kerf_history_watch(kerf_world *world, uint32_t slot) {
     if (!world->history->window || track_of(world->history, slot)) return;
     const kerf_body *body = body_in(world, slot);
-    add_track(world->history, kerf_track_begin(slot, kerf_body_pose(body), body->local_center));
+    kerf_mark mark = kerf_mark_of(pose_apply(kerf_body_pose(body), body->local_center), &body->rotation, KERF_NO_MARK);
+    add_track(world->history,
+              (kerf_track){.newest = mark, .slot = slot, .centered = true, .pivot = body->local_center});
 }
 
 void kerf_history_watch_awake(kerf_world *world) {
@@ -60,33 +72,56 @@ static bool is_idle(const kerf_world *world, const kerf_body *body) {
 
 typedef struct recording {
     const kerf_world *world;
+    kerf_mark *frame; /* by track */
     atomic_bool any_idle;
 } recording;
+
+static kerf_vec3 pivot_place(const kerf_track *track, const kerf_body *body) {
+    if (track->centered) return body->center;
+    kerf_vec3 arm = vec3_sub(track->pivot, body->local_center);
+    return vec3_is_zero(arm) ? body->center : vec3_add(body->center, quat_rotate(body->rotation, arm));
+}
+
+static float stride_between(const kerf_mark *a, const kerf_mark *b) {
+    int64_t longest = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        int64_t steps = kerf_mark_coordinate(a, axis) - kerf_mark_coordinate(b, axis);
+        steps = steps < 0 ? -steps : steps;
+        longest = steps > longest ? steps : longest;
+    }
+    return (float)((double)longest / KERF_PLACE_STEPS);
+}
 
 static void add_poses(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     recording *r = context;
     const kerf_world *world = r->world;
-    uint32_t window = world->history->window;
-    bool new_window = window && world->dynamics.tick % window == 0;
+    bool new_window = world->dynamics.tick % world->history->window == 0;
     for (size_t i = first; i < end; i++) {
         kerf_track *track = &world->history->tracks.items[i];
         const kerf_body *body = body_in(world, track->slot);
-        kerf_vec3 arm = vec3_sub(track->pivot, body->local_center);
-        kerf_vec3 place = vec3_is_zero(arm) ? body->center : vec3_add(body->center, quat_rotate(body->rotation, arm));
-        kerf_track_add(track, place, &body->rotation, window, new_window);
+        kerf_mark mark = kerf_mark_of(pivot_place(track, body), &body->rotation, (uint32_t)i);
+        if (new_window) {
+            track->strides[1] = track->strides[0];
+            track->strides[0] = 0;
+        }
+        track->strides[0] = float_max(track->strides[0], stride_between(&mark, &track->newest));
+        r->frame[i] = track->newest;
+        track->newest = mark;
         if (is_idle(world, body)) atomic_store_explicit(&r->any_idle, true, memory_order_relaxed);
     }
 }
 
 void kerf_history_record(kerf_world *world) {
     struct kerf_history *history = world->history;
-    recording r = {.world = world};
+    kerf_trim_lineage(world);
+    if (!history->window) return;
+    recording r = {.world = world,
+                   .frame = kerf_trail_add(&history->trail, world->dynamics.tick, history->tracks.count)};
     kerf_pool_run(world->dynamics.pool, history->tracks.count, TRACKS_PER_TASK, add_poses, &r);
     for (size_t i = atomic_load(&r.any_idle) ? history->tracks.count : 0; i--;)
         if (is_idle(world, body_in(world, history->tracks.items[i].slot)))
             drop_track(history, &history->tracks.items[i]);
-    kerf_trim_lineage(world);
 }
 
 /* ---- Looking back ---- */
@@ -111,16 +146,20 @@ static const kerf_track *track_since(const kerf_world *world, uint32_t slot, uin
 
 kerf_pose kerf_pose_at(const kerf_world *world, uint32_t slot, uint64_t tick) {
     const kerf_track *track = track_since(world, slot, tick);
-    return track ? kerf_track_pose(track, world->dynamics.tick - tick) : kerf_body_pose(body_in(world, slot));
+    if (!track) return kerf_body_pose(body_in(world, slot));
+    uint64_t now = world->dynamics.tick;
+    const kerf_mark *mark = kerf_trail_follow(&world->history->trail, &track->newest, now, now - tick);
+    kerf_quat turn = kerf_mark_rotation(mark);
+    return (kerf_pose){vec3_sub(kerf_mark_place(mark), quat_rotate(turn, track->pivot)), turn};
 }
 
 kerf_bounds kerf_center_bounds_at(const kerf_world *world, uint32_t slot, uint64_t tick) {
     const kerf_body *body = body_in(world, slot);
     const kerf_track *track = track_since(world, slot, tick);
     if (!track) return bounds_around(body->center, vec3_splat(ROUNDING));
-    double reach;
-    kerf_vec3 pivot = kerf_track_whereabouts(track, world->dynamics.tick - tick, &reach);
-    return bounds_around(pivot, vec3_splat(reach + vec3_distance(track->pivot, body->local_center) + ROUNDING));
+    double reach = 1.001 * (double)(world->dynamics.tick - tick) * float_max(track->strides[0], track->strides[1]);
+    return bounds_around(kerf_mark_place(&track->newest),
+                         vec3_splat(reach + vec3_distance(track->pivot, body->local_center) + ROUNDING));
 }
 
 void kerf_bodies_moved_since(const kerf_world *world, uint64_t tick, kerf_beam_visit *visit, void *context) {
@@ -163,10 +202,11 @@ static void start(kerf_world *world) {
     const kerf_world_def *settings = &world->dynamics.settings;
     world->history = KERF_NEW(struct kerf_history, 1);
     world->history->window = (uint32_t)floor(settings->history * settings->tick_rate + 0.5);
+    kerf_array_resize_zeroed(world->history->trail.frames, world->history->window);
 }
 
 static void stop(kerf_world *world) {
-    for (size_t i = 0; i < world->history->tracks.count; i++) kerf_array_free(world->history->tracks.items[i].records);
+    kerf_trail_free(&world->history->trail);
     kerf_array_free(world->history->tracks);
     kerf_array_free(world->history->track_of);
     free(world->history);
@@ -181,10 +221,14 @@ static void inherit(kerf_world *world, const kerf_succession *succession) {
         track.slot = succession->pieces[i];
         track.pivot = vec3_sub(whole.pivot, pose_unapply(kerf_body_pose(body_in(world, succession->parent)),
                                                          body_in(world, track.slot)->position));
-        track.records = (kerf_bytes){0};
-        kerf_write_bytes(&track.records, whole.records.items, whole.records.count);
+        track.centered = false;
         add_track(world->history, track);
     }
+}
+
+static void reshape(kerf_world *world, const kerf_succession *succession) {
+    kerf_track *track = track_of(world->history, succession->parent);
+    if (track) track->centered = false;
 }
 
 static void forget(kerf_world *world, uint32_t slot) {
@@ -202,25 +246,48 @@ static void write_tracks(const kerf_world *world, kerf_bytes *out) {
     KERF_WRITE_ROWS (out, KERF_SAVED_HISTORY) {
         for (size_t i = 0; i < count; i++) {
             kerf_write_u64(out, order[i].key);
-            kerf_track_write(out, &tracks[order[i].index], world->history->window);
+            const kerf_track *track = &tracks[order[i].index];
+            kerf_write_vec3(out, track->pivot);
+            kerf_write_f32(out, track->strides[0]);
+            kerf_write_f32(out, track->strides[1]);
+            kerf_trail_write(out, &world->history->trail, &track->newest, world->dynamics.tick);
         }
     }
     kerf_arena_free(&scratch);
 }
 
+static void read_track(kerf_world *world, kerf_reader *in, kerf_id *previous) {
+    kerf_id id = kerf_read_u64(in);
+    kerf_track track = {.slot = kerf_directory_slot(&world->directory, id), .pivot = kerf_read_vec3(in)};
+    track.strides[0] = kerf_read_f32(in);
+    track.strides[1] = kerf_read_f32(in);
+    if (!kerf_read_expect(in, id > *previous && track.slot != KERF_NONE && world->history->window &&
+                                  track.strides[0] >= 0 && track.strides[1] >= 0 &&
+                                  vec3_largest(vec3_abs(track.pivot)) <= KERF_MAX_SAVED_DISTANCE))
+        return;
+    track.newest = kerf_trail_read(in, &world->history->trail, world->dynamics.tick);
+    add_track(world->history, track);
+    *previous = id;
+}
+
 static void read_tracks(kerf_world *world, kerf_reader *in) {
     kerf_id previous = 0;
     KERF_READ_ROWS (in, KERF_SAVED_HISTORY)
-        while (in->at < in->size) {
-            kerf_id id = kerf_read_u64(in);
-            uint32_t slot = kerf_directory_slot(&world->directory, id);
-            if (!kerf_read_expect(in, id > previous && slot != KERF_NONE && world->history->window)) return;
-            kerf_track track = kerf_track_read(in);
-            track.slot = slot;
-            add_track(world->history, track);
-            previous = id;
-        }
+        while (!in->failed && in->at < in->size) read_track(world, in, &previous);
 }
 
-const kerf_extension kerf_history_extension = {
-    .start = start, .stop = stop, .inherit = inherit, .forget = forget, .write = write_tracks, .read = read_tracks};
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_array_copy(to->history->tracks, from->history->tracks);
+    kerf_array_copy(to->history->track_of, from->history->track_of);
+    kerf_trail_copy(&to->history->trail, &from->history->trail, !to->dormant);
+    to->history->window = from->history->window;
+}
+
+const kerf_extension kerf_history_extension = {.start = start,
+                                               .stop = stop,
+                                               .inherit = inherit,
+                                               .reshape = reshape,
+                                               .forget = forget,
+                                               .write = write_tracks,
+                                               .read = read_tracks,
+                                               .copy = copy};

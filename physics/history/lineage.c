@@ -98,5 +98,9 @@ static void read_partings(kerf_world *world, kerf_reader *in) {
     }
 }
 
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_array_copy(to->lineage->partings, from->lineage->partings);
+}
+
 const kerf_extension kerf_lineage_extension = {
-    .start = start, .stop = stop, .inherit = inherit, .write = write_partings, .read = read_partings};
+    .start = start, .stop = stop, .copy = copy, .inherit = inherit, .write = write_partings, .read = read_partings};

@@ -1,6 +1,7 @@
 /* Making, changing, reading and removing joints. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "joints/joints.h"
 #include "kerf/soft.h"
 #include "math/float_mode.h"
@@ -129,7 +130,7 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_joint_
     KERF_TRY(place_ends(world, def, &joint, error));
     KERF_TRY(kerf_joint_check(&joint, error));
     KERF_TRY(check_name(world, def->name, error));
-    joint.name = kerf_duplicate_text(def->name);
+    joint.name = kerf_shared_text(def->name);
     joint.id = ++world->last_id;
     kerf_joint_install(world, &joint);
     kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_SPAWNED, .body = joint.id});

@@ -1,5 +1,5 @@
 /* Joints in a save. */
-#include "base/memory.h"
+#include "base/shared.h"
 #include "joints/joints.h"
 
 #include <float.h>
@@ -92,7 +92,7 @@ static void read_joint(kerf_world *world, kerf_reader *in, kerf_id *previous) {
     if (in->lasting_only) joint.stage = kerf_joint_free_stage(&world->dynamics, &joint);
     if (!kerf_read_expect(in, kerf_joint_stage_is_free(&world->dynamics, &joint))) return;
     *previous = joint.id;
-    joint.name = kerf_duplicate_text(joint.name);
+    joint.name = kerf_shared_text(joint.name);
     kerf_directory_add(&world->joints->directory, joint.id, joint.name, kerf_joint_list_add(&world->dynamics, &joint));
 }
 

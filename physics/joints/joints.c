@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "base/sort.h"
 
 static kerf_pose center_pose(const kerf_world *world, uint32_t slot) {
@@ -43,7 +44,7 @@ void kerf_joint_install(kerf_world *world, kerf_joint *joint) {
 void kerf_joint_drop(kerf_world *world, uint32_t index, const char *reason) {
     kerf_joint joint = detach_joint(&world->dynamics, index);
     kerf_directory_remove(&world->joints->directory, joint.id, joint.name);
-    free(joint.name);
+    kerf_shared_release(joint.name);
     if (reason) kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_REMOVED, .body = joint.id, .reason = reason});
 }
 
@@ -116,7 +117,7 @@ void kerf_break_joints(kerf_world *world) {
 static void start(kerf_world *world) { world->joints = KERF_NEW(struct kerf_joints, 1); }
 
 static void stop(kerf_world *world) {
-    for (size_t i = 0; i < world->dynamics.joints.count; i++) free(world->dynamics.joints.items[i].name);
+    for (size_t i = 0; i < world->dynamics.joints.count; i++) kerf_shared_release(world->dynamics.joints.items[i].name);
     kerf_directory_free(&world->joints->directory);
     free(world->joints);
 }
@@ -126,8 +127,13 @@ static kerf_status check(const kerf_world *world, const kerf_body_def *def, kerf
     return kerf_fail(error, KERF_CONFLICT, "name", "a joint is named \"%s\"", def->name);
 }
 
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_directory_copy(&to->joints->directory, &from->joints->directory);
+}
+
 const kerf_extension kerf_joint_extension = {.start = start,
                                              .stop = stop,
+                                             .copy = copy,
                                              .check = check,
                                              .inherit = inherit,
                                              .reshape = inherit,

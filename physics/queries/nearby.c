@@ -102,4 +102,9 @@ static void stop(kerf_world *world) {
     free(world->strays);
 }
 
-const kerf_extension kerf_nearby_extension = {.start = start, .stop = stop};
+static void copy(kerf_world *to, const kerf_world *from) {
+    (void)from;
+    kerf_nearby_expire(to);
+}
+
+const kerf_extension kerf_nearby_extension = {.start = start, .stop = stop, .copy = copy};

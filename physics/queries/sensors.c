@@ -282,8 +282,15 @@ static void read_visits(kerf_world *world, kerf_reader *in) {
     }
 }
 
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_array_copy(to->sensors->inside, from->sensors->inside);
+    kerf_array_copy(to->sensors->leaves, from->sensors->leaves);
+    kerf_box_tree_copy(&to->sensors->tree, &from->sensors->tree);
+}
+
 const kerf_extension kerf_sensor_extension = {.start = start,
                                               .stop = stop,
+                                              .copy = copy,
                                               .attach = attach,
                                               .inherit = inherit,
                                               .forget = forget,

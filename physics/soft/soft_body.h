@@ -145,6 +145,10 @@ void kerf_soft_solver_stop(kerf_world *world);
 void kerf_soft_enter(kerf_world *world, kerf_soft_body *body);
 /* Wakes what may rest on it, and frees its model and its overstrains. */
 void kerf_soft_leave(kerf_world *world, kerf_soft_body *body);
+/* The same, but it wakes nothing. */
+void kerf_soft_withdraw(kerf_world *world, kerf_soft_body *body);
+/* After a rollback has changed all but what kerf_soft_invalidate is for. It wakes nothing. */
+void kerf_soft_resume(kerf_world *world, kerf_soft_body *body);
 /* After any change to its elements, holds, masses, rest positions or material. Derives the model anew, in time
  * proportional to the body's size, so call it once for all of a tick's tears. Wakes it. */
 void kerf_soft_invalidate(kerf_world *world, kerf_soft_body *body);

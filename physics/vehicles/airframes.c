@@ -140,8 +140,24 @@ static void read_all(kerf_world *world, kerf_reader *in) {
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->airframes->frames, hash_frame); }
 
+static void *copy_frame(void *block, const void *item) {
+    const kerf_airframe *frame = item;
+    size_t wing_bytes = frame->wing_count * sizeof *frame->wings,
+           thruster_bytes = frame->thruster_count * sizeof *frame->thrusters;
+    kerf_airframe *copy = kerf_reallocate(block, 1, sizeof *frame + wing_bytes + thruster_bytes);
+    *copy = *frame;
+    copy->wings = memcpy(copy + 1, frame->wings, wing_bytes);
+    copy->thrusters = memcpy(copy->wings + frame->wing_count, frame->thrusters, thruster_bytes);
+    return copy;
+}
+
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_riders_copy(&to->airframes->frames, &from->airframes->frames, copy_frame);
+}
+
 const kerf_extension kerf_airframes_extension = {.start = start,
                                                  .stop = stop,
+                                                 .copy = copy,
                                                  .check = check,
                                                  .attach = attach,
                                                  .inherit = inherit,

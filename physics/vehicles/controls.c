@@ -96,8 +96,17 @@ static void read_all(kerf_world *world, kerf_reader *in) {
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->controls->inputs, hash_input); }
 
+static void *copy_input(void *block, const void *input) {
+    return kerf_duplicate_into(block, input, sizeof(kerf_drive_input));
+}
+
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_riders_copy(&to->controls->inputs, &from->controls->inputs, copy_input);
+}
+
 const kerf_extension kerf_controls_extension = {.start = start,
                                                 .stop = stop,
+                                                .copy = copy,
                                                 .attach = attach,
                                                 .inherit = inherit,
                                                 .forget = forget,

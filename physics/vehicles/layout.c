@@ -8,11 +8,30 @@
 #define LAUNCH_ACCELERATION 6  /* m/s² */
 #define POWER_PER_KILOGRAM 100 /* W */
 
-kerf_vehicle *kerf_vehicle_allocate(size_t wheels) {
-    kerf_vehicle *vehicle = kerf_allocate(1, sizeof *vehicle + wheels * (sizeof(kerf_wheel) + sizeof(kerf_ground)));
+static kerf_vehicle *lay_out(void *block, const kerf_vehicle *head, size_t wheels) {
+    kerf_vehicle *vehicle =
+        kerf_reallocate(block, 1, sizeof *vehicle + wheels * (sizeof(kerf_wheel) + sizeof(kerf_ground)));
+    *vehicle = *head;
     vehicle->wheels = (kerf_wheel *)(vehicle + 1);
     vehicle->grounds = (kerf_ground *)(vehicle->wheels + wheels);
+    vehicle->ground_count = 0;
     return vehicle;
+}
+
+kerf_vehicle *kerf_vehicle_allocate(size_t wheels) {
+    kerf_vehicle *vehicle = lay_out(NULL, &(kerf_vehicle){0}, wheels);
+    memset(vehicle->wheels, 0, wheels * sizeof(kerf_wheel));
+    return vehicle;
+}
+
+void *kerf_vehicle_copy(void *block, const void *vehicle) {
+    const kerf_vehicle *original = vehicle;
+    kerf_vehicle *copy = lay_out(block, original, original->wheel_count);
+    for (size_t i = 0; i < copy->wheel_count; i++) {
+        copy->wheels[i] = original->wheels[i];
+        copy->wheels[i].footing.ground = NULL;
+    }
+    return copy;
 }
 
 /* A point of the chassis as seen from above. */

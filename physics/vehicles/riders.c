@@ -31,6 +31,14 @@ void kerf_riders_free(kerf_riders *riders) {
     kerf_array_free(*riders);
 }
 
+void kerf_riders_copy(kerf_riders *to, const kerf_riders *from, void *(*copy)(void *block, const void *item)) {
+    for (size_t i = from->count; i < to->count; i++) free(to->items[i].item);
+    kerf_array_resize_zeroed(*to, from->count);
+    for (size_t i = 0; i < from->count; i++)
+        to->items[i] =
+            (kerf_rider){from->items[i].id, from->items[i].slot, copy(to->items[i].item, from->items[i].item)};
+}
+
 /* The number of the body's id, which comes first in each record. */
 enum { SAVED_BODY = 127 };
 

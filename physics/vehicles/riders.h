@@ -32,6 +32,8 @@ void kerf_riders_add(kerf_riders *riders, const kerf_world *world, uint32_t slot
 /* It need not have one. */
 void kerf_riders_remove(kerf_riders *riders, kerf_id id);
 void kerf_riders_free(kerf_riders *riders);
+/* `copy` is given a block to use again, or NULL. */
+void kerf_riders_copy(kerf_riders *to, const kerf_riders *from, void *(*copy)(void *block, const void *item));
 
 /* One record with this number for each. */
 void kerf_riders_write(const kerf_riders *riders, uint8_t number, void (*write)(const void *item, kerf_bytes *out),

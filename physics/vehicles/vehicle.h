@@ -83,6 +83,8 @@ kerf_status kerf_gears_check(const double *gears, size_t count, kerf_error *erro
 
 /* With room for this many wheels, and none yet. Release it with free. */
 kerf_vehicle *kerf_vehicle_allocate(size_t wheels);
+/* Takes over a block to use again, or NULL. */
+void *kerf_vehicle_copy(void *block, const void *vehicle);
 /* Works out all that the definition leaves open. An aircraft's wheels aren't driven unless they say so. */
 kerf_vehicle *kerf_vehicle_make(const kerf_vehicle_def *def, const kerf_body *body, bool aircraft);
 

@@ -142,8 +142,13 @@ static void read_all(kerf_world *world, kerf_reader *in) {
 
 static uint64_t hash_all(const kerf_world *world) { return kerf_riders_hash(&world->vehicles->all, hash_vehicle); }
 
+static void copy(kerf_world *to, const kerf_world *from) {
+    kerf_riders_copy(&to->vehicles->all, &from->vehicles->all, kerf_vehicle_copy);
+}
+
 const kerf_extension kerf_vehicles_extension = {.start = start,
                                                 .stop = stop,
+                                                .copy = copy,
                                                 .check = check,
                                                 .attach = attach,
                                                 .inherit = inherit,

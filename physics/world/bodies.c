@@ -1,7 +1,7 @@
 /* Making, changing, reading and removing bodies. */
 #include "base/error.h"
 #include "base/material.h"
-#include "base/memory.h"
+#include "base/shared.h"
 #include "cuts/limbs.h"
 #include "history/history.h"
 #include "math/float_mode.h"
@@ -20,9 +20,9 @@ kerf_body_def kerf_body_def_default(void) {
 }
 
 void kerf_identity_free(kerf_identity *identity) {
-    free(identity->name);
-    free(identity->data);
-    free(identity->anchors);
+    kerf_shared_release(identity->name);
+    kerf_shared_release(identity->data);
+    kerf_shared_release(identity->anchors);
     *identity = (kerf_identity){0};
 }
 
@@ -152,15 +152,15 @@ KERF_IN_FLOAT_MODE static kerf_status spawn(kerf_world *world, const kerf_body_d
                       .collides_with = def->collides_with};
     kerf_body_measure(&body);
     kerf_body_put(&body, pose);
-    kerf_identity identity = {
-        .name = kerf_duplicate_text(def->name),
-        .data = kerf_duplicate_text(def->data),
-        .anchors = def->anchor_count ? kerf_duplicate(def->anchors, def->anchor_count, sizeof *def->anchors) : NULL,
-        .anchor_count = def->anchor_count,
-        .cut_margin = def->cut_margin,
-        .cut_extend = def->cut_extend,
-        .cuttable = def->cuttable == KERF_CUTTABLE_IF_DYNAMIC ? def->motion == KERF_DYNAMIC && !def->sensor
-                                                              : def->cuttable == KERF_CUTTABLE_ALWAYS};
+    kerf_identity identity = {.name = kerf_shared_text(def->name),
+                              .data = kerf_shared_text(def->data),
+                              .anchors = kerf_shared_copy(def->anchors, def->anchor_count, sizeof *def->anchors),
+                              .anchor_count = def->anchor_count,
+                              .cut_margin = def->cut_margin,
+                              .cut_extend = def->cut_extend,
+                              .cuttable = def->cuttable == KERF_CUTTABLE_IF_DYNAMIC
+                                              ? def->motion == KERF_DYNAMIC && !def->sensor
+                                              : def->cuttable == KERF_CUTTABLE_ALWAYS};
     uint32_t slot = kerf_world_give_birth(world, &body, &identity, def->velocity, def->angular_velocity);
     KERF_EACH_EXTENSION (each, attach) (*each)->attach(world, slot, def);
     kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_SPAWNED, .body = body.id});

@@ -88,6 +88,16 @@ uint32_t kerf_directory_next(const kerf_directory *directory, size_t *cursor) {
     return KERF_NONE;
 }
 
+void kerf_directory_copy(kerf_directory *to, const kerf_directory *from) {
+    kerf_array_copy(to->listings, from->listings);
+    if (from->name_capacity != to->name_capacity)
+        to->names = kerf_reallocate(to->names, from->name_capacity, sizeof *to->names);
+    if (from->name_capacity) memcpy(to->names, from->names, from->name_capacity * sizeof *to->names);
+    to->count = from->count;
+    to->name_count = from->name_count;
+    to->name_capacity = from->name_capacity;
+}
+
 void kerf_directory_free(kerf_directory *directory) {
     kerf_array_free(directory->listings);
     free(directory->names);

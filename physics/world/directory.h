@@ -35,6 +35,8 @@ uint32_t kerf_directory_slot(const kerf_directory *directory, kerf_id id);
 kerf_id kerf_directory_id(const kerf_directory *directory, const char *name);
 /* Walks the slots in order of id, from a cursor that starts at 0. KERF_NONE at the end. */
 uint32_t kerf_directory_next(const kerf_directory *directory, size_t *cursor);
+/* The copy points at the same names. */
+void kerf_directory_copy(kerf_directory *to, const kerf_directory *from);
 void kerf_directory_free(kerf_directory *directory);
 
 #endif

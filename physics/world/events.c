@@ -1,5 +1,6 @@
 /* The list of what has happened since the last state. */
 #include "base/memory.h"
+#include "base/shared.h"
 #include "kerf/ballistics.h"
 #include "world/world.h"
 
@@ -34,7 +35,7 @@ static void *copy_lists(kerf_event *event) {
                   total.names * sizeof(const char *) + total.text_bytes;
     if (!event->piece_count) event->pieces = NULL;
     if (!size) return NULL;
-    kerf_id *block = kerf_allocate(1, size), *ids = block;
+    kerf_id *block = kerf_shared_resize(NULL, size), *ids = block;
     kerf_section *sections = (kerf_section *)(ids + total.ids);
     const char **names = (const char **)(sections + event->section_count);
     char *texts = (char *)(names + total.names);
@@ -54,7 +55,7 @@ static void *copy_lists(kerf_event *event) {
 void kerf_world_raise(kerf_world *world, kerf_event event) {
     event.tick = world->dynamics.tick + 1;
     void *lists = copy_lists(&event);
-    if (event.cloud) event.cloud = lists = kerf_duplicate(event.cloud, 1, sizeof *event.cloud); /* it has no lists */
+    if (event.cloud) event.cloud = lists = kerf_shared_copy(event.cloud, 1, sizeof *event.cloud); /* it has no lists */
     kerf_array_push(world->events, (kerf_stored_event){event, lists});
 }
 
@@ -64,7 +65,7 @@ static void drop_events_until(kerf_world *world, uint64_t tick) {
         if (world->events.items[i].event.tick > tick)
             world->events.items[kept++] = world->events.items[i];
         else
-            free(world->events.items[i].lists);
+            kerf_shared_release(world->events.items[i].lists);
     }
     world->events.count = kept;
 }
@@ -72,6 +73,12 @@ static void drop_events_until(kerf_world *world, uint64_t tick) {
 void kerf_world_age_events(kerf_world *world) { drop_events_until(world, world->dynamics.tick); }
 
 void kerf_world_forget_events(kerf_world *world) { drop_events_until(world, UINT64_MAX); }
+
+void kerf_world_copy_events(kerf_world *to, const kerf_world *from) {
+    kerf_world_forget_events(to);
+    kerf_array_copy(to->events, from->events);
+    for (size_t i = 0; i < to->events.count; i++) kerf_shared_retain(to->events.items[i].lists);
+}
 
 size_t kerf_event_count(const kerf_world *world) { return world->events.count; }
 

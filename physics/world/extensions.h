@@ -34,6 +34,9 @@ typedef struct kerf_extension {
      * caches; slots are not the writer's, ids are. */
     void (*write)(const kerf_world *world, kerf_bytes *out);
     void (*read)(kerf_world *world, kerf_reader *in);
+    /* Makes `to` go on as `from` would, for checkpoints, in the storage that it has. Its bodies have been copied
+     * already, slot for slot. `from` may be in use on other threads as the source of other copies. */
+    void (*copy)(kerf_world *to, const kerf_world *from);
     /* A sum over its entities, for the tick's hash. */
     uint64_t (*hash)(const kerf_world *world);
 } kerf_extension;

@@ -5,7 +5,7 @@
 #include "kerf/types.h"
 
 typedef struct kerf_identity {
-    char *name, *data; /* or NULL */
+    char *name, *data; /* these three are shared blocks, or NULL */
     kerf_vec3 *anchors;
     size_t anchor_count;
     bool cuttable;

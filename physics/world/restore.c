@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/material.h"
-#include "base/memory.h"
+#include "base/shared.h"
 #include "math/float_mode.h"
 #include "world/world.h"
 
@@ -26,7 +26,8 @@ static void read_shapes(restorer *r) {
 
 static void read_anchors(kerf_reader *in, kerf_identity *identity) {
     identity->anchor_count = kerf_rows_left(in, sizeof(double[3]));
-    if (identity->anchor_count) identity->anchors = KERF_NEW(kerf_vec3, identity->anchor_count);
+    if (identity->anchor_count)
+        identity->anchors = kerf_shared_resize(NULL, identity->anchor_count * sizeof(kerf_vec3));
     for (size_t i = 0; i < identity->anchor_count; i++) {
         identity->anchors[i] = kerf_read_vec3(in);
         kerf_read_expect(in, vec3_largest(vec3_abs(identity->anchors[i])) <= KERF_MAX_SAVED_DISTANCE);
@@ -58,12 +59,12 @@ static void read_body(restorer *r) {
                                   kerf_body_count(r->world) < KERF_MAX_BODIES &&
                                   !kerf_body_find(r->world, identity.name) && !(awake && body.motion == KERF_STATIC) &&
                                   shape < r->shapes.count && (r->shapes.items[shape]->convex_count || !needs_solid))) {
-        free(identity.anchors);
+        kerf_shared_release(identity.anchors);
         return;
     }
     r->previous = body.id;
-    identity.name = kerf_duplicate_text(identity.name);
-    identity.data = kerf_duplicate_text(identity.data);
+    identity.name = kerf_shared_text(identity.name);
+    identity.data = kerf_shared_text(identity.data);
     body.shape = kerf_shape_retain(r->shapes.items[shape]);
     body.material = kerf_material_copy(&material);
     kerf_body_measure(&body);

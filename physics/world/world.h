@@ -9,7 +9,7 @@
 
 typedef struct kerf_stored_event {
     kerf_event event;
-    void *lists; /* one block with all that the event points to; or NULL */
+    void *lists; /* one shared block with all that the event points to; or NULL */
 } kerf_stored_event;
 
 struct kerf_world {
@@ -24,6 +24,7 @@ struct kerf_world {
 
     KERF_ARRAY(kerf_stored_event) events;
     kerf_arena scratch; /* for one command */
+    bool dormant;       /* it is a checkpoint, so nothing need be derived for a step */
 
     /* The extensions' own. */
     struct kerf_joints *joints;
@@ -71,6 +72,7 @@ void kerf_identity_free(kerf_identity *identity);
 void kerf_world_raise(kerf_world *world, kerf_event event);
 /* Drops the events that the present state has already shown. */
 void kerf_world_age_events(kerf_world *world);
+void kerf_world_copy_events(kerf_world *to, const kerf_world *from);
 
 /* ---- blows.c ---- */
 

@@ -1,4 +1,5 @@
-/* A world can't undo a command, so nothing is applied to it until all are known to succeed. */
+/* A batch is applied behind a checkpoint, to roll back to if one of its commands fails. That costs time for every body
+ * in the world, so it is left out where all are sure to succeed. */
 #include "base/error.h"
 #include "scene/command.h"
 #include "scene/lookup.h"
@@ -103,19 +104,12 @@ static kerf_status apply_each(const kerf_batch *batch, kerf_world *world, kerf_e
     return KERF_OK;
 }
 
-/* A restored world goes on as the saved one would, so what succeeds in one succeeds in the other. */
-static kerf_status rehearse(const kerf_batch *batch, const kerf_world *world, kerf_error *error) {
-    size_t size;
-    void *save = kerf_world_save(world, &size);
-    kerf_world *copy = NULL;
-    kerf_status status = kerf_world_restore(save, size, (kerf_execution){0}, &copy, error);
-    kerf_save_free(save);
-    if (status == KERF_OK) status = apply_each(batch, copy, error);
-    kerf_world_destroy(copy);
-    return status;
-}
-
 kerf_status kerf_batch_apply(const kerf_batch *batch, kerf_world *world, kerf_error *error) {
-    if (batch->count > 1 && !all_are_sure(batch, world)) KERF_TRY(rehearse(batch, world, error));
-    return apply_each(batch, world, error);
+    if (batch->count <= 1 || all_are_sure(batch, world)) return apply_each(batch, world, error);
+    kerf_checkpoint *before = kerf_checkpoint_create();
+    kerf_checkpoint_take(before, world);
+    kerf_status status = apply_each(batch, world, error);
+    if (status != KERF_OK) kerf_world_roll_back(world, before);
+    kerf_checkpoint_destroy(before);
+    return status;
 }

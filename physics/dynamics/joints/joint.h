@@ -43,7 +43,7 @@ typedef struct kerf_joint {
     double spring_masses[3]; /* for each of its spring's rows; 0 until the next step finds it */
     double forces[KERF_JOINT_FORCES];
     kerf_vec3 force, torque; /* on b, at its anchor, over the last tick */
-    char *name;
+    char *name;              /* a shared block, or NULL */
 } kerf_joint;
 
 /* The slot at the end that isn't this one. */

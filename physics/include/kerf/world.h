@@ -119,6 +119,23 @@ kerf_status kerf_world_restore(const void *save, size_t size, kerf_execution exe
 kerf_status kerf_world_recover(const void *save, size_t size, kerf_execution execution, kerf_world **world, bool *exact,
                                kerf_error *error);
 
+/* ---- Rollback ---- */
+
+/* A world's whole state at one moment, events included, kept in memory. It shares meshes and past poses with the world,
+ * and keeps its storage from one use to the next. It may outlive the world, and be used on another thread. */
+typedef struct kerf_checkpoint kerf_checkpoint;
+
+/* It starts as an empty world with the default settings. */
+kerf_checkpoint *kerf_checkpoint_create(void);
+/* NULL is allowed. */
+void kerf_checkpoint_destroy(kerf_checkpoint *checkpoint);
+void kerf_checkpoint_take(kerf_checkpoint *checkpoint, const kerf_world *world);
+/* Makes any world go on exactly as the checkpoint's would have. It keeps only its own threads and SIMD path. */
+void kerf_world_roll_back(kerf_world *world, const kerf_checkpoint *checkpoint);
+uint64_t kerf_checkpoint_tick(const kerf_checkpoint *checkpoint);
+/* The bytes that kerf_world_save would have given. Free them with kerf_save_free. */
+void *kerf_checkpoint_save(const kerf_checkpoint *checkpoint, size_t *size);
+
 /* ---- Bodies ---- */
 
 typedef enum kerf_motion {

@@ -1,5 +1,6 @@
 target_sources(kerf_physics PRIVATE
     commands.c
+    copy.c
     cuts.c
     holds.c
     keeper.c

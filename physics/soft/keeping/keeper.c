@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/material.h"
 #include "base/memory.h"
+#include "base/shared.h"
 
 static size_t place_of(const kerf_soft_list *list, kerf_id id) {
     size_t low = 0, high = list->count;
@@ -74,9 +75,14 @@ void kerf_soft_entity_free(kerf_soft_entity *entity) {
     kerf_material_free(&entity->material);
     kerf_array_free(entity->uvs);
     kerf_array_free(entity->segment_ends);
-    free(entity->name);
-    free(entity->data);
+    kerf_shared_release(entity->name);
+    kerf_shared_release(entity->data);
     free(entity);
+}
+
+void kerf_soft_discard(kerf_world *world, kerf_soft_entity *entity) {
+    if (entity->body.model) kerf_soft_withdraw(world, &entity->body);
+    kerf_soft_entity_free(entity);
 }
 
 void kerf_soft_drop(kerf_world *world, kerf_soft_entity *entity, const char *reason) {
@@ -105,7 +111,7 @@ static void start(kerf_world *world) {
 static void stop(kerf_world *world) {
     kerf_soft_keeper *keeper = kerf_keeper_of(world);
     kerf_soft_list *bodies = &keeper->softs.bodies;
-    while (bodies->count) kerf_soft_drop(world, kerf_entity_of(bodies->items[bodies->count - 1]), NULL);
+    for (size_t i = 0; i < bodies->count; i++) kerf_soft_discard(world, kerf_entity_of(bodies->items[i]));
     kerf_soft_solver_stop(world);
     kerf_array_free(keeper->softs.bodies);
     kerf_array_free(keeper->softs.stepped);
@@ -118,16 +124,14 @@ static kerf_status check(const kerf_world *world, const kerf_body_def *def, kerf
     return kerf_fail(error, KERF_CONFLICT, "name", "a soft body is named \"%s\"", def->name);
 }
 
-static uint64_t pack(float low, float high) { return (uint64_t)kerf_float_bits(high) << 32 | kerf_float_bits(low); }
-
 /* Three chains, which a processor works on side by side. */
 static uint64_t hash_body(const kerf_soft_body *body) {
     uint64_t a = kerf_hash_vec3(body->id, body->origin), b = kerf_soft_element_count(body), c = body->holds.count;
     for (const kerf_particle *each = body->particles.items; each < body->particles.items + body->particles.count;
          each++) {
-        a = kerf_hash_u64(a, pack(each->position.x, each->velocity.x));
-        b = kerf_hash_u64(b, pack(each->position.y, each->velocity.y));
-        c = kerf_hash_u64(c, pack(each->position.z, each->velocity.z));
+        a = kerf_hash_stir(a, kerf_float_pair(each->position.x, each->velocity.x));
+        b = kerf_hash_stir(b, kerf_float_pair(each->position.y, each->velocity.y));
+        c = kerf_hash_stir(c, kerf_float_pair(each->position.z, each->velocity.z));
     }
     return kerf_hash_u64(kerf_hash_u64(a, b), c);
 }
@@ -147,6 +151,7 @@ static uint64_t hash(const kerf_world *world) {
 
 const kerf_extension kerf_soft_extension = {.start = start,
                                             .stop = stop,
+                                            .copy = kerf_softs_copy,
                                             .check = check,
                                             .inherit = kerf_soft_pass_holds,
                                             .reshape = kerf_soft_pass_holds,

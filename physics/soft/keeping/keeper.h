@@ -9,7 +9,7 @@
 /* A soft body, with what names and describes it. */
 typedef struct kerf_soft_entity {
     kerf_soft_body body;
-    char *name, *data; /* or NULL */
+    char *name, *data; /* shared blocks, or NULL */
     kerf_material material;
     kerf_uvs uvs;
     double mass;
@@ -49,6 +49,8 @@ void kerf_soft_revise(kerf_world *world, kerf_soft_entity *entity);
 char *kerf_soft_unname(kerf_world *world, kerf_soft_entity *entity);
 /* Raises KERF_EVENT_REMOVED, unless the reason is NULL. */
 void kerf_soft_drop(kerf_world *world, kerf_soft_entity *entity, const char *reason);
+/* Frees it without waking anything, and leaves the keeper's lists to the caller. */
+void kerf_soft_discard(kerf_world *world, kerf_soft_entity *entity);
 /* One that is in no world. */
 void kerf_soft_entity_free(kerf_soft_entity *entity);
 /* Of its id, positions and velocities. */
@@ -82,6 +84,10 @@ void kerf_soft_drop_holds(kerf_world *world, uint32_t slot);
 
 void kerf_softs_write(const kerf_world *world, kerf_bytes *out);
 void kerf_softs_read(kerf_world *world, kerf_reader *in);
+
+/* ---- copy.c ---- */
+
+void kerf_softs_copy(kerf_world *to, const kerf_world *from);
 
 /* ---- scraps.c ---- */
 

@@ -2,6 +2,7 @@
 
 #include "base/disjoint_sets.h"
 #include "base/material.h"
+#include "base/shared.h"
 
 enum { FEW_TETRAHEDRA = 24 };
 
@@ -87,7 +88,7 @@ static kerf_soft_entity *start_piece(const kerf_soft_entity *parent, kerf_soft_f
                                          .load = body->load,
                                          .lasting_steps = body->lasting_steps,
                                          .steps = body->steps},
-                                .data = kerf_duplicate_text(parent->data),
+                                .data = kerf_shared_retain(parent->data),
                                 .material = kerf_material_copy(&parent->material),
                                 .mass = mass,
                                 .grain = parent->grain,

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/material.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "kerf/joint.h"
 #include "math/float_mode.h"
 #include "soft/keeping/keeper.h"
@@ -115,8 +116,8 @@ static kerf_status make_entity(const kerf_soft_body_def *def, kerf_soft_entity *
                                         .collides_with = def->collides_with,
                                         .self_collision = def->self_collision,
                                         .origin = pose_apply((kerf_pose){def->position, rotation}, shape->body.origin)},
-                               .name = kerf_duplicate_text(def->name),
-                               .data = kerf_duplicate_text(def->data),
+                               .name = kerf_shared_text(def->name),
+                               .data = kerf_shared_text(def->data),
                                .material = kerf_material_copy(&def->material),
                                .mass = def->mass,
                                .grain = kerf_soft_grain(&shape->body),

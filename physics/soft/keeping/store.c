@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/material.h"
 #include "base/memory.h"
+#include "base/shared.h"
 #include "soft/keeping/keeper.h"
 
 #include <float.h>
@@ -185,8 +186,8 @@ static void read_elements(kerf_reader *in, kerf_soft_body *body) {
 
 static void read_entity(const kerf_world *world, kerf_reader *in, kerf_soft_entity *entity) {
     kerf_fields_read(entity_fields, entity, in);
-    entity->name = kerf_duplicate_text(entity->name);
-    entity->data = kerf_duplicate_text(entity->data);
+    entity->name = kerf_shared_text(entity->name);
+    entity->data = kerf_shared_text(entity->data);
     entity->body.awake |= in->lasting_only;
     kerf_material material = kerf_material_read(in);
     entity->material = kerf_material_copy(&material);

@@ -170,10 +170,24 @@ void kerf_soft_enter(kerf_world *world, kerf_soft_body *body) {
     if (body->awake) list_awake(solver, model);
 }
 
-void kerf_soft_leave(kerf_world *world, kerf_soft_body *body) {
+void kerf_soft_resume(kerf_world *world, kerf_soft_body *body) {
     kerf_soft_solver *solver = world->softs->solver;
     kerf_soft_model *model = body->model;
-    wake_company(world, model);
+    kerf_box_tree_remove(&solver->tree, model->leaf);
+    place(solver, model);
+    model->top_speed = -1;
+    if (model->awake_index != KERF_NONE) unlist_awake(solver, model);
+    if (body->awake) list_awake(solver, model);
+}
+
+void kerf_soft_leave(kerf_world *world, kerf_soft_body *body) {
+    wake_company(world, body->model);
+    kerf_soft_withdraw(world, body);
+}
+
+void kerf_soft_withdraw(kerf_world *world, kerf_soft_body *body) {
+    kerf_soft_solver *solver = world->softs->solver;
+    kerf_soft_model *model = body->model;
     if (model->awake_index != KERF_NONE) unlist_awake(solver, model);
     solver->entries.items[model->entry] = NULL;
     kerf_array_push(solver->free_entries, model->entry);

@@ -2,4 +2,4 @@
 add_executable(physics.golden golden.c)
 target_include_directories(physics.golden PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(physics.golden PRIVATE kerf_physics_inner)
-add_test(NAME physics.golden COMMAND physics.golden)
+add_test(NAME physics.golden COMMAND physics.golden save ${PROJECT_BINARY_DIR}/golden.save)

@@ -17,7 +17,7 @@ kerf_status kerf_batch_check(const kerf_batch *batch, kerf_error *error);
 kerf_status kerf_batch_prepare(kerf_batch *batch, const kerf_loader *loader, kerf_document *document,
                                kerf_error *error);
 bool kerf_batch_is_slow(const kerf_batch *batch);
-/* Unless it can tell that none will fail, it first tries them on a copy of the world. */
+/* Unless it can tell that none will fail, it first takes a checkpoint to roll back to. */
 kerf_status kerf_batch_apply(const kerf_batch *batch, kerf_world *world, kerf_error *error);
 
 #endif

@@ -19,9 +19,16 @@ add_library(kerf_protocol STATIC
     messages/soft_bodies.c
     messages/state.c
     messages/state_schema.c
+    recording/backlog.c
+    recording/chunk_reader.c
+    recording/chunk_writer.c
     recording/container.c
+    recording/parts.c
     recording/recorder.c
     recording/recording.c
+    recording/span.c
+    recording/survey.c
+    recording/track_store.c
     scene/aero_schema.c
     scene/batch.c
     scene/body.c

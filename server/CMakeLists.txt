@@ -8,6 +8,7 @@ add_library(kerf_server STATIC
     room/audience.c
     service.c
     simulation/playback.c
+    simulation/revival.c
     simulation/screening.c
     simulation/simulation.c
     simulation/stage.c

@@ -129,6 +129,16 @@ static kerf_status choose(const char *word, const char *const *words, size_t cou
     return kerf_suggestion_fail(&suggestion, "value", flag, error);
 }
 
+kerf_status kerf_error_in_file(const char *file, kerf_status status, kerf_error *error) {
+    enum { KEPT_BYTES = 150 };
+    if (status == KERF_OK || !file) return status;
+    size_t length = strlen(file), skipped = length > KEPT_BYTES ? length - KEPT_BYTES : 0;
+    kerf_error cause = *error;
+    snprintf(error->place, sizeof error->place, "%s%s%s%.100s", skipped ? "…" : "", file + skipped,
+             cause.place[0] ? ": " : "", cause.place);
+    return status;
+}
+
 kerf_status kerf_log_configure(const char *level, const char *format, kerf_error *error) {
     static const char *const formats[] = {"text", "json"};
     kerf_status status = choose(format, formats, KERF_COUNT_OF(formats), "--log-format", &as_json, error);

@@ -22,6 +22,9 @@ void kerf_log_about(kerf_log_level level, kerf_log_topic topic, const char *form
 /* "subject: place: cause" */
 void kerf_log_failure(kerf_log_level level, const char *subject, const kerf_error *error);
 
+/* Puts a file's name before the place of a failure. A long one loses its start rather than its end. */
+kerf_status kerf_error_in_file(const char *file, kerf_status status, kerf_error *error);
+
 /* The least level to show (debug, info, warning or error) and the format (text or json). NULL keeps either as it is. */
 kerf_status kerf_log_configure(const char *level, const char *format, kerf_error *error);
 

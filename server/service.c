@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "log.h"
 #include "network/server.h"
+#include "room/archive.h"
 #include "room/limits.h"
 #include "room/opening.h"
 #include "scene/builtin.h"
@@ -24,33 +25,40 @@ kerf_service_def kerf_service_def_default(void) {
         .scene = KERF_DEFAULT_SCENE, .host = "127.0.0.1", .port = 7777, .limits = kerf_limits_default()};
 }
 
-/* Puts a file's name before the place of a failure. A long one loses its start rather than its end. */
-static kerf_status about(const char *file, kerf_status status, kerf_error *error) {
-    enum { KEPT_BYTES = 150 };
-    if (status == KERF_OK || !file) return status;
-    size_t length = strlen(file), skipped = length > KEPT_BYTES ? length - KEPT_BYTES : 0;
-    kerf_error cause = *error;
-    snprintf(error->place, sizeof error->place, "%s%s%s%.100s", skipped ? "…" : "", file + skipped,
-             cause.place[0] ? ": " : "", cause.place);
-    return status;
+static kerf_digest digest_scene(const kerf_scene *scene) {
+    kerf_bytes bytes = {0};
+    for (size_t i = 0; i < scene->document.meshes.count; i++)
+        kerf_write_u64(&bytes, scene->document.meshes.items[i].file->id);
+    kerf_writer writer = kerf_writer_start(&bytes, KERF_FORMAT_MSGPACK);
+    kerf_put_value(&writer, &scene->document.value);
+    kerf_digest digest = kerf_digest_of(bytes.items, bytes.count);
+    kerf_array_free(bytes);
+    return digest;
 }
 
 static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, kerf_error *error) {
     kerf_lobby_settings *settings = &service->lobby.settings;
     const kerf_service_def *def = &settings->def;
-    KERF_TRY(about(def->scene, kerf_stage_serve(*stage, def->scene, def->execution, error), error));
-    KERF_TRY(about(def->scene, kerf_census_check((*stage)->simulation.world, &def->limits, error), error));
+    KERF_TRY(kerf_error_in_file(def->scene, kerf_stage_serve(*stage, def->scene, def->execution, error), error));
+    KERF_TRY(kerf_error_in_file(def->scene, kerf_census_check((*stage)->simulation.world, &def->limits, error), error));
     const char *assets = def->assets ? def->assets : (*stage)->folder;
-    KERF_TRY(about(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
+    KERF_TRY(kerf_error_in_file(assets, kerf_mesh_folder_create(assets, true, &service->assets, error), error));
     settings->assets = kerf_mesh_folder_source(service->assets);
 
     kerf_allow_more_sockets();
     KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
     KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
     service->server.owner.web.site.open = settings->admission.open;
+    if (def->resume && !(*stage)->screening) KERF_TRY(kerf_archive_resume_all(&service->lobby, error));
+    const kerf_room *resumed = kerf_lobby_find(&service->lobby, KERF_DEFAULT_ROOM);
+    if (resumed) {
+        if (digest_scene(&resumed->turn.simulation->scene).low != digest_scene(&(*stage)->simulation.scene).low)
+            kerf_log(KERF_LOG_WARNING, "%s: is not the scene that the resumed room goes on with", def->scene);
+        return KERF_OK;
+    }
     if (!(*stage)->screening)
-        KERF_TRY(
-            about(def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, &(*stage)->simulation, error), error));
+        KERF_TRY(kerf_error_in_file(
+            def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, *stage, def->paused, error), error));
     kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
     *stage = NULL;
     return KERF_OK;
@@ -60,6 +68,8 @@ kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **resu
     kerf_error unwanted;
     if (!error) error = &unwanted;
     if (!def->scene || !def->host) return kerf_fail(error, KERF_INVALID, def->scene ? "host" : "scene", "is required");
+    if ((def->resume || def->sync) && !def->record)
+        return kerf_fail(error, KERF_INVALID, def->resume ? "--resume" : "--sync", "needs --record DIR");
     KERF_TRY(kerf_limits_check(&def->limits, error));
     kerf_service *service = KERF_NEW(kerf_service, 1);
     service->lobby.settings.def = *def;
@@ -95,6 +105,7 @@ void kerf_service_stop(kerf_service *service) { kerf_server_stop(&service->serve
 void kerf_service_destroy(kerf_service *service) {
     if (!service) return;
     kerf_server_close(&service->server);
+    kerf_archive_stop_all(&service->lobby);
     kerf_lobby_free(&service->lobby);
     kerf_mesh_folder_destroy(service->assets);
     free(service);

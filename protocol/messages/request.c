@@ -98,8 +98,7 @@ static const kerf_field close_room[] = {
 };
 
 static kerf_status check_room_name(const char *name, kerf_error *error) {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-    if (!name || !name[strspn(name, allowed)]) return KERF_OK;
+    if (!name || !name[strspn(name, KERF_ROOM_NAME_CHARACTERS)]) return KERF_OK;
     return kerf_fail(error, KERF_INVALID, "room", "may hold only letters, digits, - and _");
 }
 

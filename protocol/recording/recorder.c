@@ -2,159 +2,255 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "recording/container.h"
-#include "scene/lookup.h"
+#include "recording/backlog.h"
+#include "recording/recording.h"
 #include "wire/writer.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <stdatomic.h>
+#include <sys/random.h>
 
 struct kerf_recorder {
-    int file;
-    uint64_t written;   /* bytes in the file */
-    kerf_bytes waiting; /* whole chunks that are not yet in it */
-    kerf_bytes hashes;  /* of the ticks up to `tick` that are in no chunk yet */
-    uint64_t tick, last_record;
-    kerf_lookup meshes; /* those that are stored, by id */
-    kerf_error failure;
+    bool live;
+    kerf_backlog backlog;
+    uint64_t tick;
+    kerf_bytes hashes, entries; /* of the steps up to `tick` that are in no chunk yet */
+    uint64_t sealed;            /* parcels up to the last with steps or notes */
+    uint64_t last_mesh, last_record;
+    kerf_lookup meshes;     /* by id, the numbers of those that are stored */
+    uint64_t keyframe_tick; /* of the last, or UINT64_MAX */
+    atomic_bool saving;     /* whether that is still on its way */
+    uint64_t roomy_tick;    /* the last at which the backlog was within its limit */
 };
 
-static void add_chunk(kerf_recorder *recorder, kerf_chunk_tag tag, uint64_t key, const void *payload, size_t size) {
-    if (recorder->failure.status != KERF_OK) return;
-    kerf_chunk_write(&recorder->waiting, recorder->written, tag, key, payload, size, &recorder->failure);
+static void add(kerf_recorder *recorder, kerf_chunk_tag tag, uint64_t key, uint64_t ticks, kerf_content content) {
+    kerf_chunk chunk = {.tag = tag, .key = key, .ticks = (uint32_t)ticks};
+    kerf_backlog_add(&recorder->backlog, (kerf_parcel){.chunk = chunk, .content = content});
 }
 
-static void add_and_free(kerf_recorder *recorder, kerf_chunk_tag tag, uint64_t key, kerf_bytes *payload) {
-    add_chunk(recorder, tag, key, payload->items, payload->count);
-    kerf_array_free(*payload);
+static kerf_content plain(kerf_bytes bytes) { return (kerf_content){.bytes = bytes}; }
+
+/* ---- Steps ---- */
+
+static void seal(kerf_recorder *recorder) {
+    uint64_t steps = recorder->hashes.count / sizeof(uint64_t);
+    if (!steps && !recorder->entries.count) return;
+    kerf_write_bytes(&recorder->hashes, recorder->entries.items, recorder->entries.count);
+    add(recorder, KERF_CHUNK_STEPS, recorder->tick - steps, steps, plain(recorder->hashes));
+    recorder->hashes = (kerf_bytes){0};
+    kerf_array_free(recorder->entries);
+    recorder->sealed = kerf_backlog_look(&recorder->backlog, NULL).added;
 }
 
-static void add_hashes(kerf_recorder *recorder) {
-    size_t count = recorder->hashes.count / sizeof(uint64_t);
-    if (count) add_and_free(recorder, KERF_CHUNK_HASHES, recorder->tick + 1 - count, &recorder->hashes);
+uint64_t kerf_recorder_commit(kerf_recorder *recorder) {
+    seal(recorder);
+    kerf_backlog_await(&recorder->backlog, recorder->sealed);
+    return kerf_backlog_look(&recorder->backlog, NULL).failed ? UINT64_MAX : recorder->sealed;
 }
 
-static void add_document(kerf_recorder *recorder, kerf_chunk_tag tag, uint64_t tick, const kerf_document *document) {
+static void add_entry(kerf_recorder *recorder, kerf_entry_kind kind, const kerf_bytes *bytes) {
+    kerf_write_u8(&recorder->entries, (uint8_t)kind);
+    kerf_write_u32(&recorder->entries, (uint32_t)(recorder->hashes.count / sizeof(uint64_t)));
+    kerf_write_u32(&recorder->entries, (uint32_t)bytes->count);
+    kerf_write_bytes(&recorder->entries, bytes->items, bytes->count);
+}
+
+static uint64_t store_mesh(kerf_recorder *recorder, const kerf_mesh_file *file) {
+    kerf_digest key = {file->id, 0};
+    const uint64_t *known = kerf_lookup_find(&recorder->meshes, key);
+    if (known) return *known;
+    uint64_t number = ++recorder->last_mesh;
+    kerf_lookup_add(&recorder->meshes, key, kerf_duplicate(&number, 1, sizeof number));
     kerf_bytes payload = {0};
-    kerf_write_u32(&payload, (uint32_t)document->meshes.count);
+    kerf_write_u64(&payload, file->id);
+    kerf_mesh_write(&payload, &file->mesh);
+    add(recorder, KERF_CHUNK_MESH, number, 0, plain(payload));
+    return number;
+}
+
+static kerf_bytes encode_document(kerf_recorder *recorder, const kerf_document *document) {
+    kerf_bytes out = {0};
+    kerf_write_u32(&out, (uint32_t)document->meshes.count);
     for (size_t i = 0; i < document->meshes.count; i++) {
-        const kerf_mesh_use *use = &document->meshes.items[i];
-        kerf_write_text(&payload, use->name);
-        kerf_write_u64(&payload, use->file->id);
-        kerf_digest key = {use->file->id, 0};
-        if (kerf_lookup_find(&recorder->meshes, key)) continue;
-        kerf_lookup_add(&recorder->meshes, key, recorder);
-        kerf_bytes mesh = {0};
-        kerf_mesh_write(&mesh, &use->file->mesh);
-        add_and_free(recorder, KERF_CHUNK_MESH, use->file->id, &mesh);
+        kerf_write_text(&out, document->meshes.items[i].name);
+        kerf_write_u64(&out, store_mesh(recorder, document->meshes.items[i].file));
     }
-    kerf_writer writer = kerf_writer_start(&payload, KERF_FORMAT_MSGPACK);
+    kerf_writer writer = kerf_writer_start(&out, KERF_FORMAT_MSGPACK);
     kerf_put_value(&writer, &document->value);
-    add_and_free(recorder, tag, tick, &payload);
+    return out;
 }
 
-static void add_info(kerf_recorder *recorder) {
-    kerf_bytes payload = {0};
-    kerf_writer writer = kerf_writer_start(&payload, KERF_FORMAT_MSGPACK);
+void kerf_recorder_command(kerf_recorder *recorder, const kerf_document *command) {
+    kerf_bytes bytes = encode_document(recorder, command);
+    add_entry(recorder, KERF_ENTRY_COMMAND, &bytes);
+    kerf_array_free(bytes);
+}
+
+/* One huge mesh may pass the limit for a moment, and that says nothing about the disk. */
+static void bound_backlog(kerf_recorder *recorder) {
+    if (kerf_backlog_look(&recorder->backlog, NULL).bytes <= KERF_MAX_BACKLOG_BYTES) {
+        recorder->roomy_tick = recorder->tick;
+    } else if (!recorder->live) {
+        kerf_backlog_write(&recorder->backlog, true);
+    } else if (recorder->tick - recorder->roomy_tick > KERF_FLUSH_TICKS) {
+        kerf_error failure;
+        kerf_error_set(&failure, KERF_TOO_LARGE, "", "the disk is too slow: over %zu MiB of the recording wait for it",
+                       KERF_MAX_BACKLOG_BYTES >> 20);
+        kerf_backlog_fail(&recorder->backlog, &failure);
+    }
+}
+
+void kerf_recorder_step(kerf_recorder *recorder, const kerf_world *world) {
+    recorder->tick = kerf_world_tick(world);
+    kerf_write_u64(&recorder->hashes, kerf_world_hash(world));
+    if (recorder->entries.count || recorder->tick % KERF_FLUSH_TICKS == 0) seal(recorder);
+    bound_backlog(recorder);
+}
+
+void kerf_recorder_notes(kerf_recorder *recorder, const kerf_bytes *notes) {
+    if (notes->count) add_entry(recorder, KERF_ENTRY_NOTE, notes);
+}
+
+void kerf_recorder_sum_up(kerf_recorder *recorder, const kerf_bytes *notes) {
+    seal(recorder);
+    kerf_bytes copy = {0};
+    kerf_write_bytes(&copy, notes->items, notes->count);
+    add(recorder, KERF_CHUNK_NOTES, recorder->tick, 0, plain(copy));
+}
+
+/* ---- The track ---- */
+
+void kerf_recorder_track_block(kerf_recorder *recorder, kerf_track_block block, kerf_content content) {
+    seal(recorder);
+    add(recorder, block.seek_point ? KERF_CHUNK_SEEK_POINT : KERF_CHUNK_BLOCK, block.first_tick,
+        block.last_tick - block.first_tick + 1, content);
+}
+
+uint64_t kerf_recorder_track_record(kerf_recorder *recorder, kerf_content content) {
+    add(recorder, KERF_CHUNK_RECORD, ++recorder->last_record, 0, content);
+    return recorder->last_record;
+}
+
+/* ---- Keyframes ---- */
+
+typedef struct capture {
+    kerf_recorder *recorder;
+    kerf_checkpoint *checkpoint;
+} capture;
+
+static void make_save(void *context, kerf_bytes *bytes) {
+    capture *taken = context;
+    bytes->items = kerf_checkpoint_save(taken->checkpoint, &bytes->count);
+    bytes->capacity = bytes->count;
+    kerf_checkpoint_destroy(taken->checkpoint);
+    taken->recorder->saving = false;
+    free(taken);
+}
+
+static kerf_content capture_world(kerf_recorder *recorder, const kerf_world *world) {
+    capture taken = {recorder, kerf_checkpoint_create()};
+    kerf_checkpoint_take(taken.checkpoint, world);
+    recorder->keyframe_tick = recorder->tick;
+    recorder->saving = true;
+    return (kerf_content){.make = make_save, .context = kerf_duplicate(&taken, 1, sizeof taken)};
+}
+
+static void add_keyframe(kerf_recorder *recorder, const kerf_world *world) {
+    seal(recorder);
+    if (recorder->keyframe_tick != recorder->tick)
+        add(recorder, KERF_CHUNK_KEYFRAME, recorder->tick, 0, capture_world(recorder, world));
+}
+
+/* Only one copy of the world waits at a time. */
+void kerf_recorder_keyframe(kerf_recorder *recorder, const kerf_world *world) {
+    if (recorder->saving && !recorder->live) kerf_backlog_write(&recorder->backlog, true);
+    if (!recorder->saving) add_keyframe(recorder, world);
+}
+
+static void add_segment(kerf_recorder *recorder, const kerf_world *world, kerf_content save) {
+    kerf_parcel parcel = {.chunk = {.tag = KERF_CHUNK_SEGMENT, .key = recorder->tick}, .content = save};
+    kerf_write_u64(&parcel.trailer, kerf_world_hash(world));
+    kerf_writer writer = kerf_writer_start(&parcel.trailer, KERF_FORMAT_MSGPACK);
     kerf_open_map(&writer);
     kerf_put_integer(kerf_key(&writer, "simulation"), KERF_SIMULATION_VERSION);
     kerf_put_text(kerf_key(&writer, "program"), "kerf " KERF_VERSION);
     kerf_close(&writer);
-    add_and_free(recorder, KERF_CHUNK_INFO, 0, &payload);
+    kerf_backlog_add(&recorder->backlog, parcel);
 }
 
-static void note_failure(kerf_recorder *recorder, int problem) {
-    if (recorder->failure.status == KERF_OK)
-        kerf_error_set(&recorder->failure, KERF_INVALID, "", "can't write the recording: %s", strerror(problem));
+void kerf_recorder_segment(kerf_recorder *recorder, const kerf_world *world) {
+    seal(recorder);
+    add_segment(recorder, world, capture_world(recorder, world));
 }
 
-static kerf_status flush(kerf_recorder *recorder, kerf_error *error) {
-    for (size_t done = 0; done < recorder->waiting.count && recorder->failure.status == KERF_OK;) {
-        ssize_t size = write(recorder->file, recorder->waiting.items + done, recorder->waiting.count - done);
-        if (size > 0)
-            done += (size_t)size;
-        else if (size == 0 || errno != EINTR)
-            note_failure(recorder, size ? errno : ENOSPC);
-    }
-    recorder->written += recorder->waiting.count;
-    kerf_array_free(recorder->waiting);
-    if (error && recorder->failure.status != KERF_OK) *error = recorder->failure;
-    return recorder->failure.status;
-}
+/* ---- Starting and stopping ---- */
 
-static bool holds_something_else(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0) return false;
-    uint8_t start[KERF_FILE_HEADER_BYTES];
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return true;
-    ssize_t size = read(file, start, sizeof start);
-    close(file);
-    return size < 0 || !kerf_container_recognizes(start, (size_t)size);
-}
-
-kerf_status kerf_recorder_create(const char *path, bool replace, const kerf_document *scene, const kerf_world *world,
-                                 kerf_recorder **result, kerf_error *error) {
-    if (replace && holds_something_else(path))
-        return kerf_fail(error, KERF_CONFLICT, "", "exists and is not a recording, so it won't be written over");
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL), 0666);
-    if (file < 0)
-        return kerf_fail(error, errno == EEXIST ? KERF_CONFLICT : KERF_INVALID, "", "can't create the recording: %s",
-                         strerror(errno));
+static kerf_recorder *start(const kerf_recorder_def *def, kerf_chunk_writer writer, uint64_t tick) {
     kerf_recorder *recorder = KERF_NEW(kerf_recorder, 1);
-    recorder->file = file;
-    kerf_container_write_header(&recorder->waiting);
-    add_info(recorder);
-    add_document(recorder, KERF_CHUNK_SCENE, 0, scene);
-    if (kerf_recorder_step(recorder, world, NULL) != KERF_OK) return kerf_recorder_finish(recorder, error);
-    *result = recorder;
+    recorder->live = def->live;
+    recorder->tick = recorder->roomy_tick = tick;
+    recorder->keyframe_tick = UINT64_MAX;
+    recorder->last_mesh = kerf_span_last(&writer.span, KERF_CHUNK_MESH).key;
+    recorder->last_record = kerf_span_last(&writer.span, KERF_CHUNK_RECORD).key;
+    recorder->backlog.writer = writer;
+    kerf_backlog_start(&recorder->backlog, def->sync, !def->live);
+    return recorder;
+}
+
+kerf_status kerf_recorder_create(const kerf_recorder_def *def, const kerf_document *scene, const kerf_world *world,
+                                 kerf_recorder **result, kerf_error *error) {
+    /* Clients' bytes reach a live file, and must not be able to pass for a chunk. Others can stay reproducible. */
+    uint64_t salt = 0;
+    if (def->live && getentropy(&salt, sizeof salt) != 0) abort();
+    kerf_chunk_writer writer;
+    KERF_TRY(kerf_chunk_writer_create(&writer, def->path, def->replace, salt, error));
+    if (def->sync) kerf_chunk_writer_fail(&writer, kerf_sync_entry(def->path));
+    kerf_recorder *recorder = *result = start(def, writer, kerf_world_tick(world));
+    add(recorder, KERF_CHUNK_SCENE, 0, 0, plain(encode_document(recorder, scene)));
+    if (def->notes.count) kerf_recorder_sum_up(recorder, &def->notes);
+    add_segment(recorder, world, recorder->tick ? capture_world(recorder, world) : (kerf_content){0});
+    kerf_backlog_write(&recorder->backlog, true);
     return KERF_OK;
 }
 
-void kerf_recorder_command(kerf_recorder *recorder, uint64_t tick, const kerf_document *command) {
-    add_document(recorder, KERF_CHUNK_COMMAND, tick, command);
-}
-
-kerf_status kerf_recorder_step(kerf_recorder *recorder, const kerf_world *world, kerf_error *error) {
-    recorder->tick = kerf_world_tick(world);
-    kerf_write_u64(&recorder->hashes, kerf_world_hash(world));
-    bool keyframe = recorder->tick && recorder->tick % KERF_KEYFRAME_TICKS == 0;
-    if (keyframe || recorder->waiting.count || recorder->tick % KERF_FLUSH_TICKS == 0) add_hashes(recorder);
-    if (keyframe) {
-        size_t size;
-        void *save = kerf_world_save(world, &size);
-        add_chunk(recorder, KERF_CHUNK_KEYFRAME, recorder->tick, save, size);
-        kerf_save_free(save);
+kerf_recorder *kerf_recorder_continue(const kerf_recorder_def *def, const kerf_recording *recording) {
+    kerf_chunk_writer writer;
+    kerf_chunk_writer_continue(&writer, &recording->chunks);
+    if (def->sync) { /* the last writer may have left that to the system */
+        kerf_chunk_writer_fail(&writer, kerf_sync_entry(def->path));
+        kerf_chunk_writer_flush(&writer, true);
     }
-    return flush(recorder, error);
+    return start(def, writer, recording->last_tick);
 }
 
-void kerf_recorder_track_block(kerf_recorder *recorder, kerf_track_block block, kerf_content content) {
-    if (content.make) content.make(content.context, &content.bytes);
-    kerf_write_u64(&content.bytes, block.last_tick);
-    add_hashes(recorder);
-    add_and_free(recorder, block.seek_point ? KERF_CHUNK_SEEK_POINT : KERF_CHUNK_BLOCK, block.first_tick,
-                 &content.bytes);
+void kerf_recorder_stop(kerf_recorder *recorder, const kerf_world *world, bool final) {
+    if (kerf_backlog_look(&recorder->backlog, NULL).failed) return;
+    add_keyframe(recorder, world);
+    add(recorder, final ? KERF_CHUNK_END : KERF_CHUNK_STOP, recorder->tick, 0, (kerf_content){0});
+    kerf_backlog_write(&recorder->backlog, true);
 }
 
-uint64_t kerf_recorder_track_record(kerf_recorder *recorder, kerf_content content) {
-    if (content.make) content.make(content.context, &content.bytes);
-    add_and_free(recorder, KERF_CHUNK_RECORD, ++recorder->last_record, &content.bytes);
-    return recorder->last_record;
-}
-
-kerf_status kerf_recorder_finish(kerf_recorder *recorder, kerf_error *error) {
-    add_hashes(recorder);
-    add_chunk(recorder, KERF_CHUNK_END, recorder->tick, NULL, 0);
-    /* A pipe or device can't be synchronized, and says so with EINVAL. */
-    if (flush(recorder, NULL) == KERF_OK && fsync(recorder->file) != 0 && errno != EINVAL)
-        note_failure(recorder, errno);
-    if (close(recorder->file) != 0) note_failure(recorder, errno);
-    kerf_status status = flush(recorder, error);
+void kerf_recorder_destroy(kerf_recorder *recorder) {
+    if (!recorder) return;
+    kerf_backlog_free(&recorder->backlog);
+    for (size_t i = 0; i < recorder->meshes.capacity; i++) free(recorder->meshes.slots[i].value);
     kerf_lookup_free(&recorder->meshes);
+    kerf_array_free(recorder->hashes);
+    kerf_array_free(recorder->entries);
     free(recorder);
-    return status;
+}
+
+/* ---- On any thread ---- */
+
+kerf_recorder_state kerf_recorder_look(kerf_recorder *recorder, kerf_error *failure) {
+    kerf_backlog_state state = kerf_backlog_look(&recorder->backlog, failure);
+    return (kerf_recorder_state){.written = state.written,
+                                 .has_work = state.taken < state.added,
+                                 .crowded = !state.failed && state.bytes > KERF_MAX_BACKLOG_BYTES / 2,
+                                 .failed = state.failed};
+}
+
+void kerf_recorder_write(kerf_recorder *recorder) { kerf_backlog_write(&recorder->backlog, false); }
+
+void kerf_recorder_fail(kerf_recorder *recorder, const kerf_error *failure) {
+    kerf_backlog_fail(&recorder->backlog, failure);
 }

@@ -38,7 +38,7 @@ static const subcommand subcommands[] = {
 
 static const char *const unsupported_subcommands[] = {"info", "diff"};
 
-typedef enum flag_kind { SWITCH, TEXT, NUMBER, UNSUPPORTED } flag_kind;
+typedef enum flag_kind { SWITCH, TEXT, NUMBER } flag_kind;
 
 typedef struct flag {
     const char *name, *value;
@@ -60,10 +60,13 @@ static const flag flags[] = {
      "Listen on this port (7777); 0 picks a free one"},
     {"--record", "DIR", SERVE, TEXT, AT(record), "KERF_RECORD",
      .meaning = "Write a recording of each room in this folder"},
+    {"--resume", "", SERVE, SWITCH, AT(resume), "KERF_RESUME",
+     .meaning = "Bring back the rooms that were recorded there"},
+    {"--sync", "", SERVE, SWITCH, AT(sync), "KERF_SYNC",
+     .meaning = "Answer a command only once a power cut can't lose it"},
     {"--paused", "", SERVE, SWITCH, AT(paused), "KERF_PAUSED", .meaning = "Wait for play or step"},
     {"--assets", "DIR", SERVE, TEXT, AT(assets), "KERF_ASSETS",
      .meaning = "Where clients' mesh files lie (the scene's folder)"},
-    {"--resume", "", SERVE, UNSUPPORTED, .variable = "KERF_RESUME"},
     {"--secret-file", "FILE", SERVE | TOKEN | BOTS, TEXT, AT(secret_file), "KERF_SECRET_FILE",
      .meaning = "Holds the secret that signs tokens, in place of KERF_SECRET"},
     {"--allow-origin", "LIST", SERVE, TEXT, AT(allowed_origins), "KERF_ALLOW_ORIGIN",
@@ -108,7 +111,7 @@ static const flag flags[] = {
 
 static void print_flags(const subcommand *command) {
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
-        if (!(each->used_by & command->bit) || each->kind == UNSUPPORTED) continue;
+        if (!(each->used_by & command->bit)) continue;
         printf("    %s %-*s %s", each->name, strlen(each->name) < 21 ? 21 - (int)strlen(each->name) : 0, each->value,
                each->meaning);
         if (command->bit == SERVE) printf(" [%s]", each->variable);
@@ -157,10 +160,6 @@ static kerf_status store(const flag *option, const char *text, const char *place
                          kerf_error *error) {
     void *member = (char *)options + option->offset;
     if (option->kind == SWITCH) return read_switch(text, place, member, error);
-    if (option->kind == UNSUPPORTED) {
-        bool on = true;
-        return read_switch(text, place, &on, NULL) == KERF_OK && !on ? KERF_OK : refuse_unsupported(place, error);
-    }
     if (!text[0]) return kerf_fail(error, KERF_INVALID, place, "needs a value: %s %s", option->name, option->value);
     if (option->kind == TEXT) {
         *(const char **)member = text;
@@ -177,7 +176,7 @@ static kerf_status find_flag(const subcommand *command, const char *name, const 
     for (*found = flags; *found < flags + KERF_COUNT_OF(flags); ++*found) {
         if (!((*found)->used_by & command->bit)) continue;
         if (strcmp((*found)->name, name) == 0) return KERF_OK;
-        if ((*found)->kind != UNSUPPORTED) kerf_suggestion_consider(&suggestion, (*found)->name);
+        kerf_suggestion_consider(&suggestion, (*found)->name);
     }
     kerf_suggestion_fail(&suggestion, "flag", command->name, error);
     return KERF_INVALID;
@@ -192,7 +191,7 @@ static kerf_status read_flag(const subcommand *command, char *const **at, char *
     const flag *option;
     KERF_TRY(find_flag(command, name, &option, error));
     if (equals) return store(option, equals + 1, name, options, error);
-    if (option->kind == SWITCH || option->kind == UNSUPPORTED) return store(option, "1", name, options, error);
+    if (option->kind == SWITCH) return store(option, "1", name, options, error);
     bool has_value = *at + 1 < end && strncmp((*at)[1], "--", 2) != 0;
     return store(option, has_value ? *++*at : "", name, options, error);
 }

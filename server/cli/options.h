@@ -16,7 +16,7 @@ typedef struct kerf_options {
     const char *operand;                                   /* a scene or recording, or NULL */
     const char *host, *record, *assets, *simd, *export_path;
     uint64_t port, threads, ticks, every, from, to;
-    bool paused, meshes, quiet, verify;
+    bool paused, resume, sync, meshes, quiet, verify;
     const char *secret_file, *log_level, *log_format;
     const char *role, *room, *subject;
     uint64_t lifetime;

@@ -15,14 +15,8 @@ static kerf_status review(const kerf_options *options, kerf_recording *recording
     if (options->from > options->to) return kerf_fail(error, KERF_INVALID, "--from", "must not be after --to");
     if (options->from > last)
         return kerf_fail(error, KERF_INVALID, "--from", "the recording ends at tick %" PRIu64, last);
-    if (recording->simulation != KERF_SIMULATION_VERSION) {
-        kerf_error_set(error, KERF_UNSUPPORTED, "",
-                       "was made by version %g of the simulation, and this is version %d, "
-                       "so it can't be verified and may play differently",
-                       recording->simulation, KERF_SIMULATION_VERSION);
-        if (options->verify) return KERF_UNSUPPORTED;
-        kerf_log_failure(KERF_LOG_WARNING, path, error);
-    }
+    if (options->to < recording->first_tick)
+        return kerf_fail(error, KERF_INVALID, "--to", "the recording starts at tick %" PRIu64, recording->first_tick);
     if (sound && !recording->finished)
         kerf_log(KERF_LOG_WARNING, "%s: is cut short or still being written; it ends at tick %" PRIu64, path, last);
     else if (sound && options->to != KERF_NOT_GIVEN && options->to > last)
@@ -37,7 +31,7 @@ static int play(const kerf_options *options, kerf_recording *recording, kerf_sim
     kerf_error error;
     for (bool comparing = true;;) {
         kerf_status status =
-            comparing ? kerf_playback_compare(recording, simulation->world, options->verify, &error) : KERF_OK;
+            comparing ? kerf_playback_compare(recording, simulation, options->verify, &error) : KERF_OK;
         if (status == KERF_CONFLICT) {
             kerf_log_failure(options->verify ? KERF_LOG_ERROR : KERF_LOG_WARNING, options->operand, &error);
             if (options->verify) return KERF_EXIT_DIFFERENCE;

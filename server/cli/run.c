@@ -13,7 +13,7 @@ static int run(const kerf_options *options, kerf_stage *stage) {
 
     while (kerf_report_tick(options, simulation, options->ticks) && kerf_world_tick(simulation->world) < options->ticks)
         kerf_simulation_tick(simulation, NULL, 0);
-    kerf_simulation_stop_recording(simulation);
+    kerf_simulation_stop_recording(simulation, false);
     kerf_report_summary(simulation);
     bool ended = kerf_world_tick(simulation->world) == options->ticks;
     if (!ended || !kerf_report_export(options, simulation)) return KERF_EXIT_BAD_INPUT;

@@ -13,6 +13,8 @@ static kerf_service_def define_service(const kerf_options *options) {
     def.port = (uint16_t)options->port;
     def.assets = options->assets;
     def.record = options->record;
+    def.resume = options->resume;
+    def.sync = options->sync;
     def.secret_file = options->secret_file;
     def.allowed_origins = options->allowed_origins;
     def.paused = options->paused;

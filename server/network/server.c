@@ -4,13 +4,14 @@
 #include "log.h"
 #include "metrics/metrics.h"
 #include "room/attendance.h"
+#include "room/receipts.h"
 
 #include <inttypes.h>
 #include <signal.h>
 #include <time.h>
 
 /* Threads in all, for so many long turns or heavy requests at once. */
-enum { MAX_TURN_THREADS = 256, CHORE_THREADS = 2, MAX_CHORE_THREADS = 16 };
+enum { MAX_TURN_THREADS = 256, CHORE_THREADS = 2, MAX_CHORE_THREADS = 16, WRITER_THREADS = 2, MAX_WRITER_THREADS = 64 };
 enum { MILLISECOND = 1000000, SWEEP_MS = 1000, WARNING_PAUSE_MS = 10000 };
 
 /* What schedules one room. */
@@ -20,7 +21,7 @@ typedef struct host {
     uv_timer_t tick_timer;
     kerf_job turn;
     uint64_t turn_since;
-    bool in_turn, recording_failed;
+    bool in_turn;
 } host;
 
 static bool may_warn(kerf_server *server) {
@@ -34,6 +35,22 @@ static void read_clocks(kerf_server *server) {
     server->lobby->date = (double)time(NULL);
 }
 
+/* ---- Recordings ---- */
+
+static void write_recording(kerf_job *job) { kerf_simulation_write(((kerf_room *)job->data)->turn.simulation); }
+
+static void end_writing(kerf_job *job) {
+    kerf_room_end_writing(job->data);
+    kerf_room_release(job->data);
+    free(job);
+}
+
+static void begin_writing(kerf_server *server, kerf_room *room) {
+    if (!kerf_room_begin_writing(room)) return;
+    kerf_job job = {.work = write_recording, .finish = end_writing, .data = kerf_room_retain(room)};
+    kerf_crew_submit(server->writers, kerf_duplicate(&job, 1, sizeof job));
+}
+
 /* ---- Turns ---- */
 
 static void run_turn(kerf_job *job) { kerf_room_run_turn(((host *)job->data)->room); }
@@ -41,7 +58,6 @@ static void run_turn(kerf_job *job) { kerf_room_run_turn(((host *)job->data)->ro
 static void end_turn(kerf_job *job) {
     host *self = job->data;
     self->in_turn = false;
-    self->recording_failed = self->room->turn.simulation->recording_failed;
     kerf_room_end_turn(self->room, job->began, job->ended);
 }
 
@@ -65,7 +81,10 @@ static void let_go(kerf_room *room) {
 /* Starts the room's next turn, or sets the timer for it. */
 static void schedule(void *context, kerf_room *room) {
     kerf_server *server = context;
-    if (room->closed) let_go(room);
+    if (room->closed)
+        let_go(room);
+    else if (server->writers)
+        begin_writing(server, room);
     if (room->closed || server->stopping) return;
     host *self = room->host ? room->host : take_on(server, room);
     if (self->in_turn) return;
@@ -137,7 +156,7 @@ static kerf_condition examine(const kerf_server *server) {
         condition.bodies += room->body_count;
         condition.paused += room->paused;
         condition.overloaded += room->pacer.overloaded;
-        condition.unrecorded += self && self->recording_failed;
+        condition.unrecorded += room->turn.simulation->recording_failed;
         condition.stalled += self && self->in_turn && lobby->now - self->turn_since > KERF_STALL_SECONDS * KERF_SECOND;
     }
     return condition;
@@ -170,7 +189,8 @@ static void attend(uv_prepare_t *attendant) {
     if (lobby->stirred_sessions.count || lobby->stirred_rooms.count) uv_idle_start(&server->backlog, on_backlog);
     if (server->drain_until && (!lobby->counters.clients || uv_now(&server->loop) >= server->drain_until))
         server->stopping = true;
-    if (server->stopping && kerf_crew_is_idle(server->turns)) uv_stop(&server->loop);
+    if (server->stopping && kerf_crew_is_idle(server->turns) && kerf_crew_is_idle(server->writers))
+        uv_stop(&server->loop);
 }
 
 static void on_sweep_timer(uv_timer_t *timer) {
@@ -207,6 +227,7 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
     server->turns =
         kerf_crew_create(&server->loop, def->workers ? def->workers : uv_available_parallelism(), MAX_TURN_THREADS);
     server->chores = kerf_crew_create(&server->loop, CHORE_THREADS, MAX_CHORE_THREADS);
+    server->writers = kerf_crew_create(&server->loop, WRITER_THREADS, MAX_WRITER_THREADS);
     uv_prepare_init(&server->loop, &server->attendant);
     uv_idle_init(&server->loop, &server->backlog);
     uv_timer_init(&server->loop, &server->sweep_timer);
@@ -224,6 +245,9 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
 }
 
 void kerf_server_run(kerf_server *server) {
+    /* Bringing rooms back takes a while, and their clients could not come meanwhile. */
+    read_clocks(server);
+    kerf_lobby_restart_absences(server->lobby);
     uv_timer_start(&server->sweep_timer, on_sweep_timer, SWEEP_MS, SWEEP_MS);
     uv_prepare_start(&server->attendant, attend);
     uv_run(&server->loop, UV_RUN_DEFAULT);
@@ -245,6 +269,8 @@ void kerf_server_close(kerf_server *server) {
     for (size_t i = 0; i < server->connections.count; i++) kerf_connection_close(server->connections.items[i]);
     while (!kerf_crew_is_idle(server->chores)) uv_run(&server->loop, UV_RUN_ONCE);
     kerf_connection_owner_close(&server->owner);
+    kerf_crew_destroy(server->writers);
+    server->writers = NULL; /* what is left is written as each recording ends */
     kerf_lobby_visit_rooms(lobby, schedule, server);
     for (size_t i = 0; i < lobby->rooms.count; i++) let_go(lobby->rooms.items[i]);
     kerf_crew_destroy(server->turns);

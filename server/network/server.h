@@ -1,5 +1,5 @@
-/* Serves a lobby's rooms on one port. The libuv loop owns time and sockets; turns and slow requests each have a crew.
- */
+/* Serves a lobby's rooms on one port. The libuv loop owns time and sockets; turns, slow requests and recordings
+ * each have a crew. */
 #ifndef KERF_NETWORK_SERVER_H
 #define KERF_NETWORK_SERVER_H
 
@@ -15,7 +15,7 @@ typedef struct kerf_server {
     uint64_t drain_until; /* on the loop's clock, after a signal; else 0 */
 
     kerf_lobby *lobby;
-    kerf_crew *turns, *chores;
+    kerf_crew *turns, *chores, *writers;
     uv_prepare_t attendant; /* deals with what has been stirred, each time before the loop waits */
     uv_idle_t backlog;      /* keeps the loop from waiting while some of that is left over */
     uv_timer_t sweep_timer;

@@ -1,4 +1,5 @@
 target_sources(kerf_server PRIVATE
+    archive.c
     attendance.c
     census.c
     counters.c
@@ -8,11 +9,14 @@ target_sources(kerf_server PRIVATE
     limits.c
     lobby.c
     mailbox.c
+    memoir.c
     opening.c
     pacer.c
     permits.c
     players.c
     playhead.c
+    recall.c
+    receipts.c
     reception.c
     referee.c
     room.c

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "room/players.h"
+#include "room/receipts.h"
 
 #include <string.h>
 
@@ -28,6 +29,7 @@ static void remove_seat(kerf_room *room, kerf_seat *seat, const char *reason) {
     while (room->seats.items[at] != seat) at--;
     room->seats.items[at] = room->seats.items[--room->seats.count];
     room->lobby->absent--;
+    seat->gone = true;
     kerf_seat_release(seat);
 }
 
@@ -60,11 +62,12 @@ static kerf_status find_grant(const kerf_lobby *lobby, const kerf_hello *hello, 
 }
 
 static kerf_seat *find_by_key(const kerf_lobby *lobby, const kerf_hello *hello, kerf_room **room) {
+    kerf_key_digest digest = kerf_key_digest_of(hello->resume);
     for (size_t i = 0; i < lobby->rooms.count; i++) {
         *room = lobby->rooms.items[i];
         if (hello->room && strcmp(hello->room, (*room)->name) != 0) continue;
         for (size_t k = 0; k < (*room)->seats.count; k++)
-            if (kerf_seat_has_key((*room)->seats.items[k], hello->resume)) return (*room)->seats.items[k];
+            if (kerf_seat_has_key((*room)->seats.items[k], &digest)) return (*room)->seats.items[k];
     }
     return NULL;
 }
@@ -139,7 +142,7 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .paused = room->paused,
                             .speed = room->speed,
                             .recording = room->recording,
-                            .resume = seat->key,
+                            .resume = request->spec.hello.resume ? request->spec.hello.resume : seat->key,
                             .resumed = request->spec.hello.resume != NULL,
                             .heartbeat = KERF_HEARTBEAT_SECONDS,
                             .idle_timeout = limits_of(room->lobby)->idle_seconds,
@@ -200,9 +203,16 @@ static void sweep_session(kerf_session *session) {
     }
 }
 
+void kerf_lobby_restart_absences(kerf_lobby *lobby) {
+    for (size_t i = 0; i < lobby->rooms.count; i++)
+        for (size_t k = 0; k < lobby->rooms.items[i]->seats.count; k++)
+            lobby->rooms.items[i]->seats.items[k]->away_since = lobby->now;
+}
+
 void kerf_lobby_sweep(kerf_lobby *lobby) {
     for (size_t i = 0; i < lobby->rooms.count; i++) {
         kerf_room *room = lobby->rooms.items[i];
+        kerf_room_watch_writing(room);
         for (size_t k = room->seats.count; k-- > 0;) {
             kerf_seat *seat = room->seats.items[k];
             if (seat->session && seat->intake > KERF_MAX_INTAKE_BYTES) kerf_lobby_stir_session(seat->session);

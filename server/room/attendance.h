@@ -15,6 +15,8 @@ void kerf_unseat(kerf_room *room, kerf_seat *seat, const char *reason);
 
 /* Sends a `heartbeat` to each client of a room. */
 void kerf_announce_pace(kerf_room *room);
+/* Gives those that are away their whole time again. */
+void kerf_lobby_restart_absences(kerf_lobby *lobby);
 /* Sends the heartbeats that are due, drops silent clients, and gives up on those that have not come back. */
 void kerf_lobby_sweep(kerf_lobby *lobby);
 

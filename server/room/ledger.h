@@ -16,7 +16,6 @@ typedef struct kerf_outcome {
     uint64_t *ids;
     size_t id_count;
     kerf_status status;
-    bool unrecorded;
 } kerf_outcome;
 
 /* By rising `seq`. A zeroed one is empty. */
@@ -26,6 +25,8 @@ typedef KERF_ARRAY(kerf_outcome) kerf_ledger;
 uint64_t kerf_ledger_last(const kerf_ledger *ledger);
 /* `seq` must be higher than that. */
 void kerf_ledger_open(kerf_ledger *ledger, uint64_t seq, struct kerf_letter *pending);
+/* An empty place for any `seq`, whose earlier outcome goes. */
+kerf_outcome *kerf_ledger_insert(kerf_ledger *ledger, uint64_t seq);
 /* NULL if it never came, or has been forgotten. */
 kerf_outcome *kerf_ledger_find(const kerf_ledger *ledger, uint64_t seq);
 void kerf_ledger_free(kerf_ledger *ledger);

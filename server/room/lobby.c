@@ -16,6 +16,8 @@ kerf_room *kerf_lobby_open(kerf_lobby *lobby, const char *name, kerf_stage *stag
     kerf_room *room = KERF_NEW(kerf_room, 1);
     kerf_room_start(room, lobby, name, &stage->simulation, paused);
     room->stage = stage;
+    kerf_memoir_recall(room, &stage->notes);
+    kerf_array_free(stage->notes);
     if (stage->screening) kerf_room_screen(room, stage->screening);
     return room;
 }

@@ -45,7 +45,7 @@ void kerf_lobby_free(kerf_lobby *lobby);
 
 /* NULL if there is none. */
 kerf_room *kerf_lobby_find(const kerf_lobby *lobby, const char *name);
-/* Opens a room, which takes over a stage from the heap. The name must be free. */
+/* Opens a room, which takes over a stage from the heap and what its notes say. The name must be free. */
 kerf_room *kerf_lobby_open(kerf_lobby *lobby, const char *name, kerf_stage *stage, bool paused);
 /* Takes a room out whose last turn has closed it, shows its clients out, and opens any successor. */
 void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room);

@@ -60,18 +60,16 @@ void kerf_mailbox_sent(kerf_mailbox *mailbox, kerf_packets *packets) {
 
 void kerf_outbox_add(kerf_outbox *outbox, kerf_mailbox *to, kerf_packet *packet, kerf_delivery_kind kind) {
     packet->references++;
-    kerf_array_push(*outbox, (kerf_delivery){kerf_mailbox_retain(to), packet, kind});
+    kerf_array_push(*outbox, (kerf_delivery){.to = kerf_mailbox_retain(to), .packet = packet, .kind = kind});
 }
 
-void kerf_outbox_deliver(kerf_outbox *outbox) {
-    for (size_t i = 0; i < outbox->count; i++) {
-        kerf_delivery delivery = outbox->items[i];
-        kerf_mailbox *mailbox = delivery.to;
-        if (delivery.kind == KERF_DELIVER_OUTCOME || delivery.kind == KERF_DELIVER_ANSWER) mailbox->unanswered--;
-        if (delivery.kind == KERF_DELIVER_ANSWER) mailbox->held = false;
-        mailbox->delivered = true;
-        kerf_mailbox_put(mailbox, delivery.packet);
-        kerf_mailbox_release(mailbox);
-    }
-    outbox->count = 0;
+void kerf_delivery_complete(kerf_delivery delivery, bool written) {
+    kerf_mailbox *mailbox = delivery.to;
+    if (delivery.kind == KERF_DELIVER_OUTCOME || delivery.kind == KERF_DELIVER_ANSWER) mailbox->unanswered--;
+    if (delivery.kind == KERF_DELIVER_ANSWER) mailbox->held = false;
+    mailbox->delivered = true;
+    bool as_planned = written || !delivery.unrecorded;
+    kerf_mailbox_put(mailbox, as_planned ? delivery.packet : delivery.unrecorded);
+    kerf_packet_release(as_planned ? delivery.unrecorded : delivery.packet);
+    kerf_mailbox_release(mailbox);
 }

@@ -40,6 +40,7 @@ typedef struct kerf_mailbox {
     size_t unanswered;   /* requests that the room has */
     bool held;           /* whether one of them must be answered before the next is read */
     bool closed;         /* whether the client is gone */
+    bool waits_for_disk; /* only while a room sorts through what it has withheld */
     uint64_t sent_bytes; /* that have not been counted yet */
     bool delivered,
         drained; /* whether the room has queued anything, and whether anything was sent, since the last sweep */
@@ -55,6 +56,8 @@ typedef struct kerf_delivery {
     kerf_mailbox *to;
     kerf_packet *packet;
     kerf_delivery_kind kind;
+    kerf_packet *unrecorded; /* of a reply that waits for the recording: what to send if that fails; else NULL */
+    uint64_t needs, tick;    /* how much the recorder must have written, and the tick at which it was made */
 } kerf_delivery;
 
 typedef KERF_ARRAY(kerf_delivery) kerf_outbox;
@@ -77,6 +80,7 @@ void kerf_mailbox_sent(kerf_mailbox *mailbox, kerf_packets *packets);
 
 /* Takes references of its own. A turn fills an outbox, and the I/O thread then empties it into the mailboxes. */
 void kerf_outbox_add(kerf_outbox *outbox, kerf_mailbox *to, kerf_packet *packet, kerf_delivery_kind kind);
-void kerf_outbox_deliver(kerf_outbox *outbox);
+/* Unless it is `written`, a delivery that has an `unrecorded` packet sends that. */
+void kerf_delivery_complete(kerf_delivery delivery, bool written);
 
 #endif

@@ -2,45 +2,14 @@
 
 #include "base/error.h"
 #include "log.h"
+#include "room/archive.h"
 #include "scene/builtin.h"
 #include "scene/scene_file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define SERVED_SCENE "served"
-
-enum { MAX_RECORDINGS_OF_A_ROOM = 1000000 };
-
-/* A failure shows when the file is made. */
-static void make_folders(const char *folder) {
-    char *path = kerf_duplicate_text(folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    mkdir(path, 0777);
-    free(path);
-}
-
-kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_simulation *simulation,
-                                kerf_error *error) {
-    const char *folder = settings->def.record;
-    if (!folder) return KERF_OK;
-    if (strlen(folder) > KERF_MAX_PATH_BYTES) return kerf_fail(error, KERF_TOO_LARGE, "", "%s", strerror(ENAMETOOLONG));
-    make_folders(folder);
-    kerf_status status = KERF_CONFLICT;
-    for (int number = 1; status == KERF_CONFLICT && number <= MAX_RECORDINGS_OF_A_ROOM; number++) {
-        char path[2 * KERF_MAX_PATH_BYTES], suffix[16] = "";
-        if (number > 1) snprintf(suffix, sizeof suffix, ".%d", number);
-        snprintf(path, sizeof path, "%s/%s%s.kerf", folder, room, suffix);
-        status = kerf_simulation_record(simulation, path, false, error);
-    }
-    return status;
-}
 
 /* A pipe could not be read again. */
 static bool serves_a_file(const kerf_lobby_settings *settings) {
@@ -94,14 +63,21 @@ static kerf_status build_world(const kerf_lobby_settings *settings, const kerf_r
     return kerf_census_check(simulation->world, &settings->def.limits, error);
 }
 
+kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage, bool paused,
+                                kerf_error *error) {
+    kerf_memoir_begin(&stage->notes,
+                      (kerf_room_clock){paused, 1, kerf_world_execution(stage->simulation.world).threads});
+    return kerf_archive_record(settings, room, stage, error);
+}
+
 kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, const kerf_room *own,
                                kerf_request *request, kerf_stage **result, kerf_error *error) {
+    bool paused = request->spec.room.paused ? *request->spec.room.paused : settings->def.paused;
     kerf_stage *stage = KERF_NEW(kerf_stage, 1);
     kerf_status status = build_world(settings, own, request, stage, error);
     if (status != KERF_OK) {
         kerf_error_within(error, "scene");
-    } else if (!stage->screening &&
-               (status = kerf_opening_record(settings, room, &stage->simulation, error)) != KERF_OK) {
+    } else if (!stage->screening && (status = kerf_opening_record(settings, room, stage, paused, error)) != KERF_OK) {
         kerf_log_failure(KERF_LOG_ERROR, settings->def.record, error);
         kerf_error_set(error, status, "", "the server can't record the room; its log says why");
     }

@@ -8,8 +8,8 @@
 /* Makes the stage that a `create_room` or `load_scene` asks for, from a client in `own`. It may shed the request. */
 kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, const kerf_room *own,
                                kerf_request *request, kerf_stage **stage, kerf_error *error);
-/* If the settings ask for recordings, starts one under the first free name of ROOM.kerf, ROOM.2.kerf and so on. */
-kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_simulation *simulation,
+/* If the settings ask for recordings, starts that of a new room. */
+kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage, bool paused,
                                 kerf_error *error);
 /* The scenes that a client may name. The caller frees the list. */
 kerf_listed_scene *kerf_opening_list_scenes(const kerf_lobby_settings *settings, size_t *count);

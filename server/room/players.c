@@ -66,13 +66,12 @@ static const char *guest_name(const kerf_seat *seat, char name[GUEST_BYTES]) {
     return name;
 }
 
-void kerf_player_note_stand_in(kerf_seat *seat, const kerf_command *command) {
+bool kerf_player_find_stand_in(const kerf_seat *seat, const kerf_command *command, kerf_stand_in *stand_in) {
     const kerf_body_spec *body = command->type == KERF_COMMAND_SPAWN ? command->spawn.body : NULL;
     char guest[GUEST_BYTES];
-    if (!body || !body->def.name || strcmp(body->def.name, guest_name(seat, guest)) != 0) return;
-    seat->stand_in.spawned = true;
-    seat->stand_in.walks = body->def.character;
-    seat->stand_in.drives = body->def.vehicle || body->aero;
+    if (!body || !body->def.name || strcmp(body->def.name, guest_name(seat, guest)) != 0) return false;
+    *stand_in = (kerf_stand_in){true, body->def.character != NULL, body->def.vehicle || body->aero};
+    return true;
 }
 
 static void post(kerf_room *room, kerf_seat *seat, const char *type, const char *key, const char *pressed) {
@@ -98,21 +97,4 @@ void kerf_player_halt(kerf_room *room, kerf_seat *seat) {
     bool drives = character ? character->def.vehicle || character->aero : seat->stand_in.drives;
     if (walks) post(room, seat, "move", "target", NULL);
     if (drives) post(room, seat, "drive", "target", "brake");
-}
-
-void kerf_seat_orphans(kerf_room *room) {
-    kerf_lobby *lobby = room->lobby;
-    if (!room->loader.players || !room->tick) return;
-    kerf_body_state body;
-    for (size_t cursor = 0; kerf_body_next(room->turn.simulation->world, &cursor, &body);) {
-        if (!kerf_is_player_name(body.name)) continue;
-        uint64_t number = starts_with(body.name, GUEST) ? strtoull(body.name + strlen(GUEST), NULL, 10) : 0;
-        if (number > lobby->last_client && number < UINT32_MAX) lobby->last_client = number;
-        kerf_seat *seat = kerf_seat_create(++lobby->last_client, &(kerf_claims){.role = KERF_ROLE_PLAYER});
-        snprintf(seat->player, sizeof seat->player, "%s", body.name);
-        seat->away_since = lobby->now;
-        kerf_array_push(room->seats, seat);
-        lobby->absent++;
-        kerf_player_halt(room, seat);
-    }
 }

@@ -21,10 +21,8 @@ void kerf_player_join(kerf_room *room, kerf_seat *seat);
 void kerf_player_halt(kerf_room *room, kerf_seat *seat);
 void kerf_player_leave(kerf_room *room, kerf_seat *seat);
 
-/* A room that goes on from a recording has characters whose clients are gone. Each gets a seat that is away. */
-void kerf_seat_orphans(kerf_room *room);
 /* If an admin's command spawns a body named `guest:` and its client number, that is halted and removed as a player's
- * character is. */
-void kerf_player_note_stand_in(kerf_seat *seat, const kerf_command *command);
+ * character is. Returns whether this one does, and then describes the body. */
+bool kerf_player_find_stand_in(const kerf_seat *seat, const kerf_command *command, kerf_stand_in *stand_in);
 
 #endif

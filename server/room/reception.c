@@ -88,7 +88,8 @@ kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, ker
     KERF_TRY(check_room(session->room, request, error));
     KERF_TRY(check_role(session, request, error));
     kerf_request_type type = request->spec.type;
-    if (type == KERF_REQUEST_COMMAND) kerf_player_note_stand_in(session->seat, &request->spec.command);
+    if (type == KERF_REQUEST_COMMAND)
+        kerf_player_find_stand_in(session->seat, &request->spec.command, &session->seat->stand_in);
     bool opens = type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_LOAD_SCENE;
     return opens ? reserve_room(session, &request->spec, error) : KERF_OK;
 }

@@ -27,6 +27,23 @@ static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet
     kerf_letter_free(letter);
 }
 
+static kerf_packet *write_ok(const kerf_letter *letter, kerf_ok ok, bool unrecorded) {
+    kerf_packet *packet = kerf_packet_create();
+    ok.unrecorded = unrecorded;
+    kerf_write_reply(&packet->bytes, letter->from->format, letter->order.request.req, &kerf_ok_schema, &ok);
+    return packet;
+}
+
+/* The `ok` for a change waits until the recording holds that, or has failed. */
+static void send_ok(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
+    kerf_request_type type = spec_of(letter)->type;
+    bool changes = type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_STEP || type == KERF_REQUEST_PAUSE ||
+                   type == KERF_REQUEST_PLAY || type == KERF_REQUEST_SPEED || type == KERF_REQUEST_CLOSE_ROOM;
+    kerf_packet *unrecorded = changes && turn->simulation->recorder ? write_ok(letter, ok, true) : NULL;
+    send_reply(turn, letter, write_ok(letter, ok, false));
+    turn->outbox.items[turn->outbox.count - 1].unrecorded = unrecorded;
+}
+
 /* It is an error if the letter holds one. */
 static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
     const kerf_order *order = &letter->order;
@@ -36,16 +53,19 @@ static void reply(kerf_turn *turn, kerf_letter *letter, kerf_ok ok) {
     }
     kerf_outcome *outcome = letter->numbered ? kerf_ledger_find(&letter->seat->ledger, order->request.seq) : NULL;
     if (outcome) kerf_outcome_store(outcome, &ok, &order->error);
+    if (outcome && order->error.status == KERF_OK)
+        kerf_memoir_note_outcome(&turn->memoir, turn->simulation, letter->seat, outcome);
     if (letter->repeat) {
         letter->repeat->order.error = order->error;
         reply(turn, letter->repeat, ok);
         letter->repeat = NULL;
     }
+    if (order->error.status == KERF_OK) {
+        send_ok(turn, letter, ok);
+        return;
+    }
     kerf_packet *packet = kerf_packet_create();
-    if (order->error.status == KERF_OK)
-        kerf_write_reply(&packet->bytes, letter->from->format, order->request.req, &kerf_ok_schema, &ok);
-    else
-        kerf_write_error(&packet->bytes, letter->from->format, order->request.req, ok.tick, &order->error);
+    kerf_write_error(&packet->bytes, letter->from->format, order->request.req, ok.tick, &order->error);
     send_reply(turn, letter, packet);
 }
 
@@ -132,6 +152,9 @@ static kerf_status queue_step(kerf_turn *turn, kerf_letter *letter, kerf_error *
     turn->goal += spec_of(letter)->ticks;
     letter->tick = turn->goal;
     kerf_array_push(turn->steps, letter);
+    if (letter->numbered)
+        kerf_memoir_note_outcome(&turn->memoir, turn->simulation, letter->seat,
+                                 kerf_ledger_find(&letter->seat->ledger, letter->order.request.seq));
     return KERF_OK;
 }
 
@@ -174,7 +197,7 @@ static void close_room(kerf_turn *turn, kerf_letter *letter) {
         lists[i]->count = 0;
     }
     turn->closed = true;
-    kerf_simulation_stop_recording(turn->simulation);
+    kerf_simulation_stop_recording(turn->simulation, true);
     reply_now(turn, letter);
 }
 
@@ -247,10 +270,8 @@ static void reply_to_command(kerf_room *room, kerf_letter *letter, uint64_t tick
     /* A character that the server would halt may well be gone. */
     if (!letter->from && order->error.status != KERF_OK && !(letter->seat && order->error.status == KERF_NOT_FOUND))
         kerf_log_failure(KERF_LOG_WARNING, room->name, &order->error);
-    kerf_ok ok = {.tick = tick,
-                  .id = order->id,
-                  .warning = kerf_document_warning(&order->request.document),
-                  .unrecorded = room->turn.simulation->recording_failed};
+    kerf_memoir_note_command(&room->turn.memoir, room->turn.simulation, letter);
+    kerf_ok ok = {.tick = tick, .id = order->id, .warning = kerf_document_warning(&order->request.document)};
     const kerf_command *command = &order->request.spec.command;
     if (command->type == KERF_COMMAND_BATCH) {
         ok.ids = command->batch.ids;
@@ -272,13 +293,15 @@ static void step(kerf_room *room) {
     KERF_ARRAY(kerf_order *) orders = {0};
     for (size_t i = 0; i < due.count; i++)
         if (due.items[i]->order.error.status == KERF_OK) kerf_array_push(orders, &due.items[i]->order);
-    kerf_simulation_tick(simulation, orders.items, orders.count);
+    kerf_simulation_step(simulation, orders.items, orders.count);
+    kerf_simulation_record_orders(simulation, orders.items, orders.count);
     kerf_array_free(orders);
 
     for (size_t i = 0; i < simulation->refusals.count; i++)
         kerf_log_failure(KERF_LOG_WARNING, room->name, &simulation->refusals.items[i]);
     for (size_t i = 0; i < due.count; i++) reply_to_command(room, due.items[i], tick);
     kerf_array_free(due);
+    kerf_simulation_record_step(simulation); /* with the notes of what came of them */
     kerf_audience_show_step(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
 }
 
@@ -312,12 +335,25 @@ static void answer_questions(kerf_room *room) {
     turn->questions.count = 0;
 }
 
+/* Steps that nobody waits for stay in memory a while, and then share a chunk. */
+static void commit(kerf_turn *turn) {
+    kerf_recorder *recorder = turn->simulation->recorder;
+    bool awaited = false;
+    for (size_t i = 0; i < turn->outbox.count && !awaited; i++) awaited = turn->outbox.items[i].unrecorded != NULL;
+    if (awaited) turn->committed = kerf_recorder_commit(recorder);
+}
+
 void kerf_room_run_turn(kerf_room *room) {
     kerf_turn *turn = &room->turn;
     for (size_t i = 0; i < turn->arrived.count; i++) read_letter(turn, turn->arrived.items[i]);
     turn->arrived.count = 0;
-    if (turn->closed) return;
+    if (turn->closed) {
+        commit(turn);
+        return;
+    }
 
+    kerf_memoir_note_clock(&turn->memoir, turn->simulation,
+                           (kerf_room_clock){turn->paused, turn->speed, room->threads});
     kerf_audience_note_clock(&turn->audience, turn->paused, turn->speed, tick_of(turn), &turn->outbox);
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
     if (stepping && turn->screening) kerf_playhead_step(turn);
@@ -325,4 +361,6 @@ void kerf_room_run_turn(kerf_room *room) {
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
     answer_steps(turn);
     if (stepping || !commands_are_due(turn, NULL)) answer_questions(room);
+    kerf_memoir_sum_up_if_due(&turn->memoir, turn->simulation, stepping);
+    commit(turn);
 }

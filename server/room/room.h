@@ -9,6 +9,7 @@
 #include "room/census.h"
 #include "room/counters.h"
 #include "room/letter.h"
+#include "room/memoir.h"
 #include "room/pacer.h"
 #include "room/referee.h"
 #include "simulation/stage.h"
@@ -48,6 +49,9 @@ typedef struct kerf_room {
     uint64_t quiet_until;  /* no further warning about overload until then */
     kerf_stage *successor; /* that takes its name once it has closed, or NULL */
     bool successor_paused;
+    kerf_outbox withheld; /* until the recording is written; see receipts.h */
+    bool writing;
+    uint64_t writing_since;
     size_t references;
     void *host; /* its scheduler's own */
 
@@ -62,6 +66,8 @@ typedef struct kerf_room {
         size_t command_bytes;
         kerf_audience audience;
         kerf_outbox outbox;
+        kerf_memoir memoir;
+        uint64_t committed; /* what the recorder must have written before the replies in the outbox are sent */
         kerf_cooldowns cooldowns;
         kerf_census census;
         uint64_t tick_times[KERF_TIMED_TICKS], timed; /* the last few, in nanoseconds; and how many there have been */
@@ -99,7 +105,8 @@ bool kerf_room_take_tick(kerf_room *room);
 /* Between turns: whether it wants one even though no tick is due. */
 bool kerf_room_has_work(const kerf_room *room);
 void kerf_room_begin_turn(kerf_room *room, bool tick_due);
-/* Fills the clients' mailboxes, and stirs their sessions. The turn ran between these two times. */
+/* Fills the clients' mailboxes, but for what waits for the recording, and stirs their sessions. The turn ran between
+ * these two times. */
 void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended);
 
 /* ---- On any thread ---- */

@@ -2,6 +2,8 @@
 
 #include "room/counters.h"
 
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -15,6 +17,7 @@ kerf_seat *kerf_seat_create(uint64_t client, const kerf_claims *grant) {
     uint8_t secret[KERF_RESUME_KEY_DIGITS / 2];
     if (getentropy(secret, sizeof secret) != 0) abort(); /* a key that can be guessed is worse than no server */
     for (size_t i = 0; i < sizeof secret; i++) snprintf(seat->key + 2 * i, 3, "%02x", secret[i]);
+    seat->key_digest = kerf_key_digest_of(seat->key);
     return seat;
 }
 
@@ -29,11 +32,14 @@ void kerf_seat_release(kerf_seat *seat) {
     free(seat);
 }
 
-bool kerf_seat_has_key(const kerf_seat *seat, const char *key) {
-    if (strlen(key) != KERF_RESUME_KEY_DIGITS) return false;
-    unsigned difference = 0;
-    for (size_t i = 0; i < KERF_RESUME_KEY_DIGITS; i++) difference |= (unsigned)(seat->key[i] ^ key[i]);
-    return difference == 0;
+kerf_key_digest kerf_key_digest_of(const char *key) {
+    kerf_key_digest digest;
+    if (!SHA256((const unsigned char *)key, strlen(key), digest.bytes)) abort();
+    return digest;
+}
+
+bool kerf_seat_has_key(const kerf_seat *seat, const kerf_key_digest *digest) {
+    return CRYPTO_memcmp(seat->key_digest.bytes, digest->bytes, sizeof digest->bytes) == 0;
 }
 
 bool kerf_seat_spend(kerf_seat *seat, double cost, double rate, uint64_t now) {

@@ -1,7 +1,7 @@
 /* A room between its turns, on the I/O thread. */
 #include "log.h"
 #include "room/attendance.h"
-#include "room/players.h"
+#include "room/receipts.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,6 @@ void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_
     snprintf(room->name, sizeof room->name, "%s", name);
     room->loader.meshes = lobby->settings.assets;
     kerf_array_push(lobby->rooms, room);
-    kerf_seat_orphans(room);
     kerf_lobby_stir_room(room);
 }
 
@@ -53,7 +52,10 @@ void kerf_room_release(kerf_room *room) {
         kerf_array_free(*lists[i]);
     }
     kerf_audience_free(&turn->audience);
+    for (size_t i = 0; i < room->withheld.count; i++) kerf_delivery_complete(room->withheld.items[i], false);
+    kerf_array_free(room->withheld);
     kerf_array_free(turn->outbox);
+    kerf_memoir_free(&turn->memoir);
     kerf_array_free(turn->cooldowns);
     kerf_census_free(&turn->census);
     kerf_array_free(room->seats);
@@ -107,7 +109,7 @@ bool kerf_room_take_tick(kerf_room *room) {
 
 bool kerf_room_has_work(const kerf_room *room) {
     if (room->inbox.count) return true;
-    return room->paused &&
+    return room->paused && !kerf_room_awaits_disk(room) &&
            (room->tick < room->turn.goal || kerf_audience_has_recovered(&room->turn.audience, KERF_CLOGGED_BYTES));
 }
 
@@ -148,9 +150,7 @@ void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
     room->waiting_count = turn->commands.count;
     room->paused = turn->paused;
     room->speed = turn->speed;
-    for (size_t i = 0; i < turn->outbox.count; i++)
-        if (turn->outbox.items[i].to->session) kerf_lobby_stir_session(turn->outbox.items[i].to->session);
-    kerf_outbox_deliver(&turn->outbox);
+    kerf_room_deliver(room);
     kerf_lobby_stir_room(room);
     if (!turn->closed) return;
     kerf_log_topic topic = {.event = room->successor ? "room_restarted" : "room_closed", .room = room->name};

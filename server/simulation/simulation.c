@@ -4,27 +4,63 @@
 #include "log.h"
 #include "simulation/tracking.h"
 
-#include <inttypes.h>
 #include <uv.h>
 
-kerf_status kerf_simulation_record(kerf_simulation *simulation, const char *path, bool replace, kerf_error *error) {
-    KERF_TRY(kerf_recorder_create(path, replace, &simulation->scene.document, simulation->world, &simulation->recorder,
-                                  error));
-    simulation->recording_path = kerf_duplicate_text(path);
+/* ---- Recording ---- */
+
+void kerf_simulation_check_recording(kerf_simulation *simulation) {
+    kerf_error error;
+    if (kerf_recorder_look(simulation->recorder, &error).failed &&
+        !atomic_exchange(&simulation->recording_failed, true))
+        kerf_log_about(KERF_LOG_ERROR, (kerf_log_topic){.event = "recording_failed"},
+                       "%s: %s; recording stopped, and the simulation goes on", simulation->recording_path,
+                       error.message);
+}
+
+void kerf_simulation_write(kerf_simulation *simulation) {
+    kerf_recorder_write(simulation->recorder);
+    kerf_simulation_check_recording(simulation);
+}
+
+kerf_status kerf_simulation_record_as(kerf_simulation *simulation, const kerf_recorder_def *def, kerf_error *error) {
+    KERF_TRY(kerf_recorder_create(def, &simulation->scene.document, simulation->world, &simulation->recorder, error));
+    simulation->recording_path = kerf_duplicate_text(def->path);
+    simulation->recording = true;
     kerf_tracking_feed(simulation);
+    kerf_simulation_check_recording(simulation);
     return KERF_OK;
 }
 
-void kerf_simulation_stop_recording(kerf_simulation *simulation) {
-    kerf_error error;
-    if (simulation->recorder) kerf_tracking_finish(simulation);
-    if (simulation->recorder && kerf_recorder_finish(simulation->recorder, &error) != KERF_OK) {
-        simulation->recording_failed = true;
-        kerf_log(KERF_LOG_ERROR, "%s: %s; recording stopped at tick %" PRIu64, simulation->recording_path,
-                 error.message, kerf_world_tick(simulation->world));
-    }
-    simulation->recorder = NULL;
+kerf_status kerf_simulation_record(kerf_simulation *simulation, const char *path, bool replace, kerf_error *error) {
+    return kerf_simulation_record_as(simulation, &(kerf_recorder_def){.path = path, .replace = replace}, error);
 }
+
+void kerf_simulation_stop_recording(kerf_simulation *simulation, bool final) {
+    if (!simulation->recording) return;
+    simulation->recording = false;
+    kerf_tracking_finish(simulation);
+    kerf_recorder_stop(simulation->recorder, simulation->world, final);
+    kerf_simulation_check_recording(simulation);
+}
+
+/* The script is in the recording's scene already, and a refused command has changed nothing. */
+void kerf_simulation_record_orders(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {
+    for (size_t i = 0; i < count && simulation->recording; i++)
+        if (orders[i]->error.status == KERF_OK)
+            kerf_recorder_command(simulation->recorder, &orders[i]->request.document);
+}
+
+void kerf_simulation_record_step(kerf_simulation *simulation) {
+    if (!simulation->recording) return;
+    kerf_recorder_step(simulation->recorder, simulation->world);
+    kerf_tracking_feed(simulation);
+    if (kerf_world_tick(simulation->world) % KERF_KEYFRAME_TICKS == 0)
+        kerf_recorder_keyframe(simulation->recorder, simulation->world);
+    kerf_simulation_check_recording(simulation);
+    if (simulation->recording_failed) kerf_simulation_stop_recording(simulation, false);
+}
+
+/* ---- Stepping ---- */
 
 /* A world restored from a keyframe starts past some of the script. */
 static void apply_script(kerf_simulation *simulation, uint64_t tick) {
@@ -43,18 +79,7 @@ static void apply_script(kerf_simulation *simulation, uint64_t tick) {
     }
 }
 
-/* The script is in the recording's scene already, and a refused command has changed nothing. */
-static void record(kerf_simulation *simulation, uint64_t tick, kerf_order *const *orders, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (orders[i]->error.status == KERF_OK)
-            kerf_recorder_command(simulation->recorder, tick, &orders[i]->request.document);
-    if (kerf_recorder_step(simulation->recorder, simulation->world, NULL) != KERF_OK)
-        kerf_simulation_stop_recording(simulation);
-    else
-        kerf_tracking_feed(simulation);
-}
-
-void kerf_simulation_tick(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {
+void kerf_simulation_step(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {
     kerf_world *world = simulation->world;
     uint64_t tick = kerf_world_tick(world), start = uv_hrtime();
     kerf_world_forget_events(world);
@@ -67,11 +92,17 @@ void kerf_simulation_tick(kerf_simulation *simulation, kerf_order *const *orders
     double elapsed_ms = (double)(uv_hrtime() - start) / 1e6;
     simulation->step_ms += elapsed_ms;
     simulation->max_step_ms = real_max(simulation->max_step_ms, elapsed_ms);
-    if (simulation->recorder) record(simulation, tick, orders, count);
+}
+
+void kerf_simulation_tick(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {
+    kerf_simulation_step(simulation, orders, count);
+    kerf_simulation_record_orders(simulation, orders, count);
+    kerf_simulation_record_step(simulation);
 }
 
 void kerf_simulation_free(kerf_simulation *simulation) {
-    kerf_simulation_stop_recording(simulation);
+    kerf_simulation_stop_recording(simulation, false);
+    kerf_recorder_destroy(simulation->recorder);
     kerf_world_destroy(simulation->world);
     kerf_scene_free(&simulation->scene);
     kerf_array_free(simulation->refusals);

@@ -68,6 +68,7 @@ void kerf_stage_free(kerf_stage *stage) {
     kerf_mesh_folder_destroy(stage->meshes);
     kerf_screening_close(stage->screening);
     free(stage->folder);
+    kerf_array_free(stage->notes);
     *stage = (kerf_stage){0};
 }
 

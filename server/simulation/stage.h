@@ -11,6 +11,7 @@ typedef struct kerf_stage {
     kerf_simulation simulation;
     char *folder; /* of the scene's file; NULL for a built-in scene */
     kerf_mesh_folder *meshes;
+    kerf_bytes notes;          /* of the room that is to be opened on it */
     kerf_screening *screening; /* or NULL; with one, the simulation is an empty one that never steps */
 } kerf_stage;
 

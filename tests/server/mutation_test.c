@@ -165,8 +165,8 @@ static void mutate_chunk(kerf_chunk *chunk, kerf_bytes *payload, void *chosen_ta
 
 TEST(a_recording_with_sound_checksums_and_unsound_contents_fails_or_ends_as_it_did) {
     enum { ROUNDS = 500, TICKS = KERF_KEYFRAME_TICKS + 4 };
-    static uint32_t tags[] = {KERF_CHUNK_INFO,   KERF_CHUNK_MESH,     KERF_CHUNK_SCENE, KERF_CHUNK_COMMAND,
-                              KERF_CHUNK_HASHES, KERF_CHUNK_KEYFRAME, KERF_CHUNK_END};
+    static uint32_t tags[] = {KERF_CHUNK_SEGMENT, KERF_CHUNK_MESH,     KERF_CHUNK_SCENE, KERF_CHUNK_STEPS,
+                              KERF_CHUNK_PART,    KERF_CHUNK_KEYFRAME, KERF_CHUNK_STOP};
     static uint64_t hashes[TICKS + 1];
     const char *path = record_session(TICKS, hashes);
     int accepted = 0;

@@ -165,11 +165,6 @@ TEST(a_client_is_told_what_was_repaired_in_its_mesh) {
     table_close(&t);
 }
 
-static void count_commands(kerf_chunk *chunk, kerf_bytes *payload, void *count) {
-    (void)payload;
-    *(size_t *)count += chunk->tag == KERF_CHUNK_COMMAND;
-}
-
 TEST(every_command_is_recorded_and_no_query_is) {
     static const char *const commands[] = {
         "{'type':'move','target':'hero','velocity':[0,0,1],'jump':true}",
@@ -199,9 +194,12 @@ TEST(every_command_is_recorded_and_no_query_is) {
         played result = verify(path, from);
         assert_true(result.status == KERF_OK && result.first == from && result.hash == hash);
     }
-    size_t recorded = 0;
-    rewrite(path, count_commands, &recorded);
-    assert_int_equal(recorded, KERF_COUNT_OF(commands));
+    kerf_recording *recording = NULL;
+    kerf_inventory inventory;
+    assert_ok(kerf_recording_open(path, &recording, NULL));
+    assert_ok(kerf_recording_inventory(recording, &inventory, NULL));
+    kerf_recording_close(recording);
+    assert_int_equal(inventory.commands, KERF_COUNT_OF(commands));
 }
 
 int main(void) {

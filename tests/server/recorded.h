@@ -3,6 +3,7 @@
 #define KERF_TESTS_RECORDED_H
 
 #include "base/error.h"
+#include "recording/chunk_writer.h"
 #include "simulation/playback.h"
 #include "support/staging.h"
 
@@ -57,7 +58,7 @@ static inline kerf_status play_through(kerf_recording *recording, uint64_t from,
     for (;;) {
         result->last = kerf_world_tick(simulation->world);
         result->hash = kerf_world_hash(simulation->world);
-        KERF_TRY(kerf_playback_compare(recording, simulation->world, true, NULL));
+        KERF_TRY(kerf_playback_compare(recording, simulation, true, NULL));
         if (result->last == recording->last_tick) return KERF_OK;
         KERF_TRY(kerf_playback_tick(recording, simulation, NULL));
     }
@@ -74,23 +75,31 @@ static inline played verify(const char *path, uint64_t from) {
     return result;
 }
 
-/* Copies a recording with sound checksums, after `edit` has had its way with each chunk. */
+/* Copies a recording with sound checksums and a fresh index, after `edit` has had its way with each chunk. One that it
+ * leaves with no tag is dropped. */
 static inline const char *rewrite(const char *path, void (*edit)(kerf_chunk *, kerf_bytes *payload, void *),
                                   void *context) {
-    size_t size;
-    const uint8_t *bytes = (const uint8_t *)scratch_read(path, &size);
-    kerf_bytes out = {0}, payload = {0};
-    kerf_container_write_header(&out);
-    for (size_t at = KERF_FILE_HEADER_BYTES; at < size;) {
-        kerf_chunk chunk;
-        assert_ok(kerf_chunk_read_header(bytes + at, at, &chunk, NULL));
-        assert_ok(kerf_chunk_unpack(&chunk, bytes + at + KERF_CHUNK_HEADER_BYTES, &payload, NULL));
-        at += KERF_CHUNK_HEADER_BYTES + chunk.stored_size;
-        edit(&chunk, &payload, context);
-        assert_ok(kerf_chunk_write(&out, 0, chunk.tag, chunk.key, payload.items, payload.count, NULL));
+    kerf_recording *recording = NULL;
+    assert_ok(kerf_recording_open(path, &recording, NULL));
+    const char *copy = scratch_path("rewritten.kerf");
+    unlink(copy);
+    kerf_chunk_writer writer;
+    assert_ok(kerf_chunk_writer_create(&writer, copy, false, 1, NULL));
+    kerf_bytes payload = {0};
+    kerf_chunk_header header;
+    for (uint64_t at = KERF_FILE_HEADER_BYTES; kerf_chunk_header_at(&recording->chunks, at, &header, NULL) == KERF_OK;
+         at = kerf_chunk_end(&header)) {
+        kerf_chunk chunk = header.chunk;
+        assert_ok(kerf_chunk_read_after(&recording->chunks, &header, &payload, NULL));
+        if (chunk.tag != KERF_CHUNK_INDEX) edit(&chunk, &payload, context);
+        if (chunk.tag == KERF_CHUNK_INDEX)
+            kerf_chunk_writer_add_index(&writer);
+        else if (chunk.tag)
+            kerf_chunk_writer_add(&writer, chunk, payload.items, payload.count);
     }
-    const char *copy = write_afresh("rewritten.kerf", out.items, out.count);
-    kerf_array_free(out);
+    kerf_chunk_writer_flush(&writer, false);
+    kerf_chunk_writer_close(&writer);
+    kerf_recording_close(recording);
     kerf_array_free(payload);
     return copy;
 }

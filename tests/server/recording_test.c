@@ -8,7 +8,7 @@ static uint64_t hashes[1301];
 
 TEST(a_replay_needs_no_other_file_and_any_keyframe_leads_to_the_same_end) {
     const char *path = record_session(1300, hashes);
-    static const uint64_t starts[][2] = {{0, 0}, {599, 0}, {600, 600}, {1199, 600}, {1300, 1200}};
+    static const uint64_t starts[][2] = {{0, 0}, {599, 0}, {600, 600}, {1199, 600}, {1299, 1200}, {1300, 1300}};
     for (size_t i = 0; i < KERF_COUNT_OF(starts); i++) {
         played result = verify(path, starts[i][0]);
         assert_ok(result.status);
@@ -43,19 +43,25 @@ TEST(a_flipped_bit_anywhere_is_found) {
                          at < 8 ? KERF_INVALID : KERF_CORRUPT);
         bytes[at] = sound;
     }
-    assert_int_equal(verify(write_afresh("longer.kerf", bytes, size + 1), 0).status, KERF_CORRUPT);
+    assert_false(verify(write_afresh("longer.kerf", bytes, size + 1), 0).finished);
 }
 
-static void retag_commands(kerf_chunk *chunk, kerf_bytes *payload, void *tag) {
+static void retag_the_stop(kerf_chunk *chunk, kerf_bytes *payload, void *tag) {
     (void)payload;
-    if (chunk->tag == KERF_CHUNK_COMMAND) chunk->tag = *(const uint32_t *)tag;
+    if (chunk->tag == KERF_CHUNK_STOP) chunk->tag = *(const uint32_t *)tag;
+}
+
+static void drop_commands(kerf_chunk *chunk, kerf_bytes *payload, void *unused) {
+    (void)unused;
+    if (chunk->tag == KERF_CHUNK_STEPS) payload->count = chunk->ticks * sizeof(uint64_t);
 }
 
 TEST(an_unknown_chunk_is_skipped_only_if_it_says_so_and_a_lost_command_shows_at_its_tick) {
     const char *path = record_session(20, hashes);
-    assert_int_equal(verify(rewrite(path, retag_commands, &(uint32_t){KERF_TAG('N', 'E', 'W', 'S')}), 0).status,
+    assert_int_equal(verify(rewrite(path, retag_the_stop, &(uint32_t){KERF_TAG('N', 'E', 'W', 'S')}), 0).status,
                      KERF_UNSUPPORTED);
-    played result = verify(rewrite(path, retag_commands, &(uint32_t){KERF_TAG('n', 'E', 'W', 'S')}), 0);
+    assert_ok(verify(rewrite(path, retag_the_stop, &(uint32_t){KERF_TAG('n', 'E', 'W', 'S')}), 0).status);
+    played result = verify(rewrite(path, drop_commands, NULL), 0);
     assert_int_equal(result.status, KERF_CONFLICT);
     assert_int_equal(result.last, 12);
 }
@@ -75,7 +81,7 @@ TEST(an_acknowledged_command_is_in_the_file_and_a_failed_write_does_not_stop_the
     table t;
     table_open(&t, "{}", false);
     const char *path = scratch_path("live.kerf");
-    assert_ok(kerf_simulation_record(&t.stage.simulation, path, false, NULL));
+    assert_ok(kerf_simulation_record_as(&t.stage.simulation, &(kerf_recorder_def){.path = path, .live = true}, NULL));
     guest *g = guest_join(&t, KERF_FORMAT_JSON);
     guest_say(g, "{'type':'spawn','body':{" BALL "}}");
     table_tick(&t);

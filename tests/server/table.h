@@ -3,6 +3,7 @@
 #define KERF_TESTS_TABLE_H
 
 #include "room/limits.h"
+#include "room/receipts.h"
 #include "room/session.h"
 #include "support/staging.h"
 
@@ -19,6 +20,7 @@ typedef struct table {
     kerf_lobby lobby;
     kerf_room room;
     guest guests[MAX_GUESTS];
+    bool disk_waits; /* whether the test does the writing itself */
 } table;
 
 static inline void table_open(table *t, const char *scene, bool paused) {
@@ -52,10 +54,20 @@ static inline void table_advance(table *t) {
     }
 }
 
+static inline void room_write(kerf_room *room) {
+    while (kerf_room_begin_writing(room) || room->withheld.count) {
+        kerf_simulation_write(room->turn.simulation);
+        kerf_room_end_writing(room);
+    }
+}
+
 static inline void room_turn(table *t, kerf_room *room, bool tick_due) {
     kerf_room_begin_turn(room, tick_due);
     kerf_room_run_turn(room);
+    kerf_room_retain(room);
     kerf_room_end_turn(room, t->lobby.now, t->lobby.now);
+    if (!t->disk_waits) room_write(room);
+    kerf_room_release(room);
     table_advance(t);
 }
 

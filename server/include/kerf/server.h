@@ -83,6 +83,8 @@ typedef struct kerf_service_def {
     void (*on_close)(void *context, const char *room, void *data); /* after a room's last `on_tick`; or NULL */
     void *context;                                                 /* for both */
     const char *allowed_origins; /* of other sites' pages that may open a WebSocket, between commas; or NULL */
+    bool resume;                 /* whether the rooms in `record` that were not closed are brought back */
+    bool sync; /* whether a command is on the disk before its reply, so that a power cut can't lose it */
 } kerf_service_def;
 
 kerf_service_def kerf_service_def_default(void);

@@ -88,20 +88,6 @@ TEST(a_scene_can_keep_the_characters_of_those_who_leave) {
     table_close(&t);
 }
 
-TEST(a_room_that_starts_with_characters_waits_for_their_players) {
-    table t;
-    table_open(&t, "{}", false);
-    kerf_stage *stage = KERF_NEW(kerf_stage, 1);
-    const kerf_world *world = open_stage(stage, ARENA(EVERYTHING));
-    assert_true(step_with(&stage->simulation, "{'type':'join','player':'guest:7'}"));
-    kerf_lobby_open(&t.lobby, "x", stage, false);
-    assert_true(guest_enter(&t, "'room':'x','role':'player'")->session.client > 7);
-    table_wait(&t, 60);
-    table_tick(&t);
-    assert_int_equal(kerf_body_find(world, "guest:7"), 0);
-    table_close(&t);
-}
-
 TEST(a_player_can_do_nothing_past_what_the_scene_gives_it_even_in_a_batch) {
     static const char *const cases[][2] = {
         {"{'type':'move','target':'player:bob'}", "target"},
@@ -294,7 +280,6 @@ int main(void) {
         cmocka_unit_test(a_player_is_told_what_it_has_and_gets_the_first_free_spawn_point),
         cmocka_unit_test(a_character_stops_when_its_link_drops_and_goes_when_its_player_stays_away),
         cmocka_unit_test(a_scene_can_keep_the_characters_of_those_who_leave),
-        cmocka_unit_test(a_room_that_starts_with_characters_waits_for_their_players),
         cmocka_unit_test(a_player_can_do_nothing_past_what_the_scene_gives_it_even_in_a_batch),
         cmocka_unit_test(no_command_is_open_to_players_unless_it_is_listed),
         cmocka_unit_test(a_weapon_keeps_its_interval_through_batches_and_new_connections),

@@ -12,8 +12,10 @@ void kerf_write_bytes(kerf_bytes *out, const void *bytes, size_t size) {
 }
 
 static inline void write_integer(kerf_bytes *out, uint64_t value, size_t size) {
-    kerf_array_reserve(*out, out->count + sizeof value);
-    kerf_store_u64(out->items + out->count, value);
+    uint8_t bytes[sizeof value];
+    kerf_store_u64(bytes, value);
+    kerf_array_reserve(*out, out->count + size);
+    memcpy(out->items + out->count, bytes, size);
     out->count += size;
 }
 

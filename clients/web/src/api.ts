@@ -131,8 +131,8 @@ export interface Predictor {
 export interface PredictOptions {
     /** A character's id or name. By default, the player's own. */
     target?: number | string;
-    /** `kerf_predict.wasm`: its URL, its bytes, or the module. By default, the file beside the client's code. */
-    wasm?: string | URL | BufferSource | WebAssembly.Module;
+    /** `kerf_predict.wasm`: its URL, path or bytes. By default, the file beside the client's code. */
+    wasm?: string | URL | ArrayBuffer | ArrayBufferView;
 }
 
 export interface Client {
@@ -154,7 +154,7 @@ export interface Client {
 
     /** What to draw now. */
     frame(): Frame;
-    /** The same at another recent tick; by default, the last snapshot as it came. */
+    /** The same at another recent tick; by default, the last snapshot as it came. It counts as a frame. */
     frameAt(tick?: number): Frame;
     /** Starts to predict a character, in place of any other. */
     predict(options?: PredictOptions): Promise<Predictor>;

@@ -185,10 +185,10 @@ class RoomClient implements Client {
 
     #takeEvent(message: Fields): void {
         const event = message.keys as unknown as KerfEvent;
-        const tick = message.whole("tick");
-        if (["cut", "carved", "torn"].includes(message.text("event")) && this.#cuts.length < MAX_UNSHOWN_CUTS) {
+        message.whole("tick");
+        if (["cut", "carved", "torn"].includes(message.text("event")) && this.#cuts.length < MAX_UNSHOWN_CUTS)
             this.#cuts.push({ ...event, pieces: message.ids("pieces") } as PiecesEvent);
-        } else this.#picture.hold(event, tick);
+        this.#picture.hold(event);
         this.#listeners.emit("event", event);
     }
 
@@ -204,7 +204,6 @@ class RoomClient implements Client {
         for (const event of this.#cuts.splice(0)) {
             const pieces = event.pieces.map((id) => mirror.live.get(id));
             const bodies = pieces.filter((piece) => piece?.kind === "body");
-            if (!mirror.jumped) this.#picture.hold(event, mirror.tick);
             this.#listeners.emit("pieces", {
                 event,
                 bodies,

@@ -2,7 +2,8 @@
 import { Decoder, encode } from "@msgpack/msgpack";
 import { ProtocolError, UsageError } from "../errors.js";
 
-const MAX_DEPTH = 256; // of a request; the server's own limit is lower, and its error says where
+const MAX_REQUEST_DEPTH = 32;
+const MAX_REQUEST_VALUES = 2_000_000;
 const MAX_VALUES = 1 << 25; // in a message: a state with millions of triangles has fewer
 
 /** For the type bytes 0xc0 to 0xdf: the bytes of the length that follows, and the bytes of fixed size after that. */
@@ -66,11 +67,40 @@ export function decodeMessage(bytes: Uint8Array): unknown {
     }
 }
 
+/**
+ * The server can't read the number of a request that is past its limits or has text that is not UTF-8, so its refusal
+ * would answer nothing. Returns the values in `value`; `path` is left at the place of a fault.
+ */
+function checkRequest(value: unknown, path: (string | number)[]): number {
+    if (typeof value === "string" && (value.includes("\0") || /\p{Surrogate}/u.test(value)))
+        throw new Error("text must hold no zero, and no half of a surrogate pair");
+    if (typeof value !== "object" || !value || ArrayBuffer.isView(value)) return 1;
+    if (path.length === MAX_REQUEST_DEPTH) throw new Error(`it nests deeper than the limit of ${MAX_REQUEST_DEPTH}`);
+    if (value instanceof Map || value instanceof Set) throw new Error("give a plain object or a list");
+    let values = 1;
+    const depth = path.length;
+    for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+        path[depth] = key;
+        if (typeof key === "number") values += checkRequest(item, path);
+        else if (item !== undefined) values += checkRequest(key, path) + checkRequest(item, path);
+        path.pop();
+        if (values > MAX_REQUEST_VALUES)
+            throw new Error(`it holds more than the limit of ${MAX_REQUEST_VALUES} values`);
+    }
+    return values;
+}
+
 export function encodeMessage(message: object): Uint8Array {
+    const path: (string | number)[] = [];
     try {
-        return encode(message, { ignoreUndefined: true, maxDepth: MAX_DEPTH, initialBufferSize: 256 });
+        checkRequest(message, path);
+        return encode(message, { ignoreUndefined: true, initialBufferSize: 256 });
     } catch (cause) {
-        throw new UsageError(`the request can't be encoded: ${messageOf(cause)}`, { cause });
+        const place = path
+            .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
+            .join("")
+            .slice(1);
+        throw new UsageError(`${place || "the request"} can't be sent: ${messageOf(cause)}`, { cause });
     }
 }
 

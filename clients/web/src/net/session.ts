@@ -12,6 +12,7 @@ const MAX_WELCOME_BYTES = 1 << 20; // so that another kind of server is found ou
 const LONGEST_PING_INTERVAL = 2; // seconds
 const FIRST_PAUSE = 0.1; // seconds before the second attempt to come back; it doubles
 const LONGEST_PAUSE = 2;
+const TIMER_SLACK = 0.002; // seconds by which a timer may be early
 const GOODBYE_PATIENCE = 1; // seconds
 
 export function now(): number {
@@ -231,7 +232,7 @@ export class Session {
             cause instanceof ClosedError ||
             cause instanceof TimeoutError ||
             (cause instanceof RefusedError && cause.code === "rate_limited");
-        if (!passing || this.failure || !this.resume || now() >= this.lastChance) return this.end(cause);
+        if (!passing || this.failure || !this.resume || now() >= this.lastChance - TIMER_SLACK) return this.end(cause);
         this.hangUp();
         this.phase = "resting";
         this.pause = dropped ? 0 : Math.min(Math.max(2 * this.pause, FIRST_PAUSE), LONGEST_PAUSE);

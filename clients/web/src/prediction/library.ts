@@ -44,9 +44,8 @@ export async function loadLibrary(wasm: PredictOptions["wasm"], platform: Platfo
     try {
         wasm ??= new URL("../kerf_predict.wasm", import.meta.url);
         const source = typeof wasm === "string" || wasm instanceof URL ? await platform.load(wasm) : wasm;
-        const module =
-            source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source as BufferSource);
-        library = (await WebAssembly.instantiate(module, IMPORTS)).exports as unknown as Library;
+        library = (await WebAssembly.instantiate(source as BufferSource, IMPORTS)).instance
+            .exports as unknown as Library;
     } catch (cause) {
         const name = typeof wasm === "string" || wasm instanceof URL ? String(wasm) : "kerf_predict.wasm";
         throw new UsageError(`${name} can't be loaded: ${messageOf(cause)}`, { cause });

@@ -8,6 +8,18 @@ import type { StockedShape } from "./shape.js";
 
 const MAX_EVENTS = 65536; // that wait for a frame
 const EVENT_PATIENCE = 1; // seconds for which they still wait, once their tick can no longer be shown
+/** Entities come and go only with a snapshot, so these wait for the next. */
+const COMINGS_AND_GOINGS = new Set([
+    "spawned",
+    "removed",
+    "cut",
+    "carved",
+    "torn",
+    "severed",
+    "joint_broken",
+    "joined",
+    "left",
+]);
 
 /** A body that frames show in the present, wherever the rest of them stands. */
 export interface Predicted {
@@ -58,18 +70,20 @@ export class Picture implements Frame {
         return entity?.kind === "soft_body" ? entity : undefined;
     }
 
-    /** Keeps an event for the first frame that reaches the tick `due`. */
-    hold(event: KerfEvent, due: number): void {
+    /** Keeps an event for the first frame that shows its result. */
+    hold(event: KerfEvent): void {
         if (this.#waiting.length === MAX_EVENTS) this.#waiting = this.#waiting.slice(MAX_EVENTS / 2);
-        this.#waiting.push({ event, due });
+        this.#waiting.push({ event, due: COMINGS_AND_GOINGS.has(event.event) ? Infinity : event.tick });
     }
 
     /** After each snapshot. A game that draws nothing for a while is spared the events of that time. */
     follow(): void {
-        const oldest = this.#mirror.jumped ? Infinity : this.#mirror.horizon - EVENT_PATIENCE * this.tickRate;
-        this.#jumping ||= this.#mirror.jumped;
-        if (this.#waiting.length && this.#waiting[0].due < oldest)
-            this.#waiting = this.#waiting.filter(({ due }) => due >= oldest);
+        const { jumped, horizon, tick } = this.#mirror;
+        const oldest = jumped ? Infinity : horizon - EVENT_PATIENCE * this.tickRate;
+        this.#jumping ||= jumped;
+        if (!this.#waiting.length) return;
+        for (const held of this.#waiting) held.due = Math.min(held.due, tick);
+        this.#waiting = this.#waiting.filter(({ due }) => due >= oldest);
     }
 
     draw(wanted: number, predicted: Predicted | undefined): this {

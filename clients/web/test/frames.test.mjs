@@ -1,7 +1,8 @@
 // Frames and meshes from a real server, whose paused room the tests step.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { assertNear, distance, enter, item, particlesOf, serve } from "./support.mjs";
+import { assertNear, distance, enter, item, kerf, particlesOf, sceneFile, scratch, serve } from "./support.mjs";
 
 const space = { gravity: [0, 0, 0], air: { density: 0 }, sleep: false };
 const cube = { name: "cube", shape: { type: "box", size: [1, 1, 1] } };
@@ -186,4 +187,28 @@ test("the clock follows the room's pause and speed", async (t) => {
     while (client.frame().tick < 30) await client.next("snapshot");
     const frame = client.frame();
     assertNear(frame.body("cube").position[1], -0.5 * 9.81 * frame.time ** 2, 0.02 * (1 + frame.time) + 0.01);
+});
+
+test("a seek in a recording brings back what was cut, and leaves nothing of the future", async (t) => {
+    const file = join(scratch(t), "cut.kerf");
+    const scene = {
+        ...space,
+        bodies: [{ ...cube, velocity: [0, 6, 0] }],
+        script: [{ tick: 30, type: "cut", point: [0, 0, 0], normal: [1, 0, 0] }],
+    };
+    kerf(["run", sceneFile(t, scene), "--ticks", "90", "--quiet", "--record", file]);
+    const { client, step } = await paused(t, file);
+    client.frame();
+    await step(45);
+    assert.deepEqual(ids(client.frameAt().bodies), [2, 3]);
+    await client.request({ type: "seek", tick: 10 });
+    const back = client.frame();
+    assert.deepEqual(
+        [back.tick, back.jumped, ids(back.removed), ids(back.bodies), back.events],
+        [10, true, [2, 3], [1], []],
+    );
+    assertNear(back.body("cube").position, [0, 1, 0], 0.002);
+    assert.equal(client.frame().jumped, false);
+    await client.request({ type: "seek", tick: 80 });
+    assertNear([client.frame().tick, client.frame().body(2).position[1]], [80, 8], 0.002);
 });

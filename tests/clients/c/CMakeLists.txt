@@ -3,6 +3,7 @@ add_compile_definitions(_GNU_SOURCE)
 
 kerf_test(connection kerf_client kerf_wire Threads::Threads)
 kerf_test(messages kerf_client kerf_wire Threads::Threads)
+kerf_test(predict kerf_predict)
 
 # These feed the client's mirror straight from a room.
 foreach(name interest timing truth)

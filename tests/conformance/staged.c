@@ -36,6 +36,19 @@ static void put_projectile(studio *s, kerf_id id, kerf_vec3 origin, kerf_vec3 ve
     kerf_catalog_put_projectile(&s->catalog, &shot);
 }
 
+/* Its two particles fall at different rates. */
+static void put_rope(studio *s, kerf_id id, double t) {
+    kerf_soft_body_state rope = {.id = id, .type = KERF_SOFT_ROPE, .mass = 1, .thickness = 0.01, .particle_count = 2};
+    rope.segments = (const uint32_t[]){0, 1};
+    rope.segment_count = 1;
+    rope.material = kerf_material_default();
+    rope.moved_tick = s->catalog.now.tick;
+    kerf_vec3 *particles = kerf_catalog_put_soft_body(&s->catalog, &rope);
+    assert_non_null(particles);
+    for (int i = 0; i < 2; i++) particles[i] = vec3(i, 9 - (3 + i) * t * t, -t);
+    kerf_catalog_move_soft_body(&s->catalog, id);
+}
+
 /* ---- Each of these fills one round of the catalog, and says whether the subscribers are served ---- */
 
 static bool motion(studio *s, int round, double t) {
@@ -46,16 +59,18 @@ static bool motion(studio *s, int round, double t) {
     kerf_catalog_put_body(&s->catalog, &thrown);
     double walked = real_min(t, 0.5) + real_max(t - 1, 0) * 0.004; /* it stops, and then creeps */
     put_body(s, 5, vec3(4 + 2 * walked, 0, -4), vec3(0, 3 * walked, 0));
+    int first = round < 6 ? round : 6, second = round < 9 ? 0 : round - 8; /* it falls twice */
+    if (round < 14) put_body(s, 6, vec3(0, -0.0125 * (first * (first + 1) + second * (second + 1)), 9), VEC3_ZERO);
     if (round >= 8 && round < 20) put_body(s, 3, vec3(-7, 1, 2 * t), vec3(1, 2, 3));
     if (round >= 12 && round < 20) put_body(s, 4, vec3(-9, 1, 0), vec3(-2, 0, 0.5));
     if (round >= 16) put_body(s, 400, vec3(round % 2 ? 0.002 : 0, 0, 0), VEC3_ZERO);
     return true;
 }
 
-/* A decoder that rounds a turn the wrong way drifts. */
+/* A decoder that rounds a turn the wrong way drifts while it wobbles. At last it makes nearly half a turn at a time. */
 static bool spin(studio *s, int round, double t) {
-    double rate = round < 100 ? 7 : 61; /* at last, nearly half a turn in each snapshot */
-    put_body(s, 1, VEC3_ZERO, vec3_scale(vec3(0.36, -0.48, 0.8), rate * t));
+    double angle = round < 85 ? 2 + 0.01 * (round % 2) : round < 100 ? 7 * t : 61 * t;
+    put_body(s, 1, VEC3_ZERO, vec3_scale(vec3(0.36, -0.48, 0.8), angle));
     return true;
 }
 
@@ -85,9 +100,10 @@ static bool keyframes(studio *s, int round, double t) {
     put_body(s, 2, vec3(real_min(t, 0.2), 0, 0), VEC3_ZERO);
     if (round < 8) put_body(s, 3, vec3(0, 0, t), VEC3_ZERO);
     if (round < 15) put_body(s, 4, vec3(0, 2, t), VEC3_ZERO);
+    put_rope(s, 6, round < 11 ? t : round < 14 ? 0.5 : t - 0.15); /* it stops dead, and goes on */
     put_projectile(s, 30, vec3(0, 1, 0), vec3(20, 20, 0), t);
     if (round == 16) studio_lose(s);
-    return round >= 4 && round != 8 && round != 9 && round != 15;
+    return round >= 4 && round != 7 && round != 8 && round != 15;
 }
 
 static bool equipment(studio *s, int round, double t) {

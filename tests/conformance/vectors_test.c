@@ -92,11 +92,11 @@ static void check_shape(const kerf_mirror *mirror, const kerf_value *want) {
         const kerf_value *weights = &get(want, "barycentrics")->items[i / 3];
         assert_vec3_near(mesh->vertices[own], vector(&get(want, "vertices")->items[its]), 0.00025);
         for (size_t k = 0; k < 2; k++)
-            assert_near(mesh->uvs[2 * own + k], get(want, "uvs")->items[its].items[k].number, 2e-4);
+            assert_near(mesh->uvs[2 * own + k], get(want, "uvs")->items[its].items[k].number, 4e-5);
         assert_near((int32_t)mesh->sources[i / 3], get(want, "sources")->items[i / 3].number, 0);
         assert_vec3_near(mesh->barycentrics[i],
                          weights->count ? vector(&weights->items[i % 3]) : vec3(i % 3 == 0, i % 3 == 1, i % 3 == 2),
-                         2e-4);
+                         1e-4);
     }
 }
 

@@ -137,12 +137,12 @@ internal static class ConformanceTests
             for (int axis = 0; axis < 2; axis++)
             {
                 double uv = plain["uvs"][theirs][axis].Number!.Value;
-                Near(shape.Uvs[2 * ours + axis], axis == 1 && fromTop ? 1 - uv : uv, 0.0002 + 1e-7 * Math.Abs(uv));
+                Near(shape.Uvs[2 * ours + axis], axis == 1 && fromTop ? 1 - uv : uv, 0.00004 + 1e-7 * Math.Abs(uv));
             }
             Equal(shape.Sources[triangle], plain["sources"][triangle].Number);
             JsonValue weights = plain["barycentrics"][triangle];
             Vec3 whole = k == 0 ? Geometry.X : k == 1 ? Geometry.Y : Geometry.Z;
-            Near(Vec3.At(shape.Barycentrics, 3 * corner), weights.IsNull ? whole : weights[k].ToVec3(), 0.0002);
+            Near(Vec3.At(shape.Barycentrics, 3 * corner), weights.IsNull ? whole : weights[k].ToVec3(), 0.0001);
             Near(shape.NormalAt(corner).Length, 1, 1e-6);
         }
     }

@@ -58,8 +58,8 @@ def assert_picture(world, want):
 
 def assert_shape(mesh, want):
     assert_allclose(mesh.vertices[mesh.triangles], np.array(want["vertices"])[want["triangles"], :], rtol=0, atol=25e-5)
-    assert_allclose(mesh.uvs[mesh.triangles], np.array(want["uvs"])[want["triangles"], :], rtol=0, atol=2e-4)
-    assert_allclose(mesh.barycentrics, [each or np.eye(3) for each in want["barycentrics"]], rtol=0, atol=2e-4)
+    assert_allclose(mesh.uvs[mesh.triangles], np.array(want["uvs"])[want["triangles"], :], rtol=0, atol=4e-5)
+    assert_allclose(mesh.barycentrics, [each or np.eye(3) for each in want["barycentrics"]], rtol=0, atol=1e-4)
     assert (mesh.sources.tolist(), mesh.caps.tolist()) == (want["sources"], want["caps"])
 
 

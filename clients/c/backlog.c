@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
-void kerf_backlog_add(kerf_backlog *backlog, uint64_t number, kerf_request_role role, const uint8_t *frame,
-                      size_t size) {
+void kerf_client_backlog_add(kerf_client_backlog *backlog, uint64_t number, kerf_request_role role,
+                             const uint8_t *frame, size_t size) {
     kerf_array_push(backlog->requests, (kerf_kept_request){number, role, kerf_duplicate(frame, size, 1), size});
     backlog->size += size;
 }
 
-static void close_gaps(kerf_backlog *backlog) {
+static void close_gaps(kerf_client_backlog *backlog) {
     size_t kept = 0;
     for (size_t i = 0; i < backlog->requests.count; i++)
         if (backlog->requests.items[i].frame) backlog->requests.items[kept++] = backlog->requests.items[i];
@@ -17,7 +17,7 @@ static void close_gaps(kerf_backlog *backlog) {
     backlog->answered = 0;
 }
 
-bool kerf_backlog_answer(kerf_backlog *backlog, uint64_t number, bool accepted) {
+bool kerf_client_backlog_answer(kerf_client_backlog *backlog, uint64_t number, bool accepted) {
     size_t at = KERF_PLACE_OF(backlog->requests, kerf_kept_request, number, number);
     kerf_kept_request *request = at < backlog->requests.count ? &backlog->requests.items[at] : NULL;
     if (!request || request->number != number || !request->frame) return false;
@@ -36,7 +36,7 @@ bool kerf_backlog_answer(kerf_backlog *backlog, uint64_t number, bool accepted) 
     return true;
 }
 
-void kerf_backlog_write(const kerf_backlog *backlog, kerf_bytes *out) {
+void kerf_client_backlog_write(const kerf_client_backlog *backlog, kerf_bytes *out) {
     for (size_t i = 0; i < KERF_PASSES + backlog->requests.count; i++) {
         const kerf_kept_request *request =
             i < KERF_PASSES ? &backlog->standing[i] : &backlog->requests.items[i - KERF_PASSES];
@@ -44,9 +44,9 @@ void kerf_backlog_write(const kerf_backlog *backlog, kerf_bytes *out) {
     }
 }
 
-void kerf_backlog_free(kerf_backlog *backlog) {
+void kerf_client_backlog_free(kerf_client_backlog *backlog) {
     for (size_t i = 0; i < backlog->requests.count; i++) free(backlog->requests.items[i].frame);
     for (int role = 0; role < KERF_PASSES; role++) free(backlog->standing[role].frame);
     kerf_array_free(backlog->requests);
-    *backlog = (kerf_backlog){0};
+    *backlog = (kerf_client_backlog){0};
 }

@@ -15,21 +15,21 @@ typedef struct kerf_kept_request {
 } kerf_kept_request;
 
 /* A zeroed one is empty. */
-typedef struct kerf_backlog {
+typedef struct kerf_client_backlog {
     KERF_ARRAY(kerf_kept_request) requests; /* by rising number */
     size_t answered;                        /* of those */
     size_t size;                            /* of the others' frames */
     kerf_kept_request standing[KERF_PASSES];
-} kerf_backlog;
+} kerf_client_backlog;
 
 /* It copies the frame. */
-void kerf_backlog_add(kerf_backlog *backlog, uint64_t number, kerf_request_role role, const uint8_t *frame,
-                      size_t size);
+void kerf_client_backlog_add(kerf_client_backlog *backlog, uint64_t number, kerf_request_role role,
+                             const uint8_t *frame, size_t size);
 /* False if that request was not waiting for an answer. */
-bool kerf_backlog_answer(kerf_backlog *backlog, uint64_t number, bool accepted);
+bool kerf_client_backlog_answer(kerf_client_backlog *backlog, uint64_t number, bool accepted);
 /* Appends all that a new connection must send. */
-void kerf_backlog_write(const kerf_backlog *backlog, kerf_bytes *out);
+void kerf_client_backlog_write(const kerf_client_backlog *backlog, kerf_bytes *out);
 /* Leaves it empty. */
-void kerf_backlog_free(kerf_backlog *backlog);
+void kerf_client_backlog_free(kerf_client_backlog *backlog);
 
 #endif

@@ -211,7 +211,7 @@ void kerf_client_close(kerf_client *client) {
     const char *texts[] = {client->def.host, client->def.room, client->def.token, client->def.role};
     for (size_t i = 0; i < KERF_COUNT_OF(texts); i++) free((void *)texts[i]);
     kerf_array_free(client->draft);
-    kerf_backlog_free(&client->backlog);
+    kerf_client_backlog_free(&client->backlog);
     kerf_feed_free(&client->feed);
     kerf_prediction_free(&client->prediction);
     kerf_arena_free(&client->welcome_arena);

@@ -32,7 +32,7 @@ struct kerf_client {
     kerf_request_id last_request;
     kerf_bytes draft; /* the request that is being written */
     kerf_request_role draft_role;
-    kerf_backlog backlog; /* before the welcome, and after it if the client can resume */
+    kerf_client_backlog backlog; /* before the welcome, and after it if the client can resume */
 
     double last_ping;        /* when it was sent */
     double unanswered_since; /* the first ping after the last byte from the server, or HUGE_VAL */

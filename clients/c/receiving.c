@@ -29,9 +29,9 @@ static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     kerf_clock_set(&client->clock, welcome.tick, paused, 1, kerf_link_now());
     kerf_clock_add_round_trip(&client->clock, kerf_link_now() - client->last_ping);
     kerf_mirror_restart(&client->feed.mirror);
-    kerf_backlog_write(&client->backlog, &client->link.outgoing);
+    kerf_client_backlog_write(&client->backlog, &client->link.outgoing);
     kerf_link_flush(&client->link);
-    if (!kerf_client_can_resume(client)) kerf_backlog_free(&client->backlog);
+    if (!kerf_client_can_resume(client)) kerf_client_backlog_free(&client->backlog);
     client->message = (kerf_client_message){.type = KERF_CLIENT_CONNECTED, .tick = welcome.tick, .time_scale = 1};
 }
 
@@ -79,7 +79,8 @@ static bool take_reply(kerf_client *client) {
     }
     double interval = kerf_value_number(kerf_value_get(&client->value, "interval"), 0);
     if (interval >= 1 && interval <= UINT32_MAX) client->clock.interval = interval;
-    return !kerf_client_can_resume(client) || kerf_backlog_answer(&client->backlog, message->request, !message->error);
+    return !kerf_client_can_resume(client) ||
+           kerf_client_backlog_answer(&client->backlog, message->request, !message->error);
 }
 
 static kerf_status take_frame(kerf_client *client, kerf_frame frame, bool *for_caller, kerf_error *error) {

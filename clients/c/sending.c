@@ -52,7 +52,7 @@ kerf_status kerf_client_send_request(kerf_client *client, kerf_writer *writer, k
     }
     if (waiting + size > KERF_MAX_CLIENT_QUEUE_BYTES)
         return kerf_fail(error, KERF_TOO_LARGE, "", "the queue is full: the server is not taking requests so fast");
-    if (kept) kerf_backlog_add(&client->backlog, number, client->draft_role, client->draft.items, size);
+    if (kept) kerf_client_backlog_add(&client->backlog, number, client->draft_role, client->draft.items, size);
     if (client->phase == KERF_CLIENT_ADMITTED) send_draft(client);
     client->last_request = number;
     if (request) *request = number;

@@ -47,25 +47,28 @@ static void put_torus(kerf_writer *writer, double radius, double thickness) {
     kerf_close(writer);
 }
 
-/* It is longest along y. Its poles are its last two vertices. */
-static void put_oval(kerf_writer *writer, double radius, double length) {
-    enum { AROUND = 40, ROWS = 21, TOP = AROUND * ROWS };
+/* It is longest along y. With a `bow`, its middle lies that far towards +x, and its ends are blunter. Its poles are its
+ * last two vertices. */
+static void put_oval(kerf_writer *writer, int around, double radius, double length, double bow) {
+    enum { ROWS = 21 };
+    const int top = around * ROWS;
     kerf_open_map(writer);
     kerf_put_text(kerf_key(writer, "type"), "mesh");
     kerf_open_list(kerf_key(writer, "vertices"));
-    for (int i = 0; i < TOP; i++) {
-        kerf_vec3 down = on_circle(i / AROUND + 1, 2 * ROWS + 2);
-        put_rounded(writer,
-                    vec3_add_scaled(vec3(0, down.x * length / 2, 0), on_circle(i % AROUND, AROUND), down.z * radius));
+    for (int i = 0; i < top; i++) {
+        kerf_vec3 down = on_circle(i / around + 1, 2 * ROWS + 2);
+        double width = bow > 0 ? sqrt(down.z * sqrt(down.z)) : down.z;
+        kerf_vec3 middle = vec3(bow * down.z * down.z, down.x * length / 2, 0);
+        put_rounded(writer, vec3_add_scaled(middle, on_circle(i % around, around), width * radius));
     }
     put_rounded(writer, vec3(0, length / 2, 0));
     put_rounded(writer, vec3(0, -length / 2, 0));
     kerf_close(writer);
     kerf_open_list(kerf_key(writer, "triangles"));
-    for (int i = 0; i < TOP; i++) {
-        int next = i - i % AROUND + (i + 1) % AROUND;
-        put_triangle(writer, i, i < AROUND ? TOP : i - AROUND, next);
-        put_triangle(writer, i, next, i + AROUND < TOP ? next + AROUND : TOP + 1);
+    for (int i = 0; i < top; i++) {
+        int next = i - i % around + (i + 1) % around;
+        put_triangle(writer, i, i < around ? top : i - around, next);
+        put_triangle(writer, i, next, i + around < top ? next + around : top + 1);
     }
     kerf_close(writer);
     kerf_close(writer);
@@ -120,8 +123,15 @@ static void put_ring(kerf_writer *writer, kerf_vec3 position) {
 
 /* It lies along x. */
 static void put_melon(kerf_writer *writer, kerf_vec3 position) {
-    put_oval(open_body(writer, "melon", "melon", position), 0.5, 1.3);
+    put_oval(open_body(writer, "melon", "melon", position), 40, 0.5, 1.3, 0);
     kerf_put_json(kerf_key(writer, "rotation"), "[0, 0, 1, 1]");
+    kerf_close(writer);
+}
+
+/* It lies on its side, and bows towards +z. */
+static void put_banana(kerf_writer *writer, kerf_vec3 position) {
+    put_oval(open_body(writer, "banana", "banana", position), 15, 0.13, 1.1, 0.26);
+    kerf_put_json(kerf_key(writer, "rotation"), "[-0.58, -0.4, -0.58, 0.4]");
     kerf_close(writer);
 }
 
@@ -133,10 +143,11 @@ static const char *const market[] = {
         "shape": {"type": "box", "size": 1.2}}),
     JSON({"name": "small_crate", "material": "crate", "position": [-2.6, 2, -0.9], "rotation": [0, -0.1, 0, 1],
         "shape": {"type": "box", "size": 0.8}}),
-    JSON({"name": "ball", "position": [3.5, 3, -2.6], "rotation": [0.3, 0, 0.2, 1], "shape": {"type": "sphere", "radius": 0.55},
+    JSON({"name": "ball", "position": [4.2, 3, -2], "rotation": [0.3, 0, 0.2, 1], "shape": {"type": "sphere", "radius": 0.55},
         "material": {"density": 60, "friction": 0.9, "restitution": 0.6, "color": "#2f7fd6", "skin": "ball"}}),
-    JSON({"name": "banana", "material": "banana", "position": [-1.7, 0.5, 1.2], "rotation": [0.5, 0, 0.85, 1],
-        "shape": {"type": "capsule", "radius": 0.13, "height": 1.1}}),
+    JSON({"name": "coconut", "position": [1.55, 0.6, -0.7], "shape": {"type": "csg",
+        "a": {"type": "sphere", "radius": 0.28}, "b": {"type": "sphere", "radius": 0.2}},
+        "material": {"rolling_resistance": 0.05, "color": "#5a3b22", "skin": "coconut", "cap": "#fbfaf2"}}),
     JSON({"name": "drum", "position": [2.5, 0.9, -0.9], "shape": {"type": "cylinder", "radius": 0.45, "height": 1.3},
         "material": {"density": 300, "color": "#1f7f86", "skin": "barrel", "cap": "#d5dee6"}}),
     JSON({"name": "hammer", "position": [-3.3, 0.6, 1], "rotation": [0, 0.3, 0, 1],
@@ -168,6 +179,7 @@ void kerf_put_demo_scene(kerf_writer *writer) {
     kerf_open_bodies_on_floor(writer);
     put_ring(writer, vec3(0, 3, -3.4));
     put_melon(writer, vec3(0, 1.1, 0));
+    put_banana(writer, vec3(-1.65, 0.4, 0.95));
     for (size_t i = 0; i < KERF_COUNT_OF(market); i++) kerf_put_json(writer, market[i]);
     put_rock(open_body(writer, "rock", "stone", vec3(3.6, 1, 0.4)), 1);
     kerf_close(writer);

@@ -7,8 +7,8 @@ import { drawArc } from "./effects/arc.js";
 import { Brushes } from "./effects/brushes.js";
 import { Effects } from "./effects/effects.js";
 import { Occlusion } from "./occlusion.js";
-import { Governor, SETTINGS, firstLevel, pixelRatioFor } from "./quality.js";
-import type { Level, Quality } from "./quality.js";
+import { SETTINGS, governorFor, pixelRatioFor } from "./quality.js";
+import type { Governor, Level, Quality } from "./quality.js";
 import { disposeMesh } from "./screen.js";
 import { Sky } from "./sky.js";
 import { Solids } from "./solids/solids.js";
@@ -57,6 +57,7 @@ export class Picture {
     private size = { width: 1, height: 1, ratio: 1 };
     /** That the canvas and the maps are sized for. */
     private applied: Level | undefined;
+    private compiled = 0;
     private arc: { points: Vector3[]; blocked: boolean } | undefined;
 
     /** `auto` follows the pace of frames. */
@@ -72,7 +73,7 @@ export class Picture {
         });
         this.renderer.toneMapping = NeutralToneMapping;
         this.renderer.shadowMap.enabled = true;
-        this.governor = new Governor(firstLevel(gpuName(this.renderer), matchMedia("(pointer: coarse)").matches));
+        this.governor = governorFor(gpuName(this.renderer), matchMedia("(pointer: coarse)").matches);
         this.sun.castShadow = true;
         this.sun.shadow.radius = 4; // keeps the widest filter within its cascade
         this.sun.position.copy(this.uniforms.toSun.value);
@@ -122,7 +123,8 @@ export class Picture {
 
     render(): void {
         if (this.renderer.getContext().isContextLost()) return;
-        if (this.quality === "auto") this.governor.frame(performance.now());
+        const start = performance.now();
+        if (this.quality === "auto") requestAnimationFrame(() => this.governor.frame(performance.now() - start));
         if (this.applied !== this.level) this.applyLevel();
         this.followCamera();
         const { earthly, ground } = this.world;
@@ -133,6 +135,9 @@ export class Picture {
         this.effects.draw(this.brushes);
         if (this.arc) drawArc(this.brushes, this.arc.points, this.arc.blocked);
         this.brushes.end();
+        // New shaders then compile side by side, and those of effects before the first cut needs them.
+        if (this.compiled !== this.solids.programs.count) this.renderer.compile(this.stage, this.eye);
+        this.compiled = this.solids.programs.count;
         this.occlusion.render(this.renderer, this.solids.opaque, this.solids.programs.depth, this.eye);
         this.scene.position.copy(this.origin).negate();
         this.renderer.render(this.stage, this.eye);
@@ -197,6 +202,7 @@ export class Picture {
         this.renderer.getDrawingBufferSize(this.uniforms.screenSize.value);
         this.occlusion.resize(settings.occlusion);
         this.uniforms.shadowTaps.value = settings.shadowTaps;
+        this.uniforms.detailed.value = settings.detailed;
         if (shadow.mapSize.x === settings.shadowSize) return;
         shadow.mapSize.setScalar(settings.shadowSize);
         shadow.dispose();

@@ -11,65 +11,79 @@ export interface Settings {
     readonly shadowTaps: number;
     /** Of the depth and occlusion maps, as a share of the canvas's width; 0 leaves them out. */
     readonly occlusion: number;
+    /** Whether textures have their finer octaves. */
+    readonly detailed: boolean;
     /** In a mushroom cloud. */
     readonly puffs: number;
 }
 
 export const SETTINGS: Readonly<Record<Level, Settings>> = {
-    low: { pixels: 1e6, pixelRatio: 1, shadowSize: 1024, shadowTaps: 3, occlusion: 0, puffs: 300 },
-    medium: { pixels: 2.2e6, pixelRatio: 1.5, shadowSize: 1536, shadowTaps: 8, occlusion: 0.5, puffs: 700 },
-    high: { pixels: 5e6, pixelRatio: 2, shadowSize: 2048, shadowTaps: 16, occlusion: 0.75, puffs: 1400 },
+    low: { pixels: 1e6, pixelRatio: 1, shadowSize: 1024, shadowTaps: 3, occlusion: 0, detailed: false, puffs: 300 },
+    medium: {
+        pixels: 2.2e6,
+        pixelRatio: 1.5,
+        shadowSize: 1536,
+        shadowTaps: 8,
+        occlusion: 0.5,
+        detailed: true,
+        puffs: 700,
+    },
+    high: {
+        pixels: 5e6,
+        pixelRatio: 2,
+        shadowSize: 2048,
+        shadowTaps: 16,
+        occlusion: 0.75,
+        detailed: true,
+        puffs: 1400,
+    },
 };
 
 const LEVELS: readonly Level[] = ["low", "medium", "high"];
 const WINDOW_MS = 1500;
-/** Just past the frames of a screen that saves power at 30 Hz, which a lower level would not speed up. */
-const SLOW_MS = 36;
+/** In a window, so that one long wait, as in a hidden tab, decides nothing. */
+const LEAST_FRAMES = 5;
+const SLOW_MS = 25;
 const FAST_MS = 18;
-/** A longer wait for a frame is a rest, or a hidden tab. */
-const REST_MS = 400;
 const WINDOWS_TO_RISE = 4;
 
 export function pixelRatioFor(settings: Settings, width: number, height: number, deviceRatio: number): number {
     return Math.min(deviceRatio, settings.pixelRatio, Math.sqrt(settings.pixels / (width * height)));
 }
 
-/** `gpu` is WebGL's name for the renderer. */
-export function firstLevel(gpu: string, touch: boolean): Level {
-    if (/swiftshader|llvmpipe|software|basic render/i.test(gpu)) return "low";
-    return touch ? "medium" : "high";
+/** `gpu` is WebGL's name for the renderer. One in software stays low, and a phone starts in the middle. */
+export function governorFor(gpu: string, touch: boolean): Governor {
+    if (/swiftshader|llvmpipe|software|basic render/i.test(gpu)) return new Governor("low", "low");
+    return new Governor(touch ? "medium" : "high", "high");
 }
 
 /** Steps down while frames are slow and up while they are fast, but never back to a level that was too slow. */
 export class Governor {
-    private ceiling = LEVELS.length - 1;
-    private gaps: number[] = [];
+    private waits: number[] = [];
     private elapsed = 0;
-    private last = -Infinity;
     private fastWindows = 0;
 
-    constructor(public level: Level) {}
+    constructor(
+        public level: Level,
+        private ceiling: Level,
+    ) {}
 
-    /** Notes a frame at `now`, in milliseconds. */
-    frame(now: number): void {
-        const gap = now - this.last;
-        this.last = now;
-        if (gap > REST_MS) return;
-        this.gaps.push(gap);
-        this.elapsed += gap;
-        if (this.elapsed < WINDOW_MS) return;
-        // Frames come only when something changes, so the quickest quarter tells what the GPU can do.
-        this.gaps.sort((a, b) => a - b);
-        this.judge(this.gaps[this.gaps.length >> 2], this.gaps[Math.floor(this.gaps.length * 0.9)]);
-        this.gaps = [];
+    /** Notes the milliseconds from the start of a picture until the browser was ready for the next. */
+    frame(wait: number): void {
+        this.waits.push(wait);
+        this.elapsed += wait;
+        if (this.elapsed < WINDOW_MS || this.waits.length < LEAST_FRAMES) return;
+        const waits = this.waits.sort((a, b) => a - b);
+        this.judge(waits[waits.length >> 1], waits[Math.floor(waits.length * 0.9)]);
+        this.waits = [];
         this.elapsed = 0;
     }
 
-    private judge(quick: number, slow: number): void {
+    private judge(usual: number, long: number): void {
         let index = LEVELS.indexOf(this.level);
-        this.fastWindows = slow < FAST_MS ? this.fastWindows + 1 : 0;
-        if (quick > SLOW_MS && index > 0) this.ceiling = --index;
-        if (this.fastWindows >= WINDOWS_TO_RISE && index < this.ceiling) {
+        this.fastWindows = long < FAST_MS ? this.fastWindows + 1 : 0;
+        if (usual > SLOW_MS && index > 0) this.ceiling = LEVELS[--index];
+        if (this.fastWindows >= WINDOWS_TO_RISE && this.level !== this.ceiling) {
             index++;
             this.fastWindows = 0;
         }

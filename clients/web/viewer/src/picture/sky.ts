@@ -12,24 +12,32 @@ ${AIR}
 uniform mat4 unproject;
 varying vec2 onScreen;
 
-vec3 day(vec3 way) {
-    vec3 color = skyColor(vec3(way.x, max(way.y, 0.0), way.z));
-    vec3 p = vec3(way.xz / (abs(way.y) + 0.14) * 1.3, 2.5);
+vec3 clouded(vec3 color, vec3 way) {
+    vec3 p = vec3(way.xz / (way.y + 0.14) * 1.3, 2.5);
     vec4 cloud = octaves(p) + 0.2 * octaves(p * 9.0);
     float cover = smoothstep(0.14, 0.42, cloud.w) * smoothstep(0.02, 0.2, way.y);
     float lit = 0.95 - 0.45 * dot(cloud.xy, toSun.xz) - 0.7 * smoothstep(0.3, 0.8, cloud.w);
-    color = mix(color, mix(vec3(0.5, 0.58, 0.72), vec3(1.08, 1.03, 0.96), lit), 0.9 * cover);
+    return mix(color, mix(vec3(0.5, 0.58, 0.72), vec3(1.08, 1.03, 0.96), lit), 0.9 * cover);
+}
 
-    // Ranges of hills, each nearer and darker than the last, with mist at their feet.
+// Ranges of hills, each nearer and darker than the last, with mist at their feet.
+vec3 hilly(vec3 color, vec3 way, float blur) {
     vec3 mist = skyColor(vec3(way.x, 0.0, way.z));
     for (int range = 0; range < 3; range++) {
-        float near = float(range), blur = fwidth(way.y);
-        vec4 relief = octaves(vec3(normalize(way.xz + 1e-6) * (3.0 + near), 5.0 * near));
-        float top = (0.042 - 0.013 * near) * (1.0 + 1.2 * relief.w);
+        float near = float(range), relief = octaves(vec3(normalize(way.xz) * (3.0 + near), 5.0 * near)).w;
+        float top = (0.042 - 0.013 * near) * (1.0 + 1.2 * relief);
         vec3 hill = mix(mist, vec3(0.2, 0.31, 0.42), (0.3 + 0.17 * near) * smoothstep(-0.4, 1.0, way.y / max(top, 1e-3)));
         color = mix(color, hill, smoothstep(blur, -blur, way.y - top));
     }
     return color;
+}
+
+vec3 day(vec3 way) {
+    vec3 color = skyColor(vec3(way.x, max(way.y, 0.0), way.z));
+    float blur = fwidth(way.y);
+    if (way.y > 0.0) color = clouded(color, way);
+    if (way.y > -0.04 && way.y < 0.11) color = hilly(color, way, blur);
+    return color * (1.0 - 0.5 * smoothstep(0.0, -1.0, way.y));
 }
 
 vec3 space(vec3 way) {

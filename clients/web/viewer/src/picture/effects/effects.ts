@@ -12,7 +12,6 @@ import { mushroom } from "./mushroom.js";
 import { Shot, THROWN_SPEED, beam } from "./shots.js";
 import type { Sighting } from "./shots.js";
 import { slash } from "./slash.js";
-import type { Cloud } from "./vortex.js";
 
 type EventOf<Name> = Extract<KerfEvent, { event: Name }>;
 
@@ -158,7 +157,7 @@ export class Effects {
             view.pock(event.point, event.normal);
     }
 
-    private exploded(event: EventOf<"explosion"> & { cloud?: Cloud }): void {
+    private exploded(event: EventOf<"explosion">): void {
         const { ground } = this.world;
         const level = ground?.body.shape.primitive ? ground.bounds().max.y : undefined;
         this.play(event, explosion(vector(event.position), event.radius, event.seed, level, Boolean(event.cloud)));

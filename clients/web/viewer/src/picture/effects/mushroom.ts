@@ -1,10 +1,10 @@
 // The mushroom cloud: puffs on the server's vortex, which burn longest in its ring and fade once it has stopped.
+import type { Cloud } from "@kerf/client";
 import { Color, MathUtils, Vector3 } from "three";
 import { noiseAt, random } from "../noise.js";
 import type { Brushes, Effect } from "./brushes.js";
 import { scattered } from "./bursts.js";
 import { Vortex } from "./vortex.js";
-import type { Cloud } from "./vortex.js";
 
 /** Of its duration: it hangs on in the still air. */
 const LINGER = 1.7;

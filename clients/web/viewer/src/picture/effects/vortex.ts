@@ -1,9 +1,7 @@
 // The server's flow round a mushroom cloud, and puffs that ride on it. docs/ballistics.md gives the formulas.
+import type { Cloud } from "@kerf/client";
 import { MathUtils, Vector3 } from "three";
 import { random } from "../noise.js";
-
-export type Cloud = Record<"position" | "up" | "drift", number[]> &
-    Record<"height" | "radius" | "duration" | "seed", number>;
 
 /** Seconds. Puffs take whole steps, so their paths don't depend on the frames that show them. */
 const STEP = 1 / 20;

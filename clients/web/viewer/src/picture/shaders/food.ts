@@ -33,9 +33,9 @@ void pips(vec3 tone, float clarity) {
 
 export const MELON = /* glsl */ `
 ${PULP}
-// Drops that point at the middle, in two shells.
+// Drops that point at the middle, in two shells. Their grid is askew, or a square cut would pass between them all.
 float pip(vec3 point) {
-    vec3 p = unit(point), size = abs(p);
+    vec3 p = ASKEW * (ASKEW * unit(point)), size = abs(p);
     float outermost = step(0.5, length(p)), count = 2.0 + outermost;
     vec3 onCube = p / max(size.x, max(size.y, size.z) + 1e-6);
     vec3 cell = floor(clamp(onCube, -0.999, 0.999) * count), luck = dice(cell + 9.0 * outermost);
@@ -117,7 +117,7 @@ ${PIPS}
 
 void skin() {
     vec3 p = unit(P);
-    float streaks = noise(p * vec3(9.0, 0.8, 9.0)).w + noise(p * 1.1 + 3.0).w;
+    float streaks = 0.55 * noise(p * vec3(14.0, 1.0, 14.0)).w + noise(p * 1.1 + 3.0).w;
     color = mix(color * (0.85 + 0.3 * streaks), accent, 0.8 * smoothstep(0.1, 1.3, streaks + pow(abs(p.y), 8.0)));
     color = mix(color, accent, 0.6 * smoothstep(0.6, 0.8, noise(p * 30.0).w));
 }
@@ -135,6 +135,12 @@ void inside() {
 export const COCONUT = /* glsl */ `
 ${PULP}
 void skin() {
+    if (form == SPHERE && depthShare() > 0.12) { // the wall of its hollow
+        color = vec3(0.85, 0.84, 0.78);
+        roughness = 0.3;
+        pulp(9.0, 0.04);
+        return;
+    }
     vec4 hair = octaves(unit(P) * vec3(22.0, 1.6, 22.0) + noise(unit(P) * 3.0).xyz);
     color *= 1.0 + 1.1 * hair.w;
     slope += 0.6 * hair.xyz * vec3(1.0, 0.1, 1.0);
@@ -147,22 +153,33 @@ void inside() {
 }
 `;
 
+/** A mesh is taken to bow towards +x, and to taper. */
 export const BANANA = /* glsl */ `
 ${PULP}
+// Straightens it, and gives the depth under the peel, as a share of its radius.
+float unbend() {
+    if (form != MESH) return depthShare();
+    float bow = max(1.0 - P.y * P.y / (halfSize.y * halfSize.y), 1e-4);
+    P.x += halfSize.x - (2.0 * halfSize.x - girth) * bow;
+    return pow(bow, 0.375) - length(P.xz) / girth;
+}
+
 void skin() {
+    unbend();
     float angle = 5.0 * atan(P.z, P.x + 1e-6), end = abs(P.y) / halfSize.y;
-    slope += 0.2 * sin(angle) * vec3(-P.z, 0.0, P.x) / girth;
-    color *= mix(vec3(1.0), vec3(0.6, 0.85, 0.4), smoothstep(0.6, 0.95, end) + 0.3 * smoothstep(0.9, 1.0, -cos(angle)));
-    float spots = smoothstep(0.5, 0.75, noise(P * vec3(9.0, 5.0, 9.0) / girth).w + 0.4 * noise(P / girth).w);
-    color = mix(color, vec3(0.08, 0.04, 0.01), max(0.7 * spots, smoothstep(0.96, 0.985, end)));
+    slope += 0.25 * sin(angle) * vec3(-P.z, 0.0, P.x) / girth;
+    color *= mix(vec3(0.95), vec3(0.55, 0.8, 0.4), smoothstep(0.65, 1.0, end) + 0.3 * smoothstep(0.9, 1.0, -cos(angle)));
+    float spots = smoothstep(0.55, 0.9, noise(P * vec3(16.0, 7.0, 16.0) / girth).w + 0.4 * noise(P / girth).w);
+    color = mix(color, vec3(0.1, 0.045, 0.01), max(0.7 * spots, smoothstep(0.95, 0.975, end)));
 }
 
 void inside() {
+    float depth = unbend();
     vec3 deep = beneath(0.05 * girth);
     float core = smoothstep(0.25, 0.1, length(deep.xz) / girth - 0.1 * cos(3.0 * atan(deep.z, deep.x + 1e-6)));
-    color *= 1.0 - core * vec3(0.25, 0.35, 0.55) * (1.0 + 2.0 * noise(deep * 14.0 / girth).w);
+    color *= 1.0 - core * vec3(0.2, 0.28, 0.45) * (1.0 + 1.5 * noise(deep * 14.0 / girth).w);
     pulp(16.0, 0.06);
-    color = mix(mix(outer, vec3(0.75, 0.66, 0.3), past(depthShare(), 0.06, 0.03)), color, past(depthShare(), 0.2, 0.015));
+    color = mix(mix(outer, vec3(0.75, 0.66, 0.3), past(depth, 0.06, 0.03)), color, past(depth, 0.2, 0.015));
 }
 `;
 

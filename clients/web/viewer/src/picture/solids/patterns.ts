@@ -19,7 +19,7 @@ export interface Pattern {
 
 const wood = { color: 0xb5834f, inside: 0xe8c896, roughness: [0.62, 0.75] } as const;
 const stone = { color: 0x8d9199, inside: 0xc3c6cc, roughness: [0.85, 0.5] } as const;
-const painted = { inside: 0xd5dee6, roughness: [0.42, 0.35], metalness: [0, 0.85], spray: "sparks" } as const;
+const painted = { inside: 0xd5dee6, roughness: [0.42, 0.35], metalness: [0, 0.65], spray: "sparks" } as const;
 const fruit = { roughness: [0.32, 0.3], spray: "juice" } as const;
 const dough = { color: 0xd9973f, inside: 0xfbeccb, roughness: [0.65, 0.95] } as const;
 const cloth = { accent: 0xf2e6c8, roughness: [0.9, 0.9] } as const;
@@ -39,7 +39,7 @@ export const PATTERNS = {
     tiles: { glsl: TILES, ...stone, color: 0xa8a49c, roughness: [0.7, 0.5] },
     grass: { glsl: GRASS, color: 0x5c8a3c, inside: 0x7a5a3a, accent: 0x8f9a4a, roughness: [1, 1] },
     sand: { glsl: SAND, color: 0xc2a87e, roughness: [0.95, 0.95] },
-    metal: { glsl: METAL, ...painted, color: 0x9aa5b1, metalness: [0.85, 0.85] },
+    metal: { glsl: METAL, ...painted, color: 0x9aa5b1, metalness: [0.8, 0.65] },
     panels: { glsl: PANELS, ...painted },
     barrel: { glsl: BARREL, ...painted, accent: 0xf2e6c8 },
     wheel: { glsl: WHEEL, color: 0x26272b, accent: 0xd5d9de, roughness: [0.8, 0.9] },

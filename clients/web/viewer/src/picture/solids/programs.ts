@@ -18,6 +18,10 @@ export class Programs {
         });
     }
 
+    get count(): number {
+        return this.made.size;
+    }
+
     /** A pattern's skin and caps share one, so the first cut waits for no compiler. */
     of({ pattern, opacity }: Paint): ShaderMaterial {
         const pair = this.made.get(pattern.glsl) ?? [];

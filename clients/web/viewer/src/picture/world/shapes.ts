@@ -18,7 +18,8 @@ interface Uncut {
 
 /** Metres across, from which a flat static body counts as the ground. */
 const GROUND_WIDTH = 20;
-const SENSOR_OPACITY = 0.2;
+const SENSOR_OPACITY = 0.3;
+const SENSOR_COLOR = 0x4fc38a;
 const STATIC_COLOR = 0x9d9fa3;
 
 const boundsOfShapes = new WeakMap<Shape, Box3>();
@@ -56,8 +57,8 @@ function readUncut(group: MeshGroup): Uncut | undefined {
 
 function paintFor(body: Body, material: Material): Paint {
     let paint = skinPaint(material, isGround(body) ? PATTERNS.tiles : PATTERNS.plain);
-    if (paint.motley && body.motion === "static") {
-        const color = new Color(STATIC_COLOR);
+    if (paint.motley && (body.sensor || body.motion === "static")) {
+        const color = new Color(body.sensor ? SENSOR_COLOR : STATIC_COLOR);
         paint = { ...paint, color, outer: color, motley: false };
     }
     return body.sensor && paint.opacity === 1 ? { ...paint, opacity: SENSOR_OPACITY } : paint;

@@ -9,7 +9,7 @@ import { Effects } from "./effects/effects.js";
 import { Occlusion } from "./occlusion.js";
 import { SETTINGS, governorFor, pixelRatioFor } from "./quality.js";
 import type { Governor, Level, Quality } from "./quality.js";
-import { disposeMesh } from "./screen.js";
+import { disposeMesh, setCoarse } from "./screen.js";
 import { Sky } from "./sky.js";
 import { Solids } from "./solids/solids.js";
 import { makeUniforms } from "./uniforms.js";
@@ -202,7 +202,8 @@ export class Picture {
         this.renderer.getDrawingBufferSize(this.uniforms.screenSize.value);
         this.occlusion.resize(settings.occlusion);
         this.uniforms.shadowTaps.value = settings.shadowTaps;
-        this.uniforms.detailed.value = settings.detailed;
+        this.solids.programs.setCoarse(settings.occlusion === 0);
+        setCoarse(this.sky.mesh.material, settings.occlusion === 0);
         if (shadow.mapSize.x === settings.shadowSize) return;
         shadow.mapSize.setScalar(settings.shadowSize);
         shadow.dispose();

@@ -9,23 +9,20 @@ export interface Settings {
     readonly pixelRatio: number;
     readonly shadowSize: number;
     readonly shadowTaps: number;
-    /** Of the depth and occlusion maps, as a share of the canvas's width; 0 leaves them out. */
+    /** Of the depth and occlusion maps, as a share of the canvas's width; 0 leaves out those, and all fine detail. */
     readonly occlusion: number;
-    /** Whether textures have their finer octaves. */
-    readonly detailed: boolean;
     /** In a mushroom cloud. */
     readonly puffs: number;
 }
 
 export const SETTINGS: Readonly<Record<Level, Settings>> = {
-    low: { pixels: 1e6, pixelRatio: 1, shadowSize: 1024, shadowTaps: 3, occlusion: 0, detailed: false, puffs: 300 },
+    low: { pixels: 1e6, pixelRatio: 1, shadowSize: 1024, shadowTaps: 1, occlusion: 0, puffs: 300 },
     medium: {
         pixels: 2.2e6,
         pixelRatio: 1.5,
         shadowSize: 1536,
         shadowTaps: 8,
         occlusion: 0.5,
-        detailed: true,
         puffs: 700,
     },
     high: {
@@ -34,7 +31,6 @@ export const SETTINGS: Readonly<Record<Level, Settings>> = {
         shadowSize: 2048,
         shadowTaps: 16,
         occlusion: 0.75,
-        detailed: true,
         puffs: 1400,
     },
 };

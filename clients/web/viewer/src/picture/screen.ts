@@ -18,3 +18,9 @@ export function disposeMesh(mesh: Screen): void {
     mesh.geometry.dispose();
     mesh.material.dispose();
 }
+
+export function setCoarse(material: ShaderMaterial, coarse: boolean): void {
+    if ("COARSE" in material.defines === coarse) return;
+    material.defines = coarse ? { COARSE: "" } : {};
+    material.needsUpdate = true;
+}

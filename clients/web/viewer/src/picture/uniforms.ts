@@ -25,7 +25,6 @@ export type Uniforms = {
     screenSize: IUniform<Vector2>;
     nearAndFar: IUniform<Vector2>;
     shadowTaps: IUniform<number>;
-    detailed: IUniform<boolean>;
     toSun: IUniform<Vector3>;
     groundColor: IUniform<Color>;
     /** 1 under the sky, and 0 in space. */
@@ -62,7 +61,6 @@ export function makeUniforms(): Uniforms {
         screenSize: { value: new Vector2(1, 1) },
         nearAndFar: { value: new Vector2(0.1, 1000) },
         shadowTaps: { value: 1 },
-        detailed: { value: true },
         toSun: { value: new Vector3(-0.7, 0.6, 0.39).normalize() },
         groundColor: { value: new Color(0.3, 0.3, 0.3) },
         daylight: { value: 1 },

@@ -21,7 +21,7 @@ export function drawArc(brushes: Brushes, points: readonly Vector3[], blocked: b
         for (let i = 0; i < RING_SIDES; i++) {
             from.setFromCylindricalCoords(radius, (2 * Math.PI * i) / RING_SIDES, 0.03).add(end);
             to.setFromCylindricalCoords(radius, (2 * Math.PI * (i + 1)) / RING_SIDES, 0.03).add(end);
-            brushes.streak(from, to, 0, 2 + pixels, ink);
+            brushes.link(from, to, 0, 2 + pixels, ink);
         }
     }
 }

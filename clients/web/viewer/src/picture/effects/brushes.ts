@@ -104,6 +104,11 @@ export class Brushes {
         ]);
     }
 
+    /** The same with square ends, for lines that are joined end to end. */
+    link(a: Vector3, b: Vector3, radius: number, pixels: number, ink: Ink, strength = 1): void {
+        this.streak(a, b, radius, -pixels, ink, strength);
+    }
+
     /** Of all the fires that ask, the brightest lights the solids. */
     light(at: Vector3, reach: number, strength: number): void {
         if (strength <= this.uniforms.flashColor.value.r) return;

@@ -27,6 +27,8 @@ const MAX_MUZZLES = 64;
 /** Past these, pieces have no flash, and shots no trail. */
 const MAX_SLASHES_A_FRAME = 12;
 const MAX_TRAILS = 300;
+/** Seconds. */
+const COOLING = 12;
 const GREY = new Color(0.4, 0.4, 0.4);
 
 const vector = (values: ArrayLike<number>): Vector3 => new Vector3().fromArray(values);
@@ -44,6 +46,8 @@ export class Effects {
     private muzzles: (Sighting & { first: number; weapon: string })[] = [];
     private readonly shots: Roster<Projectile, Shot>;
     private shotCount = 0;
+    /** When the last caps that glow will have cooled. */
+    private coolTime = -Infinity;
     /** How the bodies that this frame cuts looked before. */
     private readonly parents = new Map<number, readonly Coat[]>();
 
@@ -59,7 +63,7 @@ export class Effects {
     }
 
     get animating(): boolean {
-        return this.playing.length + this.clouds.length + this.shotCount > 0;
+        return this.playing.length + this.clouds.length + this.shotCount > 0 || this.clock.time < this.coolTime;
     }
 
     /** Before the world has taken the frame. */
@@ -110,14 +114,17 @@ export class Effects {
         this.muzzles = [];
         this.shots.update([]);
         this.shotCount = 0;
+        this.coolTime = -Infinity;
     }
 
     private timeOf({ tick }: KerfEvent): number {
         return this.clock.time + (tick - this.clock.tick) * this.clock.step;
     }
 
-    private play(event: KerfEvent, effect: Effect | undefined): void {
-        if (effect) keep(this.playing, { effect, start: this.timeOf(event) }, MAX_EFFECTS);
+    /** One that is over already takes no other's place. */
+    private play(event: KerfEvent, effect: Effect | undefined, list = this.playing, most = MAX_EFFECTS): void {
+        const start = this.timeOf(event);
+        if (effect && this.clock.time < start + effect.life) keep(list, { effect, start }, most);
     }
 
     /** A shot's pellets have the ids after its first. */
@@ -131,6 +138,8 @@ export class Effects {
         if (!(piece instanceof BodyView)) return;
         const parent = this.parents.get(event.body);
         this.solids.heat(piece.solid, this.timeOf(event));
+        if (piece.solid.model.coats.some(({ paint }) => paint.cap && paint.glow > 0))
+            this.coolTime = this.clock.time + COOLING;
         if (parent && flash) this.play(event, slash(parent, piece));
     }
 
@@ -161,7 +170,6 @@ export class Effects {
         const { ground } = this.world;
         const level = ground?.body.shape.primitive ? ground.bounds().max.y : undefined;
         this.play(event, explosion(vector(event.position), event.radius, event.seed, level, Boolean(event.cloud)));
-        if (event.cloud)
-            keep(this.clouds, { effect: mushroom(event.cloud, this.puffs), start: this.timeOf(event) }, MAX_CLOUDS);
+        if (event.cloud) this.play(event, mushroom(event.cloud, this.puffs), this.clouds, MAX_CLOUDS);
     }
 }

@@ -61,7 +61,7 @@ export class Shot implements Drawn<Projectile> {
         for (let i = 0; trail > 0 && i < this.trail.length; i++) {
             const to = this.trail[i + 1] ?? { time, place: this.place };
             const strength = Math.max(1 - (time - to.time) / this.lasts, 0) * (this.grenade ? 1 : 0.4 * trail);
-            brushes.streak(this.trail[i].place, to.place, 0.006, 1.3, TRAIL, strength);
+            brushes.link(this.trail[i].place, to.place, 0.006, 1.3, TRAIL, strength);
         }
         if (this.grenade) {
             brushes.streak(this.place, this.place, 0.02, 5, GLOW, 0.5 + 0.5 * Math.cos(18 * time));

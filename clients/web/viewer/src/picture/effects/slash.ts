@@ -88,7 +88,7 @@ export function slash(parent: readonly Coat[], piece: BodyView): Effect | undefi
     function draw(brushes: Brushes, age: number): void {
         const strength = (1 - age / FLASH_LIFE) ** 2;
         for (const { from, to } of age < FLASH_LIFE ? edges : [])
-            brushes.streak(piece.toWorld(a.copy(from)), piece.toWorld(b.copy(to)), 0.025 * size, 3, FLASH, strength);
+            brushes.link(piece.toWorld(a.copy(from)), piece.toWorld(b.copy(to)), 0.025 * size, 3, FLASH, strength);
         for (const { start, velocity, luck, hot, radius, ink } of specks) {
             if (hot) drawSpark(brushes, start, a.copy(velocity).multiplyScalar(1.6), age, LIFE * (0.3 + 0.7 * luck));
             else drawSpeck(brushes, start, velocity, age, radius * (1 - (age / LIFE) ** 3), ink, 1 - (age / LIFE) ** 4);

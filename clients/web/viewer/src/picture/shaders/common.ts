@@ -1,8 +1,8 @@
 // GLSL that several shaders share: noise, the sky's light, haze, and the depth map.
 
+/** With `COARSE` defined, shaders leave out their finer detail, and compile sooner. */
 export const NOISE = /* glsl */ `
 uniform mediump sampler3D noiseMap;
-uniform bool detailed;
 
 // A slope in xyz and the value in w, each from -1 to 1. Blobs are about 1 across, and fade to 0 when too small to see.
 vec4 noise(vec3 p) { return (texture(noiseMap, p / 16.0) * 255.0 - 128.0) / 127.0; }
@@ -10,9 +10,12 @@ vec4 noise(vec3 p) { return (texture(noiseMap, p / 16.0) * 255.0 - 128.0) / 127.
 // Turned between octaves, so that the volume's tiles never line up.
 const mat3 ASKEW = mat3(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
 vec4 octaves(vec3 p) {
-    if (!detailed) return 0.85 * noise(p);
+#ifdef COARSE
+    return 0.85 * noise(p);
+#else
     vec4 middle = noise(ASKEW * p * 2.63 + 3.1), fine = noise(p * ASKEW * 6.47 + 7.7);
     return 0.7 * noise(p) + 0.45 * vec4(middle.xyz * ASKEW, middle.w) + 0.3 * vec4(ASKEW * fine.xyz, fine.w);
+#endif
 }
 
 // Three numbers from 0 to 1 for each cell of a grid.

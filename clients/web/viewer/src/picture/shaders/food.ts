@@ -18,10 +18,12 @@ void pulp(float cells, float contrast) {
 /** Needs `float pip(vec3)`, which is under 1 within one. */
 const PIPS = /* glsl */ `
 void pips(vec3 tone, float clarity) {
+#ifndef COARSE
     for (int layer = 3; layer > 0; layer--) {
         float within = smoothstep(1.15 + 0.15 * float(layer), 0.6, pip(beneath(float(layer) * 0.016 * girth)));
         color = mix(color, color * 0.25 + tone, within * clarity / float(layer + 1));
     }
+#endif
     float near = pip(P), blur = 0.08 + pixel / (0.03 * girth), bare = smoothstep(1.0 + blur, 1.0 - blur, near);
     color = mix(color, color * vec3(1.1, 1.5, 1.2), smoothstep(1.7, 1.0, near) * 0.6);
     color = mix(color, tone, bare);

@@ -125,7 +125,6 @@ uniform mat4 sunShadowMatrix[2];
 uniform vec4 sunShadowCascade[2];
 uniform int shadowTaps;
 uniform sampler2D occlusionMap;
-uniform bool hasDepth;
 uniform vec2 screenSize;
 uniform vec4 flash, pall;
 uniform float pallShade;
@@ -137,20 +136,24 @@ float cascade(mat4 toMap, vec3 normal) {
     float radius = 0.62 * sqrt(float(shadowTaps)), grazing = length(cross(normal, toSun)), lit = 0.0;
     vec3 place = vPlace.xyz + (normal * (0.3 + (radius + 0.7) * grazing) + toSun * 0.7) * texel;
     vec3 at = (toMap * vec4(place, 1.0)).xyz;
+#ifdef COARSE
+    return textureLod(sunShadowMap[0], at, 0.0);
+#else
     vec2 way = vec2(radius, 0.0);
     for (int i = 0; i < shadowTaps; i++) {
         way = mat2(-0.73737, 0.67549, -0.67549, -0.73737) * way; // by the golden angle
         lit += textureLod(sunShadowMap[0], vec3(at.xy + way * sqrt((float(i) + 0.5) / float(shadowTaps)) / size, at.z), 0.0);
     }
     return lit / float(shadowTaps);
+#endif
 }
 
 float sunlight(vec3 normal) {
-    float depth = vPlace.w, lit = 1.0;
-    vec4 near = sunShadowCascade[0], far = sunShadowCascade[1];
-    if (depth > near.z && depth < far.y)
-        lit = mix(cascade(sunShadowMatrix[1], normal), 1.0, smoothstep(0.7 * far.y, far.y, depth));
-    if (depth < near.y) lit = mix(cascade(sunShadowMatrix[0], normal), lit, smoothstep(near.z, near.y, depth));
+    float depth = vPlace.w, reach = sunShadowCascade[1].y;
+    // Where the two cascades overlap, each pixel picks one.
+    bool near = depth < mix(sunShadowCascade[0].z, sunShadowCascade[0].y, fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))));
+    float lit = depth < reach ? cascade(sunShadowMatrix[near ? 0 : 1], normal) : 1.0;
+    lit = mix(lit, 1.0, smoothstep(0.7 * reach, reach, depth));
     vec3 toPall = (pall.xyz - vPlace.xyz) / pall.w;
     return lit * (1.0 - pallShade * smoothstep(1.1, 0.6, length(toPall - toSun * max(dot(toPall, toSun), 0.0))));
 }
@@ -165,8 +168,10 @@ vec3 highlight(vec3 normal, vec3 toEye, vec3 f0) {
 }
 
 vec3 shade(vec3 normal, vec3 plain, vec3 toEye) {
-    float open = hasDepth && vColor.a > 0.999 ? texture(occlusionMap, gl_FragCoord.xy / screenSize).r : 1.0;
-    float facing = dot(normal, toSun), sun = 0.0;
+    float facing = dot(normal, toSun), sun = 0.0, open = 1.0;
+#ifndef COARSE
+    if (vColor.a > 0.999) open = textureLod(occlusionMap, gl_FragCoord.xy / screenSize, 0.0).r;
+#endif
     // What lets light through is lit by the side that faces the sun.
     if (dot(plain, toSun) > -0.1 || scatter > 0.0) sun = sunlight(dot(plain, toSun) < 0.0 && scatter > 0.5 ? -plain : plain);
     vec3 diffuse = color * (1.0 - metalness), f0 = mix(vec3(0.04), color, metalness);

@@ -55,7 +55,8 @@ void main() {
 };
 
 export const STREAKS: QuadShader = {
-    // One end and the radius; the other end and the least radius in pixels; the colour on the screen, times its alpha.
+    // One end and the radius; the other end and the least radius in pixels, negative for
+    // square ends; the colour on the screen, times its alpha.
     attributes: ["head", "tail", "tone"],
     vertex: /* glsl */ `
 attribute vec4 head, tail, tone;
@@ -73,13 +74,13 @@ void main() {
     vec3 a = (viewMatrix * vec4(head.xyz, 1.0)).xyz, b = (viewMatrix * vec4(tail.xyz, 1.0)).xyz;
     vec3 from = clipped(a, b), to = clipped(b, a), end = position.x < 0.0 ? from : to;
     vec2 run = to.xy / -to.z - from.xy / -from.z, way = length(run) > 1e-7 ? normalize(run) : vec2(1.0, 0.0);
-    float least = tail.w * 2.0 / (projectionMatrix[1][1] * min(screenSize.y, 900.0));
+    float ends = step(0.0, tail.w), least = abs(tail.w) * 2.0 / (projectionMatrix[1][1] * min(screenSize.y, 900.0));
     float radius = max(head.w / -end.z, least), reach = length(run) / radius * 0.5;
     end *= max(1.0 - head.w / length(end), 0.5); // so that a surface that it lies on doesn't hide half of it
-    end.xy += (way * position.x + vec2(-way.y, way.x) * position.y) * radius * -end.z;
+    end.xy += (way * position.x * ends + vec2(-way.y, way.x) * position.y) * radius * -end.z;
     gl_Position = max(a.z, b.z) > 0.0 && min(a.z, b.z) > -nearAndFar.x ? vec4(2.0, 2.0, 2.0, 1.0) : projectionMatrix * vec4(end, 1.0);
     vTone = tone;
-    vAt = vec4(position.x * (reach + 1.0), position.y, reach, 1.0) * gl_Position.w;
+    vAt = vec4(position.x * (reach + ends), position.y, reach, 1.0) * gl_Position.w;
 }`,
     fragment: /* glsl */ `
 varying vec4 vTone;

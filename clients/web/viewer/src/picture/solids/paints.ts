@@ -15,6 +15,8 @@ export interface Paint {
     /** Whether each body picks its own hue. */
     readonly motley: boolean;
     readonly opacity: number;
+    /** Whether it is seen from behind too. */
+    readonly sheet: boolean;
     readonly roughness: number;
     readonly metalness: number;
     readonly glow: number;
@@ -55,6 +57,7 @@ export function paintOf(pattern: Pattern, keys: Keys = {}, own?: Color): Paint {
         accent: accentOf(keys) ?? new Color(pattern.accent ?? color),
         motley: !own && pattern.color === undefined,
         opacity: 1,
+        sheet: false,
         ...finish(keys, pattern, 0),
     };
 }

@@ -1,5 +1,6 @@
 // The materials of three.js that draw solids: one for each pattern's shader, and one for depth.
 import { DoubleSide, FrontSide, ShaderMaterial, UniformsLib, UniformsUtils } from "three";
+import { setCoarse } from "../screen.js";
 import { DEPTH_FRAGMENT, DEPTH_VERTEX, SOLID_VERTEX, solidFragment } from "../shaders/solid.js";
 import type { Uniforms } from "../uniforms.js";
 import type { Paint } from "./paints.js";
@@ -7,6 +8,7 @@ import type { Paint } from "./paints.js";
 export class Programs {
     readonly depth: ShaderMaterial;
     private readonly made = new Map<string, ShaderMaterial[]>();
+    private coarse = false;
 
     constructor(private readonly uniforms: Uniforms) {
         this.depth = new ShaderMaterial({
@@ -23,25 +25,30 @@ export class Programs {
     }
 
     /** A pattern's skin and caps share one, so the first cut waits for no compiler. */
-    of({ pattern, opacity }: Paint): ShaderMaterial {
-        const pair = this.made.get(pattern.glsl) ?? [];
+    of({ pattern, opacity, sheet }: Paint): ShaderMaterial {
+        const variants = this.made.get(pattern.glsl) ?? [];
         const transparent = opacity < 1;
-        this.made.set(pattern.glsl, pair);
-        return (pair[Number(transparent)] ??= new ShaderMaterial({
+        this.made.set(pattern.glsl, variants);
+        const material = (variants[Number(transparent) + 2 * Number(sheet)] ??= new ShaderMaterial({
             vertexShader: SOLID_VERTEX,
             fragmentShader: solidFragment(pattern.glsl),
             uniforms: { ...UniformsUtils.clone(UniformsLib.lights), ...this.uniforms },
             lights: true,
-            // Cloth and level geometry are seen from both sides.
-            side: transparent ? FrontSide : DoubleSide,
+            side: sheet ? DoubleSide : FrontSide,
             shadowSide: DoubleSide,
             transparent,
             depthWrite: !transparent,
         }));
+        setCoarse(material, this.coarse);
+        return material;
+    }
+
+    setCoarse(coarse: boolean): void {
+        this.coarse = coarse;
+        for (const material of [...this.made.values()].flat()) setCoarse(material, coarse);
     }
 
     dispose(): void {
-        this.depth.dispose();
-        for (const pair of this.made.values()) for (const material of pair) material?.dispose();
+        for (const material of [this.depth, ...[...this.made.values()].flat()]) material.dispose();
     }
 }

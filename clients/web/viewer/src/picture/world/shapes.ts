@@ -77,7 +77,8 @@ export function patchesOf(body: Body): Patch[] {
     return groups.map((group) => {
         uncut = readUncut(group) ?? uncut;
         const material = group.material ?? body.material;
-        const skin = paintFor(body, material);
+        // Level geometry need not be closed.
+        const skin = { ...paintFor(body, material), sheet: body.motion !== "dynamic" && uncut.form === "mesh" };
         const axis = new Vector3().fromArray(material.axis);
         const block: Block = blockOf(uncut.form, uncut.center, uncut.size, uncut.rotation, axis);
         const own = indices.subarray(group.start, group.start + group.count);

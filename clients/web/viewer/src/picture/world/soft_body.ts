@@ -86,7 +86,8 @@ export class SoftBodyView implements Drawn<SoftBody> {
         readonly body: SoftBody,
         readonly seed: number,
     ) {
-        const paint = skinPaint(body.material, USUAL_PATTERNS[body.type]);
+        const sheet = body.type === "cloth" || body.type === "frame";
+        const paint = { ...skinPaint(body.material, USUAL_PATTERNS[body.type]), sheet };
         const sharp = body.type === "solid" || body.type === "frame";
         this.creased = crease(body.positions, body.indices, sharp ? CREASE_ANGLE : Infinity);
         if (body.indices.length)

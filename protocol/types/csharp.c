@@ -11,31 +11,31 @@ typedef struct form {
 } form;
 
 static const form forms[KERF_FIELD_TYPE_COUNT] = {
-    [KERF_FIELD_BOOL] = {"bool", "Bool"},
-    [KERF_FIELD_VERDICT] = {"bool", "Bool"},
-    [KERF_FIELD_INT] = {"int", "Int"},
-    [KERF_FIELD_SIZE] = {"int", "Int"},
-    [KERF_FIELD_U32] = {"uint", "UInt"},
-    [KERF_FIELD_U64] = {"long", "Long"},
-    [KERF_FIELD_NUMBER] = {"double", "Double"},
-    [KERF_FIELD_PAIR] = {"double[]", "Numbers", true},
-    [KERF_FIELD_VECTOR] = {"Vec3", "Vec3"},
-    [KERF_FIELD_DIRECTION] = {"Vec3", "Vec3"},
-    [KERF_FIELD_EXTENT] = {"Vec3", "Size"},
-    [KERF_FIELD_ROTATION] = {"Quat", "Quat"},
-    [KERF_FIELD_TEXT] = {"string", "String", true},
-    [KERF_FIELD_CHOICE] = {"string", "String", true},
-    [KERF_FIELD_FLAGS] = {"string", "String", true, true},
-    [KERF_FIELD_TARGET] = {"Target", "Target"},
-    [KERF_FIELD_HASH] = {"string", "String", true},
-    [KERF_FIELD_BYTES] = {"ArraySegment<byte>", "Binary"},
-    [KERF_FIELD_IDS] = {"long", "Long", false, true},
-    [KERF_FIELD_TEXTS] = {"string", "String", true, true},
-    [KERF_FIELD_NUMBERS] = {"double[]", "Numbers", true},
-    [KERF_FIELD_GRID] = {"double[][]", "Grid", true},
-    [KERF_FIELD_POINTS] = {"Vec3", "Vec3", false, true},
-    [KERF_FIELD_SEGMENTS] = {"int[]", "Segments", true},
-    [KERF_FIELD_TRIANGLES] = {"int[]", "Triangles", true},
+    [KERF_FIELD_BOOL] = {"bool", .call = "Bool"},
+    [KERF_FIELD_VERDICT] = {"bool", .call = "Bool"},
+    [KERF_FIELD_INT] = {"int", .call = "Int"},
+    [KERF_FIELD_SIZE] = {"int", .call = "Int"},
+    [KERF_FIELD_U32] = {"uint", .call = "UInt"},
+    [KERF_FIELD_U64] = {"long", .call = "Long"},
+    [KERF_FIELD_NUMBER] = {"double", .call = "Double"},
+    [KERF_FIELD_PAIR] = {"double[]", .call = "Numbers", true},
+    [KERF_FIELD_VECTOR] = {"Vec3", .call = "Vec3"},
+    [KERF_FIELD_DIRECTION] = {"Vec3", .call = "Vec3"},
+    [KERF_FIELD_EXTENT] = {"Vec3", .call = "Size"},
+    [KERF_FIELD_ROTATION] = {"Quat", .call = "Quat"},
+    [KERF_FIELD_TEXT] = {"string", .call = "String", true},
+    [KERF_FIELD_CHOICE] = {"string", .call = "String", true},
+    [KERF_FIELD_FLAGS] = {"string", .call = "String", true, true},
+    [KERF_FIELD_TARGET] = {"Target", .call = "Target"},
+    [KERF_FIELD_HASH] = {"string", .call = "String", true},
+    [KERF_FIELD_BYTES] = {"ArraySegment<byte>", .call = "Binary"},
+    [KERF_FIELD_IDS] = {"long", .call = "Long", false, true},
+    [KERF_FIELD_TEXTS] = {"string", .call = "String", true, true},
+    [KERF_FIELD_NUMBERS] = {"double[]", .call = "Numbers", true},
+    [KERF_FIELD_GRID] = {"double[][]", .call = "Grid", true},
+    [KERF_FIELD_POINTS] = {"Vec3", .call = "Vec3", false, true},
+    [KERF_FIELD_SEGMENTS] = {"int[]", .call = "Segments", true},
+    [KERF_FIELD_TRIANGLES] = {"int[]", .call = "Triangles", true},
 };
 
 /* ---- Names ---- */
@@ -108,9 +108,10 @@ static form form_of(kerf_typebook *book, const kerf_type *type, const kerf_type_
 static bool may_be_named(const kerf_typebook *book, const kerf_type *wanted) {
     for (size_t i = 0; i < book->types.count; i++) {
         const kerf_type *type = book->types.items[i];
-        for (const kerf_type_member *each = type->members.items; each != type->members.items + type->members.count;
-             each++)
+        for (size_t k = 0; k < type->members.count; k++) {
+            const kerf_type_member *each = &type->members.items[k];
             if (each->type == wanted && kerf_field_outward_type(each->field) == KERF_FIELD_REFERENCE) return true;
+        }
     }
     return false;
 }

@@ -52,6 +52,7 @@ add_library(kerf_physics STATIC
     world/restore.c
     world/save.c
     world/save_format.c
+    world/step.c
     world/world.c
     math/angles.c
     math/float_mode.c

@@ -1,21 +1,11 @@
-/* Making, stepping and hashing a world. */
+/* Making and hashing a world. */
 #include "world/world.h"
 
-#include "ballistics/ballistics.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "character/characters.h"
-#include "cuts/cuts.h"
 #include "dynamics/solver/kernels.h"
-#include "history/history.h"
-#include "joints/joints.h"
 #include "math/float_mode.h"
-#include "queries/sensors.h"
-#include "soft/keeping/cuts.h"
-#include "soft/keeping/keeper.h"
-#include "soft/solver/solver.h"
-#include "vehicles/vehicles.h"
 
 #include <float.h>
 
@@ -75,47 +65,6 @@ void kerf_world_destroy(kerf_world *world) {
     kerf_array_free(world->events);
     kerf_arena_free(&world->scratch);
     free(world);
-}
-
-KERF_IN_FLOAT_MODE static void step(kerf_world *world) {
-    kerf_dynamics *dynamics = &world->dynamics;
-    kerf_world_age_events(world);
-    kerf_advance_cuts(world);
-    kerf_inflict_wounds(world);
-    kerf_clear_debris(world);
-    kerf_clear_soft_debris(world);
-    kerf_raise_clouds(world);
-    kerf_note_placed_sensors(world);
-    kerf_find_pairs(dynamics);
-    kerf_plan_characters(world);
-    kerf_update_contacts(dynamics);
-    kerf_plan_soft_bodies(world);
-    kerf_prepare_airframes(world);
-    kerf_prepare_vehicles(world);
-    kerf_note_sensor_visitors(world);
-    kerf_plan *plan = kerf_plan_islands(dynamics);
-    kerf_history_watch_awake(world);
-    kerf_note_departures(world);
-    kerf_run_substeps(dynamics, plan);
-    kerf_report_blows(world);
-    kerf_put_islands_to_sleep(dynamics, plan);
-    kerf_finish_soft_bodies(world);
-    kerf_break_joints(world);
-    kerf_tear_soft_bodies(world);
-    kerf_finish_characters(world);
-    kerf_update_sensors(world);
-    kerf_fly_projectiles(world);
-    kerf_set_off_charges(world);
-    kerf_history_record(world);
-    kerf_arena_reset(&dynamics->arena);
-    dynamics->tick++;
-    dynamics->clock += dynamics->settings.time_scale;
-}
-
-void kerf_world_step(kerf_world *world) {
-    kerf_float_mode callers = kerf_float_mode_enter();
-    step(world);
-    kerf_float_mode_leave(callers);
 }
 
 uint64_t kerf_world_tick(const kerf_world *world) { return world->dynamics.tick; }

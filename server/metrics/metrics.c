@@ -71,6 +71,10 @@ static void write_rooms(page *on, const kerf_condition *condition, const kerf_co
     gauge(on, "bodies", condition->bodies, "Bodies in all rooms");
     histogram(on, "tick_seconds", &counters->tick_time, "Time of a room's tick, with its commands and snapshots");
     histogram(on, "tick_lateness_seconds", &counters->tick_lateness, "From when a tick was due until it began");
+    begin(on, "phase_seconds_total", "counter", "Time of the rooms' ticks, by phase");
+    for (int phase = 0; phase < KERF_TICK_PHASES; phase++)
+        print(on, "kerf_%s{phase=\"%s\"} %.15g\n", on->name, kerf_tick_phase_name(phase),
+              seconds(counters->phase_times[phase]));
     counter(on, "lost_seconds_total", seconds(counters->lost_time), "Time that overloaded rooms gave up");
 }
 

@@ -2,7 +2,7 @@
 #ifndef KERF_ROOM_COUNTERS_H
 #define KERF_ROOM_COUNTERS_H
 
-#include "kerf/types.h"
+#include "simulation/profile.h"
 
 #define KERF_SECOND UINT64_C(1000000000)
 
@@ -19,8 +19,9 @@ typedef struct kerf_histogram {
 typedef struct kerf_counters {
     kerf_histogram tick_time;     /* of the turns that stepped, encoding included; its `count` is the steps taken */
     kerf_histogram tick_lateness; /* from a tick's deadline to the start of its turn */
-    uint64_t lost_time;           /* given up by rooms that could not keep their rate */
-    uint64_t bytes_in, bytes_out; /* of messages */
+    uint64_t phase_times[KERF_TICK_PHASES]; /* the parts of `tick_time` */
+    uint64_t lost_time;                     /* given up by rooms that could not keep their rate */
+    uint64_t bytes_in, bytes_out;           /* of messages */
     uint64_t requests;
     uint64_t refusals[KERF_STATUS_COUNT]; /* by status; kerf_status_name gives the code */
     uint64_t admissions, resumptions, timeouts;

@@ -125,6 +125,14 @@ void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
     kerf_audience_review(&room->turn.audience, room->paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
 }
 
+static void count_phases(kerf_room *room, uint64_t left) {
+    for (int phase = 0; phase < KERF_TICK_PHASES; phase++) {
+        uint64_t time = phase < KERF_TICK_CLIENTS ? room->turn.simulation->phases[phase].last : left;
+        KERF_COUNT(room->lobby, room, phase_times[phase], time);
+        left -= time < left ? time : left;
+    }
+}
+
 static void count_turn(kerf_room *room, bool stepped, uint64_t began, uint64_t ended) {
     kerf_counters *both[] = {&room->counters, &room->lobby->counters};
     for (size_t i = 0; i < KERF_COUNT_OF(both); i++) {
@@ -133,6 +141,7 @@ static void count_turn(kerf_room *room, bool stepped, uint64_t began, uint64_t e
         for (int status = KERF_OK + 1; status < KERF_STATUS_COUNT; status++)
             both[i]->refusals[status] += room->turn.refusals[status];
     }
+    if (stepped) count_phases(room, ended - began);
     if (stepped) room->turn.tick_times[room->turn.timed++ % KERF_TIMED_TICKS] = ended - began;
     for (int status = 0; status < KERF_STATUS_COUNT; status++) room->turn.refusals[status] = 0;
     room->deadline = 0;

@@ -52,12 +52,14 @@ void kerf_simulation_record_orders(kerf_simulation *simulation, kerf_order *cons
 
 void kerf_simulation_record_step(kerf_simulation *simulation) {
     if (!simulation->recording) return;
+    uint64_t start = uv_hrtime();
     kerf_recorder_step(simulation->recorder, simulation->world);
     kerf_tracking_feed(simulation);
     if (kerf_world_tick(simulation->world) % KERF_KEYFRAME_TICKS == 0)
         kerf_recorder_keyframe(simulation->recorder, simulation->world);
     kerf_simulation_check_recording(simulation);
     if (simulation->recording_failed) kerf_simulation_stop_recording(simulation, false);
+    kerf_phase_times_add(&simulation->phases[KERF_TICK_RECORDING], uv_hrtime() - start);
 }
 
 /* ---- Stepping ---- */
@@ -79,6 +81,8 @@ static void apply_script(kerf_simulation *simulation, uint64_t tick) {
     }
 }
 
+static uint64_t read_clock(void *context) { return (void)context, uv_hrtime(); }
+
 void kerf_simulation_step(kerf_simulation *simulation, kerf_order *const *orders, size_t count) {
     kerf_world *world = simulation->world;
     uint64_t tick = kerf_world_tick(world), start = uv_hrtime();
@@ -88,7 +92,12 @@ void kerf_simulation_step(kerf_simulation *simulation, kerf_order *const *orders
         kerf_order *order = orders[i];
         order->error.status = kerf_command_apply(&order->request.spec.command, world, &order->id, &order->error);
     }
-    kerf_world_step(world);
+    kerf_phase_times_add(&simulation->phases[KERF_TICK_COMMANDS], uv_hrtime() - start);
+    kerf_profile profile = {.clock = read_clock};
+    kerf_world_step_profiled(world, &profile);
+    for (int phase = 0; phase < KERF_PHASE_COUNT; phase++)
+        kerf_phase_times_add(&simulation->phases[phase], profile.times[phase]);
+    simulation->phases[KERF_TICK_RECORDING].last = 0;
     double elapsed_ms = (double)(uv_hrtime() - start) / 1e6;
     simulation->step_ms += elapsed_ms;
     simulation->max_step_ms = real_max(simulation->max_step_ms, elapsed_ms);

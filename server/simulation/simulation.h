@@ -6,6 +6,7 @@
 #include "recording/recorder.h"
 #include "recording/recording.h"
 #include "scene/scene.h"
+#include "simulation/profile.h"
 
 #include <stdatomic.h>
 
@@ -23,6 +24,7 @@ typedef struct kerf_simulation {
     size_t next_scripted;            /* in the scene's `script_order` */
     KERF_ARRAY(kerf_error) refusals; /* of the script's commands, in the last tick */
     double step_ms, max_step_ms;
+    kerf_phase_times phases[KERF_TICK_CLIENTS];
 
     kerf_segment segment; /* of the recording that it plays, if any */
 

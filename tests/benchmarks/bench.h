@@ -23,7 +23,7 @@ extern const bench_scene bench_scenes[8];
 /* NULL or 0 leaves a choice open. */
 typedef struct bench_options {
     const char *scene, *engine, *simd;
-    unsigned threads, ticks, triangles, projectiles, repeats, clients, seconds;
+    unsigned threads, ticks, triangles, projectiles, repeats, clients, seconds, bodies;
 } bench_options;
 
 typedef struct bench_tally {
@@ -34,13 +34,20 @@ void bench_steps(const bench_scene *scene, const bench_options *options, bench_t
 void bench_server(const bench_options *options, bench_tally *tally);
 void bench_projectiles(const bench_options *options, bench_tally *tally);
 void bench_meshes(const bench_options *options, bench_tally *tally);
+void bench_rollback(const bench_options *options, bench_tally *tally);
+void bench_growth(const bench_options *options, bench_tally *tally);
+void bench_load(const bench_options *options, bench_tally *tally);
 
 static inline bool bench_chosen(const char *choice, const char *name) { return !choice || strcmp(choice, name) == 0; }
 
-static inline double bench_now_ms(void) {
+static inline double bench_clock_ms(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+static inline double bench_now_ms(void) { return bench_clock_ms(CLOCK_MONOTONIC); }
+/* Of the calling thread. */
+static inline double bench_processor_ms(void) { return bench_clock_ms(CLOCK_THREAD_CPUTIME_ID); }
 
 #endif

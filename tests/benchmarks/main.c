@@ -8,7 +8,7 @@
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
     "  --scene NAME    large_pyramid, many_pyramids, rubble, drapes, sheet_4k, sheet_16k, sheet_62k, sheet_250k,\n"
-    "                  projectiles, meshes or server; all by default\n"
+    "                  projectiles, meshes, server, rollback, growth or load; all by default\n"
     "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
@@ -17,6 +17,7 @@ static const char usage[] =
     "  --clients N     that watch the server; 500 by default\n"
     "  --seconds N     for which they do; 20 by default, and 600 for a soak\n"
     "  --projectiles N in flight; 25000, 100000 and 400000 by default\n"
+    "  --bodies N      the most that `growth` has; 100000 by default\n"
     "  --repeats N     of each run, of which the fastest counts; 1 by default\n";
 
 static bool read_count(const char *text, unsigned long low, unsigned long high, unsigned *count) {
@@ -41,11 +42,12 @@ static bool read_option(const char *name, const char *value, bench_options *opti
     if (strcmp(name, "--clients") == 0) return read_count(value, 1, 4000, &options->clients);
     if (strcmp(name, "--seconds") == 0) return read_count(value, 1, 86400, &options->seconds);
     if (strcmp(name, "--projectiles") == 0) return read_count(value, 1000, KERF_MAX_PROJECTILES, &options->projectiles);
+    if (strcmp(name, "--bodies") == 0) return read_count(value, 100, KERF_MAX_BODIES / 2, &options->bodies);
     return strcmp(name, "--repeats") == 0 && read_count(value, 1, 1000, &options->repeats);
 }
 
 int main(int argc, char **argv) {
-    bench_options options = {.repeats = 1, .clients = 500, .seconds = 20};
+    bench_options options = {.repeats = 1, .clients = 500, .seconds = 20, .bodies = 100000};
     for (int i = 1; i < argc; i += 2) {
         if (strcmp(argv[i], "--help") == 0) return fputs(usage, stdout) < 0;
         if (i + 1 < argc && read_option(argv[i], argv[i + 1], &options)) continue;
@@ -62,6 +64,10 @@ int main(int argc, char **argv) {
     if (bench_chosen(options.scene, "projectiles") &&
         (bench_chosen(options.engine, bench_kerf.name) || bench_chosen(options.engine, "jolt")))
         bench_projectiles(&options, &tally);
+    bool own = bench_chosen(options.engine, bench_kerf.name);
+    if (own && bench_chosen(options.scene, "rollback")) bench_rollback(&options, &tally);
+    if (own && bench_chosen(options.scene, "growth")) bench_growth(&options, &tally);
+    if (own && bench_chosen(options.scene, "load")) bench_load(&options, &tally);
     if (tally.measured || tally.failed) return tally.failed > 0;
     fprintf(stderr, "kerf_bench: no scene, engine and path of this build match\n%s", usage);
     return 2;

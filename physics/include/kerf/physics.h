@@ -8,6 +8,7 @@
 #include "kerf/cut.h"
 #include "kerf/drawing.h"
 #include "kerf/joint.h"
+#include "kerf/profile.h"
 #include "kerf/query.h"
 #include "kerf/shape.h"
 #include "kerf/soft.h"

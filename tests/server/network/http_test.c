@@ -71,6 +71,10 @@ TEST(metrics_count_what_clients_do) {
     assert_near(web_metric(running.port, "kerf_connections{transport=\"tcp\"}"), 1, 0);
     assert_near(web_metric(running.port, "kerf_connections{transport=\"websocket\"}"), 1, 0);
     assert_near(web_metric(running.port, "kerf_tick_seconds_count"), 5, 0);
+    double phases = 0;
+    const char *page = web_exchange(running.port, "GET /metrics HTTP/1.0\r\n\r\n");
+    while ((page = strstr(page + 1, "\nkerf_phase_seconds_total{"))) phases += strtod(strchr(page, ' '), NULL);
+    assert_near(phases, web_metric(running.port, "kerf_tick_seconds_sum"), 1e-9);
     assert_near(web_metric(running.port, "kerf_refusals_total{code=\"invalid\"}"), 1, 0);
     assert_near(web_metric(running.port, "kerf_received_bytes_total"), 30 + 29 + 25 + 16, 0);
     assert_above(web_metric(running.port, "kerf_sent_bytes_total"), 200);

@@ -27,6 +27,7 @@ add_library(kerf_physics STATIC
     dynamics/islands.c
     dynamics/joints/joint_list.c
     dynamics/joints/joint_solver.c
+    dynamics/joints/plain.c
     dynamics/joints/rows.c
     dynamics/narrow_phase.c
     dynamics/pair.c

@@ -21,4 +21,10 @@ const char *kerf_pack_text(char **at, const char *text);
 
 #define KERF_NEW(type, count) ((type *)kerf_allocate((count), sizeof(type)))
 
+/* Asks for memory that will soon be read. */
+static inline __attribute__((always_inline)) void kerf_prefetch(const void *start, size_t size) {
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)start + at);
+}
+
 #endif

@@ -1,7 +1,9 @@
 #include "dynamics/islands.h"
 
 #include "base/disjoint_sets.h"
+#include "base/memory.h"
 #include "base/sort.h"
+#include "dynamics/joints/plain.h"
 
 enum {
     /* Small islands are packed until their bodies and contacts number this many: enough to fill the lanes, and few
@@ -9,10 +11,16 @@ enum {
     BATCH_WEIGHT = 1024,
     /* An island takes no more extra substeps than this many contacts would cost. */
     EXTRA_CONTACTS = 4096,
+    AHEAD = 6, /* how far ahead in a list memory is asked for */
     /* A contact's sort key: its batch, whether it has a fixed body, its stage, and its points, fewest last. */
     STAGE_SHIFT = 2,
     FIXED_SHIFT = 31,
-    BATCH_SHIFT = 32
+    BATCH_SHIFT = 32,
+    /* A joint's: its batch, its stage, whether it is plain and has a fixed end, and its rows if it is plain. */
+    JOINT_ROWS = 7,
+    JOINT_FIXED = 8,
+    JOINT_STAGE_SHIFT = 4,
+    JOINT_BATCH_SHIFT = 40
 };
 
 #define TOLERATED_SAG 0.003 /* metres by which a contact may give under its load */
@@ -30,7 +38,7 @@ typedef struct survey {
     uint32_t *parents;
     float *loads;       /* by awake index */
     bool *watched;      /* by awake index: it is in a fast pair */
-    kerf_keyed *joints; /* each keyed by the awake index of a dynamic one of its bodies */
+    kerf_keyed *joints; /* with the awake index of a dynamic one of its bodies where the batch will be */
     size_t joint_count;
 } survey;
 
@@ -121,12 +129,32 @@ static void survey_joint(kerf_dynamics *dynamics, uint32_t index, uint32_t owner
     load *= JOINT_STRICTNESS * float_max(body->inverse_mass, other ? other->inverse_mass : 0);
     if (joint->type != KERF_JOINT_GRAB)
         found->loads[owner] = float_max(found->loads[owner], (float)real_min(load, KERF_MAX_FORCE));
-    found->joints[found->joint_count++] = (kerf_keyed){owner, index};
+    uint64_t kind = joint->b.slot == slot ? kerf_plain_joint_rows(joint, other, body) : kerf_plain_joint_rows(joint, body, other);
+    if (kind && fixed) kind |= JOINT_FIXED;
+    found->joints[found->joint_count++] =
+        (kerf_keyed){(uint64_t)owner << JOINT_BATCH_SHIFT | (uint64_t)joint->stage << JOINT_STAGE_SHIFT | kind, index};
     if (joint->break_force > 0 || joint->break_torque > 0) kerf_array_push(dynamics->brittle, index);
+}
+
+/* While most bodies are awake, this finds the same joints sooner, in the order of memory. */
+static void survey_all_joints(kerf_dynamics *dynamics, survey *found, kerf_island *islands) {
+    const kerf_body *bodies = dynamics->bodies.items;
+    for (uint32_t i = 0; i < dynamics->joints.count; i++) {
+        const kerf_joint *joint = &dynamics->joints.items[i];
+        if (i + AHEAD < dynamics->joints.count) kerf_prefetch(joint + AHEAD, offsetof(kerf_joint, forces));
+        if (!joint->id) continue;
+        uint32_t slot = bodies[joint->b.slot].motion == KERF_DYNAMIC ? joint->b.slot : joint->a.slot;
+        if (slot != KERF_NONE && bodies[slot].motion == KERF_DYNAMIC && kerf_body_is_awake(&bodies[slot]))
+            survey_joint(dynamics, i, bodies[slot].awake_index, found, islands);
+    }
 }
 
 static void survey_joints(kerf_dynamics *dynamics, survey *found, kerf_island *islands) {
     found->joints = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, dynamics->joints.count);
+    if (2 * dynamics->awake.count >= dynamics->bodies.count) {
+        survey_all_joints(dynamics, found, islands);
+        return;
+    }
     for (uint32_t owner = 0; dynamics->joints.count && owner < dynamics->awake.count; owner++) {
         const kerf_body *body = awake_body(dynamics, owner);
         for (size_t i = 0; i < body->joints.count && body->motion == KERF_DYNAMIC; i++)
@@ -282,14 +310,27 @@ static void deal_contacts(kerf_dynamics *dynamics, kerf_plan *plan, survey *foun
     }
 }
 
+static void make_joint_stages(kerf_batch *batch, const kerf_keyed *order, kerf_arena *arena) {
+    size_t count = 0;
+    for (size_t i = 0; i < batch->joint_count; i++) count += !i || order[i].key != order[i - 1].key;
+    batch->joint_stages = KERF_ARENA_NEW(arena, kerf_joint_stage, count);
+    for (size_t i = 0; i < batch->joint_count; i++) {
+        if (!i || order[i].key != order[i - 1].key)
+            batch->joint_stages[batch->joint_stage_count++] = (kerf_joint_stage){
+                .batch = batch, .entries = &order[i], .rows = order[i].key & JOINT_ROWS, .fixed = order[i].key & JOINT_FIXED};
+        batch->joint_stages[batch->joint_stage_count - 1].count++;
+    }
+}
+
 static void deal_joints(kerf_dynamics *dynamics, kerf_plan *plan, survey *found) {
-    for (kerf_keyed *joint = found->joints; joint < found->joints + found->joint_count; joint++)
-        joint->key = (uint64_t)plan->islands[plan->seats[joint->key].island].batch << BATCH_SHIFT |
-                     dynamics->joints.items[joint->index].stage;
+    for (kerf_keyed *joint = found->joints; joint < found->joints + found->joint_count; joint++) {
+        uint64_t owner = joint->key >> JOINT_BATCH_SHIFT;
+        joint->key ^= (owner ^ plan->islands[plan->seats[owner].island].batch) << JOINT_BATCH_SHIFT;
+    }
     kerf_sort(found->joints, found->joint_count, &dynamics->arena);
     const kerf_keyed *next = found->joints;
     for (kerf_batch *batch = plan->batches; batch < plan->batches + plan->batch_count; next += batch++->joint_count)
-        batch->joints = next;
+        make_joint_stages(batch, next, &dynamics->arena);
 }
 
 static kerf_batch *batch_of(const kerf_plan *plan, uint32_t slot) {

@@ -25,25 +25,26 @@ typedef struct kerf_joint_end {
 } kerf_joint_end;
 
 typedef struct kerf_joint {
+    /* What every step reads of every joint comes first. */
     kerf_id id; /* 0 in a free slot */
     kerf_joint_type type;
-    kerf_joint_end a, b;
     uint32_t stage; /* no two joints of one stage share a body that can move */
     bool limited, collide;
-    double low, high, cone, steer;
-    double length;        /* a distance joint's, as it was made */
-    kerf_vec3 suspension; /* a wheel's, in a's joint frame */
-    kerf_quat posture;    /* where a ball's spring rests: b's joint frame in a's, before the twist of its target */
+    double cone, break_force, break_torque;
     kerf_motor motor;
     kerf_spring spring;
-    double break_force, break_torque;
-    double hardness, cut_radius;
+    kerf_joint_end a, b;
+    kerf_vec3 force, torque; /* on b, at its anchor, over the last tick */
+    double forces[KERF_JOINT_FORCES];
 
     double coordinate;
+    double low, high, steer;
+    double length;           /* a distance joint's, as it was made */
+    kerf_vec3 suspension;    /* a wheel's, in a's joint frame */
+    kerf_quat posture;       /* where a ball's spring rests: b's joint frame in a's, before the twist of its target */
     double spring_masses[3]; /* for each of its spring's rows; 0 until the next step finds it */
-    double forces[KERF_JOINT_FORCES];
-    kerf_vec3 force, torque; /* on b, at its anchor, over the last tick */
-    char *name;              /* a shared block, or NULL */
+    double hardness, cut_radius;
+    char *name; /* a shared block, or NULL */
 } kerf_joint;
 
 /* The slot at the end that isn't this one. */

@@ -5,15 +5,8 @@
  * tangent, as RATTLE does (Andersen, 1983). That is why a pendulum keeps its energy. */
 #include "dynamics/joints/joint_solver.h"
 
-#include "dynamics/islands.h"
+#include "dynamics/joints/ends.h"
 
-/* As for contacts: (ωh)² and 2ζωh. */
-#define STIFFNESS 1.8
-#define DAMPING 8.0
-#define STIFF_ERROR 0.004 /* m or rad */
-#define SLOW_SHARE 0.1
-#define MAX_ERROR 0.2  /* a joint that is torn further apart is mended no faster */
-#define MAX_TURN 0.1   /* rad in a substep, up to which a path's curve is foreseen */
 #define NO_PIVOT 1e-11 /* of a row's own response: less is left where locks or other rows already hold it */
 
 typedef struct end_state {
@@ -22,13 +15,9 @@ typedef struct end_state {
     mat3 inverse_inertia;
 } end_state;
 
-static const kerf_body *body_of(const kerf_batch *batch, const kerf_joint_end *end) {
-    return end->slot == KERF_NONE ? NULL : &batch->dynamics->bodies.items[end->slot];
-}
-
 static end_state read_end(const kerf_batch *batch, const kerf_joint_end *end, uint32_t member) {
     if (member == KERF_NONE) {
-        const kerf_body *body = body_of(batch, end);
+        const kerf_body *body = kerf_end_body(batch, end);
         return body ? (end_state){.velocity = vec3_widen(body->velocity),
                                   .spin = vec3_widen(body->spin),
                                   .settled_spin = vec3_widen(body->spin)}
@@ -37,7 +26,7 @@ static end_state read_end(const kerf_batch *batch, const kerf_joint_end *end, ui
     const kerf_inertia *m = &batch->inertias[member];
     mat3 inverse = {{m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}};
     /* The arms turn with the body, so its inertia must too, or the joint does work. */
-    if (body_of(batch, end)->lock < KERF_LOCK_RX) {
+    if (kerf_end_body(batch, end)->lock < KERF_LOCK_RX) {
         mat3 turn = mat3_from_quat(quat_widen(batch->progress[member].turn));
         inverse = mat3_multiply(mat3_multiply(turn, inverse), mat3_transpose(turn));
     }
@@ -46,18 +35,6 @@ static end_state read_end(const kerf_batch *batch, const kerf_joint_end *end, ui
                        .settled_spin = vec3_widen(batch->progress[member].unconstrained.angular),
                        .mobility = vec3_widen(batch->mobilities[member].linear),
                        .inverse_inertia = inverse};
-}
-
-static kerf_pose pose_of(const kerf_batch *batch, const kerf_joint_end *end, uint32_t member) {
-    const kerf_body *body = body_of(batch, end);
-    if (!body) return POSE_IDENTITY;
-    if (member == KERF_NONE) {
-        kerf_course course = kerf_body_course(body);
-        return (kerf_pose){kerf_course_center(&course, batch->elapsed), kerf_course_rotation(&course, batch->elapsed)};
-    }
-    const kerf_progress *progress = &batch->progress[member];
-    return (kerf_pose){vec3_add(body->center, vec3_widen(progress->total.linear)),
-                       quat_multiply(quat_widen(progress->turn), body->rotation)};
 }
 
 static void add_row(kerf_wrench *wrench, const kerf_row *row, double impulse) {
@@ -110,7 +87,7 @@ static double trace(const mat3 *m) { return m->x.x + m->y.y + m->z.z; }
 static void refresh(const kerf_batch *batch, kerf_joint_work *work, const end_state *a, const end_state *b) {
     kerf_joint *joint = work->joint;
     kerf_vec3 mobility = vec3_add(a->mobility, b->mobility);
-    kerf_joint_rows(joint, pose_of(batch, &joint->a, work->member_a), pose_of(batch, &joint->b, work->member_b),
+    kerf_joint_rows(joint, kerf_end_pose(batch, &joint->a, work->member_a), kerf_end_pose(batch, &joint->b, work->member_b),
                     vec3_largest(mobility), &work->set);
     const kerf_row *rows = work->set.rows;
     uint32_t count = work->set.count;
@@ -152,18 +129,14 @@ typedef struct pass {
     double speeds[KERF_MAX_JOINT_ROWS], impulses[KERF_MAX_JOINT_ROWS];
 } pass;
 
-#define PUSH (STIFFNESS / (STIFFNESS + DAMPING))
-#define KEEP (1 - 1 / (1 + STIFFNESS + DAMPING))
-
-/* How much of an error a substep mends. Along a chain, one rigid pass can't take back all the speed of a hard push, and
- * the rest is new energy, so past a little the push grows slowly. */
+/* How much of an error a substep mends. */
 static double mending(const pass *p, double error) {
     double stiff = real_clamp(error, -p->work->stiff_error, p->work->stiff_error);
-    return p->mending_share * PUSH * real_clamp(stiff + SLOW_SHARE * (error - stiff), -MAX_ERROR, MAX_ERROR);
+    return p->mending_share * KERF_JOINT_PUSH * real_clamp(stiff + KERF_JOINT_SLOW_SHARE * (error - stiff), -KERF_JOINT_MAX_ERROR, KERF_JOINT_MAX_ERROR);
 }
 
 static kerf_vec3 swerve(kerf_vec3 spin, kerf_vec3 arm, double substep) {
-    return vec3_length_squared(spin) * substep * substep < MAX_TURN * MAX_TURN ? vec3_cross(spin, vec3_cross(spin, arm))
+    return vec3_length_squared(spin) * substep * substep < KERF_JOINT_MAX_TURN * KERF_JOINT_MAX_TURN ? vec3_cross(spin, vec3_cross(spin, arm))
                                                                                : VEC3_ZERO;
 }
 
@@ -178,7 +151,7 @@ static kerf_vec3 gap_acceleration(const kerf_joint_work *work, const end_state *
     kerf_vec3 velocity = vec3_sub(vec3_add(b->velocity, vec3_cross(b->spin, set->arm_b)),
                                   vec3_add(a->velocity, vec3_cross(a->spin, set->arm_a)));
     kerf_vec3 along = set->rows[0].linear;
-    double square = vec3_length_squared(vec3_reject(velocity, along)), reach = MAX_TURN * set->distance / substep;
+    double square = vec3_length_squared(vec3_reject(velocity, along)), reach = KERF_JOINT_MAX_TURN * set->distance / substep;
     return square < reach * reach ? vec3_add_scaled(sum, along, square / set->distance) : sum;
 }
 
@@ -240,7 +213,7 @@ static void solve_control(pass *p, uint32_t i) {
         double free_speed = p->speeds[i] - response * p->impulses[i];
         impulse = row->kind == KERF_ROW_SPRING ? spring_impulse(p, row, response, free_speed) : -free_speed / response;
     }
-    if (row->kind == KERF_ROW_LIMIT) impulse = real_max(p->soft && row->error <= 0 ? KEEP * impulse : impulse, 0);
+    if (row->kind == KERF_ROW_LIMIT) impulse = real_max(p->soft && row->error <= 0 ? KERF_JOINT_KEEP * impulse : impulse, 0);
     set_impulse(p, i, impulse);
     if (row->bundle) limit_bundle(p, i);
 }
@@ -265,7 +238,7 @@ static void solve(const kerf_batch *batch, kerf_joint_work *work, bool soft, end
             own += k[j * count + e] * forces[rows[j].place] * substep;
             reaction += k[j * count + e] * p.impulses[j];
         }
-        p.impulses[e] = (soft ? KEEP * own : own) - reaction;
+        p.impulses[e] = (soft ? KERF_JOINT_KEEP * own : own) - reaction;
     }
     kerf_wrench wrench = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -326,34 +299,18 @@ void kerf_joints_relax(void *context, size_t first, size_t end, uint32_t worker)
     each_joint(context, first, end, relax_joint);
 }
 
-static uint32_t member_at(const kerf_batch *batch, const kerf_joint_end *end) {
-    const kerf_body *body = body_of(batch, end);
-    return body && body->motion == KERF_DYNAMIC ? batch->plan->seats[body->awake_index].member : KERF_NONE;
-}
-
-/* A kinematic body is free to give energy, and what a load stretches is no jolt. */
-static double stiff_error(const kerf_batch *batch, const kerf_joint *joint) {
-    const kerf_body *a = body_of(batch, &joint->a), *b = body_of(batch, &joint->b);
-    if (b->motion == KERF_KINEMATIC || (a && a->motion == KERF_KINEMATIC)) return MAX_ERROR;
-    double acceleration = vec3_length(joint->force) * (b->inverse_mass + (a ? a->inverse_mass : 0));
-    return STIFF_ERROR +
-           acceleration * batch->substep * batch->substep / (STIFFNESS * kerf_mending_share(batch->dynamics));
-}
-
-void kerf_joints_load(kerf_batch *batch) {
+void kerf_joints_load(kerf_joint_stage *stage) {
+    kerf_batch *batch = stage->batch;
     kerf_arena *arena = kerf_batch_arena(batch);
-    kerf_joint_work *works = KERF_ARENA_NEW(arena, kerf_joint_work, batch->joint_count);
-    batch->joint_stages = KERF_ARENA_NEW(arena, kerf_joint_stage, batch->joint_count);
-    for (size_t i = 0; i < batch->joint_count; i++) {
-        kerf_joint *joint = &batch->dynamics->joints.items[batch->joints[i].index];
+    stage->joints = KERF_ARENA_NEW(arena, kerf_joint_work, stage->count);
+    for (size_t i = 0; i < stage->count; i++) {
+        kerf_joint *joint = &batch->dynamics->joints.items[stage->entries[i].index];
         size_t rows = kerf_joint_row_bound(joint);
-        works[i] = (kerf_joint_work){
-            .joint = joint, .member_a = member_at(batch, &joint->a), .member_b = member_at(batch, &joint->b)};
-        works[i].stiff_error = stiff_error(batch, joint);
-        works[i].set.rows = KERF_ARENA_NEW(arena, kerf_row, rows);
-        works[i].matrix = KERF_ARENA_NEW(arena, double, rows *rows);
-        if (!i || joint->stage != works[i - 1].joint->stage)
-            batch->joint_stages[batch->joint_stage_count++] = (kerf_joint_stage){.batch = batch, .joints = &works[i]};
-        batch->joint_stages[batch->joint_stage_count - 1].count++;
+        stage->joints[i] = (kerf_joint_work){.joint = joint,
+                                             .member_a = kerf_end_member(batch, &joint->a),
+                                             .member_b = kerf_end_member(batch, &joint->b),
+                                             .stiff_error = kerf_joint_stiff_error(batch, joint),
+                                             .set.rows = KERF_ARENA_NEW(arena, kerf_row, rows),
+                                             .matrix = KERF_ARENA_NEW(arena, double, rows *rows)};
     }
 }

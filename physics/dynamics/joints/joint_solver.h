@@ -1,4 +1,4 @@
-/* Solves a batch's joints, stage by stage, beside its contacts. */
+/* Solves any joint, one at a time and in doubles. Plain ones go through lanes instead (plain.h). */
 #ifndef KERF_DYNAMICS_JOINTS_JOINT_SOLVER_H
 #define KERF_DYNAMICS_JOINTS_JOINT_SOLVER_H
 
@@ -25,7 +25,7 @@ typedef struct kerf_joint_work {
 } kerf_joint_work;
 
 /* Makes room for the rows, in the arena of the batch's worker. */
-void kerf_joints_load(kerf_batch *batch);
+void kerf_joints_load(kerf_joint_stage *stage);
 
 /* These run over a kerf_joint_stage's joints, as the contacts' kernels do. */
 kerf_task kerf_joints_start, kerf_joints_solve, kerf_joints_relax;

@@ -1,6 +1,7 @@
 #include "dynamics/solver/batch.h"
 
 #include "dynamics/islands.h"
+#include "dynamics/joints/joint_solver.h"
 #include "dynamics/solver/kernels.h"
 
 enum { MEMBERS_PER_TASK = 256 };
@@ -42,8 +43,6 @@ static void load_member(kerf_batch *batch, size_t index) {
                                      (moments.x - moments.y) / moments.z};
     progress->linear_keep = 1 / (1 + batch->substep * body->linear_damping);
     progress->angular_keep = 1 / (1 + batch->substep * body->angular_damping);
-    progress->fall = vec3_narrow(
-        vec3_scale(vec3_mul(batch->dynamics->settings.gravity, kerf_free_axes(body->lock)), batch->substep));
     batch->members[index].calm_speed = (float)(kerf_calm_reach(body) / batch->dynamics->tick_time);
     batch->members[index].spin_radius = body->spin_radius;
     batch->members[index].velocity = body->velocity;
@@ -71,6 +70,24 @@ static size_t count_kinematic_ends(const kerf_stage *stage) {
     return count;
 }
 
+/* Returns the first of a stage's rows for bodies at rest. */
+static size_t add_rest_rows(kerf_batch *batch, bool fixed, size_t count) {
+    size_t first = batch->row_count;
+    batch->row_count += 1 + (fixed ? count : 0);
+    return first;
+}
+
+static void allocate_joints(kerf_joint_stage *stage) {
+    const kerf_kernels *kernels = stage->batch->dynamics->kernels;
+    if (!stage->rows) {
+        kerf_joints_load(stage);
+        return;
+    }
+    stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
+    stage->blocks = kerf_arena_allocate(kerf_batch_arena(stage->batch), stage->block_count, kernels->joint_block_size(stage->rows));
+    stage->first_rest = add_rest_rows(stage->batch, stage->fixed, stage->count);
+}
+
 static void allocate(kerf_batch *batch) {
     kerf_arena *arena = kerf_batch_arena(batch);
     const kerf_kernels *kernels = batch->dynamics->kernels;
@@ -80,15 +97,15 @@ static void allocate(kerf_batch *batch) {
     for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++) {
         stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
         stage->blocks = kerf_arena_allocate(arena, stage->block_count, kernels->block_size);
-        stage->first_rest = batch->row_count;
-        batch->row_count += 1 + (stage->fixed ? stage->count : 0);
+        stage->first_rest = add_rest_rows(batch, stage->fixed, stage->count);
     }
+    for (size_t i = 0; i < batch->joint_stage_count; i++) allocate_joints(&batch->joint_stages[i]);
     _Static_assert(sizeof(kerf_twist) == sizeof(kerf_inertia), "the four arrays share one stride");
     batch->velocities = KERF_ARENA_ZEROED(arena, kerf_twist, 4 * batch->row_count);
     batch->steps = batch->velocities + batch->row_count;
     batch->mobilities = batch->steps + batch->row_count;
     batch->inertias = (kerf_inertia *)(batch->mobilities + batch->row_count);
-    batch->progress = KERF_ARENA_NEW(arena, kerf_progress, batch->padded_count);
+    batch->progress = KERF_ARENA_NEW(arena, kerf_progress, batch->padded_count + 1);
     batch->bouncy = KERF_ARENA_NEW(arena, kerf_contact_entry, batch->contact_count);
     batch->swept = KERF_ARENA_NEW(arena, uint32_t, batch->member_count);
 }
@@ -107,6 +124,7 @@ void kerf_batch_load(kerf_batch *batch) {
     }
     static const kerf_body nothing;
     for (size_t i = batch->moving_count; i < batch->padded_count; i++) load_steady(batch, i, &nothing);
+    batch->progress[batch->padded_count] = start_progress(&nothing);
 }
 
 kerf_course kerf_member_course(const kerf_batch *batch, uint32_t member, const kerf_twist *velocity) {

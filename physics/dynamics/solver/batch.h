@@ -33,18 +33,16 @@ typedef struct kerf_inertia {
     float xz, yz, unused[2];
 } kerf_inertia;
 
-/* What only the integration of bodies reads. */
+/* What contacts never read. It fills two cache lines, of which joints need only the first. */
 typedef struct kerf_progress {
+    float turn[4];            /* its rotation in the tick so far */
     kerf_twist unconstrained; /* its velocity less what contacts gave it in this substep */
     kerf_twist total;         /* its movement in the tick so far */
-    float turn[4];            /* the same, as a rotation */
     float axes[4];            /* its principal axes at the start of the tick */
     vec3f moments;
     float linear_keep; /* the share of its velocity that damping leaves in a substep */
     vec3f coupling;    /* Euler's equations: how spin about two axes drives the third */
     float angular_keep;
-    vec3f fall; /* what gravity adds in a substep */
-    float unused;
 } kerf_progress;
 
 typedef struct kerf_member {
@@ -81,11 +79,17 @@ typedef struct kerf_stage {
     size_t first_rest;
 } kerf_stage;
 
-/* Joints that share no body that can move. */
+/* Joints of one kind that share no body that can move. */
 typedef struct kerf_joint_stage {
     struct kerf_batch *batch;
-    struct kerf_joint_work *joints;
+    const kerf_keyed *entries; /* their indices */
     size_t count;
+    uint32_t rows;                  /* of plain joints; 0 for the others */
+    struct kerf_joint_work *joints; /* the others' */
+    /* For plain joints, as in a kerf_stage. */
+    bool fixed;
+    void *blocks;
+    size_t block_count, first_rest;
 } kerf_joint_stage;
 
 typedef struct kerf_batch {
@@ -104,7 +108,6 @@ typedef struct kerf_batch {
     size_t contact_count;
     kerf_stage *stages;
     size_t stage_count;
-    const kerf_keyed *joints; /* in the order of their stages */
     size_t joint_count;
     kerf_joint_stage *joint_stages;
     size_t joint_stage_count;
@@ -119,7 +122,7 @@ typedef struct kerf_batch {
     kerf_twist *steps;      /* the movement in this substep */
     kerf_twist *mobilities; /* `linear` is the inverse mass along each axis */
     kerf_inertia *inertias;
-    kerf_progress *progress;
+    kerf_progress *progress; /* ends with one more, for every body at rest */
     size_t moving_count, padded_count, row_count;
 
     kerf_contact_entry *bouncy; /* the contacts with restitution, in the order of their stages */

@@ -2,6 +2,7 @@
 #ifndef KERF_DYNAMICS_SOLVER_BODY_LANES_H
 #define KERF_DYNAMICS_SOLVER_BODY_LANES_H
 
+#include "base/memory.h"
 #include "dynamics/solver/batch.h"
 #include "math/lanes.h"
 
@@ -49,12 +50,22 @@ LANES_INLINE lanes3 gyroscopic_change(lanes4 axes, lanes3 moments, lanes3 coupli
     return lanes4_rotate(axes, lanes3_sub(next, spin));
 }
 
+/* Nothing falls along an axis that it can't move along. */
+LANES_INLINE lanes3 fall_of(const body_rows *rows, const kerf_batch *batch, vec3f gravity) {
+    const lanes zero = lanes_splat(0);
+    lanes3 mobility = lanes_gather(rows->velocity, to_mobilities(batch)).v;
+    return (lanes3){lanes_select(lanes_less(zero, mobility.x), lanes_splat(gravity.x), zero),
+                    lanes_select(lanes_less(zero, mobility.y), lanes_splat(gravity.y), zero),
+                    lanes_select(lanes_less(zero, mobility.z), lanes_splat(gravity.z), zero)};
+}
+
 /* Adds gravity, damping and precession, and starts the contacts warm. Their directions hold through the tick, so all
  * that they gave a body in the last substep is given again at once, without a pass over them. */
 static void integrate_velocities(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     const kerf_batch *batch = context;
     const lanes4 nothing = {lanes3_splat(0, 0, 0), lanes_splat(0)};
+    const vec3f gravity = vec3_narrow(vec3_scale(batch->dynamics->settings.gravity, batch->substep));
     for (size_t i = first * KERF_BODY_GROUP; i < end * KERF_BODY_GROUP; i += LANE_COUNT) {
         body_rows rows = rows_from(batch, i);
         lanes3 linear = lanes_gather(rows.velocity, LINEAR).v, angular = lanes_gather(rows.velocity, ANGULAR).v;
@@ -65,7 +76,7 @@ static void integrate_velocities(void *context, size_t first, size_t end, uint32
         lanes4 coupling = lanes_gather(rows.progress, PROGRESS(coupling));
         lanes4 axes =
             lanes4_multiply(lanes_gather(rows.progress, PROGRESS(turn)), lanes_gather(rows.progress, PROGRESS(axes)));
-        linear = lanes3_scale(lanes3_add(linear, lanes_gather(rows.progress, PROGRESS(fall)).v), moments.w);
+        linear = lanes3_scale(lanes3_add(linear, fall_of(&rows, batch, gravity)), moments.w);
         angular = lanes3_add(angular, gyroscopic_change(axes, moments.v, coupling.v, angular, batch->substep));
         angular = lanes3_scale(angular, coupling.w);
         lanes_scatter(rows.progress, PROGRESS(unconstrained.linear), (lanes4){linear, nothing.w});

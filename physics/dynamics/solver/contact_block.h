@@ -8,7 +8,6 @@
 #include "dynamics/solver/body_lanes.h"
 
 typedef struct lanes_inertia {
-    lanes3 mobility;
     lanes xx, yy, zz, xy, xz, yz;
 } lanes_inertia;
 
@@ -45,6 +44,7 @@ LANES_INLINE size_t coupling_at(size_t j, size_t k) { return j < k ? k * (k + 1)
 typedef struct contact_block {
     float *a[LANE_COUNT], *b[LANE_COUNT]; /* the bodies' velocities */
     lanes3 normal, offset;
+    lanes3 mobility_a, mobility_b;
     lanes_inertia inertia_a, inertia_b;
     lanes bounce_speed; /* a gap that closes faster than this is left for the bounce */
     size_t point_count; /* the most in any lane */
@@ -92,9 +92,9 @@ LANES_INLINE void apply_moment(const contact_block *block, block_bodies *bodies,
 
 LANES_INLINE void apply_wrench(const contact_block *block, block_bodies *bodies, lanes3 impulse, lanes3 moment) {
     lanes3 moment_a = lanes3_add(moment, lanes3_cross(block->offset, impulse));
-    bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_mul(impulse, block->inertia_a.mobility));
+    bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_mul(impulse, block->mobility_a));
     bodies->angular_a.v = lanes3_sub(bodies->angular_a.v, inertia_apply(&block->inertia_a, moment_a));
-    bodies->linear_b.v = lanes3_add(bodies->linear_b.v, lanes3_mul(impulse, block->inertia_b.mobility));
+    bodies->linear_b.v = lanes3_add(bodies->linear_b.v, lanes3_mul(impulse, block->mobility_b));
     bodies->angular_b.v = lanes3_add(bodies->angular_b.v, inertia_apply(&block->inertia_b, moment));
 }
 

@@ -21,18 +21,17 @@ LANES_INLINE point_row gather_points(float *const *manifolds, size_t at) {
 LANES_INLINE lanes_inertia gather_inertia(float *const *rows, const kerf_batch *batch) {
     lanes4 first = lanes_gather(rows, to_inertias(batch)),
            second = lanes_gather(rows, to_inertias(batch) + LANES_ROW(kerf_inertia, xz));
-    return (lanes_inertia){
-        lanes_gather(rows, to_mobilities(batch)).v, first.v.x, first.v.y, first.v.z, first.w, second.v.x, second.v.y};
+    return (lanes_inertia){first.v.x, first.v.y, first.v.z, first.w, second.v.x, second.v.y};
 }
 
 /* The speed along one direction for each unit of impulse along another, through the centres. */
 LANES_INLINE lanes mobility_between(const contact_block *block, lanes3 one, lanes3 other) {
-    return lanes3_dot(one, lanes3_mul(lanes3_add(block->inertia_a.mobility, block->inertia_b.mobility), other));
+    return lanes3_dot(one, lanes3_mul(lanes3_add(block->mobility_a, block->mobility_b), other));
 }
 
 /* Locks can leave a direction with no response at all. It counts as having this much, so that nothing divides by it. */
 LANES_INLINE lanes least_response(const contact_block *block) {
-    lanes3 sum = lanes3_add(block->inertia_a.mobility, block->inertia_b.mobility);
+    lanes3 sum = lanes3_add(block->mobility_a, block->mobility_b);
     return (sum.x + sum.y + sum.z) * 1e-5F;
 }
 
@@ -205,6 +204,8 @@ static void start_contacts(void *context, size_t first, size_t end, uint32_t wor
         block->offset = offset.v;
         block->bounce_speed = lanes_select(lanes_less(lanes_splat(0), offset.w), lanes_splat(batch->bounce_threshold),
                                            lanes_splat(HUGE_VALF));
+        block->mobility_a = lanes_gather(block->a, to_mobilities(batch)).v;
+        block->mobility_b = lanes_gather(block->b, to_mobilities(batch)).v;
         block->inertia_a = gather_inertia(block->a, batch);
         block->inertia_b = gather_inertia(block->b, batch);
         lanes3 places[KERF_PATCH_POINTS];

@@ -5,19 +5,24 @@
 #include "base/pool.h"
 #include "kerf/world.h"
 
+/* One pass, over a stage's blocks. */
+typedef struct kerf_pass_kernels {
+    kerf_task *joints, *contacts;
+} kerf_pass_kernels;
+
 typedef struct kerf_kernels {
     kerf_simd simd;
-    size_t width;      /* contacts in a block */
+    size_t width;      /* contacts or joints in a block */
     size_t block_size; /* bytes */
+    size_t (*joint_block_size)(size_t rows);
 
     /* Over a batch's groups of KERF_BODY_GROUP bodies. */
     kerf_task *integrate_velocities, *integrate_positions;
 
-    /* Over a stage's blocks. */
-    kerf_task *start_contacts;  /* fills them in, and applies the last tick's forces */
-    kerf_task *solve_contacts;  /* softly, pushing overlaps apart */
-    kerf_task *relax_contacts;  /* rigidly, with friction, taking the push's speed back out */
-    kerf_task *finish_contacts; /* relaxes, and writes forces and gaps back to the manifolds */
+    kerf_pass_kernels start;  /* fills the blocks in, and applies the last tick's forces */
+    kerf_pass_kernels solve;  /* softly, pushing errors back */
+    kerf_pass_kernels relax;  /* rigidly, with friction, taking the push's speed back out */
+    kerf_pass_kernels finish; /* relaxes, and writes forces and gaps back */
 } kerf_kernels;
 
 /* The widest for KERF_SIMD_AUTO. NULL for a path that is not available. */

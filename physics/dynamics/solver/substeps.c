@@ -17,12 +17,16 @@ enum {
 #define CALM_SPEED 0.03 /* m/s, of a body's fastest point; less for a small body */
 
 /* Joints go first, so that contacts have the last word. */
-static void run_stages(kerf_batch *batch, kerf_task *for_joints, kerf_task *kernel) {
-    for (kerf_joint_stage *stage = batch->joint_stages; stage < batch->joint_stages + batch->joint_stage_count; stage++)
-        kerf_pool_run(batch->pool, stage->count, JOINTS_PER_TASK, for_joints, stage);
+static void run_stages(kerf_batch *batch, kerf_task *for_joints, kerf_pass_kernels kernels) {
     size_t grain = CONTACTS_PER_TASK / batch->dynamics->kernels->width;
+    for (kerf_joint_stage *stage = batch->joint_stages; stage < batch->joint_stages + batch->joint_stage_count; stage++) {
+        if (stage->rows)
+            kerf_pool_run(batch->pool, stage->block_count, grain, kernels.joints, stage);
+        else
+            kerf_pool_run(batch->pool, stage->count, JOINTS_PER_TASK, for_joints, stage);
+    }
     for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++)
-        kerf_pool_run(batch->pool, stage->block_count, grain, kernel, stage);
+        kerf_pool_run(batch->pool, stage->block_count, grain, kernels.contacts, stage);
 }
 
 static void run_bodies(kerf_batch *batch, kerf_task *kernel) {
@@ -48,21 +52,20 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
     batch->pool = pool;
     batch->worker = worker;
     kerf_batch_load(batch);
-    kerf_joints_load(batch);
     for (uint32_t substep = 1; substep <= batch->substeps; substep++) {
         for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->ready(guest, batch);
         run_bodies(batch, kernels->integrate_velocities);
-        if (substep == 1) run_stages(batch, kerf_joints_start, kernels->start_contacts);
+        if (substep == 1) run_stages(batch, kerf_joints_start, kernels->start);
         kerf_run_drivers(batch);
         for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->advance(guest, batch);
         kerf_bounce(batch, false);
-        run_stages(batch, kerf_joints_solve, kernels->solve_contacts);
+        run_stages(batch, kerf_joints_solve, kernels->solve);
         kerf_sweep_fast_bodies(batch);
         kerf_bounce(batch, true);
         run_bodies(batch, kernels->integrate_positions);
         batch->elapsed = batch->dynamics->tick_time * substep / batch->substeps;
         run_stages(batch, kerf_joints_relax,
-                   substep < batch->substeps ? kernels->relax_contacts : kernels->finish_contacts);
+                   substep < batch->substeps ? kernels->relax : kernels->finish);
     }
     for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->ready(guest, batch);
     kerf_pool_run(pool, batch->member_count, BODIES_PER_TASK, keep_outcomes, batch);

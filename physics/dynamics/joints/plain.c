@@ -1,0 +1,86 @@
+#include "dynamics/joints/plain.h"
+
+#include "dynamics/joints/ends.h"
+
+/* How many times more easily a body may give at a joint in one way than in another, for floats to solve it well. */
+#define MAX_CONDITION 2000
+
+static bool is_plain_end(const kerf_body *body, const kerf_joint_end *end) {
+    if (!body || body->motion == KERF_STATIC) return true;
+    kerf_vec3 moments = vec3_widen(body->moments);
+    double least = real_min(moments.x, real_min(moments.y, moments.z));
+    return body->motion == KERF_DYNAMIC && !body->lock &&
+           vec3_length_squared(end->anchor) + vec3_largest(moments) < MAX_CONDITION * least;
+}
+
+uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b) {
+    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {
+        [KERF_JOINT_BALL] = KERF_PLAIN_BALL, [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE, [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
+    bool controlled = joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
+    return !controlled && is_plain_end(a, &joint->a) && is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
+}
+
+static void put_row(float row[4], kerf_vec3 v) {
+    row[0] = (float)v.x;
+    row[1] = (float)v.y;
+    row[2] = (float)v.z;
+    row[3] = 0;
+}
+
+static kerf_vec3 get_row(const float row[4]) { return vec3(row[0], row[1], row[2]); }
+
+static kerf_pose start_pose(const kerf_body *body) {
+    return body ? (kerf_pose){body->center, body->rotation} : POSE_IDENTITY;
+}
+
+void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed, uint32_t members[2]) {
+    members[0] = kerf_end_member(batch, &joint->a);
+    members[1] = kerf_end_member(batch, &joint->b);
+    kerf_pose a = start_pose(kerf_end_body(batch, &joint->a)), b = start_pose(kerf_end_body(batch, &joint->b));
+    kerf_vec3 arm_a = quat_rotate(a.rotation, joint->a.anchor), arm_b = quat_rotate(b.rotation, joint->b.anchor);
+    seed->arm_a = vec3_narrow(members[0] == KERF_NONE ? VEC3_ZERO : arm_a);
+    seed->stiff_error = (float)kerf_joint_stiff_error(batch, joint);
+    put_row(seed->arm_b, members[1] == KERF_NONE ? VEC3_ZERO : arm_b);
+    put_row(seed->gap, vec3_add(vec3_sub(vec3_sub(b.position, a.position), arm_a), arm_b));
+    const double *linear = &joint->forces[KERF_FORCE_LINEAR], *angular = &joint->forces[KERF_FORCE_ANGULAR];
+    put_row(seed->forces[0], vec3(linear[0], linear[1], linear[2]));
+    if (joint->type == KERF_JOINT_BALL) return;
+
+    kerf_quat frame_a = quat_multiply(a.rotation, joint->a.frame), frame_b = quat_multiply(b.rotation, joint->b.frame);
+    if (joint->type == KERF_JOINT_FIXED) {
+        put_row(seed->forces[1], vec3(angular[0], angular[1], angular[2]));
+        quat_narrow(seed->frame[0], quat_multiply(frame_b, quat_conjugate(frame_a)));
+        return;
+    }
+    mat3 axes = mat3_from_quat(frame_a);
+    put_row(seed->forces[1], vec3(angular[1], angular[2], 0));
+    put_row(seed->frame[0], axes.y);
+    put_row(seed->frame[1], axes.z);
+    put_row(seed->frame[2], quat_rotate(frame_b, vec3(1, 0, 0)));
+}
+
+/* How far the bodies have turned in all tells which whole turn the hinge is on. */
+static void follow_hinge(const kerf_batch *batch, kerf_joint *joint) {
+    const kerf_joint_end *ends[2] = {&joint->a, &joint->b};
+    kerf_quat frames[2];
+    kerf_vec3 turns[2];
+    for (size_t k = 0; k < 2; k++) {
+        uint32_t member = kerf_end_member(batch, ends[k]);
+        frames[k] = quat_multiply(kerf_end_pose(batch, ends[k], member).rotation, ends[k]->frame);
+        turns[k] = member == KERF_NONE ? VEC3_ZERO : vec3_widen(batch->progress[member].total.angular);
+    }
+    double rough = joint->coordinate + vec3_dot(vec3_sub(turns[1], turns[0]), quat_rotate(frames[0], vec3(1, 0, 0)));
+    double twist = kerf_twist_angle(quat_multiply(quat_conjugate(frames[0]), frames[1]));
+    double coordinate = rough + kerf_wrap_angle(twist - rough);
+    joint->coordinate = fabs(coordinate) < KERF_MAX_FORCE ? coordinate : 0;
+}
+
+void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield) {
+    joint->force = get_row(yield->force);
+    joint->torque = get_row(yield->torque);
+    for (size_t k = 0; k < 3; k++) joint->forces[KERF_FORCE_LINEAR + k] = yield->forces[0][k];
+    if (joint->type == KERF_JOINT_BALL) return;
+    size_t first = joint->type == KERF_JOINT_HINGE ? 1 : 0;
+    for (size_t k = first; k < 3; k++) joint->forces[KERF_FORCE_ANGULAR + k] = yield->forces[1][k - first];
+    if (joint->type == KERF_JOINT_HINGE) follow_hinge(batch, joint);
+}

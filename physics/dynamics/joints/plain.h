@@ -1,0 +1,34 @@
+/* Plain joints: balls, hinges and welds with no limit, motor or spring. Chains, nets and buildings have them by the
+ * thousand, so they are solved in lanes (solver/joint_lanes.h). This is their way in and out. */
+#ifndef KERF_DYNAMICS_JOINTS_PLAIN_H
+#define KERF_DYNAMICS_JOINTS_PLAIN_H
+
+#include "dynamics/solver/batch.h"
+
+/* A plain joint is known by its number of rows. The first three hold its point. */
+enum { KERF_PLAIN_BALL = 3, KERF_PLAIN_HINGE = 5, KERF_PLAIN_WELD = 6 };
+
+/* A plain joint at the start of a tick, in the world's axes and in rows of four floats. */
+typedef struct kerf_joint_seed {
+    vec3f arm_a; /* from a's centre to its anchor; zero if a never moves */
+    float stiff_error;
+    float arm_b[4];
+    float gap[4];                 /* from a's anchor to b's */
+    float forces[2][4];           /* of the point's rows, and of the others */
+    float frame[3][4];            /* a hinge's y and z axes on a, and its x axis on b; first, how far a weld is turned */
+} kerf_joint_seed;
+
+/* And at its end. */
+typedef struct kerf_joint_yield {
+    float forces[2][4];
+    float force[4], torque[4]; /* on b, over the tick */
+} kerf_joint_yield;
+
+/* One of the three kinds, or 0 for a joint that needs the general solver. `a` is NULL for the world. */
+uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b);
+
+/* Also gives the members at its two ends, or KERF_NONE. */
+void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed, uint32_t members[2]);
+void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield);
+
+#endif

@@ -1,0 +1,342 @@
+/* Plain joints in lanes, by the method of joints/joint_solver.c: each is solved exactly, as one block of equalities.
+ * Every function takes the number of rows as a constant, so that all of it unrolls. Part of kernels.c. */
+#ifndef KERF_DYNAMICS_SOLVER_JOINT_LANES_H
+#define KERF_DYNAMICS_SOLVER_JOINT_LANES_H
+
+#include "dynamics/joints/ends.h"
+#include "dynamics/joints/plain.h"
+#include "dynamics/solver/contact_start.h"
+
+#define EACH_ROW _Pragma("GCC unroll 6")
+#define SEED(field) LANES_ROW(kerf_joint_seed, field)
+#define YIELD(field) LANES_ROW(kerf_joint_yield, field)
+
+enum { POINT_ROWS = KERF_PLAIN_BALL, MOST_ROWS = KERF_PLAIN_WELD };
+
+typedef struct block_end {
+    uint32_t velocity[LANE_COUNT], progress[LANE_COUNT]; /* where its rows are, in floats */
+    lanes3 first_arm, arm;                               /* at the start of the tick, and now */
+    lanes_inertia first_inertia, inertia;
+    lanes mobility;
+    lanes3 spun; /* the spin that the joint gave it in this substep */
+} block_end;
+
+/* Where a row's cells start. Its factors say how each row up to it changes its speed, as L D Lᵀ, with D's inverse last. */
+#define ROW_AT(row) ((row) * ((row) + 5) / 2)
+#define IMPULSE(row) cells[ROW_AT(row)]
+#define ERROR(row) cells[ROW_AT(row) + 1]
+#define FACTOR(row, earlier) cells[ROW_AT(row) + 2 + (earlier)]
+
+/* A block of balls ends with its last row. */
+typedef struct joint_block {
+    block_end a, b;
+    lanes3 first_gap;
+    lanes stiff_error;
+    lanes3 pulled; /* the sum of the point's impulses in this tick */
+    lanes cells[ROW_AT(MOST_ROWS)];
+    lanes3 axes[3]; /* of the rows after the point's */
+    lanes3 twisted; /* the sum of their impulses in this tick */
+    lanes4 frame[3];
+} joint_block;
+
+static inline size_t joint_block_size(size_t rows) {
+    return rows > POINT_ROWS ? sizeof(joint_block) : offsetof(joint_block, IMPULSE(POINT_ROWS));
+}
+
+/* Also asks for the next one. */
+LANES_INLINE joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index, size_t rows) {
+    char *block = (char *)stage->blocks + index * joint_block_size(rows);
+    if (index + 1 < stage->block_count) kerf_prefetch(block + joint_block_size(rows), joint_block_size(rows));
+    return (joint_block *)(void *)block;
+}
+
+#define VELOCITY(end, at) lanes_gather_at((float *)batch->velocities + (at), (end).velocity)
+#define SET_VELOCITY(end, at, row) lanes_scatter_at((float *)batch->velocities + (at), (end).velocity, row)
+#define PROGRESS_OF(end, field) lanes_gather_at((float *)batch->progress + PROGRESS(field), (end).progress)
+
+LANES_INLINE lanes part_of(lanes3 v, size_t k) { return k == 0 ? v.x : k == 1 ? v.y : v.z; }
+
+/* The arm crossed with one of the world's axes. */
+LANES_INLINE lanes3 lever_of(lanes3 arm, size_t k) {
+    const lanes zero = lanes_splat(0);
+    return k == 0 ? (lanes3){zero, arm.z, -arm.y} : k == 1 ? (lanes3){-arm.z, zero, arm.x} : (lanes3){arm.y, -arm.x, zero};
+}
+
+LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
+    lanes3 twice = lanes3_add(q.v, q.v), square = lanes3_mul(twice, q.v), w = lanes3_scale(twice, q.w);
+    lanes xy = twice.x * q.v.y, xz = twice.x * q.v.z, yz = twice.y * q.v.z;
+    lanes3 x = {1 - square.y - square.z, xy - w.z, xz + w.y}, y = {xy + w.z, 1 - square.x - square.z, yz - w.x},
+           z = {xz - w.y, yz + w.x, 1 - square.x - square.y};
+    lanes3 of_x = inertia_apply(m, x), of_y = inertia_apply(m, y), of_z = inertia_apply(m, z);
+    return (lanes_inertia){ lanes3_dot(x, of_x), lanes3_dot(y, of_y), lanes3_dot(z, of_z),
+                           lanes3_dot(x, of_y), lanes3_dot(x, of_z), lanes3_dot(y, of_z)};
+}
+
+/* Turns the arm and the inertia with the body. Returns how far the anchor has moved in this tick. */
+LANES_INLINE lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 turn) {
+    lanes3 twice = lanes3_scale(lanes3_cross(turn.v, end->first_arm), lanes_splat(2));
+    lanes3 swing = lanes3_add_scaled(lanes3_cross(turn.v, twice), twice, turn.w);
+    end->arm = lanes3_add(end->first_arm, swing);
+    end->inertia = turned_inertia(&end->first_inertia, turn);
+    return lanes3_add(PROGRESS_OF(*end, total.linear).v, swing);
+}
+
+LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a, lanes4 turn_b) {
+    if (rows == KERF_PLAIN_HINGE) {
+        lanes3 axle = lanes4_rotate(turn_b, block->frame[2].v);
+        block->axes[0] = lanes4_rotate(turn_a, block->frame[0].v);
+        block->axes[1] = lanes4_rotate(turn_a, block->frame[1].v);
+        block->ERROR(POINT_ROWS) = -lanes3_dot(axle, block->axes[1]);
+        block->ERROR(POINT_ROWS + 1) = lanes3_dot(axle, block->axes[0]);
+    } else if (rows == KERF_PLAIN_WELD) {
+        lanes4 off = lanes4_multiply(lanes4_multiply(turn_b, block->frame[0]), (lanes4){turn_a.v, -turn_a.w});
+        lanes scale = lanes_select(lanes_less(off.w, lanes_splat(0)), lanes_splat(-2), lanes_splat(2));
+        EACH_ROW for (size_t k = 0; k < 3; k++) {
+            block->axes[k] = lanes3_splat(k == 0, k == 1, k == 2);
+            block->ERROR(POINT_ROWS + k) = part_of(off.v, k) * scale;
+        }
+    }
+}
+
+LANES_INLINE void factor_rows(joint_block *block, size_t rows) {
+    lanes k[MOST_ROWS * (MOST_ROWS + 1) / 2];
+    EACH_ROW for (size_t i = 0; i < rows; i++) {
+        lanes3 turn_a = inertia_apply(&block->a.inertia, i < POINT_ROWS ? lever_of(block->a.arm, i) : block->axes[i - POINT_ROWS]);
+        lanes3 turn_b = inertia_apply(&block->b.inertia, i < POINT_ROWS ? lever_of(block->b.arm, i) : block->axes[i - POINT_ROWS]);
+        lanes3 at_point = lanes3_add(lanes3_cross(turn_a, block->a.arm), lanes3_cross(turn_b, block->b.arm));
+        EACH_ROW for (size_t j = 0; j <= i; j++)
+            k[coupling_at(i, j)] = j < POINT_ROWS ? part_of(at_point, j) : lanes3_dot(lanes3_add(turn_a, turn_b), block->axes[j - POINT_ROWS]);
+        if (i < POINT_ROWS) k[coupling_at(i, i)] += block->a.mobility + block->b.mobility;
+    }
+    EACH_ROW for (size_t e = 0; e < rows; e++) {
+        lanes pivot = block->FACTOR(e, e) = inverse_or_zero(k[coupling_at(e, e)]);
+        EACH_ROW for (size_t i = e + 1; i < rows; i++) {
+            lanes factor = block->FACTOR(i, e) = k[coupling_at(i, e)] * pivot;
+            EACH_ROW for (size_t j = e + 1; j <= i; j++) k[coupling_at(i, j)] -= factor * k[coupling_at(j, e)];
+        }
+    }
+}
+
+/* Lays the rows out for where the bodies now are. */
+LANES_INLINE void refresh_joints(const kerf_batch *batch, joint_block *block, size_t rows) {
+    lanes4 turn_a = PROGRESS_OF(block->a, turn), turn_b = PROGRESS_OF(block->b, turn);
+    lanes3 moved_a = follow_end(batch, &block->a, turn_a), moved_b = follow_end(batch, &block->b, turn_b);
+    lanes3 gap = lanes3_add(block->first_gap, lanes3_sub(moved_b, moved_a));
+    EACH_ROW for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
+    lay_out_turning(block, rows, turn_a, turn_b);
+    factor_rows(block, rows);
+}
+
+LANES_INLINE block_bodies gather_ends(const kerf_batch *batch, const joint_block *block) {
+    return (block_bodies){VELOCITY(block->a, LINEAR), VELOCITY(block->a, ANGULAR),
+                          VELOCITY(block->b, LINEAR), VELOCITY(block->b, ANGULAR)};
+}
+
+typedef struct row_values {
+    lanes of[MOST_ROWS];
+} row_values;
+
+LANES_INLINE row_values impulses_of(const joint_block *block, size_t rows) {
+    row_values impulses;
+    EACH_ROW for (size_t i = 0; i < MOST_ROWS; i++) impulses.of[i] = i < rows ? block->IMPULSE(i) : lanes_splat(0);
+    return impulses;
+}
+
+LANES_INLINE lanes3 pull_of(const lanes *impulses) { return (lanes3){impulses[0], impulses[1], impulses[2]}; }
+
+LANES_INLINE lanes3 twist_of(const joint_block *block, size_t rows, const lanes *impulses) {
+    lanes3 sum = lanes3_scale(block->axes[0], impulses[POINT_ROWS]);
+    EACH_ROW for (size_t i = POINT_ROWS + 1; i < rows; i++) sum = lanes3_add_scaled(sum, block->axes[i - POINT_ROWS], impulses[i]);
+    return sum;
+}
+
+/* The spin that the rows' impulses give an end, were it b. */
+LANES_INLINE lanes3 spin_from(const joint_block *block, const block_end *end, size_t rows, const lanes *impulses) {
+    lanes3 moment = lanes3_cross(end->arm, pull_of(impulses));
+    return inertia_apply(&end->inertia, rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
+}
+
+LANES_INLINE void push_ends(const kerf_batch *batch, joint_block *block, size_t rows, const lanes *impulses, block_bodies *bodies) {
+    lanes3 spin_a = spin_from(block, &block->a, rows, impulses), spin_b = spin_from(block, &block->b, rows, impulses);
+    block->a.spun = lanes3_add(block->a.spun, spin_a);
+    block->b.spun = lanes3_add(block->b.spun, spin_b);
+    bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_scale(pull_of(impulses), block->a.mobility));
+    bodies->linear_b.v = lanes3_add(bodies->linear_b.v, lanes3_scale(pull_of(impulses), block->b.mobility));
+    bodies->angular_a.v = lanes3_sub(bodies->angular_a.v, spin_a);
+    bodies->angular_b.v = lanes3_add(bodies->angular_b.v, spin_b);
+    SET_VELOCITY(block->a, LINEAR, bodies->linear_a);
+    SET_VELOCITY(block->b, LINEAR, bodies->linear_b);
+    SET_VELOCITY(block->a, ANGULAR, bodies->angular_a);
+    SET_VELOCITY(block->b, ANGULAR, bodies->angular_b);
+}
+
+/* Each row's speed. */
+LANES_INLINE void measure_rows(const joint_block *block, size_t rows, const block_bodies *bodies, lanes *speeds) {
+    lanes3 of_a = lanes3_add(bodies->linear_a.v, lanes3_cross(bodies->angular_a.v, block->a.arm));
+    lanes3 of_b = lanes3_add(bodies->linear_b.v, lanes3_cross(bodies->angular_b.v, block->b.arm));
+    lanes3 point = lanes3_sub(of_b, of_a), spin = lanes3_sub(bodies->angular_b.v, bodies->angular_a.v);
+    EACH_ROW for (size_t i = 0; i < rows; i++) speeds[i] = i < POINT_ROWS ? part_of(point, i) : lanes3_dot(spin, block->axes[i - POINT_ROWS]);
+}
+
+/* Takes the speeds to 0, and then forgets all but `keep` of the impulses. */
+LANES_INLINE void hold_rows(const kerf_batch *batch, joint_block *block, size_t rows, lanes *speeds, float keep, block_bodies *bodies) {
+    EACH_ROW for (size_t i = 1; i < rows; i++)
+        EACH_ROW for (size_t e = 0; e < i; e++) speeds[i] -= block->FACTOR(i, e) * speeds[e];
+    lanes changes[MOST_ROWS];
+    EACH_ROW for (size_t back = 0; back < rows; back++) {
+        size_t e = rows - 1 - back;
+        speeds[e] *= block->FACTOR(e, e);
+        EACH_ROW for (size_t i = e + 1; i < rows; i++) speeds[e] -= block->FACTOR(i, e) * speeds[i];
+        lanes impulse = keep * (block->IMPULSE(e) - speeds[e]);
+        changes[e] = impulse - block->IMPULSE(e);
+        block->IMPULSE(e) = impulse;
+    }
+    push_ends(batch, block, rows, changes, bodies);
+}
+
+/* How an anchor accelerates while nothing acts on its body. The warm start may be far off, so it is left out. */
+LANES_INLINE lanes3 swerve_of(const kerf_batch *batch, const block_end *end, float substep) {
+    const float most = (float)KERF_JOINT_MAX_TURN / substep;
+    lanes3 spin = PROGRESS_OF(*end, unconstrained.angular).v;
+    return lanes3_select(lanes_less(lanes3_dot(spin, spin), lanes_splat(most * most)),
+                         lanes3_cross(spin, lanes3_cross(spin, end->arm)), lanes3_splat(0, 0, 0));
+}
+
+LANES_INLINE lanes within(lanes x, lanes limit) { return lanes_max(lanes_min(x, limit), -limit); }
+
+LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
+    joint_block *block = joint_block_at(stage, index, rows);
+    const kerf_batch *batch = stage->batch;
+    const float substep = stage->batch->substep;
+    /* The bodies have been given last substep's spin again. This makes it what the rows give as they now lie. */
+    block_bodies bodies = gather_ends(batch, block);
+    lanes3 spin_a = spin_from(block, &block->a, rows, impulses_of(block, rows).of), spin_b = spin_from(block, &block->b, rows, impulses_of(block, rows).of);
+    bodies.angular_a.v = lanes3_sub(bodies.angular_a.v, lanes3_sub(spin_a, block->a.spun));
+    bodies.angular_b.v = lanes3_add(bodies.angular_b.v, lanes3_sub(spin_b, block->b.spun));
+    block->a.spun = spin_a;
+    block->b.spun = spin_b;
+
+    lanes speeds[MOST_ROWS];
+    measure_rows(block, rows, &bodies, speeds);
+    lanes3 swerve = lanes3_sub(swerve_of(batch, &block->b, substep), swerve_of(batch, &block->a, substep));
+    const float push = (float)(kerf_mending_share(stage->batch->dynamics) * KERF_JOINT_PUSH) / substep;
+    EACH_ROW for (size_t i = 0; i < rows; i++) {
+        lanes stiff = within(block->ERROR(i), block->stiff_error);
+        lanes error = stiff + (float)KERF_JOINT_SLOW_SHARE * (block->ERROR(i) - stiff);
+        speeds[i] += push * within(error, lanes_splat((float)KERF_JOINT_MAX_ERROR));
+        if (i < POINT_ROWS) speeds[i] += part_of(swerve, i) * (0.5F * substep);
+    }
+    hold_rows(batch, block, rows, speeds, (float)KERF_JOINT_KEEP, &bodies);
+}
+
+LANES_INLINE joint_block *relax_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
+    joint_block *block = joint_block_at(stage, index, rows);
+    const kerf_batch *batch = stage->batch;
+    refresh_joints(batch, block, rows);
+    block_bodies bodies = gather_ends(batch, block);
+    lanes speeds[MOST_ROWS];
+    measure_rows(block, rows, &bodies, speeds);
+    hold_rows(batch, block, rows, speeds, 1, &bodies);
+    block->pulled = lanes3_add(block->pulled, pull_of(impulses_of(block, rows).of));
+    if (rows > POINT_ROWS) block->twisted = lanes3_add(block->twisted, twist_of(block, rows, impulses_of(block, rows).of));
+    return block;
+}
+
+LANES_INLINE kerf_joint *joint_of(const kerf_joint_stage *stage, size_t i) {
+    return &stage->batch->dynamics->joints.items[stage->entries[i].index];
+}
+
+/* Joints lie all over memory, so a block asks for those that come later while it works. */
+LANES_INLINE void prefetch_joint(const kerf_joint_stage *stage, size_t i, bool whole) {
+    enum { AHEAD = 8 };
+    if (i + AHEAD >= stage->count) return;
+    const kerf_joint *joint = joint_of(stage, i + AHEAD);
+    __builtin_prefetch(joint);
+    size_t from = whole ? offsetof(kerf_joint, a) : offsetof(kerf_joint, force);
+    kerf_prefetch((const char *)joint + from, offsetof(kerf_joint, forces[KERF_FORCE_MOTOR + 3]) - from);
+}
+
+LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane, uint32_t member, size_t rest) {
+    end->velocity[lane] = (uint32_t)((member == KERF_NONE ? rest : member) * (sizeof(kerf_twist) / sizeof(float)));
+    end->progress[lane] = (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
+}
+
+LANES_INLINE void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
+    float *rows[LANE_COUNT];
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = (float *)batch->velocities + end->velocity[lane];
+    end->first_arm = arm;
+    end->first_inertia = gather_inertia(rows, batch);
+    end->mobility = lanes_gather(rows, to_mobilities(batch)).v.x;
+    end->spun = lanes3_splat(0, 0, 0);
+}
+
+/* An empty lane has the first one's joint, between two bodies at rest. */
+LANES_INLINE void start_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
+    joint_block *block = joint_block_at(stage, index, rows);
+    const kerf_batch *batch = stage->batch;
+    kerf_joint_seed loaded[LANE_COUNT];
+    float *seeds[LANE_COUNT];
+    for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT; lane++, i++) {
+        uint32_t members[2] = {KERF_NONE, KERF_NONE};
+        prefetch_joint(stage, i, true);
+        if (i < stage->count) kerf_plain_joint_load(batch, joint_of(stage, i), &loaded[lane], members);
+        seeds[lane] = (float *)&loaded[i < stage->count ? lane : 0];
+        size_t rest = stage->first_rest + (i < stage->count ? 1 + i : 0);
+        bind_end(batch, &block->a, lane, members[0], rest);
+        bind_end(batch, &block->b, lane, members[1], rest);
+    }
+    lanes4 arm_a = lanes_gather(seeds, SEED(arm_a));
+    start_end(batch, &block->a, arm_a.v);
+    start_end(batch, &block->b, lanes_gather(seeds, SEED(arm_b)).v);
+    block->stiff_error = arm_a.w;
+    block->first_gap = lanes_gather(seeds, SEED(gap)).v;
+    block->pulled = lanes3_splat(0, 0, 0);
+    if (rows > POINT_ROWS) block->twisted = block->pulled;
+    size_t frame_rows = rows == KERF_PLAIN_HINGE ? 3 : rows == KERF_PLAIN_WELD;
+    EACH_ROW for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
+    EACH_ROW for (size_t i = 0; i < rows; i++)
+        block->IMPULSE(i) = part_of(lanes_gather(seeds, SEED(forces) + i / 3 * 4).v, i % 3) * batch->substep;
+    refresh_joints(batch, block, rows);
+    block_bodies bodies = gather_ends(batch, block);
+    push_ends(batch, block, rows, impulses_of(block, rows).of, &bodies);
+}
+
+LANES_INLINE lanes4 force_row(lanes3 impulse, float rate) {
+    return (lanes4){storable_force(lanes3_scale(impulse, lanes_splat(rate))), lanes_splat(0)};
+}
+
+LANES_INLINE void finish_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
+    const joint_block *block = relax_joint_block(stage, index, rows);
+    const lanes3 none = lanes3_splat(0, 0, 0);
+    const float rate = 1 / stage->batch->substep, tick_rate = (float)(1 / stage->batch->dynamics->tick_time);
+    kerf_joint_yield yields[LANE_COUNT];
+    float *out[LANE_COUNT];
+    for (size_t lane = 0; lane < LANE_COUNT; lane++) out[lane] = (float *)&yields[lane];
+    lanes_scatter(out, YIELD(forces[0]), force_row(pull_of(impulses_of(block, rows).of), rate));
+    if (rows > POINT_ROWS)
+        lanes_scatter(out, YIELD(forces[1]), force_row(pull_of(impulses_of(block, rows).of + POINT_ROWS), rate));
+    lanes_scatter(out, YIELD(force), force_row(block->pulled, tick_rate));
+    lanes_scatter(out, YIELD(torque), force_row(rows > POINT_ROWS ? block->twisted : none, tick_rate));
+    for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
+        prefetch_joint(stage, i, false);
+        kerf_plain_joint_store(stage->batch, joint_of(stage, i), &yields[lane]);
+    }
+}
+
+#define JOINT_KERNEL(name, for_block)                                                                                  \
+    static void name(void *context, size_t first, size_t end, uint32_t worker) {                                       \
+        (void)worker;                                                                                                  \
+        const kerf_joint_stage *stage = context;                                                                       \
+        for (size_t i = first; i < end; i++) {                                                                         \
+            if (stage->rows == KERF_PLAIN_BALL) for_block(stage, i, KERF_PLAIN_BALL);                                  \
+            if (stage->rows == KERF_PLAIN_HINGE) for_block(stage, i, KERF_PLAIN_HINGE);                                \
+            if (stage->rows == KERF_PLAIN_WELD) for_block(stage, i, KERF_PLAIN_WELD);                                  \
+        }                                                                                                              \
+    }
+
+JOINT_KERNEL(start_joints, start_joint_block)
+JOINT_KERNEL(solve_joints, solve_joint_block)
+JOINT_KERNEL(relax_joints, relax_joint_block)
+JOINT_KERNEL(finish_joints, finish_joint_block)
+
+#endif

@@ -19,6 +19,7 @@ add_library(kerf_physics STATIC
     collision/seams.c
     collision/separation.c
     collision/sweep.c
+    collision/triangle.c
     dynamics/body.c
     dynamics/broad_phase.c
     dynamics/colors.c

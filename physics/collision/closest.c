@@ -1,5 +1,7 @@
 #include "collision/closest.h"
 
+#include "collision/support.h"
+
 enum { MAX_ROUNDS = 40 };
 
 #define TOUCHING 1e-10 /* metres: a shorter distance has no direction to trust */
@@ -7,6 +9,7 @@ enum { MAX_ROUNDS = 40 };
 /* A point of b minus a, with the point of a that it came from. */
 typedef struct corner {
     kerf_vec3 difference, on_a;
+    uint8_t of_a, of_b; /* the vertices */
 } corner;
 
 /* Up to three corners, and their weights in the point of their span that is nearest to the origin. */
@@ -83,8 +86,27 @@ static bool keep_tetrahedron(simplex *best, const corner *p, const corner base[3
 }
 
 static corner furthest_back(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 normal) {
-    kerf_vec3 on_a = kerf_support(a, normal);
-    return (corner){vec3_add(vec3_sub(kerf_support(b, vec3_negate(normal)), on_a), shift), on_a};
+    corner found;
+    found.on_a = kerf_furthest(a, normal, &found.of_a);
+    found.difference = vec3_add(vec3_sub(kerf_furthest(b, vec3_negate(normal), &found.of_b), found.on_a), shift);
+    return found;
+}
+
+/* False if there is nothing to recall. */
+static bool recall(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, const kerf_witness *witness, simplex *span) {
+    corner corners[3];
+    size_t count = 0;
+    for (; count < witness->count && count < 3; count++) {
+        uint8_t of_a = witness->of_a[count], of_b = witness->of_b[count];
+        if (of_a >= kerf_vertex_count(a) || of_b >= kerf_vertex_count(b)) return false;
+        kerf_vec3 on_a = kerf_vertex(a, of_a);
+        corners[count] = (corner){vec3_add(vec3_sub(kerf_vertex(b, of_b), on_a), shift), on_a, of_a, of_b};
+    }
+    if (count == 3) keep_triangle(span, &corners[0], &corners[1], &corners[2]);
+    if (count == 0 || span->count == 3) return count != 0;
+    if (count > 1) keep_edge(span, &corners[count - 1], &corners[count - 2]);
+    keep_corner(span, &corners[count > 1 ? count - 2 : 0]);
+    return true;
 }
 
 static void report(const simplex *span, kerf_vec3 shift, kerf_vec3 normal, double gap, kerf_closest *closest) {
@@ -94,32 +116,45 @@ static void report(const simplex *span, kerf_vec3 shift, kerf_vec3 normal, doubl
                               .on_a = on_a,
                               .on_b = vec3_add(on_a, vec3_sub(span->nearest, shift)),
                               .gap = gap - vec3_dot(shift, normal),
-                              .on_facet = span->count == 3};
+                              .on_facet = span->count == 3,
+ .witness.count = (uint8_t)span->count};
+    for (uint32_t k = 0; k < span->count; k++) {
+        closest->witness.of_a[k] = span->corners[k].of_a;
+        closest->witness.of_b[k] = span->corners[k].of_b;
+    }
 }
 
-bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess, double enough,
+bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess, kerf_witness witness, double enough,
                        kerf_closest *closest) {
-    simplex span = {.square = HUGE_VAL};
-    corner next = furthest_back(a, b, shift, guess);
-    keep_corner(&span, &next);
+    /* Each round finds the next span from the last. */
+    simplex spans[2], *span = spans;
+    span->count = 0;
+    span->square = HUGE_VAL;
+    if (!recall(a, b, shift, &witness, span)) {
+        corner first = furthest_back(a, b, shift, guess);
+        keep_corner(span, &first);
+    }
+    if (!span->count) return false; /* Something has overflowed. */
     for (int round = 0;; round++) {
-        double distance = sqrt(span.square);
+        double distance = sqrt(span->square);
         if (distance < TOUCHING) return false;
-        kerf_vec3 normal = vec3_scale(span.nearest, 1 / distance);
-        next = furthest_back(a, b, shift, normal);
+        kerf_vec3 normal = vec3_scale(span->nearest, 1 / distance);
+        corner next = furthest_back(a, b, shift, normal);
         double gap = vec3_dot(next.difference, normal);
         if (gap > enough || distance - gap <= 1e-7 * distance + TOUCHING) {
-            report(&span, shift, normal, gap, closest);
+            report(span, shift, normal, gap, closest);
             return true;
         }
 
-        simplex old = span;
-        if (old.count == 1) keep_edge(&span, &next, &old.corners[0]);
-        if (old.count == 2) keep_triangle(&span, &next, &old.corners[0], &old.corners[1]);
-        if (old.count == 3 && !keep_tetrahedron(&span, &next, old.corners)) return false;
-        if (span.square >= old.square || round == MAX_ROUNDS) {
+        const simplex *old = span;
+        span = &spans[old == spans];
+        span->square = old->square;
+        if (old->count == 1) keep_edge(span, &next, &old->corners[0]);
+        if (old->count == 2) keep_triangle(span, &next, &old->corners[0], &old->corners[1]);
+        if (old->count == 3 && !keep_tetrahedron(span, &next, old->corners)) return false;
+        if (!(span->square < old->square) || round == MAX_ROUNDS) {
             /* Only rounding is left to gain. The normal may be noisy, so trust the distance over the gap along it. */
-            report(&old, shift, normal, distance, closest);
+            report(old, shift, normal, distance, closest);
             return true;
         }
     }

@@ -1,10 +1,14 @@
 #include "collision/collider.h"
 
+#include "collision/support.h"
+
 #define SQRT_HALF 0.70710678118654752440
 
 /* A cylinder's end that is tilted by less than this sine lies flat: its rim points then turn with the body, and not
  * with the tilt, whose direction is noise. */
 #define FLAT_END 0.005
+
+#define FLOAT_ERROR 4e-7 /* of a dot product of floats, as a share of their lengths */
 
 static void make_triangle(kerf_collider *collider, const kerf_level *level) {
     kerf_vec3 *corners = collider->corners;
@@ -41,26 +45,6 @@ void kerf_collider_make(kerf_collider *collider, const kerf_placed *placed, uint
 
 static inline float dot_floats(vec3f a, vec3f b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-static inline vec3f hull_direction(const kerf_collider *collider, kerf_vec3 direction) {
-    return vec3_narrow(mat3_unapply(&collider->placed->rotation, direction));
-}
-
-static inline uint32_t furthest_vertex(const kerf_hull *hull, vec3f direction) {
-    uint32_t best = 0;
-    float furthest = dot_floats(hull->vertices[0], direction);
-    for (uint32_t i = 1; i < hull->vertex_count; i++) {
-        float reach = dot_floats(hull->vertices[i], direction);
-        best = reach > furthest ? i : best;
-        furthest = float_max(reach, furthest);
-    }
-    return best;
-}
-
-static inline kerf_vec3 hull_vertex(const kerf_collider *collider, uint32_t vertex) {
-    kerf_vec3 local = vec3_widen(collider->convex->hull->vertices[vertex]);
-    return vec3_add(collider->center, mat3_apply(&collider->placed->rotation, local));
-}
-
 static kerf_vec3 axis_towards(const kerf_collider *collider, kerf_vec3 direction) {
     return vec3_dot(collider->axis, direction) < 0 ? vec3_negate(collider->axis) : collider->axis;
 }
@@ -76,20 +60,13 @@ static kerf_vec3 end_towards(const kerf_collider *collider, kerf_vec3 direction)
     return vec3_add_scaled(collider->center, axis_towards(collider, direction), collider->convex->half_length);
 }
 
+kerf_vec3 kerf_cylinder_support(const kerf_collider *collider, kerf_vec3 direction) {
+    return vec3_add(end_towards(collider, direction), spoke_towards(collider, direction));
+}
+
 kerf_vec3 kerf_support(const kerf_collider *collider, kerf_vec3 direction) {
-    switch (collider->core) {
-    case KERF_CORE_POINT: break;
-    case KERF_CORE_SEGMENT: return end_towards(collider, direction);
-    case KERF_CORE_CYLINDER: return vec3_add(end_towards(collider, direction), spoke_towards(collider, direction));
-    case KERF_CORE_HULL:
-        return hull_vertex(collider, furthest_vertex(collider->convex->hull, hull_direction(collider, direction)));
-    case KERF_CORE_TRIANGLE: {
-        const kerf_vec3 *corners = collider->corners;
-        size_t best = vec3_dot(corners[1], direction) > vec3_dot(corners[0], direction) ? 1 : 0;
-        return corners[vec3_dot(corners[2], direction) > vec3_dot(corners[best], direction) ? 2 : best];
-    }
-    }
-    return collider->center;
+    uint8_t vertex;
+    return kerf_furthest(collider, direction, &vertex);
 }
 
 uint32_t kerf_face_count(const kerf_collider *collider) {
@@ -110,42 +87,22 @@ kerf_plane kerf_face_plane(const kerf_collider *collider, uint32_t face) {
     return plane;
 }
 
-static bool face_has(const kerf_hull *hull, const kerf_hull_face *face, uint32_t vertex) {
-    for (uint32_t k = 0; k < face->corner_count; k++)
-        if (hull->corners[face->first_corner + k] == vertex) return true;
-    return false;
-}
-
-static const kerf_hull_face *squarest_around(const kerf_hull *hull, uint32_t vertex, vec3f direction,
-                                             const kerf_hull_face *squarest_of_all) {
-    const kerf_hull_face *best = squarest_of_all;
-    if (face_has(hull, best, vertex)) return best;
-    float squarest = -2;
-    for (const kerf_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        float cosine = dot_floats(face->normal, direction);
-        if (cosine <= squarest || !face_has(hull, face, vertex)) continue;
-        squarest = cosine;
-        best = face;
-    }
-    return best;
-}
-
 /* Of the faces around the furthest vertex, the one that is most square to the direction. */
 static void find_hull_face(const kerf_collider *collider, kerf_vec3 direction, kerf_feature *feature) {
     const kerf_hull *hull = collider->convex->hull;
-    vec3f local = hull_direction(collider, direction);
-    const kerf_hull_face *best = hull->faces;
-    float squarest = -2;
-    for (const kerf_hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-        float cosine = dot_floats(face->normal, local);
-        best = cosine > squarest ? face : best;
-        squarest = float_max(cosine, squarest);
+    vec3f local = kerf_hull_direction(collider, direction);
+    uint32_t vertex = kerf_furthest_vertex(hull, local), squarest = 0;
+    float greatest = -2;
+    for (size_t i = hull->fan_starts[vertex]; i < hull->fan_starts[vertex + 1]; i++) {
+        float cosine = dot_floats(hull->faces[hull->fans[i]].normal, local);
+        squarest = cosine > greatest ? hull->fans[i] : squarest;
+        greatest = float_max(cosine, greatest);
     }
-    if (squarest < 0.9999F) best = squarest_around(hull, furthest_vertex(hull, local), local, best);
+    const kerf_hull_face *best = &hull->faces[squarest];
     feature->normal = mat3_apply(&collider->placed->rotation, vec3_widen(best->normal));
     feature->count = best->corner_count;
     for (uint32_t k = 0; k < feature->count; k++)
-        feature->corners[k] = hull_vertex(collider, hull->corners[best->first_corner + k]);
+        feature->corners[k] = kerf_hull_vertex(collider, hull->corners[best->first_corner + k]);
 }
 
 /* An octagon on the rim, with a corner at the furthest point. */
@@ -199,12 +156,41 @@ void kerf_elements_near(const kerf_shape *shape, kerf_bounds bounds, kerf_indice
         kerf_array_push(*found, 0);
 }
 
-kerf_bounds kerf_collider_bounds_in(const kerf_collider *collider, const kerf_placed *frame) {
-    const kerf_vec3 axes[3] = {frame->rotation.x, frame->rotation.y, frame->rotation.z};
-    double low[3], high[3];
+/* Around its centre, along the rows of a matrix that turns its own axes. */
+static kerf_bounds hull_extent(const kerf_hull *hull, const mat3 *turn, double radius) {
+    const mat3 rows = mat3_transpose(*turn);
+    const vec3f axes[3] = {vec3_narrow(rows.x), vec3_narrow(rows.y), vec3_narrow(rows.z)};
+    float low[3], high[3];
     for (size_t k = 0; k < 3; k++) {
-        low[k] = vec3_dot(vec3_sub(kerf_support(collider, vec3_negate(axes[k])), frame->origin), axes[k]);
-        high[k] = vec3_dot(vec3_sub(kerf_support(collider, axes[k]), frame->origin), axes[k]);
+        lanes3 axis = lanes3_splat(axes[k].x, axes[k].y, axes[k].z);
+        lanes least = lanes_splat(0), most = least;
+        for (size_t i = 0; i < hull->vertex_count; i += LANE_COUNT) {
+            lanes reach = lanes3_dot(kerf_hull_lanes(hull, i), axis);
+            least = lanes_min(reach, least);
+            most = lanes_max(reach, most);
+        }
+        low[k] = -lanes_greatest(-least);
+        high[k] = lanes_greatest(most);
     }
-    return bounds_grown((kerf_bounds){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, collider->rounding);
+    return bounds_grown((kerf_bounds){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, FLOAT_ERROR * radius);
+}
+
+kerf_bounds kerf_turned_convex_bounds(const kerf_convex *convex, const mat3 *turn, kerf_vec3 origin) {
+    kerf_vec3 center = vec3_add(origin, mat3_apply(turn, convex->center));
+    if (convex->hull) {
+        kerf_bounds extent = hull_extent(convex->hull, turn, convex->outer_radius);
+        return (kerf_bounds){vec3_add(center, extent.low), vec3_add(center, extent.high)};
+    }
+    kerf_vec3 axis = mat3_apply(turn, convex->axis), girth = vec3_splat(1);
+    if (convex->kind == KERF_CONVEX_CYLINDER) {
+        kerf_vec3 across = vec3_max(vec3_sub(girth, vec3_mul(axis, axis)), VEC3_ZERO);
+        girth = vec3(sqrt(across.x), sqrt(across.y), sqrt(across.z));
+    }
+    double half_length = convex->kind == KERF_CONVEX_SPHERE ? 0 : convex->half_length;
+    return bounds_around(center, vec3_add_scaled(vec3_scale(vec3_abs(axis), half_length), girth, convex->radius));
+}
+
+kerf_bounds kerf_collider_bounds_in(const kerf_collider *collider, const kerf_placed *frame) {
+    mat3 turn = mat3_multiply(mat3_transpose(frame->rotation), collider->placed->rotation);
+    return kerf_turned_convex_bounds(collider->convex, &turn, mat3_unapply(&frame->rotation, vec3_sub(collider->placed->origin, frame->origin)));
 }

@@ -1,6 +1,7 @@
 #include "collision/contact.h"
 
 #include "collision/seams.h"
+#include "collision/triangle.h"
 
 enum { MAX_LOOKS = 4 };
 
@@ -50,8 +51,8 @@ static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a,
 
 /* Leaves the patch empty, or fills it in. */
 static kerf_separation touch(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
-                             kerf_vec3 hint, kerf_patch *patch) {
-    kerf_separation separation = kerf_separate(a, b, hint, query->reach);
+                             kerf_vec3 hint, kerf_witness *witness, kerf_patch *patch) {
+    kerf_separation separation = a->convex ? kerf_separate_again(a, b, hint, query->reach, witness) : kerf_separate_from_triangle(a, b, hint, query->path, query->margin, query->reach);
     double margin = margin_along(query, separation.normal);
     patch->count = 0;
     if (separation.distance > margin) return separation;
@@ -65,6 +66,7 @@ static kerf_separation touch(const kerf_contact_query *query, const kerf_collide
     if (!vec3_is_zero(face)) {
         kerf_patch_over_face(a, b, face, margin_along(query, face), patch);
         separation.normal = face;
+        if (a->convex) separation.distance = 0; /* It held along another normal. */
     } else if (a->convex && a->rounding + b->rounding > 0 &&
                separation.distance + vec3_dot(query->path, separation.normal) < 0 && query->reach > query->margin) {
         patch_ahead(query, a, b, separation, margin, patch);
@@ -99,7 +101,7 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
         kerf_collider_make(&a, &query->a, scratch->of_a.items[i]);
         kerf_vec3 side = a.convex ? VEC3_ZERO : kerf_triangle_side(&a, b);
         kerf_found_patch found;
-        kerf_separation separation = touch(query, &a, b, side, &found.patch);
+        kerf_separation separation = touch(query, &a, b, side, &(kerf_witness){0}, &found.patch);
         if (!found.patch.count) {
             contact->clearance = real_min(contact->clearance, real_max(separation.distance, query->margin));
             continue;
@@ -180,9 +182,13 @@ static bool merge_nearest(const kerf_contact_query *query, kerf_collision_scratc
 }
 
 void kerf_convexes_near(const kerf_placed *a, const kerf_placed *b, double reach, kerf_collision_scratch *scratch) {
+    scratch->of_b.count = 0;
+    if (b->shape->convex_count == 1) {
+        kerf_array_push(scratch->of_b, 0);
+        return;
+    }
     mat3 turn = mat3_multiply(mat3_transpose(b->rotation), a->rotation);
     kerf_vec3 origin = mat3_unapply(&b->rotation, vec3_sub(a->origin, b->origin));
-    scratch->of_b.count = 0;
     kerf_elements_near(b->shape, bounds_grown(bounds_placed(a->shape->bounds, &turn, origin), reach), &scratch->of_b);
 }
 
@@ -191,9 +197,10 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
     if (query->a.shape->convex_count == 1 && query->b.shape->convex_count == 1) {
         kerf_collider_make(&a, &query->a, 0);
         kerf_collider_make(&b, &query->b, 0);
-        kerf_separation separation = touch(query, &a, &b, query->hint, &contact->patches[0]);
+        contact->witness = query->witness;
+        kerf_separation separation = touch(query, &a, &b, query->hint, &contact->witness, &contact->patches[0]);
         contact->count = contact->patches[0].count ? 1 : 0;
-        contact->clearance = real_max(separation.distance, query->margin);
+        contact->clearance = separation.distance;
         contact->axis = separation.normal;
         return;
     }
@@ -201,6 +208,7 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
     contact->count = 0;
     contact->clearance = query->reach;
     contact->axis = VEC3_ZERO;
+    contact->witness = (kerf_witness){0};
     scratch->found.count = 0;
     kerf_convexes_near(&query->a, &query->b, query->reach, scratch);
     for (size_t i = 0; i < scratch->of_b.count; i++) {

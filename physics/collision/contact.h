@@ -10,6 +10,7 @@
 typedef struct kerf_contact_query {
     kerf_placed a, b; /* only a may be a level */
     kerf_vec3 hint;   /* the last result's axis, or zero */
+    kerf_witness witness; /* the last result's, or zeros */
     kerf_vec3 path;   /* how b is expected to move against a */
     double margin;    /* the gap that counts as contact, whatever the path */
     double reach;     /* the greatest gap that counts, with the path's approach added */
@@ -21,7 +22,9 @@ typedef struct kerf_contact {
     kerf_patch patches[KERF_MAX_PATCHES];
     uint32_t count;
     double clearance; /* nothing that the patches leave out is nearer than this */
+    /* Of two convex shapes, and otherwise zeros. With no patch, the clearance holds along the axis. */
     kerf_vec3 axis;
+    kerf_witness witness;
 } kerf_contact;
 
 typedef struct kerf_found_patch {

@@ -1,7 +1,5 @@
 #include "collision/separation.h"
 
-#include "collision/closest.h"
-
 enum { MAX_DESCENTS = 8 };
 
 static double core_gap(const kerf_collider *a, const kerf_collider *b, kerf_vec3 axis) {
@@ -40,13 +38,16 @@ static void try_across(kerf_closest *best, const kerf_collider *a, const kerf_co
 /* Finds a least depth of two overlapping cores. Drawn apart along the best axis so far until they just clear each
  * other, their closest points give an axis that is no deeper. A few rounds end on a face or on two crossing edges. */
 static void descend(const kerf_collider *a, const kerf_collider *b, double clearance, kerf_closest *best) {
-    best->on_b = kerf_support(b, vec3_negate(best->normal));
-    best->on_a = vec3_add_scaled(best->on_b, best->normal, -best->gap);
     for (int round = 0; round < MAX_DESCENTS; round++) {
         kerf_vec3 axis = best->normal;
         double shift = real_max(clearance - best->gap, 0);
         kerf_closest next;
-        if (!kerf_closest_find(a, b, vec3_scale(axis, shift), axis, HUGE_VAL, &next)) return;
+        if (!kerf_closest_find(a, b, vec3_scale(axis, shift), axis, best->witness, HUGE_VAL, &next)) {
+            if (round) return;
+            best->on_b = kerf_support(b, vec3_negate(axis));
+            best->on_a = vec3_add_scaled(best->on_b, axis, -best->gap);
+            return;
+        }
         *best = next;
         double sidestep = shift * vec3_distance(axis, next.normal);
         if (sidestep < (next.on_facet ? 0.2 : 1e-3) * clearance) return;
@@ -54,11 +55,15 @@ static void descend(const kerf_collider *a, const kerf_collider *b, double clear
 }
 
 kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach) {
+    return kerf_separate_again(a, b, hint, reach, &(kerf_witness){0});
+}
+
+kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach, kerf_witness *witness) {
     bool hinted = !vec3_is_zero(hint);
     kerf_vec3 axis = vec3_normalize(hinted ? hint : vec3_sub(b->center, a->center));
     if (vec3_is_zero(axis)) axis = vec3(0, 1, 0);
     double rounding = a->rounding + b->rounding;
-    kerf_closest best = {.normal = axis, .gap = core_gap(a, b, axis)};
+    kerf_closest best = {.normal = axis, .gap = core_gap(a, b, axis), .witness = *witness};
     if (best.gap > reach + rounding) return (kerf_separation){.normal = axis, .distance = best.gap - rounding};
 
     double thickness = a->convex ? real_min(a->inner_radius, b->inner_radius) : b->inner_radius;
@@ -66,7 +71,7 @@ kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, ke
     bool shallow = hinted && best.gap < clearance && best.gap > -0.25 * thickness;
     if (shallow) {
         descend(a, b, clearance, &best);
-    } else if (!kerf_closest_find(a, b, VEC3_ZERO, axis, reach + rounding, &best)) {
+    } else if (!kerf_closest_find(a, b, VEC3_ZERO, axis, *witness, reach + rounding, &best)) {
         try_faces(&best, a, b, 1);
         try_faces(&best, b, a, -1);
         try_across(&best, a, b, a);
@@ -79,6 +84,7 @@ kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, ke
         try_faces(&best, b, a, -1);
         descend(a, b, clearance, &best);
     }
+    *witness = best.witness;
     return (kerf_separation){.normal = best.normal,
                              .distance = best.gap - rounding,
                              .on_a = vec3_add_scaled(best.on_a, best.normal, a->rounding),

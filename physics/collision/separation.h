@@ -2,7 +2,7 @@
 #ifndef KERF_COLLISION_SEPARATION_H
 #define KERF_COLLISION_SEPARATION_H
 
-#include "collision/collider.h"
+#include "collision/closest.h"
 
 typedef struct kerf_separation {
     kerf_vec3 normal;     /* from a to b */
@@ -13,6 +13,9 @@ typedef struct kerf_separation {
 /* `hint` is the normal from a moment ago, or zero. Overlapping colliders keep to the way out that lies nearest to it,
  * so that a body leaves the way it came in. A distance above `reach` is only a lower bound, and has no points. */
 kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach);
+
+/* The same, sooner if the witness from that moment comes with the hint. It is brought up to date. */
+kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach, kerf_witness *witness);
 
 /* The gap between the surfaces' extremes along a unit axis from a to b: never more than their distance. */
 double kerf_gap_along(const kerf_collider *a, const kerf_collider *b, kerf_vec3 axis);

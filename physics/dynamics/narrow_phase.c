@@ -2,6 +2,8 @@
 #include "base/sort.h"
 #include "dynamics/dynamics.h"
 
+#include <float.h>
+
 enum { PAIRS_PER_TASK = 64 };
 
 #define SAME_SIDE 0.9 /* cosine between an old manifold's normal and the new one's that takes over its forces */
@@ -72,6 +74,7 @@ static void adopt(kerf_pair *pair, const kerf_body *a, const kerf_body *b, const
     quat_narrow(pair->rotation_a, a->rotation);
     quat_narrow(pair->rotation_b, b->rotation);
     pair->axis = vec3_narrow(contact->axis);
+    pair->witness = contact->witness;
     update_allowance(pair, a, b, contact);
 
     kerf_manifold made[KERF_MAX_PATCHES];
@@ -124,7 +127,8 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
     kerf_contact_query query = {.a = place_around(a, b),
                                 .b = place_around(b, b),
                                 .hint = vec3_widen(pair->axis),
-                                .path = path,
+                                .witness = pair->witness,
+.path = path,
                                 .margin = margin + real_max(real_max(turning, unguarded), 0),
                                 .reach = margin + ahead,
                                 .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
@@ -134,26 +138,30 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
     untangle(pair, a, b, &contact);
     adopt(pair, a, b, &contact);
     if (pair->tangled) kerf_pair_manifolds(pair)->friction = 0;
-    pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
+    pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : real_max(contact.clearance - 0.5 * margin, FLT_MIN));
 }
 
 static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
-    double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b), give = kerf_give_between(a, b);
-    kerf_vec3 path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
-    double travel = speed * time;
-    pair->fast = travel > real_max(give, 2 * margin);
-    pair->linked = pair->fast || a->fast || b->fast;
-    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) {
-        /* Nothing is known of them but that their present courses miss. */
-        pair->fast = false;
-        pair->cover = 0;
-        return;
-    }
-    pair->cover = (float)real_max(real_max(give, margin), travel);
+    double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b);
+    /* Unless more is found below, nothing is known of them but that their present courses miss. */
+    pair->fast = false;
+    pair->linked = a->fast || b->fast;
+    pair->cover = 0;
+    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) return;
 
-    if (kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack) examine(pair, a, b, path, travel, worker);
+    kerf_vec3 path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
+    double travel = speed * time, give = kerf_give_between(a, b);
+    bool fast = travel > real_max(give, 2 * margin);
+    pair->linked |= fast;
+    if (!fast) pair->cover = (float)real_max(real_max(give, margin), travel);
+    if (pair->count ? kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack
+                    : !kerf_pair_stays_apart(pair, &course_a, &course_b, time, travel)) {
+        pair->fast = fast;
+        examine(pair, a, b, path, travel, worker);
+        if (fast && !pair->count) pair->fast = !kerf_pair_stays_apart(pair, &course_a, &course_b, time, travel);
+    }
 
     /* A level has no inside to push it back from, so what is being pressed through one is swept at any speed. */
     if (!a->shape->convex_count && kerf_pair_depth(pair) > real_max(0.5 * give, 0.002)) pair->fast = true;

@@ -31,6 +31,19 @@ double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_c
            turned_by(b->rotation, pair->rotation_b) * b->spin_radius;
 }
 
+bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time, double travel) {
+    kerf_vec3 axis = vec3_widen(pair->axis);
+    if (!vec3_is_zero(axis)) {
+        /* Moving across the axis, or away along it, closes nothing. */
+        kerf_vec3 offset = vec3_sub(b->center, a->center), path = vec3_scale(vec3_sub(b->velocity, a->velocity), time);
+        double closed = real_max(-vec3_dot(path, axis), 0) - vec3_dot(vec3_sub(offset, vec3_widen(pair->offset)), axis);
+        double turn_a = turned_by(a->rotation, pair->rotation_a) + vec3_length(a->spin) * time,
+               turn_b = turned_by(b->rotation, pair->rotation_b) + vec3_length(b->spin) * time;
+        if (closed + turn_a * a->spin_radius + turn_b * b->spin_radius < pair->slack) return true;
+    }
+    return travel < pair->slack && kerf_pair_drift(pair, a, b) + travel < pair->slack;
+}
+
 bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to) {
     kerf_vec3 offset = vec3_sub(b->center, a->center), velocity = vec3_sub(b->velocity, a->velocity);
     double square = vec3_length_squared(velocity);

@@ -45,12 +45,13 @@ typedef struct kerf_pair {
     /* Where they were last examined. */
     vec3f offset;
     float rotation_a[4], rotation_b[4];
+    vec3f axis; /* the normal then, between two convex shapes */
+    kerf_witness witness;
 
     uint8_t colors[KERF_MAX_PATCHES];
     kerf_manifold *more; /* stands in for `first` once there have been several */
     kerf_manifold first;
 
-    vec3f axis;      /* the last normal between two convex shapes */
     float impulse;   /* of its manifolds in the last tick, if the world reports contacts */
     float allowance; /* the depth to which two pieces' convexes may overlap, because they did when they were cut */
     uint32_t link_a, link_b;
@@ -66,6 +67,10 @@ double kerf_pair_depth(const kerf_pair *pair);
 
 /* Bounds how far any point of b has moved against a since the pair was examined, for bodies on these courses. */
 double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_course *b);
+
+/* Whether a pair with no manifolds is sure to stay apart for a time, on these courses. `travel` bounds how far any point
+ * of b moves against a in it. */
+bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time, double travel);
 
 /* The velocity of b's centre as a sees it, and in `*speed` a bound for that of any point of b's outline. */
 static inline kerf_vec3 kerf_relative_velocity(const kerf_course *a, const kerf_course *b, double *speed) {

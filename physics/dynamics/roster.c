@@ -48,6 +48,7 @@ void kerf_roster_place(kerf_dynamics *dynamics, uint32_t slot, kerf_pose pose) {
         kerf_pair *pair = &dynamics->pairs.items[body->links.items[i].pair];
         pair->slack = 0;
         pair->axis = (vec3f){0};
+        pair->witness = (kerf_witness){0};
     }
     if (!kerf_body_is_awake(body)) dynamics->resting_hash -= kerf_body_hash(body);
     kerf_body_put(body, pose);

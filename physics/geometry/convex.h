@@ -4,6 +4,8 @@
 
 #include "math/vector.h"
 
+#include <stddef.h>
+
 /* A hull with more corners than this is reduced for collision; mass and cuts use the exact surface. */
 #define KERF_MAX_HULL_VERTICES 64
 
@@ -19,7 +21,19 @@ typedef struct kerf_hull {
     const vec3f *vertices; /* from the convex's centre, along the shape's axes */
     const kerf_hull_face *faces;
     const uint8_t *corners; /* each face's vertex indices, counter-clockwise from outside */
+    /* The faces around vertex v are fans[fan_starts[v]] up to fans[fan_starts[v + 1]]. */
+    const uint16_t *fan_starts;
+    const uint8_t *fans;
 } kerf_hull;
+
+/* The vertices are there again right after the hull, for lanes: this many x, as many y and as many z, and so on. The
+ * last group is filled up with the first vertex. */
+#define KERF_HULL_GROUP 4
+
+/* A vertex's x. */
+static inline const float *kerf_hull_column(const kerf_hull *hull, size_t vertex) {
+    return (const float *)(const void *)(hull + 1) + 3 * vertex - 2 * (vertex % KERF_HULL_GROUP);
+}
 
 typedef enum kerf_convex_kind {
     KERF_CONVEX_SPHERE,

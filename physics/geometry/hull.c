@@ -31,23 +31,54 @@ typedef struct merger {
 
 typedef struct hull_block {
     kerf_hull *hull;
+    float *columns;
     vec3f *vertices;
     kerf_hull_face *faces;
-    uint8_t *corners;
+    uint16_t *fan_starts;
+    uint8_t *corners, *fans;
 } hull_block;
 
+static size_t padded_count(size_t vertex_count) {
+    return (vertex_count + KERF_HULL_GROUP - 1) / KERF_HULL_GROUP * KERF_HULL_GROUP;
+}
+
 static hull_block allocate_hull(uint32_t vertex_count, uint32_t face_count, size_t corner_count) {
-    size_t size = sizeof(kerf_hull) + vertex_count * sizeof(vec3f) + face_count * sizeof(kerf_hull_face) + corner_count;
+    size_t size = sizeof(kerf_hull) + (padded_count(vertex_count) + vertex_count) * sizeof(vec3f) +
+                  face_count * sizeof(kerf_hull_face) + (vertex_count + 1) * sizeof(uint16_t) + 2 * corner_count;
     hull_block block = {.hull = kerf_reallocate(NULL, 1, size)};
-    block.vertices = (vec3f *)(block.hull + 1);
-    block.faces = (kerf_hull_face *)(block.vertices + vertex_count);
-    block.corners = (uint8_t *)(block.faces + face_count);
+    block.columns = (float *)(block.hull + 1);
+    block.faces = (kerf_hull_face *)(block.columns + 3 * padded_count(vertex_count));
+    block.vertices = (vec3f *)(block.faces + face_count);
+    block.fan_starts = (uint16_t *)(block.vertices + vertex_count);
+    block.fans = (uint8_t *)(block.fan_starts + vertex_count + 1);
+    block.corners = block.fans + corner_count;
     *block.hull = (kerf_hull){.vertex_count = vertex_count,
                               .face_count = face_count,
                               .vertices = block.vertices,
                               .faces = block.faces,
-                              .corners = block.corners};
+                              .corners = block.corners,
+                              .fan_starts = block.fan_starts,
+                              .fans = block.fans};
     return block;
+}
+
+/* Works out the columns and the fans from the rest. */
+static kerf_hull *index_hull(const hull_block *block) {
+    const kerf_hull *hull = block->hull;
+    for (size_t i = 0; i < padded_count(hull->vertex_count); i++) {
+        vec3f vertex = hull->vertices[i < hull->vertex_count ? i : 0];
+        float *x = block->columns + (kerf_hull_column(hull, i) - block->columns);
+        x[0] = vertex.x;
+        x[KERF_HULL_GROUP] = vertex.y;
+        x[(size_t)2 * KERF_HULL_GROUP] = vertex.z;
+    }
+    uint16_t *ends = memset(block->fan_starts, 0, (hull->vertex_count + 1) * sizeof *ends);
+    for (const uint8_t *corner = block->corners; corner < block->corners + (block->corners - block->fans); corner++) ends[*corner]++;
+    for (size_t i = 0; i < hull->vertex_count; i++) ends[i + 1] += ends[i];
+    for (uint32_t face = hull->face_count; face--;)
+        for (size_t k = 0; k < hull->faces[face].corner_count; k++)
+            block->fans[--ends[hull->corners[hull->faces[face].first_corner + k]]] = (uint8_t)face;
+    return block->hull;
 }
 
 /* Renumbers the facets' corners into the merger's own vertices, and returns the centre of the volume. */
@@ -219,7 +250,7 @@ static kerf_convex finish(const merger *m, kerf_vec3 center) {
         if (m->degrees[i] > 2) renamed[i] = (uint8_t)vertex_count++;
     }
     hull_block block = allocate_hull(vertex_count, m->polygon_count, m->corner_count);
-    kerf_convex convex = {.kind = KERF_CONVEX_HULL, .center = center, .inner_radius = 1e300, .hull = block.hull};
+    kerf_convex convex = {.kind = KERF_CONVEX_HULL, .center = center, .inner_radius = 1e300};
     double outer_square = 0;
     for (size_t i = 0; i < m->vertex_count; i++) {
         if (m->degrees[i] <= 2) continue;
@@ -232,6 +263,7 @@ static kerf_convex finish(const merger *m, kerf_vec3 center) {
         convex.inner_radius = real_min(convex.inner_radius, block.faces[i].offset);
     }
     for (size_t i = 0; i < m->corner_count; i++) block.corners[i] = renamed[m->corners[i]];
+    convex.hull = index_hull(&block);
     return convex;
 }
 
@@ -290,7 +322,7 @@ kerf_convex kerf_hull_of_box(kerf_vec3 half) {
     return (kerf_convex){.kind = KERF_CONVEX_HULL,
                          .inner_radius = real_min(half.x, real_min(half.y, half.z)),
                          .outer_radius = vec3_length(half),
-                         .hull = block.hull};
+                         .hull = index_hull(&block)};
 }
 
 kerf_hull *kerf_hull_turned(const kerf_hull *hull, kerf_quat rotation) {
@@ -306,5 +338,5 @@ kerf_hull *kerf_hull_turned(const kerf_hull *hull, kerf_quat rotation) {
         block.faces[i].normal = vec3_narrow(mat3_apply(&turn, vec3_widen(hull->faces[i].normal)));
     }
     memcpy(block.corners, hull->corners, corner_count);
-    return block.hull;
+    return index_hull(&block);
 }

@@ -2,6 +2,8 @@
  * the travel, which Newton's method closes from one side. */
 #include "queries/ball.h"
 
+#include "collision/triangle.h"
+
 #include "queries/surface.h"
 
 enum { MAX_ADVANCES = 40 };
@@ -27,29 +29,6 @@ typedef struct search {
     kerf_triangle triangle;
     bool two_sided;
 } search;
-
-static kerf_vec3 nearest_on_segment(kerf_vec3 from, kerf_vec3 to, kerf_vec3 point) {
-    kerf_vec3 along = vec3_sub(to, from);
-    double square = vec3_length_squared(along);
-    double share = square > 0 ? real_clamp(vec3_dot(vec3_sub(point, from), along) / square, 0, 1) : 0;
-    return vec3_add_scaled(from, along, share);
-}
-
-kerf_vec3 kerf_triangle_nearest(kerf_triangle triangle, kerf_vec3 point) {
-    const kerf_vec3 corners[4] = {triangle.a, triangle.b, triangle.c, triangle.a};
-    kerf_vec3 normal = vec3_normalize(triangle_normal(triangle));
-    kerf_vec3 nearest = vec3_add_scaled(point, normal, vec3_dot(vec3_sub(triangle.a, point), normal));
-    double least = HUGE_VAL;
-    for (size_t k = 0; k < 3; k++) {
-        kerf_vec3 side = vec3_sub(corners[k + 1], corners[k]);
-        if (vec3_dot(vec3_cross(side, vec3_sub(point, corners[k])), normal) > 0) continue;
-        kerf_vec3 on_side = nearest_on_segment(corners[k], corners[k + 1], point);
-        double square = vec3_length_squared(vec3_sub(point, on_side));
-        nearest = square < least ? on_side : nearest;
-        least = real_min(square, least);
-    }
-    return nearest;
-}
 
 static double sign_of(double value) { return value < 0 ? -1 : 1; }
 
@@ -79,9 +58,10 @@ static kerf_touch beside_capsule(double straight, double radius, kerf_vec3 point
 }
 
 static kerf_touch beside_triangle(kerf_triangle triangle, kerf_vec3 point) {
-    kerf_vec3 out = vec3_sub(point, kerf_triangle_nearest(triangle, point));
+    kerf_vec3 corners[3] = {triangle.a, triangle.b, triangle.c}, normal = vec3_normalize(triangle_normal(triangle));
+    kerf_vec3 out = vec3_sub(point, kerf_triangle_nearest(corners, normal, point));
     double gap = vec3_length(out);
-    return (kerf_touch){.gap = gap, .normal = vec3_normalize(gap > EXACT ? out : triangle_normal(triangle))};
+    return (kerf_touch){.gap = gap, .normal = gap > EXACT ? vec3_normalize(out) : normal};
 }
 
 /* The gap and the normal. */

@@ -15,7 +15,4 @@ typedef void kerf_touch_visit(void *context, const kerf_touch *touch);
  * shape alone. The gap is the point's own: below 0 inside a primitive. */
 void kerf_shape_around(const kerf_shape *shape, kerf_vec3 point, double reach, kerf_touch_visit *visit, void *context);
 
-/* The point of a triangle that is nearest to another. */
-kerf_vec3 kerf_triangle_nearest(kerf_triangle triangle, kerf_vec3 point);
-
 #endif

@@ -70,7 +70,7 @@ static bool is_guarded(const sweeper *s, const kerf_pair *pair, const kerf_cours
     kerf_relative_velocity(a, b, &speed);
     if (!pair->fast && speed * s->batch->dynamics->tick_time <= pair->cover) return true;
     if (pair->tangled || is_entangled(s->batch->dynamics, pair, speed)) return true;
-    return !pair->count && kerf_pair_drift(pair, a, b) + speed * s->batch->substep < pair->slack;
+    return !pair->count && kerf_pair_stays_apart(pair, a, b, s->batch->substep, speed * s->batch->substep);
 }
 
 typedef struct search {

@@ -73,7 +73,7 @@ static double beside_hull(const kerf_collider *element, kerf_vec3 point, kerf_ve
     if (outside < 2) return height;
     kerf_collider dot = {.core = KERF_CORE_POINT, .center = point};
     kerf_closest closest;
-    if (!kerf_closest_find(element, &dot, VEC3_ZERO, *normal, HUGE_VAL, &closest)) return height;
+    if (!kerf_closest_find(element, &dot, VEC3_ZERO, *normal, (kerf_witness){0}, HUGE_VAL, &closest)) return height;
     *normal = closest.normal;
     return closest.gap;
 }

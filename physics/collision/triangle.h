@@ -1,0 +1,15 @@
+/* Answers about one triangle that need no search. */
+#ifndef KERF_COLLISION_TRIANGLE_H
+#define KERF_COLLISION_TRIANGLE_H
+
+#include "collision/separation.h"
+
+/* The point of a triangle that is nearest to another. The corners run counter-clockwise about the unit normal. */
+kerf_vec3 kerf_triangle_nearest(const kerf_vec3 corners[3], kerf_vec3 normal, kerf_vec3 point);
+
+/* As kerf_separate, with the side that b is on as its hint. But where some direction shows that b stays over `margin`
+ * away all along its path, the distance may be only the gap in that direction, and has no points. */
+kerf_separation kerf_separate_from_triangle(const kerf_collider *triangle, const kerf_collider *b, kerf_vec3 side,
+                                            kerf_vec3 path, double margin, double reach);
+
+#endif

@@ -156,8 +156,8 @@ void kerf_elements_near(const kerf_shape *shape, kerf_bounds bounds, kerf_indice
         kerf_array_push(*found, 0);
 }
 
-/* Around its centre, along the rows of a matrix that turns its own axes. */
-static kerf_bounds hull_extent(const kerf_hull *hull, const mat3 *turn, double radius) {
+static kerf_bounds hull_bounds(const kerf_convex *convex, const mat3 *turn, kerf_vec3 center) {
+    const kerf_hull *hull = convex->hull;
     const mat3 rows = mat3_transpose(*turn);
     const vec3f axes[3] = {vec3_narrow(rows.x), vec3_narrow(rows.y), vec3_narrow(rows.z)};
     float low[3], high[3];
@@ -172,25 +172,25 @@ static kerf_bounds hull_extent(const kerf_hull *hull, const mat3 *turn, double r
         low[k] = -lanes_greatest(-least);
         high[k] = lanes_greatest(most);
     }
-    return bounds_grown((kerf_bounds){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, FLOAT_ERROR * radius);
+    kerf_bounds bounds = {vec3_add(center, vec3(low[0], low[1], low[2])), vec3_add(center, vec3(high[0], high[1], high[2]))};
+    return bounds_grown(bounds, FLOAT_ERROR * convex->outer_radius);
 }
 
 kerf_bounds kerf_turned_convex_bounds(const kerf_convex *convex, const mat3 *turn, kerf_vec3 origin) {
     kerf_vec3 center = vec3_add(origin, mat3_apply(turn, convex->center));
-    if (convex->hull) {
-        kerf_bounds extent = hull_extent(convex->hull, turn, convex->outer_radius);
-        return (kerf_bounds){vec3_add(center, extent.low), vec3_add(center, extent.high)};
-    }
-    kerf_vec3 axis = mat3_apply(turn, convex->axis), girth = vec3_splat(1);
-    if (convex->kind == KERF_CONVEX_CYLINDER) {
-        kerf_vec3 across = vec3_max(vec3_sub(girth, vec3_mul(axis, axis)), VEC3_ZERO);
-        girth = vec3(sqrt(across.x), sqrt(across.y), sqrt(across.z));
-    }
-    double half_length = convex->kind == KERF_CONVEX_SPHERE ? 0 : convex->half_length;
-    return bounds_around(center, vec3_add_scaled(vec3_scale(vec3_abs(axis), half_length), girth, convex->radius));
+    if (convex->hull) return hull_bounds(convex, turn, center);
+    return kerf_round_bounds(convex, center, mat3_apply(turn, convex->axis));
 }
 
 kerf_bounds kerf_collider_bounds_in(const kerf_collider *collider, const kerf_placed *frame) {
-    mat3 turn = mat3_multiply(mat3_transpose(frame->rotation), collider->placed->rotation);
-    return kerf_turned_convex_bounds(collider->convex, &turn, mat3_unapply(&frame->rotation, vec3_sub(collider->placed->origin, frame->origin)));
+    if (collider->core == KERF_CORE_HULL) {
+        mat3 turn = mat3_multiply(mat3_transpose(frame->rotation), collider->placed->rotation);
+        return hull_bounds(collider->convex, &turn, mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)));
+    }
+    /* The others are symmetric about their centres. */
+    const kerf_vec3 axes[3] = {frame->rotation.x, frame->rotation.y, frame->rotation.z};
+    double half[3];
+    for (size_t k = 0; k < 3; k++)
+        half[k] = vec3_dot(vec3_sub(kerf_support(collider, axes[k]), collider->center), axes[k]) + collider->rounding;
+    return bounds_around(mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)), vec3(half[0], half[1], half[2]));
 }

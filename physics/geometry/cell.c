@@ -12,12 +12,7 @@ kerf_bounds kerf_convex_bounds(const kerf_convex *convex) {
         }
         return (kerf_bounds){vec3_add(convex->center, local.low), vec3_add(convex->center, local.high)};
     }
-    kerf_vec3 round = vec3_splat(1), squares = vec3_mul(convex->axis, convex->axis);
-    if (convex->kind == KERF_CONVEX_CYLINDER) {
-        round = vec3(sqrt(squares.y + squares.z), sqrt(squares.z + squares.x), sqrt(squares.x + squares.y));
-    }
-    kerf_vec3 along = vec3_scale(vec3_abs(convex->axis), convex->half_length);
-    return bounds_around(convex->center, vec3_add_scaled(along, round, convex->radius));
+    return kerf_round_bounds(convex, convex->center, convex->axis);
 }
 
 kerf_cell *kerf_cell_make(const kerf_fragment *region, bool whole, double tolerance, kerf_arena *scratch) {

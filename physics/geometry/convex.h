@@ -2,7 +2,7 @@
 #ifndef KERF_GEOMETRY_CONVEX_H
 #define KERF_GEOMETRY_CONVEX_H
 
-#include "math/vector.h"
+#include "math/bounds.h"
 
 #include <stddef.h>
 
@@ -53,5 +53,15 @@ typedef struct kerf_convex {
     double outer_radius; /* of a ball around the centre that holds it */
     const kerf_hull *hull;
 } kerf_convex;
+
+/* Of one that is no hull, were its centre and axis these. */
+static inline kerf_bounds kerf_round_bounds(const kerf_convex *convex, kerf_vec3 center, kerf_vec3 axis) {
+    kerf_vec3 round = vec3_splat(1), squares = vec3_mul(axis, axis);
+    if (convex->kind == KERF_CONVEX_CYLINDER) {
+        round = vec3(sqrt(squares.y + squares.z), sqrt(squares.z + squares.x), sqrt(squares.x + squares.y));
+    }
+    kerf_vec3 along = vec3_scale(vec3_abs(axis), convex->half_length);
+    return bounds_around(center, vec3_add_scaled(along, round, convex->radius));
+}
 
 #endif

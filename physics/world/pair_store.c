@@ -29,6 +29,11 @@ static void write_pair(kerf_bytes *out, const uint32_t *rank, kerf_pair *pair) {
     kerf_write_f32(out, pair->impulse);
     kerf_write_f32(out, pair->allowance);
     kerf_write_vec3f(out, pair->axis);
+    kerf_write_u8(out, pair->witness.count);
+    for (size_t k = 0; k < 3; k++) {
+        kerf_write_u8(out, pair->witness.of_a[k]);
+        kerf_write_u8(out, pair->witness.of_b[k]);
+    }
     kerf_write_vec3f(out, pair->offset);
     for (size_t k = 0; k < 4; k++) {
         kerf_write_f32(out, pair->rotation_a[k]);
@@ -103,6 +108,11 @@ static void read_pair(kerf_dynamics *dynamics, kerf_reader *in) {
     pair->impulse = kerf_read_f32(in);
     pair->allowance = read_between(in, 0, KERF_MAX_SAVED_DISTANCE);
     pair->axis = read_within(in, 2);
+    pair->witness.count = kerf_read_u8(in);
+    for (size_t k = 0; k < 3; k++) {
+        pair->witness.of_a[k] = kerf_read_u8(in);
+        pair->witness.of_b[k] = kerf_read_u8(in);
+    }
     pair->offset = read_within(in, KERF_MAX_SAVED_DISTANCE);
     for (size_t k = 0; k < 4; k++) {
         pair->rotation_a[k] = read_between(in, -2, 2);

@@ -93,7 +93,8 @@ static corner furthest_back(const kerf_collider *a, const kerf_collider *b, kerf
 }
 
 /* False if there is nothing to recall. */
-static bool recall(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, const kerf_witness *witness, simplex *span) {
+static bool recall(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, const kerf_witness *witness,
+                   simplex *span) {
     corner corners[3];
     size_t count = 0;
     for (; count < witness->count && count < 3; count++) {
@@ -117,15 +118,15 @@ static void report(const simplex *span, kerf_vec3 shift, kerf_vec3 normal, doubl
                               .on_b = vec3_add(on_a, vec3_sub(span->nearest, shift)),
                               .gap = gap - vec3_dot(shift, normal),
                               .on_facet = span->count == 3,
- .witness.count = (uint8_t)span->count};
+                              .witness.count = (uint8_t)span->count};
     for (uint32_t k = 0; k < span->count; k++) {
         closest->witness.of_a[k] = span->corners[k].of_a;
         closest->witness.of_b[k] = span->corners[k].of_b;
     }
 }
 
-bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess, kerf_witness witness, double enough,
-                       kerf_closest *closest) {
+bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess,
+                       kerf_witness witness, double enough, kerf_closest *closest) {
     /* Each round finds the next span from the last. */
     simplex spans[2], *span = spans;
     span->count = 0;

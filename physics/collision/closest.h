@@ -18,9 +18,10 @@ typedef struct kerf_closest {
     bool on_facet; /* the normal is that of a face, or of two crossing edges */
 } kerf_closest;
 
-/* Searches as if b stood `shift` further on, starting from `witness` or else from a unit `guess` at the normal. The result leaves the shift
- * out again. It stops early, with a lower bound, once the gap is sure to pass `enough`. False if the cores overlap. */
-bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess, kerf_witness witness, double enough,
-                       kerf_closest *closest);
+/* Searches as if b stood `shift` further on, starting from `witness` or else from a unit `guess` at the normal. The
+ * result leaves the shift out again. It stops early, with a lower bound, once the gap is sure to pass `enough`. False
+ * if the cores overlap. */
+bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3 shift, kerf_vec3 guess,
+                       kerf_witness witness, double enough, kerf_closest *closest);
 
 #endif

@@ -172,7 +172,8 @@ static kerf_bounds hull_bounds(const kerf_convex *convex, const mat3 *turn, kerf
         low[k] = -lanes_greatest(-least);
         high[k] = lanes_greatest(most);
     }
-    kerf_bounds bounds = {vec3_add(center, vec3(low[0], low[1], low[2])), vec3_add(center, vec3(high[0], high[1], high[2]))};
+    kerf_bounds bounds = {vec3_add(center, vec3(low[0], low[1], low[2])),
+                          vec3_add(center, vec3(high[0], high[1], high[2]))};
     return bounds_grown(bounds, FLOAT_ERROR * convex->outer_radius);
 }
 
@@ -185,12 +186,14 @@ kerf_bounds kerf_turned_convex_bounds(const kerf_convex *convex, const mat3 *tur
 kerf_bounds kerf_collider_bounds_in(const kerf_collider *collider, const kerf_placed *frame) {
     if (collider->core == KERF_CORE_HULL) {
         mat3 turn = mat3_multiply(mat3_transpose(frame->rotation), collider->placed->rotation);
-        return hull_bounds(collider->convex, &turn, mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)));
+        return hull_bounds(collider->convex, &turn,
+                           mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)));
     }
     /* The others are symmetric about their centres. */
     const kerf_vec3 axes[3] = {frame->rotation.x, frame->rotation.y, frame->rotation.z};
     double half[3];
     for (size_t k = 0; k < 3; k++)
         half[k] = vec3_dot(vec3_sub(kerf_support(collider, axes[k]), collider->center), axes[k]) + collider->rounding;
-    return bounds_around(mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)), vec3(half[0], half[1], half[2]));
+    return bounds_around(mat3_unapply(&frame->rotation, vec3_sub(collider->center, frame->origin)),
+                         vec3(half[0], half[1], half[2]));
 }

@@ -52,7 +52,9 @@ static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a,
 /* Leaves the patch empty, or fills it in. */
 static kerf_separation touch(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
                              kerf_vec3 hint, kerf_witness *witness, kerf_patch *patch) {
-    kerf_separation separation = a->convex ? kerf_separate_again(a, b, hint, query->reach, witness) : kerf_separate_from_triangle(a, b, hint, query->path, query->margin, query->reach);
+    kerf_separation separation =
+        a->convex ? kerf_separate_again(a, b, hint, query->reach, witness)
+                  : kerf_separate_from_triangle(a, b, hint, query->path, query->margin, query->reach);
     double margin = margin_along(query, separation.normal);
     patch->count = 0;
     if (separation.distance > margin) return separation;

@@ -8,14 +8,14 @@
 #define KERF_MAX_PATCHES 12
 
 typedef struct kerf_contact_query {
-    kerf_placed a, b; /* only a may be a level */
-    kerf_vec3 hint;   /* the last result's axis, or zero */
+    kerf_placed a, b;     /* only a may be a level */
+    kerf_vec3 hint;       /* the last result's axis, or zero */
     kerf_witness witness; /* the last result's, or zeros */
-    kerf_vec3 path;   /* how b is expected to move against a */
-    double margin;    /* the gap that counts as contact, whatever the path */
-    double reach;     /* the greatest gap that counts, with the path's approach added */
-    bool smooth_rims; /* a may be one tile among others */
-    bool siblings;    /* they may have been parted by a cut */
+    kerf_vec3 path;       /* how b is expected to move against a */
+    double margin;        /* the gap that counts as contact, whatever the path */
+    double reach;         /* the greatest gap that counts, with the path's approach added */
+    bool smooth_rims;     /* a may be one tile among others */
+    bool siblings;        /* they may have been parted by a cut */
 } kerf_contact_query;
 
 typedef struct kerf_contact {

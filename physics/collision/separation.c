@@ -58,7 +58,8 @@ kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, ke
     return kerf_separate_again(a, b, hint, reach, &(kerf_witness){0});
 }
 
-kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach, kerf_witness *witness) {
+kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach,
+                                    kerf_witness *witness) {
     bool hinted = !vec3_is_zero(hint);
     kerf_vec3 axis = vec3_normalize(hinted ? hint : vec3_sub(b->center, a->center));
     if (vec3_is_zero(axis)) axis = vec3(0, 1, 0);

@@ -15,7 +15,8 @@ typedef struct kerf_separation {
 kerf_separation kerf_separate(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach);
 
 /* The same, sooner if the witness from that moment comes with the hint. It is brought up to date. */
-kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach, kerf_witness *witness);
+kerf_separation kerf_separate_again(const kerf_collider *a, const kerf_collider *b, kerf_vec3 hint, double reach,
+                                    kerf_witness *witness);
 
 /* The gap between the surfaces' extremes along a unit axis from a to b: never more than their distance. */
 double kerf_gap_along(const kerf_collider *a, const kerf_collider *b, kerf_vec3 axis);

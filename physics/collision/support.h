@@ -26,7 +26,8 @@ LANES_INLINE lanes3 kerf_hull_lanes(const kerf_hull *hull, size_t first) {
 LANES_INLINE float lanes_greatest(lanes all) {
     lanes_each values = {all};
     for (size_t half = LANE_COUNT / 2; half; half /= 2)
-        for (size_t lane = 0; lane < half; lane++) values.each[lane] = float_max(values.each[lane], values.each[lane + half]);
+        for (size_t lane = 0; lane < half; lane++)
+            values.each[lane] = float_max(values.each[lane], values.each[lane + half]);
     return values.each[0];
 }
 
@@ -80,7 +81,8 @@ LANES_INLINE kerf_vec3 kerf_furthest(const kerf_collider *collider, kerf_vec3 di
         best = vec3_dot(collider->axis, direction) < 0;
     }
     *vertex = (uint8_t)best;
-    return collider->core == KERF_CORE_CYLINDER ? kerf_cylinder_support(collider, direction) : kerf_vertex(collider, best);
+    return collider->core == KERF_CORE_CYLINDER ? kerf_cylinder_support(collider, direction)
+                                                : kerf_vertex(collider, best);
 }
 
 #endif

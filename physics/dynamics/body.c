@@ -103,7 +103,8 @@ kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, d
     mat3 turn = mat3_from_quat(course->rotation);
     kerf_vec3 origin = vec3_sub(course->center, mat3_apply(&turn, body->local_center));
     const kerf_shape *shape = body->shape;
-    kerf_bounds turned = shape->convex_count == 1 ? kerf_turned_convex_bounds(shape->convexes, &turn, origin) : bounds_placed(shape->bounds, &turn, origin);
+    kerf_bounds turned = shape->convex_count == 1 ? kerf_turned_convex_bounds(shape->convexes, &turn, origin)
+                                                  : bounds_placed(shape->bounds, &turn, origin);
     turned = bounds_grown(turned, vec3_length(course->spin) * time * body->spin_radius);
     kerf_bounds ball = bounds_around(course->center, vec3_splat(body->radius));
     kerf_bounds both = {vec3_max(turned.low, ball.low), vec3_min(turned.high, ball.high)};

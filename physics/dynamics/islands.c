@@ -129,7 +129,8 @@ static void survey_joint(kerf_dynamics *dynamics, uint32_t index, uint32_t owner
     load *= JOINT_STRICTNESS * float_max(body->inverse_mass, other ? other->inverse_mass : 0);
     if (joint->type != KERF_JOINT_GRAB)
         found->loads[owner] = float_max(found->loads[owner], (float)real_min(load, KERF_MAX_FORCE));
-    uint64_t kind = joint->b.slot == slot ? kerf_plain_joint_rows(joint, other, body) : kerf_plain_joint_rows(joint, body, other);
+    uint64_t kind =
+        joint->b.slot == slot ? kerf_plain_joint_rows(joint, other, body) : kerf_plain_joint_rows(joint, body, other);
     if (kind && fixed) kind |= JOINT_FIXED;
     found->joints[found->joint_count++] =
         (kerf_keyed){(uint64_t)owner << JOINT_BATCH_SHIFT | (uint64_t)joint->stage << JOINT_STAGE_SHIFT | kind, index};
@@ -316,8 +317,10 @@ static void make_joint_stages(kerf_batch *batch, const kerf_keyed *order, kerf_a
     batch->joint_stages = KERF_ARENA_NEW(arena, kerf_joint_stage, count);
     for (size_t i = 0; i < batch->joint_count; i++) {
         if (!i || order[i].key != order[i - 1].key)
-            batch->joint_stages[batch->joint_stage_count++] = (kerf_joint_stage){
-                .batch = batch, .entries = &order[i], .rows = order[i].key & JOINT_ROWS, .fixed = order[i].key & JOINT_FIXED};
+            batch->joint_stages[batch->joint_stage_count++] = (kerf_joint_stage){.batch = batch,
+                                                                                 .entries = &order[i],
+                                                                                 .rows = order[i].key & JOINT_ROWS,
+                                                                                 .fixed = order[i].key & JOINT_FIXED};
         batch->joint_stages[batch->joint_stage_count - 1].count++;
     }
 }

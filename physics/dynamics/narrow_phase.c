@@ -2,8 +2,6 @@
 #include "base/sort.h"
 #include "dynamics/dynamics.h"
 
-#include <float.h>
-
 enum { PAIRS_PER_TASK = 64 };
 
 #define SAME_SIDE 0.9 /* cosine between an old manifold's normal and the new one's that takes over its forces */
@@ -128,7 +126,7 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
                                 .b = place_around(b, b),
                                 .hint = vec3_widen(pair->axis),
                                 .witness = pair->witness,
-.path = path,
+                                .path = path,
                                 .margin = margin + real_max(real_max(turning, unguarded), 0),
                                 .reach = margin + ahead,
                                 .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
@@ -138,7 +136,7 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
     untangle(pair, a, b, &contact);
     adopt(pair, a, b, &contact);
     if (pair->tangled) kerf_pair_manifolds(pair)->friction = 0;
-    pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : real_max(contact.clearance - 0.5 * margin, FLT_MIN));
+    pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
 }
 
 static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {

@@ -31,7 +31,8 @@ double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_c
            turned_by(b->rotation, pair->rotation_b) * b->spin_radius;
 }
 
-bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time, double travel) {
+bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time,
+                           double travel) {
     kerf_vec3 axis = vec3_widen(pair->axis);
     if (!vec3_is_zero(axis)) {
         /* Moving across the axis, or away along it, closes nothing. */

@@ -68,9 +68,10 @@ double kerf_pair_depth(const kerf_pair *pair);
 /* Bounds how far any point of b has moved against a since the pair was examined, for bodies on these courses. */
 double kerf_pair_drift(const kerf_pair *pair, const kerf_course *a, const kerf_course *b);
 
-/* Whether a pair with no manifolds is sure to stay apart for a time, on these courses. `travel` bounds how far any point
- * of b moves against a in it. */
-bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time, double travel);
+/* Whether a pair with no manifolds is sure to stay apart for a time, on these courses. `travel` bounds how far any
+ * point of b moves against a in it. */
+bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const kerf_course *b, double time,
+                           double travel);
 
 /* The velocity of b's centre as a sees it, and in `*speed` a bound for that of any point of b's outline. */
 static inline kerf_vec3 kerf_relative_velocity(const kerf_course *a, const kerf_course *b, double *speed) {

@@ -73,7 +73,8 @@ static kerf_hull *index_hull(const hull_block *block) {
         x[(size_t)2 * KERF_HULL_GROUP] = vertex.z;
     }
     uint16_t *ends = memset(block->fan_starts, 0, (hull->vertex_count + 1) * sizeof *ends);
-    for (const uint8_t *corner = block->corners; corner < block->corners + (block->corners - block->fans); corner++) ends[*corner]++;
+    for (const uint8_t *corner = block->corners; corner < block->corners + (block->corners - block->fans); corner++)
+        ends[*corner]++;
     for (size_t i = 0; i < hull->vertex_count; i++) ends[i + 1] += ends[i];
     for (uint32_t face = hull->face_count; face--;)
         for (size_t k = 0; k < hull->faces[face].corner_count; k++)

@@ -87,8 +87,8 @@ static double trace(const mat3 *m) { return m->x.x + m->y.y + m->z.z; }
 static void refresh(const kerf_batch *batch, kerf_joint_work *work, const end_state *a, const end_state *b) {
     kerf_joint *joint = work->joint;
     kerf_vec3 mobility = vec3_add(a->mobility, b->mobility);
-    kerf_joint_rows(joint, kerf_end_pose(batch, &joint->a, work->member_a), kerf_end_pose(batch, &joint->b, work->member_b),
-                    vec3_largest(mobility), &work->set);
+    kerf_joint_rows(joint, kerf_end_pose(batch, &joint->a, work->member_a),
+                    kerf_end_pose(batch, &joint->b, work->member_b), vec3_largest(mobility), &work->set);
     const kerf_row *rows = work->set.rows;
     uint32_t count = work->set.count;
     work->equalities = 0;
@@ -132,12 +132,14 @@ typedef struct pass {
 /* How much of an error a substep mends. */
 static double mending(const pass *p, double error) {
     double stiff = real_clamp(error, -p->work->stiff_error, p->work->stiff_error);
-    return p->mending_share * KERF_JOINT_PUSH * real_clamp(stiff + KERF_JOINT_SLOW_SHARE * (error - stiff), -KERF_JOINT_MAX_ERROR, KERF_JOINT_MAX_ERROR);
+    return p->mending_share * KERF_JOINT_PUSH *
+           real_clamp(stiff + KERF_JOINT_SLOW_SHARE * (error - stiff), -KERF_JOINT_MAX_ERROR, KERF_JOINT_MAX_ERROR);
 }
 
 static kerf_vec3 swerve(kerf_vec3 spin, kerf_vec3 arm, double substep) {
-    return vec3_length_squared(spin) * substep * substep < KERF_JOINT_MAX_TURN * KERF_JOINT_MAX_TURN ? vec3_cross(spin, vec3_cross(spin, arm))
-                                                                               : VEC3_ZERO;
+    return vec3_length_squared(spin) * substep * substep < KERF_JOINT_MAX_TURN * KERF_JOINT_MAX_TURN
+               ? vec3_cross(spin, vec3_cross(spin, arm))
+               : VEC3_ZERO;
 }
 
 /* How the gap between the anchors accelerates while nothing acts on the bodies. */
@@ -151,7 +153,8 @@ static kerf_vec3 gap_acceleration(const kerf_joint_work *work, const end_state *
     kerf_vec3 velocity = vec3_sub(vec3_add(b->velocity, vec3_cross(b->spin, set->arm_b)),
                                   vec3_add(a->velocity, vec3_cross(a->spin, set->arm_a)));
     kerf_vec3 along = set->rows[0].linear;
-    double square = vec3_length_squared(vec3_reject(velocity, along)), reach = KERF_JOINT_MAX_TURN * set->distance / substep;
+    double square = vec3_length_squared(vec3_reject(velocity, along)),
+           reach = KERF_JOINT_MAX_TURN * set->distance / substep;
     return square < reach * reach ? vec3_add_scaled(sum, along, square / set->distance) : sum;
 }
 
@@ -213,7 +216,8 @@ static void solve_control(pass *p, uint32_t i) {
         double free_speed = p->speeds[i] - response * p->impulses[i];
         impulse = row->kind == KERF_ROW_SPRING ? spring_impulse(p, row, response, free_speed) : -free_speed / response;
     }
-    if (row->kind == KERF_ROW_LIMIT) impulse = real_max(p->soft && row->error <= 0 ? KERF_JOINT_KEEP * impulse : impulse, 0);
+    if (row->kind == KERF_ROW_LIMIT)
+        impulse = real_max(p->soft && row->error <= 0 ? KERF_JOINT_KEEP * impulse : impulse, 0);
     set_impulse(p, i, impulse);
     if (row->bundle) limit_bundle(p, i);
 }

@@ -14,9 +14,11 @@ static bool is_plain_end(const kerf_body *body, const kerf_joint_end *end) {
 }
 
 uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b) {
-    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {
-        [KERF_JOINT_BALL] = KERF_PLAIN_BALL, [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE, [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
-    bool controlled = joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
+    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {[KERF_JOINT_BALL] = KERF_PLAIN_BALL,
+                                                      [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE,
+                                                      [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
+    bool controlled =
+        joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
     return !controlled && is_plain_end(a, &joint->a) && is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
 }
 
@@ -33,7 +35,8 @@ static kerf_pose start_pose(const kerf_body *body) {
     return body ? (kerf_pose){body->center, body->rotation} : POSE_IDENTITY;
 }
 
-void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed, uint32_t members[2]) {
+void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed,
+                           uint32_t members[2]) {
     members[0] = kerf_end_member(batch, &joint->a);
     members[1] = kerf_end_member(batch, &joint->b);
     kerf_pose a = start_pose(kerf_end_body(batch, &joint->a)), b = start_pose(kerf_end_body(batch, &joint->b));

@@ -13,9 +13,9 @@ typedef struct kerf_joint_seed {
     vec3f arm_a; /* from a's centre to its anchor; zero if a never moves */
     float stiff_error;
     float arm_b[4];
-    float gap[4];                 /* from a's anchor to b's */
-    float forces[2][4];           /* of the point's rows, and of the others */
-    float frame[3][4];            /* a hinge's y and z axes on a, and its x axis on b; first, how far a weld is turned */
+    float gap[4];       /* from a's anchor to b's */
+    float forces[2][4]; /* of the point's rows, and of the others */
+    float frame[3][4];  /* a hinge's y and z axes on a, and its x axis on b; first, how far a weld is turned */
 } kerf_joint_seed;
 
 /* And at its end. */
@@ -28,7 +28,8 @@ typedef struct kerf_joint_yield {
 uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b);
 
 /* Also gives the members at its two ends, or KERF_NONE. */
-void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed, uint32_t members[2]);
+void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed,
+                           uint32_t members[2]);
 void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield);
 
 #endif

@@ -21,7 +21,8 @@ typedef struct block_end {
     lanes3 spun; /* the spin that the joint gave it in this substep */
 } block_end;
 
-/* Where a row's cells start. Its factors say how each row up to it changes its speed, as L D Lᵀ, with D's inverse last. */
+/* Where a row's cells start. Its factors say how each row up to it changes its speed, as L D Lᵀ, with D's inverse last.
+ */
 #define ROW_AT(row) ((row) * ((row) + 5) / 2)
 #define IMPULSE(row) cells[ROW_AT(row)]
 #define ERROR(row) cells[ROW_AT(row) + 1]
@@ -59,7 +60,9 @@ LANES_INLINE lanes part_of(lanes3 v, size_t k) { return k == 0 ? v.x : k == 1 ? 
 /* The arm crossed with one of the world's axes. */
 LANES_INLINE lanes3 lever_of(lanes3 arm, size_t k) {
     const lanes zero = lanes_splat(0);
-    return k == 0 ? (lanes3){zero, arm.z, -arm.y} : k == 1 ? (lanes3){-arm.z, zero, arm.x} : (lanes3){arm.y, -arm.x, zero};
+    return k == 0   ? (lanes3){zero, arm.z, -arm.y}
+           : k == 1 ? (lanes3){-arm.z, zero, arm.x}
+                    : (lanes3){arm.y, -arm.x, zero};
 }
 
 LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
@@ -68,7 +71,7 @@ LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
     lanes3 x = {1 - square.y - square.z, xy - w.z, xz + w.y}, y = {xy + w.z, 1 - square.x - square.z, yz - w.x},
            z = {xz - w.y, yz + w.x, 1 - square.x - square.y};
     lanes3 of_x = inertia_apply(m, x), of_y = inertia_apply(m, y), of_z = inertia_apply(m, z);
-    return (lanes_inertia){ lanes3_dot(x, of_x), lanes3_dot(y, of_y), lanes3_dot(z, of_z),
+    return (lanes_inertia){lanes3_dot(x, of_x), lanes3_dot(y, of_y), lanes3_dot(z, of_z),
                            lanes3_dot(x, of_y), lanes3_dot(x, of_z), lanes3_dot(y, of_z)};
 }
 
@@ -101,11 +104,13 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
 LANES_INLINE void factor_rows(joint_block *block, size_t rows) {
     lanes k[MOST_ROWS * (MOST_ROWS + 1) / 2];
     EACH_ROW for (size_t i = 0; i < rows; i++) {
-        lanes3 turn_a = inertia_apply(&block->a.inertia, i < POINT_ROWS ? lever_of(block->a.arm, i) : block->axes[i - POINT_ROWS]);
-        lanes3 turn_b = inertia_apply(&block->b.inertia, i < POINT_ROWS ? lever_of(block->b.arm, i) : block->axes[i - POINT_ROWS]);
+        lanes3 turn_a =
+            inertia_apply(&block->a.inertia, i < POINT_ROWS ? lever_of(block->a.arm, i) : block->axes[i - POINT_ROWS]);
+        lanes3 turn_b =
+            inertia_apply(&block->b.inertia, i < POINT_ROWS ? lever_of(block->b.arm, i) : block->axes[i - POINT_ROWS]);
         lanes3 at_point = lanes3_add(lanes3_cross(turn_a, block->a.arm), lanes3_cross(turn_b, block->b.arm));
-        EACH_ROW for (size_t j = 0; j <= i; j++)
-            k[coupling_at(i, j)] = j < POINT_ROWS ? part_of(at_point, j) : lanes3_dot(lanes3_add(turn_a, turn_b), block->axes[j - POINT_ROWS]);
+        EACH_ROW for (size_t j = 0; j <= i; j++) k[coupling_at(i, j)] =
+            j < POINT_ROWS ? part_of(at_point, j) : lanes3_dot(lanes3_add(turn_a, turn_b), block->axes[j - POINT_ROWS]);
         if (i < POINT_ROWS) k[coupling_at(i, i)] += block->a.mobility + block->b.mobility;
     }
     EACH_ROW for (size_t e = 0; e < rows; e++) {
@@ -128,8 +133,8 @@ LANES_INLINE void refresh_joints(const kerf_batch *batch, joint_block *block, si
 }
 
 LANES_INLINE block_bodies gather_ends(const kerf_batch *batch, const joint_block *block) {
-    return (block_bodies){VELOCITY(block->a, LINEAR), VELOCITY(block->a, ANGULAR),
-                          VELOCITY(block->b, LINEAR), VELOCITY(block->b, ANGULAR)};
+    return (block_bodies){VELOCITY(block->a, LINEAR), VELOCITY(block->a, ANGULAR), VELOCITY(block->b, LINEAR),
+                          VELOCITY(block->b, ANGULAR)};
 }
 
 typedef struct row_values {
@@ -146,17 +151,20 @@ LANES_INLINE lanes3 pull_of(const lanes *impulses) { return (lanes3){impulses[0]
 
 LANES_INLINE lanes3 twist_of(const joint_block *block, size_t rows, const lanes *impulses) {
     lanes3 sum = lanes3_scale(block->axes[0], impulses[POINT_ROWS]);
-    EACH_ROW for (size_t i = POINT_ROWS + 1; i < rows; i++) sum = lanes3_add_scaled(sum, block->axes[i - POINT_ROWS], impulses[i]);
+    EACH_ROW for (size_t i = POINT_ROWS + 1; i < rows; i++) sum =
+        lanes3_add_scaled(sum, block->axes[i - POINT_ROWS], impulses[i]);
     return sum;
 }
 
 /* The spin that the rows' impulses give an end, were it b. */
 LANES_INLINE lanes3 spin_from(const joint_block *block, const block_end *end, size_t rows, const lanes *impulses) {
     lanes3 moment = lanes3_cross(end->arm, pull_of(impulses));
-    return inertia_apply(&end->inertia, rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
+    return inertia_apply(&end->inertia,
+                         rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
 }
 
-LANES_INLINE void push_ends(const kerf_batch *batch, joint_block *block, size_t rows, const lanes *impulses, block_bodies *bodies) {
+LANES_INLINE void push_ends(const kerf_batch *batch, joint_block *block, size_t rows, const lanes *impulses,
+                            block_bodies *bodies) {
     lanes3 spin_a = spin_from(block, &block->a, rows, impulses), spin_b = spin_from(block, &block->b, rows, impulses);
     block->a.spun = lanes3_add(block->a.spun, spin_a);
     block->b.spun = lanes3_add(block->b.spun, spin_b);
@@ -175,13 +183,15 @@ LANES_INLINE void measure_rows(const joint_block *block, size_t rows, const bloc
     lanes3 of_a = lanes3_add(bodies->linear_a.v, lanes3_cross(bodies->angular_a.v, block->a.arm));
     lanes3 of_b = lanes3_add(bodies->linear_b.v, lanes3_cross(bodies->angular_b.v, block->b.arm));
     lanes3 point = lanes3_sub(of_b, of_a), spin = lanes3_sub(bodies->angular_b.v, bodies->angular_a.v);
-    EACH_ROW for (size_t i = 0; i < rows; i++) speeds[i] = i < POINT_ROWS ? part_of(point, i) : lanes3_dot(spin, block->axes[i - POINT_ROWS]);
+    EACH_ROW for (size_t i = 0; i < rows; i++) speeds[i] =
+        i < POINT_ROWS ? part_of(point, i) : lanes3_dot(spin, block->axes[i - POINT_ROWS]);
 }
 
 /* Takes the speeds to 0, and then forgets all but `keep` of the impulses. */
-LANES_INLINE void hold_rows(const kerf_batch *batch, joint_block *block, size_t rows, lanes *speeds, float keep, block_bodies *bodies) {
-    EACH_ROW for (size_t i = 1; i < rows; i++)
-        EACH_ROW for (size_t e = 0; e < i; e++) speeds[i] -= block->FACTOR(i, e) * speeds[e];
+LANES_INLINE void hold_rows(const kerf_batch *batch, joint_block *block, size_t rows, lanes *speeds, float keep,
+                            block_bodies *bodies) {
+    EACH_ROW for (size_t i = 1; i < rows; i++) EACH_ROW for (size_t e = 0; e < i; e++) speeds[i] -=
+        block->FACTOR(i, e) * speeds[e];
     lanes changes[MOST_ROWS];
     EACH_ROW for (size_t back = 0; back < rows; back++) {
         size_t e = rows - 1 - back;
@@ -210,7 +220,8 @@ LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, size_t index,
     const float substep = stage->batch->substep;
     /* The bodies have been given last substep's spin again. This makes it what the rows give as they now lie. */
     block_bodies bodies = gather_ends(batch, block);
-    lanes3 spin_a = spin_from(block, &block->a, rows, impulses_of(block, rows).of), spin_b = spin_from(block, &block->b, rows, impulses_of(block, rows).of);
+    lanes3 spin_a = spin_from(block, &block->a, rows, impulses_of(block, rows).of),
+           spin_b = spin_from(block, &block->b, rows, impulses_of(block, rows).of);
     bodies.angular_a.v = lanes3_sub(bodies.angular_a.v, lanes3_sub(spin_a, block->a.spun));
     bodies.angular_b.v = lanes3_add(bodies.angular_b.v, lanes3_sub(spin_b, block->b.spun));
     block->a.spun = spin_a;
@@ -238,7 +249,8 @@ LANES_INLINE joint_block *relax_joint_block(const kerf_joint_stage *stage, size_
     measure_rows(block, rows, &bodies, speeds);
     hold_rows(batch, block, rows, speeds, 1, &bodies);
     block->pulled = lanes3_add(block->pulled, pull_of(impulses_of(block, rows).of));
-    if (rows > POINT_ROWS) block->twisted = lanes3_add(block->twisted, twist_of(block, rows, impulses_of(block, rows).of));
+    if (rows > POINT_ROWS)
+        block->twisted = lanes3_add(block->twisted, twist_of(block, rows, impulses_of(block, rows).of));
     return block;
 }
 
@@ -258,7 +270,8 @@ LANES_INLINE void prefetch_joint(const kerf_joint_stage *stage, size_t i, bool w
 
 LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane, uint32_t member, size_t rest) {
     end->velocity[lane] = (uint32_t)((member == KERF_NONE ? rest : member) * (sizeof(kerf_twist) / sizeof(float)));
-    end->progress[lane] = (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
+    end->progress[lane] =
+        (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
 }
 
 LANES_INLINE void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
@@ -294,8 +307,8 @@ LANES_INLINE void start_joint_block(const kerf_joint_stage *stage, size_t index,
     if (rows > POINT_ROWS) block->twisted = block->pulled;
     size_t frame_rows = rows == KERF_PLAIN_HINGE ? 3 : rows == KERF_PLAIN_WELD;
     EACH_ROW for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
-    EACH_ROW for (size_t i = 0; i < rows; i++)
-        block->IMPULSE(i) = part_of(lanes_gather(seeds, SEED(forces) + i / 3 * 4).v, i % 3) * batch->substep;
+    EACH_ROW for (size_t i = 0; i < rows; i++) block->IMPULSE(i) =
+        part_of(lanes_gather(seeds, SEED(forces) + i / 3 * 4).v, i % 3) * batch->substep;
     refresh_joints(batch, block, rows);
     block_bodies bodies = gather_ends(batch, block);
     push_ends(batch, block, rows, impulses_of(block, rows).of, &bodies);

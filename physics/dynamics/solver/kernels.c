@@ -8,10 +8,10 @@
 const kerf_kernels KERF_KERNELS = {.simd = KERF_KERNELS_SIMD,
                                    .width = LANE_COUNT,
                                    .block_size = sizeof(contact_block),
-.joint_block_size = joint_block_size,
+                                   .joint_block_size = joint_block_size,
                                    .integrate_velocities = integrate_velocities,
                                    .integrate_positions = integrate_positions,
                                    .start = {start_joints, start_contacts},
-.solve = {solve_joints, solve_contacts},
-.relax = {relax_joints, relax_contacts},
-.finish = {finish_joints, finish_contacts}};
+                                   .solve = {solve_joints, solve_contacts},
+                                   .relax = {relax_joints, relax_contacts},
+                                   .finish = {finish_joints, finish_contacts}};

@@ -19,7 +19,8 @@ enum {
 /* Joints go first, so that contacts have the last word. */
 static void run_stages(kerf_batch *batch, kerf_task *for_joints, kerf_pass_kernels kernels) {
     size_t grain = CONTACTS_PER_TASK / batch->dynamics->kernels->width;
-    for (kerf_joint_stage *stage = batch->joint_stages; stage < batch->joint_stages + batch->joint_stage_count; stage++) {
+    for (kerf_joint_stage *stage = batch->joint_stages; stage < batch->joint_stages + batch->joint_stage_count;
+         stage++) {
         if (stage->rows)
             kerf_pool_run(batch->pool, stage->block_count, grain, kernels.joints, stage);
         else
@@ -64,8 +65,7 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
         kerf_bounce(batch, true);
         run_bodies(batch, kernels->integrate_positions);
         batch->elapsed = batch->dynamics->tick_time * substep / batch->substeps;
-        run_stages(batch, kerf_joints_relax,
-                   substep < batch->substeps ? kernels->relax : kernels->finish);
+        run_stages(batch, kerf_joints_relax, substep < batch->substeps ? kernels->relax : kernels->finish);
     }
     for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->ready(guest, batch);
     kerf_pool_run(pool, batch->member_count, BODIES_PER_TASK, keep_outcomes, batch);

@@ -1,5 +1,5 @@
 /* Plain joints in lanes, by the method of joints/joint_solver.c: each is solved exactly, as one block of equalities.
- * Every function takes the number of rows as a constant, so that all of it unrolls. Part of kernels.c. */
+ * The number of rows is made a constant, so that the algebra unrolls. Part of kernels.c. */
 #ifndef KERF_DYNAMICS_SOLVER_JOINT_LANES_H
 #define KERF_DYNAMICS_SOLVER_JOINT_LANES_H
 
@@ -44,12 +44,21 @@ static inline size_t joint_block_size(size_t rows) {
     return rows > POINT_ROWS ? sizeof(joint_block) : offsetof(joint_block, IMPULSE(POINT_ROWS));
 }
 
-/* Also asks for the next one. */
-LANES_INLINE joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index, size_t rows) {
-    char *block = (char *)stage->blocks + index * joint_block_size(rows);
-    if (index + 1 < stage->block_count) kerf_prefetch(block + joint_block_size(rows), joint_block_size(rows));
-    return (joint_block *)(void *)block;
+LANES_INLINE char *joint_block_bytes(const kerf_joint_stage *stage, size_t index) {
+    return (char *)stage->blocks + index * joint_block_size(stage->rows);
 }
+
+/* Also asks for the next one. */
+static inline joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index) {
+    if (index + 1 < stage->block_count)
+        kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage->rows));
+    return (joint_block *)(void *)joint_block_bytes(stage, index);
+}
+
+#define WITH_CONSTANT_ROWS(function, stage, block)                                                                     \
+    ((stage)->rows == KERF_PLAIN_BALL    ? function((stage)->batch, block, KERF_PLAIN_BALL)                            \
+     : (stage)->rows == KERF_PLAIN_HINGE ? function((stage)->batch, block, KERF_PLAIN_HINGE)                           \
+                                         : function((stage)->batch, block, KERF_PLAIN_WELD))
 
 #define VELOCITY(end, at) lanes_gather_at((float *)batch->velocities + (at), (end).velocity)
 #define SET_VELOCITY(end, at, row) lanes_scatter_at((float *)batch->velocities + (at), (end).velocity, row)
@@ -76,7 +85,7 @@ LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
 }
 
 /* Turns the arm and the inertia with the body. Returns how far the anchor has moved in this tick. */
-LANES_INLINE lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 turn) {
+static inline lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 turn) {
     lanes3 twice = lanes3_scale(lanes3_cross(turn.v, end->first_arm), lanes_splat(2));
     lanes3 swing = lanes3_add_scaled(lanes3_cross(turn.v, twice), twice, turn.w);
     end->arm = lanes3_add(end->first_arm, swing);
@@ -101,7 +110,8 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
     }
 }
 
-LANES_INLINE void factor_rows(joint_block *block, size_t rows) {
+LANES_INLINE void factor_rows(const kerf_batch *batch, joint_block *block, size_t rows) {
+    (void)batch;
     lanes k[MOST_ROWS * (MOST_ROWS + 1) / 2];
     EACH_ROW for (size_t i = 0; i < rows; i++) {
         lanes3 turn_a =
@@ -123,16 +133,17 @@ LANES_INLINE void factor_rows(joint_block *block, size_t rows) {
 }
 
 /* Lays the rows out for where the bodies now are. */
-LANES_INLINE void refresh_joints(const kerf_batch *batch, joint_block *block, size_t rows) {
+static __attribute__((noinline)) void refresh_block(const kerf_joint_stage *stage, joint_block *block) {
+    const kerf_batch *batch = stage->batch;
     lanes4 turn_a = PROGRESS_OF(block->a, turn), turn_b = PROGRESS_OF(block->b, turn);
     lanes3 moved_a = follow_end(batch, &block->a, turn_a), moved_b = follow_end(batch, &block->b, turn_b);
     lanes3 gap = lanes3_add(block->first_gap, lanes3_sub(moved_b, moved_a));
     EACH_ROW for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
-    lay_out_turning(block, rows, turn_a, turn_b);
-    factor_rows(block, rows);
+    lay_out_turning(block, stage->rows, turn_a, turn_b);
+    WITH_CONSTANT_ROWS(factor_rows, stage, block);
 }
 
-LANES_INLINE block_bodies gather_ends(const kerf_batch *batch, const joint_block *block) {
+static inline block_bodies gather_ends(const kerf_batch *batch, const joint_block *block) {
     return (block_bodies){VELOCITY(block->a, LINEAR), VELOCITY(block->a, ANGULAR), VELOCITY(block->b, LINEAR),
                           VELOCITY(block->b, ANGULAR)};
 }
@@ -214,10 +225,8 @@ LANES_INLINE lanes3 swerve_of(const kerf_batch *batch, const block_end *end, flo
 
 LANES_INLINE lanes within(lanes x, lanes limit) { return lanes_max(lanes_min(x, limit), -limit); }
 
-LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
-    joint_block *block = joint_block_at(stage, index, rows);
-    const kerf_batch *batch = stage->batch;
-    const float substep = stage->batch->substep;
+LANES_INLINE void solve_joint_block(const kerf_batch *batch, joint_block *block, size_t rows) {
+    const float substep = batch->substep;
     /* The bodies have been given last substep's spin again. This makes it what the rows give as they now lie. */
     block_bodies bodies = gather_ends(batch, block);
     lanes3 spin_a = spin_from(block, &block->a, rows, impulses_of(block, rows).of),
@@ -230,7 +239,7 @@ LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, size_t index,
     lanes speeds[MOST_ROWS];
     measure_rows(block, rows, &bodies, speeds);
     lanes3 swerve = lanes3_sub(swerve_of(batch, &block->b, substep), swerve_of(batch, &block->a, substep));
-    const float push = (float)(kerf_mending_share(stage->batch->dynamics) * KERF_JOINT_PUSH) / substep;
+    const float push = (float)(kerf_mending_share(batch->dynamics) * KERF_JOINT_PUSH) / substep;
     EACH_ROW for (size_t i = 0; i < rows; i++) {
         lanes stiff = within(block->ERROR(i), block->stiff_error);
         lanes error = stiff + (float)KERF_JOINT_SLOW_SHARE * (block->ERROR(i) - stiff);
@@ -240,10 +249,12 @@ LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, size_t index,
     hold_rows(batch, block, rows, speeds, (float)KERF_JOINT_KEEP, &bodies);
 }
 
-LANES_INLINE joint_block *relax_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
-    joint_block *block = joint_block_at(stage, index, rows);
-    const kerf_batch *batch = stage->batch;
-    refresh_joints(batch, block, rows);
+LANES_INLINE void warm_joints(const kerf_batch *batch, joint_block *block, size_t rows) {
+    block_bodies bodies = gather_ends(batch, block);
+    push_ends(batch, block, rows, impulses_of(block, rows).of, &bodies);
+}
+
+LANES_INLINE void relax_joint_block(const kerf_batch *batch, joint_block *block, size_t rows) {
     block_bodies bodies = gather_ends(batch, block);
     lanes speeds[MOST_ROWS];
     measure_rows(block, rows, &bodies, speeds);
@@ -251,7 +262,6 @@ LANES_INLINE joint_block *relax_joint_block(const kerf_joint_stage *stage, size_
     block->pulled = lanes3_add(block->pulled, pull_of(impulses_of(block, rows).of));
     if (rows > POINT_ROWS)
         block->twisted = lanes3_add(block->twisted, twist_of(block, rows, impulses_of(block, rows).of));
-    return block;
 }
 
 LANES_INLINE kerf_joint *joint_of(const kerf_joint_stage *stage, size_t i) {
@@ -274,7 +284,7 @@ LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane,
         (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
 }
 
-LANES_INLINE void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
+static void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
     float *rows[LANE_COUNT];
     for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = (float *)batch->velocities + end->velocity[lane];
     end->first_arm = arm;
@@ -284,9 +294,9 @@ LANES_INLINE void start_end(const kerf_batch *batch, block_end *end, lanes3 arm)
 }
 
 /* An empty lane has the first one's joint, between two bodies at rest. */
-LANES_INLINE void start_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
-    joint_block *block = joint_block_at(stage, index, rows);
+static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_block *block) {
     const kerf_batch *batch = stage->batch;
+    const size_t rows = stage->rows;
     kerf_joint_seed loaded[LANE_COUNT];
     float *seeds[LANE_COUNT];
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT; lane++, i++) {
@@ -306,50 +316,68 @@ LANES_INLINE void start_joint_block(const kerf_joint_stage *stage, size_t index,
     block->pulled = lanes3_splat(0, 0, 0);
     if (rows > POINT_ROWS) block->twisted = block->pulled;
     size_t frame_rows = rows == KERF_PLAIN_HINGE ? 3 : rows == KERF_PLAIN_WELD;
-    EACH_ROW for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
-    EACH_ROW for (size_t i = 0; i < rows; i++) block->IMPULSE(i) =
-        part_of(lanes_gather(seeds, SEED(forces) + i / 3 * 4).v, i % 3) * batch->substep;
-    refresh_joints(batch, block, rows);
-    block_bodies bodies = gather_ends(batch, block);
-    push_ends(batch, block, rows, impulses_of(block, rows).of, &bodies);
+    for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
+    for (size_t first = 0; first < rows; first += 3) {
+        lanes3 forces = lanes_gather(seeds, SEED(forces) + first / 3 * 4).v;
+        EACH_ROW for (size_t k = 0; k < 3; k++) block->IMPULSE(first + k) = part_of(forces, k) * batch->substep;
+    }
 }
 
 LANES_INLINE lanes4 force_row(lanes3 impulse, float rate) {
     return (lanes4){storable_force(lanes3_scale(impulse, lanes_splat(rate))), lanes_splat(0)};
 }
 
-LANES_INLINE void finish_joint_block(const kerf_joint_stage *stage, size_t index, size_t rows) {
-    const joint_block *block = relax_joint_block(stage, index, rows);
-    const lanes3 none = lanes3_splat(0, 0, 0);
+static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
+    const joint_block *block = (const joint_block *)(void *)joint_block_bytes(stage, index);
     const float rate = 1 / stage->batch->substep, tick_rate = (float)(1 / stage->batch->dynamics->tick_time);
     kerf_joint_yield yields[LANE_COUNT];
     float *out[LANE_COUNT];
     for (size_t lane = 0; lane < LANE_COUNT; lane++) out[lane] = (float *)&yields[lane];
-    lanes_scatter(out, YIELD(forces[0]), force_row(pull_of(impulses_of(block, rows).of), rate));
-    if (rows > POINT_ROWS)
-        lanes_scatter(out, YIELD(forces[1]), force_row(pull_of(impulses_of(block, rows).of + POINT_ROWS), rate));
+    for (size_t first = 0; first < stage->rows; first += 3) {
+        lanes3 impulse = {block->IMPULSE(first), block->IMPULSE(first + 1), block->IMPULSE(first + 2)};
+        lanes_scatter(out, YIELD(forces) + first / 3 * 4, force_row(impulse, rate));
+    }
     lanes_scatter(out, YIELD(force), force_row(block->pulled, tick_rate));
-    lanes_scatter(out, YIELD(torque), force_row(rows > POINT_ROWS ? block->twisted : none, tick_rate));
+    lanes_scatter(out, YIELD(torque),
+                  force_row(stage->rows > POINT_ROWS ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
         prefetch_joint(stage, i, false);
         kerf_plain_joint_store(stage->batch, joint_of(stage, i), &yields[lane]);
     }
 }
 
-#define JOINT_KERNEL(name, for_block)                                                                                  \
-    static void name(void *context, size_t first, size_t end, uint32_t worker) {                                       \
-        (void)worker;                                                                                                  \
-        const kerf_joint_stage *stage = context;                                                                       \
-        for (size_t i = first; i < end; i++) {                                                                         \
-            if (stage->rows == KERF_PLAIN_BALL) for_block(stage, i, KERF_PLAIN_BALL);                                  \
-            if (stage->rows == KERF_PLAIN_HINGE) for_block(stage, i, KERF_PLAIN_HINGE);                                \
-            if (stage->rows == KERF_PLAIN_WELD) for_block(stage, i, KERF_PLAIN_WELD);                                  \
-        }                                                                                                              \
+static void start_joints(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_joint_stage *stage = context;
+    for (size_t i = first; i < end; i++) {
+        joint_block *block = joint_block_at(stage, i);
+        load_joint_block(stage, i, block);
+        refresh_block(stage, block);
+        WITH_CONSTANT_ROWS(warm_joints, stage, block);
     }
+}
 
-JOINT_KERNEL(start_joints, start_joint_block)
-JOINT_KERNEL(solve_joints, solve_joint_block)
-JOINT_KERNEL(relax_joints, relax_joint_block)
-JOINT_KERNEL(finish_joints, finish_joint_block)
+static void solve_joints(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_joint_stage *stage = context;
+    for (size_t i = first; i < end; i++) WITH_CONSTANT_ROWS(solve_joint_block, stage, joint_block_at(stage, i));
+}
+
+static __attribute__((noinline)) void relax_joints(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_joint_stage *stage = context;
+    for (size_t i = first; i < end; i++) {
+        joint_block *block = joint_block_at(stage, i);
+        refresh_block(stage, block);
+        WITH_CONSTANT_ROWS(relax_joint_block, stage, block);
+    }
+}
+
+static void finish_joints(void *context, size_t first, size_t end, uint32_t worker) {
+    for (size_t i = first; i < end; i++) {
+        relax_joints(context, i, i + 1, worker);
+        store_joint_block(context, i);
+    }
+}
 
 #endif

@@ -5,6 +5,7 @@ add_library(kerf_server STATIC
     log_queue.c
     network/crew.c
     network/server.c
+    progress.c
     room/audience.c
     service.c
     simulation/playback.c
@@ -18,6 +19,7 @@ target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
 add_library(kerf::server ALIAS kerf_server)
 add_subdirectory(admission)
 add_subdirectory(bots)
+add_subdirectory(comparison)
 add_subdirectory(examples)
 add_subdirectory(http)
 add_subdirectory(metrics)
@@ -27,6 +29,8 @@ add_subdirectory(room)
 add_executable(kerf_program
     cli/bots.c
     cli/check.c
+    cli/diff.c
+    cli/info.c
     cli/main.c
     cli/options.c
     cli/processors.c

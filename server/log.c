@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "log_queue.h"
+#include "progress.h"
 #include "schema/suggest.h"
 #include "wire/utf8.h"
 #include "wire/writer.h"
@@ -91,6 +92,7 @@ __attribute__((format(printf, 3, 0))) static void log_line(kerf_log_level level,
     kerf_bytes line = {0};
     (as_json ? write_json : write_text)(&line, level, topic, message);
     kerf_write_u8(&line, '\n');
+    kerf_progress_erase();
     kerf_log_queue_put(line.items, line.count);
     kerf_array_free(line);
 }

@@ -176,7 +176,7 @@ kerf_status kerf_client_open(const kerf_client_def *def, kerf_client **client, k
     for (size_t i = 0; i < KERF_COUNT_OF(texts); i++) *texts[i] = kerf_duplicate_text(*texts[i]);
     made->last_request = KERF_HELLO_REQUEST;
     made->feed.max_bytes = def->max_mirror_bytes;
-    made->clock = (kerf_clock){.pace = 1, .paused = true, .time_scale = 1, .delay = def->delay};
+    made->clock = (kerf_clock){.pace = 1, .speed = 1, .paused = true, .time_scale = 1, .delay = def->delay};
     made->prediction.time_scale = 1;
     dial(made);
     *client = made;

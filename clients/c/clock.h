@@ -8,7 +8,8 @@
 
 typedef struct kerf_clock {
     double tick_rate;
-    double pace; /* of the tick rate, that an overloaded room keeps */
+    double pace;  /* of the tick rate: the room's speed, times the share of that which it keeps */
+    double speed; /* that alone */
     bool paused;
     double anchor_tick, anchor_time;
 

@@ -209,6 +209,7 @@ static void feed_snapshot(kerf_feed *feed, kerf_message_reader *in, const kerf_v
     const kerf_value *data = kerf_value_get(map, "data");
     kerf_mirror_snapshot snapshot = {.tick = field_integer(in, map, "tick")};
     snapshot.full = field_bool(in, map, "full");
+    snapshot.jumped = snapshot.full && optional_bool(in, map, "jumped");
     if (data)
         read_packed(feed, in, data, &snapshot);
     else

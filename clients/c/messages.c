@@ -39,6 +39,10 @@ kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const ker
     welcome.resume = copy_text(in, map, "resume");
     welcome.character = copy_text(in, map, "character");
     welcome.resumed = optional_bool(in, map, "resumed");
+    const kerf_value *recording = kerf_value_get(map, "recording");
+    welcome.recorded = recording != NULL;
+    welcome.first_tick = optional_integer(in, recording, "first_tick");
+    welcome.last_tick = optional_integer(in, recording, "last_tick");
     return welcome;
 }
 
@@ -260,6 +264,7 @@ bool kerf_message_read(kerf_message_reader *in, const char *type, const kerf_val
     case KERF_CLIENT_STATE: message->state = read_state(in, map); break;
     case KERF_CLIENT_EVENT: message->event = read_event(in, map); break;
     case KERF_CLIENT_SNAPSHOT: /* the mirror reads the rest */
+        message->jumped = optional_bool(in, map, "jumped");
         message->skipped = kerf_value_get(map, "missed") != NULL;
         message->missed_events = optional_integer(in, kerf_value_get(map, "missed"), "events");
         break;

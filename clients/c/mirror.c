@@ -110,7 +110,7 @@ static void bury(kerf_mirror *mirror, double horizon) {
         memmove((void *)departed->items, (void *)(departed->items + old), departed->count * sizeof *departed->items);
 }
 
-/* For a recording that has been wound back. */
+/* After a seek in a recording. */
 static void forget_the_past(kerf_mirror *mirror) {
     bury(mirror, HUGE_VAL);
     for (size_t i = 0; i < mirror->entities.capacity; i++) {
@@ -122,7 +122,7 @@ static void forget_the_past(kerf_mirror *mirror) {
 bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
     if (!is_consistent(mirror, snapshot)) return false;
     double rested = (double)mirror->tick, horizon = (double)snapshot->tick - mirror->memory;
-    bool first = !mirror->entities.count && snapshot->full, rewound = snapshot->tick < mirror->tick;
+    bool first = !mirror->entities.count && snapshot->full, rewound = snapshot->tick < mirror->tick || snapshot->jumped;
     bool untidy = snapshot->full || snapshot->removed_count;
     mirror->tick = snapshot->tick;
     for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT && snapshot->full; kind++)
@@ -133,6 +133,7 @@ bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot
         untidy |= !entity;
         if (!entity) entity = add(mirror, pose, first ? 0 : snapshot->tick);
         if (!entity || entity->profile.kind != pose->kind) continue;
+        if (snapshot->jumped) entity->history.rows.count = 0;
         entity->gone = false;
         kerf_mirrored_move(entity, pose, snapshot->tick, rested, horizon);
     }

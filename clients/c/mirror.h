@@ -6,7 +6,8 @@
 
 typedef struct kerf_mirror_snapshot {
     uint64_t tick;
-    bool full; /* the entities that it leaves out are gone */
+    bool full;   /* the entities that it leaves out are gone */
+    bool jumped; /* nothing is to be blended into it; it is then full too */
     const kerf_entity *entities;
     size_t entity_count;
     const kerf_id *removed;

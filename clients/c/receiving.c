@@ -13,6 +13,13 @@ static kerf_status fail_on_nonsense(const char *cause, kerf_error *error) {
     return kerf_fail(error, KERF_CORRUPT, "", "the server sent something that is not Kerf's protocol: %s", cause);
 }
 
+/* From a welcome or a heartbeat. */
+static void set_clock(kerf_client *client, uint64_t tick, bool paused) {
+    double pace = real_clamp(kerf_value_number(kerf_value_get(&client->value, "pace"), 1), 0.001, 1000);
+    client->clock.speed = real_clamp(kerf_value_number(kerf_value_get(&client->value, "speed"), 1), 0.001, 1000);
+    kerf_clock_set(&client->clock, tick, paused, pace * client->clock.speed, kerf_link_now());
+}
+
 static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     kerf_arena arena = {0};
     in->arena = &arena;
@@ -26,7 +33,7 @@ static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     client->phase = KERF_CLIENT_ADMITTED;
     client->link.incoming.max_bytes = client->def.max_message_bytes;
     client->clock.tick_rate = client->prediction.tick_rate = welcome.tick_rate;
-    kerf_clock_set(&client->clock, welcome.tick, paused, 1, kerf_link_now());
+    set_clock(client, welcome.tick, paused);
     kerf_clock_add_round_trip(&client->clock, kerf_link_now() - client->last_ping);
     kerf_mirror_restart(&client->feed.mirror);
     kerf_client_backlog_write(&client->backlog, &client->link.outgoing);
@@ -51,15 +58,15 @@ static void take_snapshot(kerf_client *client) {
     const kerf_client_message *message = &client->message;
     double time = kerf_value_number(kerf_value_get(&client->value, "time"), (double)message->tick / clock->tick_rate);
     client->prediction.time_scale = real_clamp(message->time_scale, KERF_MIN_TIME_SCALE, KERF_MAX_TIME_SCALE);
+    if (message->jumped) clock->started = false;
     kerf_clock_hear(clock, message->tick, time, client->prediction.time_scale, kerf_link_now());
     client->feed.mirror.memory = kerf_clock_lag(clock) + clock->interval + SPARE_MEMORY * clock->tick_rate;
     kerf_prediction_reconcile(&client->prediction, &client->feed.mirror);
 }
 
 static void take_heartbeat(kerf_client *client, kerf_message_reader *in) {
-    double pace = real_clamp(kerf_value_number(kerf_value_get(&client->value, "pace"), 1), 0.001, 1000);
     uint64_t tick = field_integer(in, &client->value, "tick");
-    kerf_clock_set(&client->clock, tick, optional_bool(in, &client->value, "paused"), pace, kerf_link_now());
+    set_clock(client, tick, optional_bool(in, &client->value, "paused"));
 }
 
 /* Only a client that was dropped for its silence may come back. */

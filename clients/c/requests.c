@@ -128,6 +128,18 @@ kerf_status kerf_client_get_state(kerf_client *client, bool meshes, kerf_request
     return kerf_client_send_request(client, &writer, request, error);
 }
 
+kerf_status kerf_client_set_speed(kerf_client *client, double speed, kerf_request_id *request, kerf_error *error) {
+    kerf_writer writer = kerf_client_open_request(client, "speed");
+    kerf_put_number(kerf_key(&writer, "speed"), speed);
+    return kerf_client_send_request(client, &writer, request, error);
+}
+
+kerf_status kerf_client_seek(kerf_client *client, uint64_t tick, kerf_request_id *request, kerf_error *error) {
+    kerf_writer writer = kerf_client_open_request(client, "seek");
+    kerf_put_integer(kerf_key(&writer, "tick"), tick);
+    return kerf_client_send_request(client, &writer, request, error);
+}
+
 static kerf_status send_map(kerf_client *client, const kerf_value *map, kerf_request_id *request, kerf_error *error) {
     const char *type = kerf_value_text(kerf_value_get(map, "type"));
     if (!type) return kerf_fail(error, KERF_INVALID, "type", "a request is a JSON object with a type");

@@ -95,7 +95,8 @@ const kerf_client_clock *kerf_client_get_clock(kerf_client *client) {
     client->reading = (kerf_client_clock){.tick = tick,
                                           .time = clock->time + seconds,
                                           .time_scale = clock->time_scale,
-                                          .pace = clock->pace,
+                                          .pace = clock->pace / clock->speed,
+                                          .speed = clock->speed,
                                           .round_trip = clock->round_trip,
                                           .paused = clock->paused};
     return &client->reading;

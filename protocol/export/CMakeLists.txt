@@ -1,1 +1,1 @@
-target_sources(kerf_protocol PRIVATE export.c glb.c glb_file.c glb_mesh.c soft_mesh.c)
+target_sources(kerf_protocol PRIVATE actor.c curve.c export.c glb.c glb_file.c glb_mesh.c soft_mesh.c wardrobe.c)

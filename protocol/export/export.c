@@ -1,177 +1,298 @@
-/* Makes a glTF node of each body. Bodies that look alike share a mesh. */
+/* Casts an actor for all that a picture shows, and follows it from tick to tick. */
 #include "export/export.h"
 
-#include "base/material.h"
-#include "export/glb.h"
-#include "export/soft_mesh.h"
-#include "geometry/shape.h"
-#include "scene/body.h"
-#include "scene/painting.h"
-#include "scene/soft/soft_body.h"
+#include "export/actor.h"
+#include "geometry/mesh.h"
+#include "math/angles.h"
+#include "track/sampler.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-#define PLAIN_GREY 0.8    /* for a material with no colour */
-#define SENSOR_ALPHA 0.25 /* so that it hides nothing */
-#define FAR_AWAY 100.0    /* times its size: further from its origin, floats would bend a mesh */
+#define RIGID_TOLERANCE 0.001 /* metres */
+#define SOFT_TOLERANCE 0.004
+#define MAX_COARSENESS 65536.0
+#define PROJECTILE_RADIUS 0.03
+#define WHEEL_WIDTH 0.6 /* of its radius */
+#define JUMP_TICKS 0.1  /* in which a body that is put somewhere gets there */
 
-typedef struct exported_mesh {
-    size_t index;
-    kerf_vec3 origin; /* in its body's frame */
-} exported_mesh;
+enum { ACTOR_BYTES = 1500, RIGID_KEY_BYTES = 32, MORPHED_VERTEX_BYTES = 24, MORPH_TARGET_BYTES = 800 };
 
-typedef struct exporter {
-    kerf_glb glb;
-    kerf_lookup meshes; /* by all that their looks depend on */
-} exporter;
+struct kerf_export {
+    kerf_export_limits limits;
+    kerf_wardrobe wardrobe;
+    KERF_ARRAY(kerf_actor *) actors;
+    kerf_id_map on_stage; /* by their entities' ids */
+    size_t projectile_count;
+    size_t key_bytes, other_bytes; /* as the file will have them, beside the meshes of bodies */
+    kerf_timeline timeline;
+    kerf_export_outcome outcome;
+    const void *source; /* the world or picture of the last tick; NULL before the first */
+    KERF_ARRAY(float) values;
 
-/* A cap with no colour or name of its own takes its material's. */
-static size_t add_material(exporter *e, const kerf_body_state *body, const kerf_coat *coat, kerf_arena *scratch) {
-    kerf_value outside = kerf_look_decode((coat->material ? coat->material : &body->material)->appearance, scratch);
-    kerf_value look = kerf_look_decode(coat->look, scratch);
-    const char *own_name = kerf_value_text(kerf_value_get(&outside, "name"));
-    char name[KERF_MAX_NAME_BYTES + 16];
-    snprintf(name, sizeof name, "%s%s", own_name ? own_name : "material", coat->cap ? " cap" : "");
-    const char *cap_name = kerf_value_text(kerf_value_get(&look, "name"));
-    kerf_glb_material material = {.name = cap_name ? cap_name : name,
-                                  .color = {PLAIN_GREY, PLAIN_GREY, PLAIN_GREY, 1},
-                                  .double_sided = body->volume == 0,
-                                  .extras = coat->look ? &look : NULL};
-    if (!kerf_color_read(kerf_value_get(&look, "color"), material.color))
-        kerf_color_read(kerf_value_get(&outside, "color"), material.color);
-    if (body->sensor) material.color[3] *= SENSOR_ALPHA;
-    return kerf_glb_add_material(&e->glb, &material);
+    /* For a world. */
+    kerf_sampler sampler;
+    kerf_take take;
+    kerf_picture picture;
+};
+
+kerf_export *kerf_export_create(kerf_export_limits limits) {
+    kerf_export *film = KERF_NEW(kerf_export, 1);
+    film->limits = limits;
+    film->outcome.coarseness = 1;
+    film->timeline.tick_rate = 1;
+    return film;
 }
 
-static exported_mesh add_mesh(exporter *e, const kerf_body_state *body, const char *name) {
-    kerf_painting painting = kerf_paint(body->shape, &body->material);
-    kerf_glb_primitive *primitives = KERF_ARENA_NEW(&painting.arena, kerf_glb_primitive, painting.coat_count);
-    for (size_t i = 0; i < painting.coat_count; i++) {
-        const kerf_coat *coat = &painting.coats[i];
-        primitives[i] = (kerf_glb_primitive){.triangles = painting.order + coat->first,
-                                             .triangle_count = coat->count,
-                                             .material = add_material(e, body, coat, &painting.arena),
-                                             .flat = coat->cap,
-                                             .uvs_from_top = coat->uvs_from_top,
-                                             .part = coat->part};
+/* ---- Casting ---- */
+
+static const char *keep_text(kerf_export *film, const char *text) {
+    return kerf_arena_text(&film->wardrobe.glb.arena, text, strlen(text));
+}
+
+static kerf_actor *add_actor(kerf_export *film, const char *name, const char *extras) {
+    kerf_actor *actor = KERF_ARENA_NEW(&film->wardrobe.glb.arena, kerf_actor, 1);
+    *actor = (kerf_actor){
+        .name = keep_text(film, name),
+        .extras = extras,
+        .first_tick = film->timeline.last_tick,
+        .gone_tick = KERF_STILL_THERE,
+        .curve = {.point_count = 1, .turns = true, .tolerance = RIGID_TOLERANCE * film->outcome.coarseness},
+        .key_bytes = RIGID_KEY_BYTES,
+        .scale = {1, 1, 1},
+        .tilt = {0, 0, 0, 1}};
+    kerf_array_push(film->actors, actor);
+    film->other_bytes += ACTOR_BYTES + strlen(extras);
+    return actor;
+}
+
+static const char *extras_of(kerf_export *film, const kerf_pictured *item, const kerf_value *description) {
+    static const char *const keys[] = {"id", "motion", "type", "weapon", "shooter", "mass", "sensor", "data"};
+    kerf_member members[KERF_COUNT_OF(keys)];
+    kerf_value extras = {.kind = KERF_VALUE_MAP, .members = members};
+    const kerf_value mass = {.kind = KERF_VALUE_NUMBER, .number = item->mass};
+    for (size_t i = 0; i < KERF_COUNT_OF(keys); i++) {
+        bool weighs = item->kind == KERF_ENTITY_BODY && strcmp(keys[i], "mass") == 0;
+        const kerf_value *value = weighs ? &mass : kerf_value_get(description, keys[i]);
+        if (value) members[extras.count++] = (kerf_member){keys[i], *value};
     }
-    kerf_vec3 center = bounds_center(body->shape->bounds);
-    bool far = vec3_length(center) > FAR_AWAY * bounds_longest(body->shape->bounds);
-    kerf_glb_mesh mesh = {.name = name,
-                          .vertices = painting.drawing->vertices,
-                          .uvs = painting.drawing->uvs,
-                          .vertex_count = painting.drawing->vertex_count,
-                          .origin = far ? center : VEC3_ZERO,
-                          .corners = painting.drawing->triangles,
-                          .primitives = primitives,
-                          .primitive_count = painting.coat_count};
-    exported_mesh made = {kerf_glb_add_mesh(&e->glb, &mesh), mesh.origin};
-    kerf_painting_free(&painting);
-    return made;
+    return kerf_value_to_json(&extras, &film->wardrobe.glb.arena);
 }
 
-static exported_mesh mesh_of(exporter *e, const kerf_body_state *body, const char *name) {
-    kerf_bytes identity = {0};
-    kerf_write_u64(&identity, body->shape->hash);
-    kerf_write_u8(&identity, body->sensor);
-    kerf_material_write(&identity, &body->material);
-    kerf_digest key = kerf_digest_of(identity.items, identity.count);
-    kerf_array_free(identity);
-    exported_mesh *mesh = kerf_lookup_find(&e->meshes, key);
-    if (mesh) return *mesh;
-    mesh = KERF_ARENA_NEW(&e->glb.arena, exported_mesh, 1);
-    *mesh = add_mesh(e, body, name);
-    kerf_lookup_add(&e->meshes, key, mesh);
-    return *mesh;
-}
-
-static size_t add_offset_node(exporter *e, exported_mesh mesh) {
-    size_t index;
-    kerf_writer writer = kerf_glb_add(&e->glb, KERF_GLB_NODES, &index);
-    kerf_put_vec3(kerf_key(&writer, "translation"), mesh.origin);
-    kerf_put_integer(kerf_key(&writer, "mesh"), mesh.index);
-    kerf_close(&writer);
-    return index;
-}
-
-static void put_extras(kerf_writer *writer, const kerf_body_state *body) {
-    kerf_open_map(writer);
-    kerf_put_integer(kerf_key(writer, "id"), body->id);
-    kerf_put_text(kerf_key(writer, "motion"), kerf_motion_names[body->motion]);
-    kerf_put_number(kerf_key(writer, "mass"), body->mass);
-    if (body->sensor) kerf_put_bool(kerf_key(writer, "sensor"), true);
-    if (body->data) kerf_put_json(kerf_key(writer, "data"), body->data);
-    kerf_close(writer);
-}
-
-/* Returns its node. */
-static size_t add_body(exporter *e, const kerf_body_state *body) {
-    char numbered[32];
-    snprintf(numbered, sizeof numbered, "body %" PRIu64, body->id);
-    const char *name = body->name ? body->name : numbered;
-    exported_mesh mesh = mesh_of(e, body, name);
-    bool offset = !vec3_is_zero(mesh.origin);
-    size_t child = offset ? add_offset_node(e, mesh) : 0, index;
-
-    kerf_writer writer = kerf_glb_add(&e->glb, KERF_GLB_NODES, &index);
-    kerf_put_text(kerf_key(&writer, "name"), name);
-    kerf_put_vec3(kerf_key(&writer, "translation"), body->position);
-    kerf_put_quat(kerf_key(&writer, "rotation"), quat_normalize(body->rotation));
-    put_extras(kerf_key(&writer, "extras"), body);
-    if (offset) {
-        kerf_open_list(kerf_key(&writer, "children"));
-        kerf_put_integer(&writer, child);
-        kerf_close(&writer);
-    } else {
-        kerf_put_integer(kerf_key(&writer, "mesh"), mesh.index);
+static void add_wheels(kerf_export *film, kerf_actor *actor, const kerf_entity *body) {
+    char name[KERF_MAX_NAME_BYTES + 32];
+    const char *owner = actor->name;
+    for (size_t i = 0; body->vehicle && i < body->vehicle->wheel_count; i++) {
+        snprintf(name, sizeof name, "%s wheel %zu", owner, body->wheels[i].index);
+        actor = actor->next_wheel = add_actor(film, name, "{}");
+        actor->costume = kerf_costume_of_wheel(&film->wardrobe);
+        actor->scale = vec3_scale(vec3(1, WHEEL_WIDTH, 1), body->wheels[i].radius);
     }
-    kerf_close(&writer);
-    return index;
 }
 
-/* Returns its node. */
-static size_t add_soft_body(exporter *e, const kerf_world *world, const kerf_soft_body_state *body) {
-    static const char *const types[] = {KERF_SOFT_NAMES};
-    char numbered[32];
-    snprintf(numbered, sizeof numbered, "soft body %" PRIu64, body->id);
-    const char *name = body->name ? body->name : numbered;
-    /* What has no volume is drawn from both sides. */
-    kerf_body_state alike = {.material = body->material, .volume = body->type == KERF_SOFT_SOLID};
-    size_t material = add_material(e, &alike, &(kerf_coat){.look = body->material.appearance}, &e->glb.arena), index;
-    kerf_vec3 origin;
-    size_t mesh = kerf_glb_add_soft_mesh(&e->glb, world, body, name, material, &origin);
-
-    kerf_writer writer = kerf_glb_add(&e->glb, KERF_GLB_NODES, &index);
-    kerf_put_text(kerf_key(&writer, "name"), name);
-    kerf_put_vec3(kerf_key(&writer, "translation"), origin);
-    kerf_put_integer(kerf_key(&writer, "mesh"), mesh);
-    kerf_open_map(kerf_key(&writer, "extras"));
-    kerf_put_integer(kerf_key(&writer, "id"), body->id);
-    kerf_put_text(kerf_key(&writer, "type"), types[body->type]);
-    kerf_put_number(kerf_key(&writer, "mass"), body->mass);
-    if (body->data) kerf_put_json(kerf_key(&writer, "data"), body->data);
-    kerf_close(&writer);
-    kerf_close(&writer);
-    return index;
+static kerf_actor *cast_soft_body(kerf_export *film, const kerf_pictured *item, const kerf_value *description,
+                                  const char *name) {
+    const kerf_entity *entity = &item->listed.entity;
+    kerf_soft_form *form = KERF_ARENA_NEW(&film->wardrobe.glb.arena, kerf_soft_form, 1);
+    *form = kerf_soft_form_of(description, entity->particle_count, &film->wardrobe.glb.arena);
+    if (!kerf_soft_form_vertices(form)) return NULL;
+    const char *type = kerf_value_text(kerf_value_get(description, "type"));
+    kerf_actor *actor = add_actor(film, name, extras_of(film, item, description));
+    actor->form = form;
+    actor->fabric = kerf_fabric_of_soft_body(&film->wardrobe, item->listed.material, type && !strcmp(type, "solid"));
+    actor->curve =
+        (kerf_curve){.point_count = entity->particle_count, .tolerance = SOFT_TOLERANCE * film->outcome.coarseness};
+    actor->pose.position = bounds_center(kerf_points_bounds(entity->particles, (uint32_t)entity->particle_count));
+    /* The particles inside a solid are never drawn, but wait in memory. */
+    actor->key_bytes = MORPH_TARGET_BYTES + MORPHED_VERTEX_BYTES * (kerf_soft_form_vertices(form) +
+                                                                    (form->triangle_count ? 0 : form->particle_count));
+    film->other_bytes += 2 * actor->key_bytes;
+    return actor;
 }
 
-kerf_status kerf_export_world(const kerf_world *world, const char *path, kerf_error *error) {
-    exporter e = {0};
-    kerf_body_state body;
-    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
-        size_t node = add_body(&e, &body);
-        kerf_array_push(e.glb.roots, node);
+/* NULL for one that is not to be shown. */
+static kerf_actor *cast(kerf_export *film, const kerf_pictured *item, kerf_arena *scratch) {
+    static const char *const nouns[] = {"body", "soft body", "projectile"};
+    if (item->kind == KERF_ENTITY_PROJECTILE && film->projectile_count >= KERF_MAX_EXPORTED_PROJECTILES) return NULL;
+    kerf_value description = kerf_pictured_description(item, scratch);
+    char numbered[48];
+    snprintf(numbered, sizeof numbered, "%s %" PRIu64, nouns[item->kind], kerf_pictured_id(item));
+    const char *name = kerf_value_text(kerf_value_get(&description, "name"));
+    if (!name) name = numbered;
+    if (item->kind == KERF_ENTITY_SOFT_BODY) return cast_soft_body(film, item, &description, name);
+
+    kerf_actor *actor = add_actor(film, name, extras_of(film, item, &description));
+    if (item->kind == KERF_ENTITY_PROJECTILE) {
+        film->projectile_count++;
+        actor->costume = kerf_costume_of_projectile(&film->wardrobe);
+        actor->scale = vec3_splat(PROJECTILE_RADIUS);
+        return actor;
     }
-    kerf_soft_body_state soft;
-    for (size_t cursor = 0; kerf_soft_body_next(world, &cursor, &soft);) {
-        size_t node = add_soft_body(&e, world, &soft);
-        kerf_array_push(e.glb.roots, node);
+    actor->costume = kerf_costume_of_body(&film->wardrobe, item->listed.shape, item->listed.material,
+                                          kerf_value_is_true(kerf_value_get(&description, "sensor")), name);
+    add_wheels(film, actor, &item->listed.entity);
+    return actor;
+}
+
+static void dismiss(kerf_export *film, kerf_actor *actor) {
+    for (; actor; actor = actor->next_wheel) actor->gone_tick = film->timeline.last_tick;
+}
+
+static void take_off_stage(kerf_export *film, kerf_id id) {
+    kerf_actor *actor = kerf_id_map_get(&film->on_stage, id);
+    dismiss(film, actor);
+    if (actor) kerf_id_map_remove(&film->on_stage, id);
+}
+
+/* ---- Following ---- */
+
+static void add_key(kerf_export *film, kerf_actor *actor, bool jumped, const float *values) {
+    double tick = film->timeline.last_tick;
+    film->key_bytes -= actor->curve.ticks.count * actor->key_bytes;
+    kerf_curve_add(&actor->curve, tick, tick - (jumped ? JUMP_TICKS : 1), values);
+    film->key_bytes += actor->curve.ticks.count * actor->key_bytes;
+}
+
+static void add_pose(kerf_export *film, kerf_actor *actor, bool jumped, kerf_pose pose) {
+    float values[7] = {(float)pose.position.x, (float)pose.position.y, (float)pose.position.z};
+    quat_narrow(values + 3, quat_normalize(pose.rotation));
+    actor->pose = pose;
+    add_key(film, actor, jumped, values);
+}
+
+/* A track doesn't say which way a vehicle faces; but the axle is what a rolling wheel leaves alone. */
+static void find_axle(kerf_actor *wheel, kerf_quat body) {
+    kerf_quat turn = quat_multiply(quat_conjugate(body), wheel->pose.rotation);
+    wheel->wobbles[0] += fabs(quat_rotate(turn, vec3(1, 0, 0)).y);
+    wheel->wobbles[1] += fabs(quat_rotate(turn, vec3(0, 0, 1)).y);
+    wheel->tilt = quat_about(wheel->wobbles[0] <= wheel->wobbles[1] ? vec3(0, 0, 1) : vec3(1, 0, 0), KERF_PI / 2);
+}
+
+static void follow(kerf_export *film, kerf_actor *actor, const kerf_entity *entity, bool jumped) {
+    if (actor->form) {
+        kerf_array_resize(film->values, 3 * entity->particle_count);
+        for (size_t i = 0; i < film->values.count; i++)
+            film->values.items[i] =
+                (float)vec3_at(vec3_sub(entity->particles[i / 3], actor->pose.position), (int)(i % 3));
+        add_key(film, actor, false, film->values.items);
+        return;
     }
-    char extras[64];
-    snprintf(extras, sizeof extras, "{\"tick\":%" PRIu64 "}", kerf_world_tick(world));
-    kerf_status status = kerf_glb_save(&e.glb, extras, path, error);
-    kerf_lookup_free(&e.meshes);
-    kerf_glb_free(&e.glb);
-    return status;
+    add_pose(film, actor, jumped, (kerf_pose){entity->position, entity->rotation});
+    for (size_t i = 0; entity->vehicle && i < entity->vehicle->wheel_count && (actor = actor->next_wheel); i++) {
+        add_pose(film, actor, jumped, (kerf_pose){entity->wheels[i].position, entity->wheels[i].rotation});
+        find_axle(actor, entity->rotation);
+    }
+}
+
+static void show(kerf_export *film, kerf_picture *picture, const kerf_pictured *item) {
+    if (item->listed.gone || item->kind == KERF_PICTURED_JOINT) return;
+    kerf_id id = kerf_pictured_id(item);
+    kerf_actor *actor = kerf_id_map_get(&film->on_stage, id);
+    if (!actor || actor->described != item->listed.description.serial ||
+        (actor->form && actor->form->particle_count != item->listed.entity.particle_count)) {
+        take_off_stage(film, id);
+        actor = cast(film, item, &picture->scratch);
+        if (!actor) return;
+        actor->described = item->listed.description.serial;
+        kerf_id_map_add(&film->on_stage, id)->pointer = actor;
+    }
+    follow(film, actor, &item->listed.entity, item->jumped == picture->journal.serial);
+}
+
+/* ---- Ticks ---- */
+
+static void thin(kerf_export *film, double factor) {
+    film->outcome.coarseness *= factor;
+    film->key_bytes = 0;
+    for (size_t i = 0; i < film->actors.count; i++) {
+        kerf_actor *actor = film->actors.items[i];
+        if (factor > 1) kerf_curve_coarsen(&actor->curve, factor);
+        kerf_curve_settle(&actor->curve);
+        film->key_bytes += actor->curve.ticks.count * actor->key_bytes;
+    }
+}
+
+static void keep_within_limits(kerf_export *film) {
+    const kerf_export_limits *limits = &film->limits;
+    if (film->key_bytes > limits->key_bytes && film->outcome.coarseness < MAX_COARSENESS) {
+        thin(film, 1);
+        while (film->key_bytes > limits->key_bytes / 4 * 3 && film->outcome.coarseness < MAX_COARSENESS) thin(film, 2);
+    }
+}
+
+static bool follows_on(const kerf_export *film, const void *source, uint64_t tick) {
+    return source == film->source && tick == film->outcome.last_tick + 1;
+}
+
+/* A tick that it has already is left out too. */
+static bool can_take(kerf_export *film, uint64_t tick) {
+    if (!film->source) return true;
+    if (tick <= film->outcome.last_tick) return false;
+    size_t bytes = film->wardrobe.glb.buffer.count + film->key_bytes + film->other_bytes;
+    film->outcome.full |= bytes > film->limits.bytes;
+    return !film->outcome.full;
+}
+
+static void add_tick(kerf_export *film, kerf_picture *picture, const void *source) {
+    bool anew = !follows_on(film, source, picture->time.tick);
+    double tick = (double)picture->time.tick;
+    film->timeline = (kerf_timeline){film->source ? film->timeline.first_tick : tick, tick, picture->time.tick_rate};
+    film->outcome.last_tick = picture->time.tick;
+    film->source = source;
+    if (anew) {
+        for (size_t i = 0; i < film->on_stage.capacity; i++) dismiss(film, film->on_stage.slots[i].pointer);
+        kerf_id_map_free(&film->on_stage);
+    }
+    for (size_t i = 0; i < picture->gone.count; i++) take_off_stage(film, kerf_pictured_id(picture->gone.items[i]));
+    for (unsigned kind = 0; kind < (anew ? KERF_ENTITY_KIND_COUNT : 1); kind++) {
+        const kerf_pictured_list *list = anew ? kerf_picture_list(picture, kind) : &picture->changed;
+        for (size_t i = 0; i < list->count; i++) show(film, picture, list->items[i]);
+    }
+    keep_within_limits(film);
+}
+
+void kerf_export_add_picture(kerf_export *film, kerf_picture *picture) {
+    if (can_take(film, picture->time.tick)) add_tick(film, picture, picture);
+}
+
+void kerf_export_add_world(kerf_export *film, const kerf_world *world) {
+    if (!can_take(film, kerf_world_tick(world))) return;
+    if (!follows_on(film, world, kerf_world_tick(world))) {
+        kerf_sampler_free(&film->sampler);
+        kerf_picture_free(&film->picture);
+        film->sampler = (kerf_sampler){0};
+    }
+    kerf_sampler_watch(&film->sampler, world, &film->take);
+    kerf_sampler_take(&film->sampler, world, &film->take);
+    kerf_picture_develop(&film->picture, &film->take);
+    kerf_take_clear(&film->take);
+    add_tick(film, &film->picture, world);
+}
+
+kerf_status kerf_export_save(kerf_export *film, const char *path, kerf_export_outcome *outcome, kerf_error *error) {
+    kerf_glb *glb = &film->wardrobe.glb;
+    thin(film, 1);
+    for (size_t i = 0; i < film->actors.count; i++) {
+        kerf_actor_write(film->actors.items[i], &film->timeline, glb);
+        kerf_curve_free(&film->actors.items[i]->curve);
+    }
+    *outcome = film->outcome;
+    char extras[128];
+    snprintf(extras, sizeof extras, "{\"first_tick\":%.0f,\"tick\":%" PRIu64 ",\"tick_rate\":%.0f}",
+             film->timeline.first_tick, outcome->last_tick, film->timeline.tick_rate);
+    return kerf_glb_save(glb, extras, path, error);
+}
+
+void kerf_export_destroy(kerf_export *film) {
+    if (!film) return;
+    for (size_t i = 0; i < film->actors.count; i++) kerf_curve_free(&film->actors.items[i]->curve);
+    kerf_array_free(film->actors);
+    kerf_array_free(film->values);
+    kerf_id_map_free(&film->on_stage);
+    kerf_wardrobe_free(&film->wardrobe);
+    kerf_sampler_free(&film->sampler);
+    kerf_take_free(&film->take);
+    kerf_picture_free(&film->picture);
+    free(film);
 }

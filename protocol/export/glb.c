@@ -27,7 +27,7 @@ static kerf_writer add_accessor(kerf_glb *glb, size_t count, size_t width, kerf_
     kerf_put_integer(kerf_key(&writer, "buffer"), 0);
     kerf_put_integer(kerf_key(&writer, "byteOffset"), glb->buffer.count);
     kerf_put_integer(kerf_key(&writer, "byteLength"), 4 * count * width);
-    kerf_put_integer(kerf_key(&writer, "target"), use);
+    if (use != KERF_GLB_ANIMATION) kerf_put_integer(kerf_key(&writer, "target"), use);
     kerf_close(&writer);
 
     writer = kerf_glb_add(glb, KERF_GLB_ACCESSORS, index);
@@ -52,8 +52,10 @@ static void put_extremes(kerf_writer *writer, const float *numbers, size_t count
 size_t kerf_glb_floats(kerf_glb *glb, const float *numbers, size_t count, size_t width, kerf_glb_use use) {
     size_t index;
     kerf_writer writer = add_accessor(glb, count, width, use, &index);
-    put_extremes(kerf_key(&writer, "min"), numbers, count, width, real_min);
-    put_extremes(kerf_key(&writer, "max"), numbers, count, width, real_max);
+    if (use != KERF_GLB_ANIMATION || width == 1) {
+        put_extremes(kerf_key(&writer, "min"), numbers, count, width, real_min);
+        put_extremes(kerf_key(&writer, "max"), numbers, count, width, real_max);
+    }
     kerf_close(&writer);
     for (size_t i = 0; i < count * width; i++) kerf_write_f32(&glb->buffer, numbers[i]);
     return index;
@@ -65,6 +67,23 @@ size_t kerf_glb_indices(kerf_glb *glb, const uint32_t *indices, size_t count) {
     kerf_close(&writer);
     for (size_t i = 0; i < count; i++) kerf_write_u32(&glb->buffer, indices[i]);
     return index;
+}
+
+void kerf_glb_animate(kerf_glb *glb, size_t node, const char *path, size_t times, size_t values, bool steps) {
+    size_t sampler, channel;
+    kerf_writer writer = kerf_glb_add(glb, KERF_GLB_SAMPLERS, &sampler);
+    kerf_put_integer(kerf_key(&writer, "input"), times);
+    kerf_put_integer(kerf_key(&writer, "output"), values);
+    if (steps) kerf_put_text(kerf_key(&writer, "interpolation"), "STEP");
+    kerf_close(&writer);
+
+    writer = kerf_glb_add(glb, KERF_GLB_CHANNELS, &channel);
+    kerf_put_integer(kerf_key(&writer, "sampler"), sampler);
+    kerf_open_map(kerf_key(&writer, "target"));
+    kerf_put_integer(kerf_key(&writer, "node"), node);
+    kerf_put_text(kerf_key(&writer, "path"), path);
+    kerf_close(&writer);
+    kerf_close(&writer);
 }
 
 static double linear_of(double srgb) {
@@ -125,17 +144,20 @@ static void write_scene(const kerf_glb *glb, const char *extras, kerf_bytes *jso
 }
 
 static void write_json(const kerf_glb *glb, const char *extras, kerf_bytes *json) {
-    static const char *const openings[KERF_GLB_LIST_COUNT] = {[KERF_GLB_NODES] = ",\"nodes\":[",
-                                                              [KERF_GLB_MESHES] = ",\"meshes\":[",
-                                                              [KERF_GLB_MATERIALS] = ",\"materials\":[",
-                                                              [KERF_GLB_ACCESSORS] = ",\"accessors\":[",
-                                                              [KERF_GLB_VIEWS] = ",\"bufferViews\":["};
+    static const char *const openings[KERF_GLB_LIST_COUNT] = {
+        [KERF_GLB_NODES] = ",\"nodes\":[",
+        [KERF_GLB_MESHES] = ",\"meshes\":[",
+        [KERF_GLB_MATERIALS] = ",\"materials\":[",
+        [KERF_GLB_ACCESSORS] = ",\"accessors\":[",
+        [KERF_GLB_VIEWS] = ",\"bufferViews\":[",
+        [KERF_GLB_SAMPLERS] = ",\"animations\":[{\"name\":\"kerf\",\"samplers\":[",
+        [KERF_GLB_CHANNELS] = ",\"channels\":["};
     write_scene(glb, extras, json);
     for (size_t list = 0; list < KERF_GLB_LIST_COUNT; list++) {
         if (!glb->counts[list]) continue;
         add_text(json, openings[list]);
         kerf_write_bytes(json, glb->lists[list].items, glb->lists[list].count);
-        add_text(json, "]");
+        add_text(json, list == KERF_GLB_CHANNELS ? "]}]" : "]");
     }
     add_text(json, "}");
     while (json->count % 4) add_text(json, " ");

@@ -12,6 +12,8 @@ typedef enum kerf_glb_list {
     KERF_GLB_MATERIALS,
     KERF_GLB_ACCESSORS,
     KERF_GLB_VIEWS,
+    KERF_GLB_SAMPLERS, /* these two are of its one animation */
+    KERF_GLB_CHANNELS,
     KERF_GLB_LIST_COUNT
 } kerf_glb_list;
 
@@ -29,11 +31,14 @@ typedef struct kerf_glb {
 kerf_writer kerf_glb_add(kerf_glb *glb, kerf_glb_list list, size_t *index);
 
 /* glTF's numbers for what a view is bound as. */
-typedef enum kerf_glb_use { KERF_GLB_VERTICES = 34962, KERF_GLB_INDICES = 34963 } kerf_glb_use;
+typedef enum kerf_glb_use { KERF_GLB_ANIMATION, KERF_GLB_VERTICES = 34962, KERF_GLB_INDICES = 34963 } kerf_glb_use;
 
 /* Each adds an accessor, and returns its index. `width` is from 1 to 4. */
 size_t kerf_glb_floats(kerf_glb *glb, const float *numbers, size_t count, size_t width, kerf_glb_use use);
 size_t kerf_glb_indices(kerf_glb *glb, const uint32_t *indices, size_t count);
+
+/* Has a node's `path`, such as "rotation", follow the keys of two accessors: blended, or else in steps. */
+void kerf_glb_animate(kerf_glb *glb, size_t node, const char *path, size_t times, size_t values, bool steps);
 
 typedef struct kerf_glb_material {
     const char *name;
@@ -63,6 +68,8 @@ typedef struct kerf_glb_mesh {
     const uint32_t *corners;
     const kerf_glb_primitive *primitives; /* at least one, and none empty */
     size_t primitive_count;
+    const kerf_vec3 *const *targets; /* other places of all its vertices, to morph to */
+    size_t target_count;
 } kerf_glb_mesh;
 
 /* Works out its normals too. Returns its index. */

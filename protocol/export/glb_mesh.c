@@ -34,6 +34,7 @@ static selection select_triangles(const kerf_glb_mesh *mesh, const kerf_glb_prim
 typedef struct attributes {
     float *positions, *normals, *uvs;
     uint32_t count;
+    uint32_t *originals; /* the mesh's vertex for each */
 } attributes;
 
 static void narrow(float *into, kerf_vec3 vector) {
@@ -46,7 +47,7 @@ static attributes shade(const kerf_glb_mesh *mesh, const kerf_glb_primitive *pri
     size_t count = 3 * primitive->triangle_count;
     kerf_normals normals = kerf_mesh_normals(&s->mesh, primitive->flat ? FLAT_COSINE : SMOOTH_COSINE, arena);
     attributes made = {KERF_ARENA_NEW(arena, float, 3 * count), KERF_ARENA_NEW(arena, float, 3 * count),
-                       KERF_ARENA_NEW(arena, float, 2 * count), 0};
+                       KERF_ARENA_NEW(arena, float, 2 * count), 0, KERF_ARENA_NEW(arena, uint32_t, count)};
     kerf_key_map numbers = key_map_make(count, arena);
     for (size_t i = 0; i < count; i++) {
         uint32_t vertex = s->mesh.triangles[i], *number = key_map_at(&numbers, pair_key(vertex, normals.of_corner[i]));
@@ -54,12 +55,39 @@ static attributes shade(const kerf_glb_mesh *mesh, const kerf_glb_primitive *pri
         size_t at = s->mesh.triangles[i] = *number;
         narrow(made.positions + 3 * at, s->mesh.vertices[vertex]);
         narrow(made.normals + 3 * at, normals.items[normals.of_corner[i]]);
+        made.originals[at] = s->originals[vertex];
         if (!mesh->uvs) continue;
         const double *uv = mesh->uvs + 2 * (size_t)s->originals[vertex];
         made.uvs[2 * at] = (float)uv[0];
         made.uvs[2 * at + 1] = (float)(primitive->uvs_from_top ? uv[1] : 1 - uv[1]);
     }
     return made;
+}
+
+/* Its creases stay where the mesh's own are. */
+static void put_target(kerf_writer *writer, kerf_glb *glb, const kerf_vec3 *places, kerf_vec3 origin, kerf_mesh shaded,
+                       const attributes *made) {
+    kerf_arena arena = {0};
+    shaded.vertices = KERF_ARENA_NEW(&arena, kerf_vec3, made->count);
+    kerf_vec3 *normals = KERF_ARENA_ZEROED(&arena, kerf_vec3, made->count);
+    float *moves = KERF_ARENA_NEW(&arena, float, 3 * (size_t)made->count);
+    float *turns = KERF_ARENA_NEW(&arena, float, 3 * (size_t)made->count);
+    for (size_t i = 0; i < made->count; i++) shaded.vertices[i] = vec3_sub(places[made->originals[i]], origin);
+    for (uint32_t i = 0; i < 3 * shaded.triangle_count; i++)
+        normals[shaded.triangles[i]] = vec3_add(normals[shaded.triangles[i]], kerf_corner_normal(&shaded, i));
+    for (size_t i = 0; i < made->count; i++) {
+        narrow(moves + 3 * i, shaded.vertices[i]);
+        narrow(turns + 3 * i, vec3_normalize(normals[i]));
+        for (size_t k = 3 * i; k < 3 * i + 3; k++) {
+            moves[k] -= made->positions[k];
+            turns[k] = vec3_is_zero(normals[i]) ? 0 : turns[k] - made->normals[k];
+        }
+    }
+    kerf_open_map(writer);
+    kerf_put_integer(kerf_key(writer, "POSITION"), kerf_glb_floats(glb, moves, made->count, 3, KERF_GLB_VERTICES));
+    kerf_put_integer(kerf_key(writer, "NORMAL"), kerf_glb_floats(glb, turns, made->count, 3, KERF_GLB_VERTICES));
+    kerf_close(writer);
+    kerf_arena_free(&arena);
 }
 
 static void put_primitive(kerf_writer *writer, kerf_glb *glb, const kerf_glb_mesh *mesh,
@@ -78,6 +106,12 @@ static void put_primitive(kerf_writer *writer, kerf_glb *glb, const kerf_glb_mes
     kerf_put_integer(kerf_key(writer, "indices"),
                      kerf_glb_indices(glb, s.mesh.triangles, 3 * primitive->triangle_count));
     kerf_put_integer(kerf_key(writer, "material"), primitive->material);
+    if (mesh->target_count) {
+        kerf_open_list(kerf_key(writer, "targets"));
+        for (size_t i = 0; i < mesh->target_count; i++)
+            put_target(writer, glb, mesh->targets[i], mesh->origin, s.mesh, &made);
+        kerf_close(writer);
+    }
     if (primitive->part) {
         kerf_open_map(kerf_key(writer, "extras"));
         kerf_put_text(kerf_key(writer, "part"), primitive->part);

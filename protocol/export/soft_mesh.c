@@ -3,43 +3,109 @@
 #include "geometry/mesh.h"
 #include "math/angles.h"
 
+#define MAX_UV 1e9
+
 enum { TUBE_SIDES = 10 }; /* enough to be shaded as smooth */
 
-static void add_tube(kerf_mesh *mesh, kerf_vec3 from, kerf_vec3 to, double radius) {
-    kerf_vec3 axis = vec3_normalize(vec3_sub(to, from));
-    if (vec3_is_zero(axis)) axis = vec3(0, 1, 0);
-    kerf_vec3 spoke = vec3_scale(vec3_perpendicular(axis), radius);
-    uint32_t first = mesh->vertex_count;
-    for (uint32_t side = 0; side < TUBE_SIDES; side++) {
-        kerf_vec3 out = quat_rotate(quat_about(axis, 2 * KERF_PI * side / TUBE_SIDES), spoke);
-        mesh->vertices[mesh->vertex_count++] = vec3_add(from, out);
-        mesh->vertices[mesh->vertex_count++] = vec3_add(to, out);
-        uint32_t here = first + 2 * side, next = first + 2 * ((side + 1) % TUBE_SIDES);
-        mesh_add_triangle(mesh, here, next, next + 1, 0);
-        mesh_add_triangle(mesh, here, next + 1, here + 1, 0);
+static const uint32_t *read_indices(const kerf_value *rows, size_t width, size_t particle_count, kerf_arena *arena,
+                                    size_t *count) {
+    kerf_value list = kerf_value_list(rows);
+    uint32_t *indices = KERF_ARENA_NEW(arena, uint32_t, list.count * width);
+    *count = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        bool sound = true;
+        for (size_t k = 0; k < width; k++) {
+            uint64_t index = kerf_value_whole(kerf_value_at(&list.items[i], k));
+            indices[*count * width + k] = (uint32_t)index;
+            sound &= index < particle_count;
+        }
+        *count += sound;
     }
+    return indices;
 }
 
-size_t kerf_glb_add_soft_mesh(kerf_glb *glb, const kerf_world *world, const kerf_soft_body_state *body,
-                              const char *name, size_t material, kerf_vec3 *origin) {
-    kerf_arena arena = {0};
-    size_t added = 2 * body->segment_count * TUBE_SIDES;
-    kerf_mesh mesh = kerf_mesh_reserve(body->particle_count + added, body->triangle_count + added, &arena);
-    kerf_soft_body_particles(world, body->id, mesh.vertices, NULL);
-    mesh.vertex_count = (uint32_t)body->particle_count;
-    *origin = bounds_center(kerf_points_bounds(mesh.vertices, mesh.vertex_count));
-    for (size_t i = 0; i < 3 * body->triangle_count; i += 3)
-        mesh_add_triangle(&mesh, body->triangles[i], body->triangles[i + 1], body->triangles[i + 2], 0);
-    for (size_t i = 0; i < 2 * body->segment_count; i += 2)
-        add_tube(&mesh, mesh.vertices[body->segments[i]], mesh.vertices[body->segments[i + 1]], body->thickness);
+kerf_soft_form kerf_soft_form_of(const kerf_value *description, size_t particle_count, kerf_arena *arena) {
+    double thickness = kerf_value_number(kerf_value_get(description, "thickness"), 0);
+    kerf_soft_form form = {.particle_count = particle_count,
+                           .thickness = thickness > 0 ? real_min(thickness, KERF_MAX_SIZE) : 0};
+    form.triangles =
+        read_indices(kerf_value_get(description, "triangles"), 3, particle_count, arena, &form.triangle_count);
+    form.segments =
+        read_indices(kerf_value_get(description, "segments"), 2, particle_count, arena, &form.segment_count);
+    kerf_value pairs = kerf_value_list(kerf_value_get(description, "uvs"));
+    if (pairs.count != particle_count || form.segment_count) return form;
+    double *uvs = KERF_ARENA_NEW(arena, double, 2 * particle_count);
+    for (size_t i = 0; i < 2 * particle_count; i++) {
+        double uv = kerf_value_number(kerf_value_at(&pairs.items[i / 2], i % 2), 0);
+        uvs[i] = fabs(uv) < MAX_UV ? uv : 0;
+    }
+    form.uvs = uvs;
+    return form;
+}
 
-    uint32_t *all = KERF_ARENA_NEW(&arena, uint32_t, mesh.triangle_count);
-    for (uint32_t i = 0; i < mesh.triangle_count; i++) all[i] = i;
-    double *uvs = body->uvs ? KERF_ARENA_NEW(&arena, double, 2 * body->particle_count) : NULL;
-    for (size_t i = 0; uvs && i < 2 * body->particle_count; i++) uvs[i] = body->uvs[i];
-    kerf_glb_primitive primitive = {.triangles = all, .triangle_count = mesh.triangle_count, .material = material};
-    size_t index = kerf_glb_add_mesh(
-        glb, &(kerf_glb_mesh){name, mesh.vertices, uvs, mesh.vertex_count, *origin, mesh.triangles, &primitive, 1});
+size_t kerf_soft_form_vertices(const kerf_soft_form *form) {
+    return (form->triangle_count ? form->particle_count : 0) + 2 * form->segment_count * TUBE_SIDES;
+}
+
+static kerf_vec3 axis_of(const kerf_vec3 *particles, const uint32_t segment[2]) {
+    kerf_vec3 axis = vec3_normalize(vec3_sub(particles[segment[1]], particles[segment[0]]));
+    return vec3_is_zero(axis) ? vec3(0, 1, 0) : axis;
+}
+
+/* Each tube's first spoke is carried on from the key before, so that it doesn't twist as they are blended. */
+static kerf_vec3 *place_vertices(const kerf_soft_form *form, const float *key, kerf_vec3 *spokes, kerf_arena *arena) {
+    kerf_vec3 *vertices = KERF_ARENA_NEW(arena, kerf_vec3, form->particle_count + 2 * form->segment_count * TUBE_SIDES);
+    kerf_vec3 *next = vertices;
+    for (size_t i = 0; i < form->particle_count; i++) *next++ = vec3(key[3 * i], key[3 * i + 1], key[3 * i + 2]);
+    for (size_t i = 0; i < form->segment_count; i++) {
+        const uint32_t *segment = form->segments + 2 * i;
+        kerf_vec3 axis = axis_of(vertices, segment), spoke = vec3_reject(spokes[i], axis);
+        spokes[i] = vec3_length(spoke) > 1e-3 ? vec3_normalize(spoke) : vec3_perpendicular(axis);
+        for (uint32_t side = 0; side < TUBE_SIDES; side++) {
+            kerf_vec3 out = quat_rotate(quat_about(axis, 2 * KERF_PI * side / TUBE_SIDES), spokes[i]);
+            for (size_t end = 0; end < 2; end++)
+                *next++ = vec3_add_scaled(vertices[segment[end]], out, form->thickness);
+        }
+    }
+    return vertices;
+}
+
+static kerf_mesh join_vertices(const kerf_soft_form *form, kerf_arena *arena) {
+    kerf_mesh mesh = kerf_mesh_reserve(0, form->triangle_count + 2 * form->segment_count * TUBE_SIDES, arena);
+    for (size_t i = 0; i < 3 * form->triangle_count; i += 3)
+        mesh_add_triangle(&mesh, form->triangles[i], form->triangles[i + 1], form->triangles[i + 2], 0);
+    uint32_t first = (uint32_t)form->particle_count;
+    for (size_t i = 0; i < form->segment_count; i++, first += 2 * TUBE_SIDES) {
+        for (uint32_t side = 0; side < TUBE_SIDES; side++) {
+            uint32_t here = first + 2 * side, next = first + 2 * ((side + 1) % TUBE_SIDES);
+            mesh_add_triangle(&mesh, here, next, next + 1, 0);
+            mesh_add_triangle(&mesh, here, next + 1, here + 1, 0);
+        }
+    }
+    mesh.vertex_count = first;
+    return mesh;
+}
+
+size_t kerf_glb_add_soft_mesh(kerf_glb *glb, const kerf_soft_form *form, const kerf_curve *curve, size_t first,
+                              size_t last, const char *name, size_t material) {
+    kerf_arena arena = {0};
+    kerf_vec3 *spokes = KERF_ARENA_ZEROED(&arena, kerf_vec3, form->segment_count);
+    const kerf_vec3 **poses = KERF_ARENA_NEW(&arena, const kerf_vec3 *, last - first + 1);
+    for (size_t key = first; key <= last; key++)
+        poses[key - first] = place_vertices(form, kerf_curve_key(curve, key), spokes, &arena);
+    kerf_mesh joined = join_vertices(form, &arena);
+    uint32_t *all = KERF_ARENA_NEW(&arena, uint32_t, joined.triangle_count);
+    for (uint32_t i = 0; i < joined.triangle_count; i++) all[i] = i;
+    kerf_glb_primitive primitive = {.triangles = all, .triangle_count = joined.triangle_count, .material = material};
+    size_t index = kerf_glb_add_mesh(glb, &(kerf_glb_mesh){.name = name,
+                                                           .vertices = poses[last - first],
+                                                           .uvs = form->uvs,
+                                                           .vertex_count = joined.vertex_count,
+                                                           .corners = joined.triangles,
+                                                           .primitives = &primitive,
+                                                           .primitive_count = 1,
+                                                           .targets = poses,
+                                                           .target_count = last - first});
     kerf_arena_free(&arena);
     return index;
 }

@@ -135,8 +135,11 @@ static const kerf_field summary[] = {
     KERF_ROW("step_ms", NUMBER, kerf_summary, step_ms,
              "Wall time of all steps and commands, without loading, hashing or output"),
     KERF_ROW("max_step_ms", NUMBER, kerf_summary, max_step_ms, "Of the slowest"),
-    KERF_ROW("simd", TEXT, kerf_summary, simd, "The path used"),
+    KERF_ROW("simd", TEXT, kerf_summary, simd, "The path used, or `none`"),
     KERF_ROW("threads", U64, kerf_summary, threads, "The threads used"),
+    KERF_MEMBER_ROW(BOOL, kerf_summary, from_track,
+                    "There, and true, if any ticks were played from the [track](playback.md#replaying), unverified",
+                    .presence = KERF_OPTIONAL),
 };
 
 const kerf_schema kerf_ok_schema = {"ok", "the request was carried out.", KERF_FIELDS(ok)};

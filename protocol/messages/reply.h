@@ -65,6 +65,7 @@ typedef struct kerf_summary {
     uint64_t ticks, hash, threads;
     double step_ms, max_step_ms;
     const char *simd;
+    bool from_track;
 } kerf_summary;
 
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;

@@ -2,8 +2,6 @@
 #include "schema/schema.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 
 static void put_items(kerf_writer *writer, kerf_field_type type, const void *items, size_t count) {
     kerf_open_list(writer);
@@ -30,12 +28,6 @@ static void put_objects(kerf_writer *writer, const kerf_schema *schema, const ch
     kerf_close(writer);
 }
 
-static void put_hash(kerf_writer *writer, uint64_t hash) {
-    char digits[17];
-    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
-    kerf_put_text(writer, digits);
-}
-
 static void put_member(kerf_writer *writer, const kerf_field *field, const void *member, const void *count) {
     switch (field->type) {
     case KERF_FIELD_BOOL: kerf_put_bool(writer, *(const bool *)member); break;
@@ -45,7 +37,7 @@ static void put_member(kerf_writer *writer, const kerf_field *field, const void 
     case KERF_FIELD_SIZE: kerf_put_integer(writer, *(const size_t *)member); break;
     case KERF_FIELD_U32: kerf_put_integer(writer, *(const uint32_t *)member); break;
     case KERF_FIELD_U64: kerf_put_integer(writer, *(const uint64_t *)member); break;
-    case KERF_FIELD_HASH: put_hash(writer, *(const uint64_t *)member); break;
+    case KERF_FIELD_HASH: kerf_put_hash(writer, *(const uint64_t *)member); break;
     case KERF_FIELD_NUMBER: kerf_put_number(writer, *(const double *)member); break;
     case KERF_FIELD_VECTOR: kerf_put_vec3(writer, *(const kerf_vec3 *)member); break;
     case KERF_FIELD_ROTATION: kerf_put_quat(writer, *(const kerf_quat *)member); break;

@@ -53,7 +53,9 @@ static void develop_soft_body(kerf_picture *picture, const kerf_taken_soft_body 
     }
     if (taken->particles)
         move(picture, item,
-             (kerf_entity){.particles = taken->particles, .particle_count = taken->state.particle_count});
+             (kerf_entity){.rotation = {0, 0, 0, 1},
+                           .particles = taken->particles,
+                           .particle_count = taken->state.particle_count});
     kerf_picture_set_awake(picture, item, taken->state.awake);
 }
 
@@ -68,7 +70,8 @@ static void develop_projectile(kerf_picture *picture, const kerf_projectile *pro
         kerf_value description = {.kind = KERF_VALUE_MAP, .count = projectile->shooter ? 3 : 2, .members = members};
         kerf_picture_describe(picture, item, &description, NULL, NULL);
     }
-    move(picture, item, (kerf_entity){.position = projectile->position, .velocity = projectile->velocity});
+    move(picture, item,
+         (kerf_entity){.position = projectile->position, .rotation = {0, 0, 0, 1}, .velocity = projectile->velocity});
 }
 
 /* Its anchors are worked out from poses, so they would differ a little each time. */

@@ -166,6 +166,12 @@ static void put_numbers(kerf_writer *writer, const double *numbers, size_t count
     kerf_close(writer);
 }
 
+void kerf_put_hash(kerf_writer *writer, uint64_t hash) {
+    char digits[17] = {0};
+    for (int i = 0; i < 16; i++) digits[i] = "0123456789abcdef"[hash >> (60 - 4 * i) & 15];
+    kerf_put_text(writer, digits);
+}
+
 void kerf_put_vec3(kerf_writer *writer, kerf_vec3 vector) {
     put_numbers(writer, (const double[]){vector.x, vector.y, vector.z}, 3);
 }

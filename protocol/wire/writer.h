@@ -39,6 +39,8 @@ void kerf_put_integer(kerf_writer *writer, uint64_t integer);
 void kerf_put_number(kerf_writer *writer, double number);
 /* Each byte that is not UTF-8 becomes U+FFFD. */
 void kerf_put_text(kerf_writer *writer, const char *text);
+/* As 16 hex digits. */
+void kerf_put_hash(kerf_writer *writer, uint64_t hash);
 void kerf_put_vec3(kerf_writer *writer, kerf_vec3 vector);
 void kerf_put_quat(kerf_writer *writer, kerf_quat rotation);
 /* Whole numbers are written as integers. In JSON, binary data and extensions become null. */

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16 };
+enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16, INFO = 32, DIFF = 64 };
 enum { TOKEN = 256, BOTS = 512, SCHEMA = 1024 };
 enum { MAX_DEFAULT_THREADS = 8 };
 
@@ -26,17 +26,17 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"serve", SERVE, kerf_cli_serve, "[SCENE]", "Serve a scene over TCP; the default is the demo"},
+    {"serve", SERVE, kerf_cli_serve, "[SCENE]", "Serve a scene, or play a recording; the default is the demo"},
     {"run", RUN, kerf_cli_run, "SCENE", "Run a scene at full speed, and print JSON lines"},
     {"replay", REPLAY, kerf_cli_replay, "FILE", "Run a recording again, and print what run prints"},
+    {"info", INFO, kerf_cli_info, "FILE", "Describe a recording, as JSON"},
+    {"diff", DIFF, kerf_cli_diff, "FILE FILE", "Find the first tick, entity and field in which two recordings differ"},
     {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
     {"schema", SCHEMA, kerf_cli_schema, "[KIND]", "Print the JSON Schema of a scene, or of client or server messages"},
     {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
     {"bots", BOTS, kerf_cli_bots, "", "Load a server with many clients, and print a summary"},
 };
-
-static const char *const unsupported_subcommands[] = {"info", "diff"};
 
 typedef enum flag_kind { SWITCH, TEXT, NUMBER } flag_kind;
 
@@ -94,16 +94,19 @@ static const flag flags[] = {
     {"--ticks", "N", RUN, NUMBER, AT(ticks), NULL, 0, MAX_TICK, "Take this many steps; required"},
     {"--record", "FILE", RUN, TEXT, AT(record), .meaning = "Write a recording"},
     {"--verify", "", REPLAY, SWITCH, AT(verify), .meaning = "Read every checksum, and compare every tick's hash"},
-    {"--from", "TICK", REPLAY, NUMBER, AT(from), NULL, 0, MAX_TICK, "Print from this tick on"},
+    {"--track", "", REPLAY, SWITCH, AT(track), .meaning = "Play from the track, and simulate nothing"},
+    {"--from", "TICK", RUN | REPLAY, NUMBER, AT(from), NULL, 0, MAX_TICK, "Print and export from this tick on"},
     {"--to", "TICK", REPLAY, NUMBER, AT(to), NULL, 0, MAX_TICK, "Stop at this tick"},
     {"--every", "K", RUN | REPLAY, NUMBER, AT(every), NULL, 1, MAX_TICK,
      "Print the state each K ticks, not only at the end"},
     {"--meshes", "", RUN | REPLAY, SWITCH, AT(meshes), .meaning = "Put each body's triangles in the states"},
     {"--quiet", "", RUN | REPLAY, SWITCH, AT(quiet), .meaning = "Print the summary alone"},
-    {"--export", "FILE", RUN | REPLAY, TEXT, AT(export_path), .meaning = "Write the last state as binary glTF (.glb)"},
-    {"--threads", "N", SERVE | RUN | REPLAY, NUMBER, AT(threads), "KERF_THREADS", 1, KERF_MAX_THREADS,
+    {"--export", "FILE", RUN | REPLAY, TEXT, AT(export_path), .meaning = "Write an animated glTF (.glb)"},
+    {"--scene", "", INFO, SWITCH, AT(scene), .meaning = "Print its scene instead"},
+    {"--commands", "", INFO, SWITCH, AT(commands), .meaning = "Print its commands instead, one a line"},
+    {"--threads", "N", SERVE | RUN | REPLAY | DIFF, NUMBER, AT(threads), "KERF_THREADS", 1, KERF_MAX_THREADS,
      "Step on this many threads (by the machine, up to 8)"},
-    {"--simd", "PATH", SERVE | RUN | REPLAY, TEXT, AT(simd), "KERF_SIMD",
+    {"--simd", "PATH", SERVE | RUN | REPLAY | DIFF, TEXT, AT(simd), "KERF_SIMD",
      .meaning = "auto, scalar, sse2, avx2, avx512 or neon (auto)"},
     KERF_EACH_LIMIT(LIMIT_FLAG)};
 
@@ -131,7 +134,7 @@ static int print_help(const kerf_options *options) {
     }
     if (!options->topic) printf("  kerf --help, kerf --version\n\n");
     printf("SCENE is a JSON file, or the name of a built-in scene. Threads and SIMD paths change no result.\n"
-           "Exit status: 0 success, 1 a verification found a difference, 2 bad usage or bad input.\n");
+           "Exit status: 0 success, 1 a verification or comparison found a difference, 2 bad usage or bad input.\n");
     return KERF_EXIT_SUCCESS;
 }
 
@@ -142,10 +145,6 @@ static int print_version(const kerf_options *options) {
 }
 
 /* ---- Flags ---- */
-
-static kerf_status refuse_unsupported(const char *place, kerf_error *error) {
-    return kerf_fail(error, KERF_UNSUPPORTED, place, "is not supported by this version of Kerf");
-}
 
 static kerf_status read_switch(const char *text, const char *place, bool *on, kerf_error *error) {
     static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
@@ -239,12 +238,18 @@ static kerf_status read_arguments(const subcommand *command, char *const *at, ch
             KERF_TRY(read_flag(command, &at, end, options, error));
         else if (!command->operand[0])
             return kerf_fail(error, KERF_INVALID, command->name, "takes only flags; see kerf %s --help", command->name);
+        else if (command->bit == DIFF && options->second_operand)
+            return kerf_fail(error, KERF_INVALID, command->name, "takes two recordings, but \"%s\" is a third", *at);
+        else if (command->bit == DIFF && options->operand)
+            options->second_operand = *at;
         else if (options->operand)
             return kerf_fail(error, KERF_INVALID, command->name, "takes one %s, but \"%s\" is a second",
                              command->operand, *at);
         else
             options->operand = *at;
     }
+    if (command->bit == DIFF && !options->second_operand)
+        return kerf_fail(error, KERF_INVALID, command->name, "needs two recordings; see kerf diff --help");
     if (!options->operand && command->operand[0] && command->operand[0] != '[')
         return kerf_fail(error, KERF_INVALID, command->name, "needs a %s; see kerf %s --help", command->operand,
                          command->name);
@@ -252,8 +257,6 @@ static kerf_status read_arguments(const subcommand *command, char *const *at, ch
 }
 
 static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
-    for (size_t i = 0; i < KERF_COUNT_OF(unsupported_subcommands); i++)
-        if (strcmp(unsupported_subcommands[i], name) == 0) return refuse_unsupported(name, error);
     if (!name[0]) return kerf_fail(error, KERF_INVALID, "", "no command given: try kerf serve, or kerf --help");
     kerf_suggestion suggestion = {.word = name};
     for (size_t i = 0; i < KERF_COUNT_OF(subcommands); i++) kerf_suggestion_consider(&suggestion, subcommands[i].name);

@@ -14,9 +14,11 @@ typedef struct kerf_options {
     int (*subcommand)(const struct kerf_options *options); /* returns the exit status */
     const char *topic;                                     /* of the help: a subcommand's name, or NULL */
     const char *operand;                                   /* a scene or recording, or NULL */
+    const char *second_operand;
     const char *host, *record, *assets, *simd, *export_path;
     uint64_t port, threads, ticks, every, from, to;
     bool paused, resume, sync, meshes, quiet, verify;
+    bool track, scene, commands;
     const char *secret_file, *log_level, *log_format;
     const char *role, *room, *subject;
     uint64_t lifetime;
@@ -31,6 +33,8 @@ kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *o
 
 int kerf_cli_bots(const kerf_options *options);
 int kerf_cli_check(const kerf_options *options);
+int kerf_cli_diff(const kerf_options *options);
+int kerf_cli_info(const kerf_options *options);
 int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);
 int kerf_cli_scenes(const kerf_options *options);

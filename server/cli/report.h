@@ -3,15 +3,35 @@
 #define KERF_CLI_REPORT_H
 
 #include "cli/options.h"
+#include "export/export.h"
 #include "simulation/simulation.h"
+#include "track/reader.h"
 
-/* The lines for the simulation's tick: what the step to it refused and raised, then the state if one is due. At
- * `options->from` there is only the state. False if the output can't be written. */
-bool kerf_report_tick(const kerf_options *options, const kerf_simulation *simulation, uint64_t last_tick);
-void kerf_report_summary(const kerf_simulation *simulation);
+typedef struct kerf_report {
+    const kerf_options *options;
+    uint64_t next_tick, last_tick; /* earlier ticks than the first get no lines */
+    bool started;
+    kerf_export *export; /* or NULL */
+    kerf_summary summary;
+} kerf_report;
 
-/* These do nothing without --export, and log why they fail. The first is for before the first step. */
-bool kerf_report_can_export(const kerf_options *options);
-bool kerf_report_export(const kerf_options *options, const kerf_simulation *simulation);
+/* False, with the cause logged, if the export could not be written. End it either way. */
+bool kerf_report_begin(kerf_report *report, const kerf_options *options);
+
+/* The lines for one tick: what the step to it refused and raised, then the state if one is due. The first tick has only
+ * the state. False if the output can't be written. */
+bool kerf_report_tick(kerf_report *report, const kerf_simulation *simulation);
+/* The same from a track, with the recorded hash. */
+bool kerf_report_track_tick(kerf_report *report, kerf_track_reader *reader, uint64_t hash);
+/* Adds a simulation to the summary, once it has taken its last step. */
+void kerf_report_note_steps(kerf_report *report, const kerf_simulation *simulation);
+
+void kerf_report_summary(const kerf_report *report);
+/* Writes the export, if one was asked for. False, with the cause logged, if it is not all there. */
+bool kerf_report_export(kerf_report *report);
+void kerf_report_end(kerf_report *report);
+
+/* Writes to standard output, clear of the progress line. False if it can't. */
+bool kerf_print_and_free(kerf_bytes *lines);
 
 #endif

@@ -1,9 +1,11 @@
 /* kerf run */
 #include "cli/report.h"
 #include "log.h"
+#include "progress.h"
 #include "simulation/stage.h"
 
-static int run(const kerf_options *options, kerf_stage *stage) {
+static int run(kerf_report *report, kerf_stage *stage) {
+    const kerf_options *options = report->options;
     kerf_simulation *simulation = &stage->simulation;
     kerf_error error;
     if (kerf_stage_open(stage, options->operand, options->execution, &error) != KERF_OK)
@@ -11,12 +13,15 @@ static int run(const kerf_options *options, kerf_stage *stage) {
     if (options->record && kerf_simulation_record(simulation, options->record, true, &error) != KERF_OK)
         return kerf_cli_refuse(options->record, &error);
 
-    while (kerf_report_tick(options, simulation, options->ticks) && kerf_world_tick(simulation->world) < options->ticks)
+    report->last_tick = options->ticks;
+    kerf_progress_begin("running", 0, options->ticks);
+    while (kerf_report_tick(report, simulation) && kerf_world_tick(simulation->world) < options->ticks)
         kerf_simulation_tick(simulation, NULL, 0);
     kerf_simulation_stop_recording(simulation, false);
-    kerf_report_summary(simulation);
+    kerf_report_note_steps(report, simulation);
+    kerf_report_summary(report);
     bool ended = kerf_world_tick(simulation->world) == options->ticks;
-    if (!ended || !kerf_report_export(options, simulation)) return KERF_EXIT_BAD_INPUT;
+    if (!ended || !kerf_report_export(report)) return KERF_EXIT_BAD_INPUT;
     return simulation->recording_failed ? KERF_EXIT_BAD_INPUT : KERF_EXIT_SUCCESS;
 }
 
@@ -25,9 +30,14 @@ int kerf_cli_run(const kerf_options *options) {
         kerf_log(KERF_LOG_ERROR, "run: needs --ticks N, the number of steps to take");
         return KERF_EXIT_BAD_INPUT;
     }
-    if (!kerf_report_can_export(options)) return KERF_EXIT_BAD_INPUT;
+    if (options->from > options->ticks) {
+        kerf_log(KERF_LOG_ERROR, "--from: must not be after --ticks");
+        return KERF_EXIT_BAD_INPUT;
+    }
     kerf_stage stage = {0};
-    int status = run(options, &stage);
+    kerf_report report;
+    int status = kerf_report_begin(&report, options) ? run(&report, &stage) : KERF_EXIT_BAD_INPUT;
+    kerf_report_end(&report);
     kerf_stage_free(&stage);
     return status;
 }

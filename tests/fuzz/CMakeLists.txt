@@ -10,7 +10,7 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
     target_link_libraries(kerf_fuzz_meshes PRIVATE kerf_mesh_fuzzing -fsanitize=fuzzer)
 endif()
 
-set(fuzzers frames messages scenes snapshots)
+set(fuzzers frames messages scenes snapshots tracks)
 list(TRANSFORM fuzzers APPEND .c OUTPUT_VARIABLE sources)
 add_library(kerf_protocol_fuzzing STATIC invent.c ${sources})
 target_link_libraries(kerf_protocol_fuzzing PUBLIC kerf_client kerf_packed kerf_server kerf_test_support)

@@ -23,6 +23,7 @@ TEST(frames_come_out_the_same_however_they_are_split) { fuzz(fuzz_frames, 500); 
 TEST(messages_each_get_one_reply_and_leave_a_sound_world) { fuzz(fuzz_messages, 40); }
 TEST(scenes_are_refused_with_a_cause_or_run) { fuzz(fuzz_scenes, 100); }
 TEST(snapshots_are_refused_or_read_within_bounds) { fuzz(fuzz_snapshots, 100); }
+TEST(tracks_are_refused_or_shown_within_bounds) { fuzz(fuzz_tracks, 100); }
 
 int main(int count, char **arguments) {
     if (count > 1) cmocka_set_test_filter(arguments[1]);
@@ -31,6 +32,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(messages_each_get_one_reply_and_leave_a_sound_world),
         cmocka_unit_test(scenes_are_refused_with_a_cause_or_run),
         cmocka_unit_test(snapshots_are_refused_or_read_within_bounds),
+        cmocka_unit_test(tracks_are_refused_or_shown_within_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ bool fuzz_frames(fuzz_dice *dice);
 bool fuzz_messages(fuzz_dice *dice);
 bool fuzz_scenes(fuzz_dice *dice);
 bool fuzz_snapshots(fuzz_dice *dice);
+bool fuzz_tracks(fuzz_dice *dice);
 
 /* Every body's state must be finite, and a restored save must be the same world. */
 void fuzz_check_world(const kerf_world *world);

@@ -1,3 +1,4 @@
+kerf_test(comparison kerf_server)
 kerf_test(mutation kerf_server)
 kerf_test(play kerf_server)
 kerf_test(recording kerf_server)

@@ -3,7 +3,7 @@
 #define KERF_TESTS_TRACKS_H
 
 #include "recording/recording.h"
-#include "support/staging.h"
+#include "server/recorded.h"
 #include "track/showing.h"
 
 #include <unistd.h>
@@ -50,6 +50,21 @@ static inline const char *hail_with(const char *more) {
         bodies = scratch_text("%s,{'position':[%d,0,%d],'angular_velocity':[0,2,0]," BALL "}", bodies, i % 20 * 3,
                               i / 20 * 3);
     return scratch_text("{'bodies':[%s]%s}", bodies, more);
+}
+
+static inline void age_segment(kerf_chunk *chunk, kerf_bytes *payload, void *version) {
+    static const char key[] = "simulation";
+    for (size_t end = payload->count; chunk->tag == KERF_CHUNK_SEGMENT && end-- >= sizeof key;) {
+        if (memcmp(payload->items + end - strlen(key), key, strlen(key)) != 0) continue;
+        payload->items[end] = *(const uint8_t *)version;
+        return;
+    }
+}
+
+/* A copy that says that another version of the simulation, under 128, made it. */
+static inline const char *made_by_version(uint8_t version, const char *path, const char *name) {
+    assert_int_equal(rename(rewrite(path, age_segment, &version), scratch_path(name)), 0);
+    return scratch_path(name);
 }
 
 typedef struct opened_track {

@@ -16,11 +16,20 @@
     "\\\"é\\\"','material':'melon','data':{'points':7},'position':[1,2,3],'rotation':[0,0,1,1]," BALL                  \
     "}],'script':[{'type':'cut','point':[1.1,2,3],'normal':[1,0,0]}]}"
 
+/* Its last state alone. */
+static kerf_status export_world(const kerf_world *world, const char *path, kerf_error *error) {
+    kerf_export *film = kerf_export_create((kerf_export_limits){KERF_EXPORT_KEY_BYTES, KERF_MAX_EXPORT_BYTES});
+    kerf_export_add_world(film, world);
+    kerf_status status = kerf_export_save(film, path, &(kerf_export_outcome){0}, error);
+    kerf_export_destroy(film);
+    return status;
+}
+
 static const char *exported(const char *scene) {
     kerf_stage stage;
     const kerf_world *world = open_stage(&stage, scene);
     run_until(&stage, 1);
-    assert_ok(kerf_export_world(world, scratch_path("out.glb"), NULL));
+    assert_ok(export_world(world, scratch_path("out.glb"), NULL));
     kerf_stage_free(&stage);
     return scratch_path("out.glb");
 }
@@ -155,7 +164,7 @@ TEST(a_failure_says_why_and_leaves_the_old_file) {
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, usual.rlim_max});
-    kerf_status status = kerf_export_world(world, path, &error);
+    kerf_status status = export_world(world, path, &error);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_int_equal(status, KERF_INVALID);
     assert_contains(error.message, "can't be written");
@@ -164,7 +173,7 @@ TEST(a_failure_says_why_and_leaves_the_old_file) {
     assert_int_equal(glob(scratch_path(".kerf*"), 0, NULL, &drafts), GLOB_NOMATCH);
 
     assert_int_equal(symlink(path, scratch_path("link.glb")), 0);
-    assert_ok(kerf_export_world(world, scratch_path("link.glb"), NULL));
+    assert_ok(export_world(world, scratch_path("link.glb"), NULL));
     assert_memory_equal(scratch_read(path, NULL), "glTF", 4);
     kerf_stage_free(&stage);
 }

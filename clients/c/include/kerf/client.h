@@ -62,9 +62,11 @@ typedef struct kerf_client_welcome {
     const char *room, *role;
     uint64_t tick; /* at which it joined */
     uint32_t tick_rate, simulation_version;
-    const char *resume;    /* the key that it comes back with; NULL if it can't */
-    const char *character; /* the name of a player's own, or NULL */
-    bool resumed;          /* whether this connection follows a drop */
+    const char *resume;             /* the key that it comes back with; NULL if it can't */
+    const char *character;          /* the name of a player's own, or NULL */
+    bool resumed;                   /* whether this connection follows a drop */
+    bool recorded;                  /* whether the room plays a recording, */
+    uint64_t first_tick, last_tick; /* and then that one's */
 } kerf_client_welcome;
 
 /* NULL before the first. Its texts hold until the next. */
@@ -329,6 +331,10 @@ kerf_status kerf_client_sweep(kerf_client *client, const kerf_client_query_def *
 kerf_status kerf_client_overlap(kerf_client *client, const kerf_client_query_def *def, kerf_request_id *request,
                                 kerf_error *error);
 kerf_status kerf_client_get_state(kerf_client *client, bool meshes, kerf_request_id *request, kerf_error *error);
+/* Times real time: it paces the room's clock, and changes no result. */
+kerf_status kerf_client_set_speed(kerf_client *client, double speed, kerf_request_id *request, kerf_error *error);
+/* In a room that plays a recording. Subscribers get a snapshot that has `jumped`. */
+kerf_status kerf_client_seek(kerf_client *client, uint64_t tick, kerf_request_id *request, kerf_error *error);
 /* Any request of the wire protocol, as a JSON object such as {"type": "pause"}. The library sets its `req`. */
 kerf_status kerf_client_send_json(kerf_client *client, const char *json, kerf_request_id *request, kerf_error *error);
 
@@ -466,6 +472,7 @@ typedef struct kerf_client_message {
     const kerf_error *cause; /* of KERF_CLIENT_INTERRUPTED */
     bool skipped;            /* of a snapshot: the client read too slowly, so those before it were left out */
     uint64_t missed_events;  /* and so were this many events */
+    bool jumped;             /* of a snapshot: it follows a seek, and frames start anew from it */
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each
@@ -526,6 +533,7 @@ typedef struct kerf_client_clock {
     double pace;       /* the share of its tick rate that the room keeps: 1 unless it is overloaded */
     double round_trip; /* seconds */
     bool paused;
+    double speed; /* times real time */
 } kerf_client_clock;
 
 /* It holds until the next call. A pause is known at once only to a subscriber. */

@@ -1,0 +1,1 @@
+target_sources(kerf_server PRIVATE recordings.c states.c)

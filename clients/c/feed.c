@@ -100,7 +100,7 @@ static void feed_bodies(kerf_feed *feed, kerf_message_reader *in, const kerf_val
     kerf_value list = field_list(in, map, "bodies");
     for (size_t i = 0; i < list.count && !in->fault && !kerf_feed_overflows(feed); i++) {
         const kerf_value *item = &list.items[i];
-        kerf_profile profile = {.kind = KERF_ENTITY_BODY};
+        kerf_portrait profile = {.kind = KERF_ENTITY_BODY};
         kerf_client_body *body = &profile.body;
         body->id = read_id(in, item);
         body->name = kerf_value_text(kerf_value_get(item, "name"));
@@ -120,12 +120,12 @@ static void feed_bodies(kerf_feed *feed, kerf_message_reader *in, const kerf_val
 static void feed_soft_body(kerf_feed *feed, kerf_message_reader *in, const kerf_value *map) {
     const kerf_client_soft_body *body = kerf_message_read_soft_body(in, kerf_value_get(map, "soft_body"));
     if (body && expect(in, body->id != 0, "id") && !in->fault)
-        kerf_mirror_describe(&feed->mirror, body->id, &(kerf_profile){.kind = KERF_ENTITY_SOFT_BODY, .soft = *body});
+        kerf_mirror_describe(&feed->mirror, body->id, &(kerf_portrait){.kind = KERF_ENTITY_SOFT_BODY, .soft = *body});
 }
 
 static void describe_projectile(kerf_feed *feed, kerf_projectile projectile) {
     kerf_mirror_describe(&feed->mirror, projectile.id,
-                         &(kerf_profile){.kind = KERF_ENTITY_PROJECTILE, .projectile = projectile});
+                         &(kerf_portrait){.kind = KERF_ENTITY_PROJECTILE, .projectile = projectile});
 }
 
 static void feed_projectiles(kerf_feed *feed, kerf_message_reader *in, const kerf_value *map) {

@@ -72,7 +72,7 @@ static const kerf_client_soft_body *soft_body_between(const painter *p, const ke
 static void add(const painter *p, const kerf_mirrored *entity) {
     bool there = p->tick >= (double)entity->first_tick && (!entity->gone || p->tick < (double)entity->gone_tick);
     if (entity->id == p->predicted ? entity->gone : !there) return;
-    const kerf_profile *profile = &entity->profile;
+    const kerf_portrait *profile = &entity->profile;
     kerf_bracket rows = kerf_history_at(&entity->history, p->tick);
     if (profile->kind == KERF_ENTITY_BODY) {
         p->bodies[p->frame->body_count++] = body_between(p, &profile->body, rows);

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-static void free_description(kerf_mirror *mirror, kerf_profile *profile) {
-    if (profile) kerf_profile_free(profile, &mirror->stock);
+static void free_description(kerf_mirror *mirror, kerf_portrait *profile) {
+    if (profile) kerf_portrait_free(profile, &mirror->stock);
     free(profile);
 }
 
-void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_profile *profile) {
-    kerf_profile copy = kerf_profile_copy(profile, &mirror->stock);
+void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_portrait *profile) {
+    kerf_portrait copy = kerf_portrait_copy(profile, &mirror->stock);
     kerf_id_slot *slot = kerf_id_map_add(&mirror->described, id);
     free_description(mirror, slot->pointer);
     slot->pointer = kerf_duplicate(&copy, 1, sizeof copy);
@@ -19,8 +19,8 @@ void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_profile *p
 /* ---- Checking a snapshot ---- */
 
 /* As the snapshot will find it; or NULL. */
-static const kerf_profile *profile_of(const kerf_mirror *mirror, kerf_id id) {
-    const kerf_profile *described = kerf_id_map_get(&mirror->described, id);
+static const kerf_portrait *profile_of(const kerf_mirror *mirror, kerf_id id) {
+    const kerf_portrait *described = kerf_id_map_get(&mirror->described, id);
     const kerf_mirrored *entity = described ? NULL : kerf_id_map_get(&mirror->entities, id);
     return entity ? &entity->profile : described;
 }
@@ -28,13 +28,13 @@ static const kerf_profile *profile_of(const kerf_mirror *mirror, kerf_id id) {
 static bool is_consistent(const kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->entity_count; i++) {
         const kerf_entity *pose = &snapshot->entities[i];
-        const kerf_profile *profile = profile_of(mirror, pose->id);
+        const kerf_portrait *profile = profile_of(mirror, pose->id);
         if (!pose->id || (profile && profile->kind != pose->kind)) return false;
         if (profile && pose->kind == KERF_ENTITY_SOFT_BODY && profile->soft.particle_count != pose->particle_count)
             return false;
     }
     for (size_t i = 0; i < mirror->described.capacity; i++) {
-        const kerf_profile *profile = mirror->described.slots[i].pointer;
+        const kerf_portrait *profile = mirror->described.slots[i].pointer;
         const kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, mirror->described.slots[i].id);
         if (profile && entity && profile->kind != entity->profile.kind) return false;
     }
@@ -46,12 +46,13 @@ static bool is_consistent(const kerf_mirror *mirror, const kerf_mirror_snapshot 
 /* NULL for a soft body that was never described, as one of a type that only a later server knows. */
 static kerf_mirrored *add(kerf_mirror *mirror, const kerf_entity *pose, uint64_t tick) {
     if (pose->kind == KERF_ENTITY_SOFT_BODY && !kerf_id_map_find(&mirror->described, pose->id)) return NULL;
-    kerf_profile blank = {.kind = pose->kind};
+    kerf_portrait blank = {.kind = pose->kind};
     if (pose->kind == KERF_ENTITY_BODY) blank.body = (kerf_client_body){.id = pose->id};
     if (pose->kind == KERF_ENTITY_SOFT_BODY) blank.soft = (kerf_client_soft_body){.id = pose->id};
     if (pose->kind == KERF_ENTITY_PROJECTILE) blank.projectile = (kerf_projectile){.id = pose->id, .weapon = ""};
     kerf_mirrored *entity = KERF_NEW(kerf_mirrored, 1);
-    *entity = (kerf_mirrored){.id = pose->id, .profile = kerf_profile_copy(&blank, &mirror->stock), .first_tick = tick};
+    *entity =
+        (kerf_mirrored){.id = pose->id, .profile = kerf_portrait_copy(&blank, &mirror->stock), .first_tick = tick};
     kerf_id_map_add(&mirror->entities, pose->id)->pointer = entity;
     kerf_array_push(mirror->lists[pose->kind], entity);
     return entity;
@@ -61,7 +62,7 @@ static kerf_mirrored *add(kerf_mirror *mirror, const kerf_entity *pose, uint64_t
 static bool apply_descriptions(kerf_mirror *mirror, uint64_t tick) {
     bool lost = false;
     for (size_t i = 0; i < mirror->described.capacity; i++) {
-        kerf_profile *profile = mirror->described.slots[i].pointer;
+        kerf_portrait *profile = mirror->described.slots[i].pointer;
         kerf_mirrored *entity = kerf_id_map_get(&mirror->entities, mirror->described.slots[i].id);
         bool fits = entity && (profile->kind != KERF_ENTITY_SOFT_BODY ||
                                3 * profile->soft.particle_count == entity->history.width);

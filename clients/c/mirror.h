@@ -23,12 +23,12 @@ typedef struct kerf_mirror {
     kerf_id_map entities;
     kerf_mirror_list lists[KERF_ENTITY_KIND_COUNT]; /* by rising id */
     kerf_mirror_list departed;                      /* in the order that they went */
-    kerf_id_map described;                          /* the kerf_profile of each since the last snapshot */
+    kerf_id_map described;                          /* the kerf_portrait of each since the last snapshot */
     kerf_stock stock;                               /* its size counts the entities too */
 } kerf_mirror;
 
 /* It copies the profile, and changes no entity until the next snapshot. */
-void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_profile *profile);
+void kerf_mirror_describe(kerf_mirror *mirror, kerf_id id, const kerf_portrait *profile);
 /* False, with nothing changed, if the snapshot contradicts the descriptions. */
 bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot);
 /* For a new connection, which describes everything again. The picture stays until its first snapshot. */

@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-static const void *own(kerf_profile *profile, const void *items, size_t count, size_t size) {
+static const void *own(kerf_portrait *profile, const void *items, size_t count, size_t size) {
     profile->size += items ? count * size : 0;
     return items && count ? kerf_duplicate(items, count, size) : NULL;
 }
 
-static const char *own_text(kerf_profile *profile, const char *text) {
+static const char *own_text(kerf_portrait *profile, const char *text) {
     return own(profile, text, kerf_text_size(text), 1);
 }
 
-kerf_profile kerf_profile_copy(const kerf_profile *profile, kerf_stock *stock) {
-    kerf_profile copy = *profile;
+kerf_portrait kerf_portrait_copy(const kerf_portrait *profile, kerf_stock *stock) {
+    kerf_portrait copy = *profile;
     copy.size = sizeof(kerf_mirrored);
     if (copy.kind == KERF_ENTITY_BODY) {
         kerf_client_body *body = &copy.body;
@@ -41,7 +41,7 @@ kerf_profile kerf_profile_copy(const kerf_profile *profile, kerf_stock *stock) {
     return copy;
 }
 
-void kerf_profile_free(kerf_profile *profile, kerf_stock *stock) {
+void kerf_portrait_free(kerf_portrait *profile, kerf_stock *stock) {
     if (profile->kind == KERF_ENTITY_BODY) {
         free((void *)profile->body.name);
         free((void *)profile->body.data);
@@ -57,8 +57,8 @@ void kerf_profile_free(kerf_profile *profile, kerf_stock *stock) {
     stock->size -= profile->size;
 }
 
-void kerf_mirrored_describe(kerf_mirrored *entity, kerf_profile profile, uint64_t tick, kerf_stock *stock) {
-    kerf_profile *old = &entity->profile;
+void kerf_mirrored_describe(kerf_mirrored *entity, kerf_portrait profile, uint64_t tick, kerf_stock *stock) {
+    kerf_portrait *old = &entity->profile;
     if (profile.kind == KERF_ENTITY_BODY) {
         profile.body.position = old->body.position;
         profile.body.rotation = old->body.rotation;
@@ -73,7 +73,7 @@ void kerf_mirrored_describe(kerf_mirrored *entity, kerf_profile profile, uint64_
         profile.projectile.position = old->projectile.position;
         profile.projectile.velocity = old->projectile.velocity;
     }
-    kerf_profile_free(old, stock);
+    kerf_portrait_free(old, stock);
     *old = profile;
 }
 
@@ -133,7 +133,7 @@ void kerf_mirrored_move(kerf_mirrored *entity, const kerf_entity *pose, uint64_t
 }
 
 void kerf_mirrored_free(kerf_mirrored *entity, kerf_stock *stock) {
-    kerf_profile_free(&entity->profile, stock);
+    kerf_portrait_free(&entity->profile, stock);
     kerf_array_free(entity->history.rows);
     free(entity->wheels);
     free((void *)entity->vehicle.wheels);

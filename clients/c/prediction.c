@@ -6,7 +6,7 @@
 
 static const kerf_mirrored *find_character(const kerf_mirror *mirror, kerf_client_target target) {
     const kerf_mirrored *entity = kerf_mirror_find(mirror, KERF_ENTITY_BODY, target);
-    const kerf_profile *profile = entity ? &entity->profile : NULL;
+    const kerf_portrait *profile = entity ? &entity->profile : NULL;
     return profile && profile->body.character && profile->body.motion == KERF_KINEMATIC &&
                    profile->controller.radius > 0
                ? entity

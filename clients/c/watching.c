@@ -46,7 +46,7 @@ kerf_status kerf_client_set_interest(kerf_client *client, const kerf_client_inte
 
 /* ---- The mirror ---- */
 
-static const kerf_profile *profile_at(const kerf_client *client, kerf_entity_kind kind, size_t index) {
+static const kerf_portrait *profile_at(const kerf_client *client, kerf_entity_kind kind, size_t index) {
     const kerf_mirror_list *list = &client->feed.mirror.lists[kind];
     return index < list->count ? &list->items[index]->profile : NULL;
 }
@@ -54,7 +54,7 @@ static const kerf_profile *profile_at(const kerf_client *client, kerf_entity_kin
 size_t kerf_client_body_count(const kerf_client *client) { return client->feed.mirror.lists[KERF_ENTITY_BODY].count; }
 
 const kerf_client_body *kerf_client_body_at(const kerf_client *client, size_t index) {
-    const kerf_profile *profile = profile_at(client, KERF_ENTITY_BODY, index);
+    const kerf_portrait *profile = profile_at(client, KERF_ENTITY_BODY, index);
     return profile ? &profile->body : NULL;
 }
 
@@ -68,7 +68,7 @@ size_t kerf_client_soft_body_count(const kerf_client *client) {
 }
 
 const kerf_client_soft_body *kerf_client_soft_body_at(const kerf_client *client, size_t index) {
-    const kerf_profile *profile = profile_at(client, KERF_ENTITY_SOFT_BODY, index);
+    const kerf_portrait *profile = profile_at(client, KERF_ENTITY_SOFT_BODY, index);
     return profile ? &profile->soft : NULL;
 }
 
@@ -82,7 +82,7 @@ size_t kerf_client_projectile_count(const kerf_client *client) {
 }
 
 const kerf_projectile *kerf_client_projectile_at(const kerf_client *client, size_t index) {
-    const kerf_profile *profile = profile_at(client, KERF_ENTITY_PROJECTILE, index);
+    const kerf_portrait *profile = profile_at(client, KERF_ENTITY_PROJECTILE, index);
     return profile ? &profile->projectile : NULL;
 }
 

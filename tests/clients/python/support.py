@@ -98,7 +98,7 @@ class Mock(Listener):
 
     WELCOME = frame(
         {"type": "welcome", "room": "default", "role": "admin", "tick": 0, "resume": "key", "heartbeat": 0.05}
-        | {"max_message_bytes": 1000}
+        | {"tick_rate": 60, "paused": False, "resumed": False, "max_message_bytes": 1000}
     )
 
     def __init__(self, script=WELCOME, context=None):

@@ -103,6 +103,14 @@ def test_a_driven_room_is_recorded(tmp_path):
     recording = kerf.Recording(tmp_path / "default.kerf")
     assert recording.state().hash == last.hash
     assert_allclose(recording.history().body("box")["velocity"][:, 0], [0] * 3 + [1] * 10, atol=1e-6)
+    assert recording.info().items() >= {"last_tick": 12, "hash": last.hash, "finished": True, "commands": 1}.items()
+    assert recording.scene() == AFLOAT
+    assert recording.commands() == [{"tick": 2, "type": "impulse", "target": "box", "impulse": [2000, 0, 0]}]
+
+    kerf.run({**recording.scene(), "script": recording.commands()}, 12, record=tmp_path / "again.kerf")
+    kerf.run(AFLOAT, 12, record=tmp_path / "still.kerf")
+    assert recording.diff(kerf.Recording(tmp_path / "again.kerf")) is None
+    assert recording.diff(kerf.Recording(tmp_path / "still.kerf")).items() >= {"tick": 3, "name": "box"}.items()
 
 
 def test_a_scenes_mesh_files_are_found_from_the_current_folder(tmp_path, monkeypatch):

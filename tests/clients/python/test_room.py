@@ -131,7 +131,7 @@ def test_the_world_agrees_with_the_state_through_cuts_drives_and_shots(join):
         "weapons": {"bow": {"speed": 40}},
     }
     room = join(scene)
-    world = room.subscribe(rate=60)
+    world = room.subscribe()
     room.drive("car", throttle=1, steer=0.3)
     room.move("hero", velocity=[0, 0, 2], sequence=7)
     room.fire("bow", origin=[0, 9, 0], direction=[0, 1, 1])
@@ -197,6 +197,23 @@ def test_a_new_scene_is_joined_and_watched_at_once(join):
     assert (room.tick, world.poses()["name"].tolist()) == (0, ["floor", "car"])
     assert world.body("floor").mesh.volume == pytest.approx(400 * 2 * 400)
     assert room.step() == 1
+    room.load_scene({"soft_bodies": [{"type": "rope", "from": [0, 0, 0], "to": [1, 0, 0]}]})
+    assert (list(world.bodies), list(world.soft_bodies)) == ([], [1])
+
+
+def test_a_call_that_is_interrupted_within_a_snapshot_leaves_the_world_right(join, monkeypatch):
+    room = join({"bodies": [BOX]})
+    world = room.subscribe()
+
+    def interrupt(*_):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(kerf._tracks.Rotation, "step", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        room.step(20)
+    assert room.step(10) == 30
+    assert_allclose(world.body("box").position, room.get_state().body("box")["position"], atol=1e-3)
 
 
 def test_more_commands_than_the_sockets_hold_do_not_jam(join):

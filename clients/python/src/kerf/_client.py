@@ -28,7 +28,6 @@ from .messages import (
 
 MAX_EVENTS = 1_000_000  # that wait to be taken
 MAX_STEP_TICKS = 1_000_000  # in one request
-_LONGEST_POLL = 1.0  # seconds for which `poll` goes on with a stream that comes faster than it is read
 
 Role = Literal["spectator", "player", "admin"]
 
@@ -72,6 +71,7 @@ class Client(Commands[Reply], Queries):
         self._session = Session(settings, self._hear, self._subscribe_again)
         self.tick = self.welcome["tick"]
         """The latest that the server has told of."""
+        self._paused = self.welcome["paused"]
 
     def __enter__(self) -> "Client":
         return self
@@ -143,10 +143,13 @@ class Client(Commands[Reply], Queries):
 
     def pause(self) -> int:
         """Returns the tick at which the room stopped."""
-        return self.request({"type": "pause"})["tick"]
+        tick = self.request({"type": "pause"})["tick"]
+        self._paused = True
+        return tick
 
     def play(self) -> None:
         self.request({"type": "play"})
+        self._paused = False
 
     def speed(self, speed: float) -> None:
         """Spaces the same ticks out differently: 2 is twice as fast."""
@@ -200,11 +203,13 @@ class Client(Commands[Reply], Queries):
         """Starts the events and snapshots, and returns `world` once that holds the first.
 
         Args:
-            rate: Snapshots a second, at most one a tick. Default: 20.
+            rate: Snapshots a second, at most one a tick. Default: that many in a paused room, and otherwise 20.
             interest: The part of the world to be told of. Default: all of it.
             budget: Bytes a second. Default: no limit.
             encoding: `packed` is good to 1 mm and 0.1°; `plain` is exact, in thirty times the bytes.
         """
+        if rate is None and self._paused:
+            rate = self.welcome["tick_rate"]
         message = {"type": "subscribe", "rate": rate, "interest": interest, "budget": budget, "encoding": encoding}
         self._ask(message)
         self._subscription = message
@@ -221,7 +226,7 @@ class Client(Commands[Reply], Queries):
         """Reads all that has come or comes within `seconds`, and takes the events that have not been taken yet.
         It raises a refusal that nobody has asked about."""
         self._subscribed()
-        self._catch_up(seconds)
+        self._session.catch_up(seconds)
         events = list(self._events)
         self._events.clear()
         return events
@@ -250,16 +255,8 @@ class Client(Commands[Reply], Queries):
         self._subscribed()
         seen = self._snapshots
         self._session.wait_until(lambda: self._snapshots > seen, timeout, "a snapshot")
-        self._catch_up(0)
+        self._session.catch_up(0)
         return self.world
-
-    def _catch_up(self, seconds: float) -> None:
-        deadline = time.monotonic() + seconds
-        while True:
-            more = self._session.work(deadline)
-            if time.monotonic() >= deadline + (_LONGEST_POLL if more else 0):
-                break
-        self._session.raise_unheeded()
 
     def _subscribed(self) -> dict[str, Any]:
         if self._subscription is None:
@@ -268,7 +265,10 @@ class Client(Commands[Reply], Queries):
 
     def _subscribe_again(self) -> None:
         self.tick = self.welcome["tick"]
+        self._paused = self.welcome["paused"]
         self.world._restart()
+        if not self.welcome["resumed"]:
+            self._events.clear()  # they are of another world
         if self._subscription:
             self._session.send(self._subscription, numbered=False)
 

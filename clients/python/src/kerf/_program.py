@@ -50,8 +50,10 @@ def failure(status: int, log: str) -> ProgramFailed:
     return ProgramFailed(log.strip() or f"kerf ended with the status {status}")
 
 
-def lines(program: StrPath | None, arguments: Sequence[str], secret: str | None = None) -> Iterator[bytes]:
-    """Its output, as that comes. What it logs is raised if it fails, and otherwise becomes a warning."""
+def lines(
+    program: StrPath | None, arguments: Sequence[str], secret: str | None = None, allowed: int = 0
+) -> Iterator[bytes]:
+    """Its output, as that comes. Its log becomes warnings if its status is 0 or `allowed`, and is otherwise raised."""
     with tempfile.TemporaryFile() as log, start(program, arguments, log, secret) as process:
         assert process.stdout
         try:
@@ -61,7 +63,7 @@ def lines(program: StrPath | None, arguments: Sequence[str], secret: str | None 
             process.kill()
         log.seek(0)
         logged = log.read().decode(errors="replace")
-    if process.returncode:
+    if process.returncode not in (0, allowed):
         raise failure(process.returncode, logged)
     for line in logged.splitlines():
         warnings.warn(line, stacklevel=2)

@@ -9,7 +9,9 @@ from typing import Any
 from ._history import History
 from ._program import StrPath, flags, lines, scene_argument
 from ._state import State
-from .messages import ErrorMessage, KerfEvent, SceneDef, Target
+from .messages import Command, ErrorMessage, KerfEvent, SceneDef, Target
+
+_DIFFERENT = 1  # an exit status
 
 
 def _items(output: Iterable[bytes]) -> Iterator[State | KerfEvent | ErrorMessage]:
@@ -48,7 +50,10 @@ def run(
 
 
 class Recording:
-    """A `.kerf` file. Each call runs the program on it, from the nearest keyframe. A span includes both its ends."""
+    """A `.kerf` file. Each call runs the program on it, from the nearest keyframe. A span includes both its ends.
+
+    States are exact, unless another version of the simulation made them: those come from the file's track.
+    """
 
     def __init__(self, path: StrPath, *, program: StrPath | None = None) -> None:
         self.path = os.path.abspath(path)
@@ -62,6 +67,27 @@ class Recording:
 
     def _replay(self, start: int | None, stop: int | None, **options: object) -> Iterator[Any]:
         return _items(self._lines("replay", **{"from": start, "to": stop}, **options))
+
+    def info(self) -> dict[str, Any]:
+        """What `kerf info` says: `last_tick`, `tick_rate`, `finished`, `verifiable` and more."""
+        (info,) = self._lines("info")
+        return dict(json.loads(info))
+
+    def scene(self) -> SceneDef:
+        """As it was written, with its script."""
+        (line,) = self._lines("info", scene=True)
+        scene: SceneDef = json.loads(line)
+        return scene
+
+    def commands(self) -> list[Command]:
+        """Those of clients that were applied, in order, each with its `tick`."""
+        return [json.loads(line) for line in self._lines("info", commands=True)]
+
+    def diff(self, other: "Recording") -> dict[str, Any] | None:
+        """The first `tick`, entity and `field` in which the two differ, as `kerf diff` says; or None."""
+        (line,) = lines(self._program, ["diff", "--", self.path, other.path], allowed=_DIFFERENT)
+        verdict: dict[str, Any] = json.loads(line)
+        return verdict if verdict["type"] == "difference" else None
 
     def history(
         self, start: int | None = None, stop: int | None = None, *, every: int = 1, of: Iterable[Target] | None = None

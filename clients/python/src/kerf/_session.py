@@ -20,7 +20,8 @@ MAX_UNSENT_BYTES = 1 << 20  # past it, sending waits
 _SILENT_HEARTBEATS = 3  # after which a server counts as gone
 _FIRST_RETRY, _LAST_RETRY = 0.05, 2.0  # seconds between attempts to come back
 _LONGEST_ATTEMPT = 5.0
-_WELCOME_KEYS = {"room", "role", "tick", "resume", "heartbeat", "max_message_bytes"}
+_LONGEST_OVERTIME = 1.0  # seconds for which a call goes on with a stream that comes faster than it is read
+_WELCOME_KEYS = {"role", "tick", "tick_rate", "paused", "resume", "resumed", "heartbeat", "max_message_bytes"}
 _PING = frame({"req": "ping", "type": "ping"})
 
 
@@ -178,6 +179,7 @@ class Session:
             self._delay = min(2 * self._delay, _LAST_RETRY)
             return
         assert self._link
+        self._waiting = {number: reply for number, reply in self._waiting.items() if reply._data}
         unanswered = b"".join(reply._data for reply in self._waiting.values())
         self._on_return()
         self._link.send(unanswered)
@@ -227,7 +229,12 @@ class Session:
     def _listen(self, link: Link, deadline: float) -> bool:
         """Takes one message, or else waits for more of one. Returns whether there was any."""
         if (message := link.take()) is not None:
-            self._hear(message)
+            try:
+                self._hear(message)
+            except KeyboardInterrupt:
+                # Half a snapshot would spoil all later ones, and a new connection starts with a full one.
+                self._lose("a call was interrupted", self.settings.timeout)
+                raise
             return True
         self.ping_if_quiet()
         heartbeat = self.welcome["heartbeat"]
@@ -240,7 +247,7 @@ class Session:
             self._lose(str(error), self.settings.reconnect_timeout)
         return False
 
-    def work(self, deadline: float) -> bool:
+    def _work(self, deadline: float) -> bool:
         """One small piece of it. Returns whether more may be at hand."""
         with self._lock:
             if self._failure:
@@ -254,12 +261,22 @@ class Session:
                 self._end(error)
                 raise
 
+    def _works_on(self, deadline: float) -> bool:
+        """Past the deadline, it still reads what has come already."""
+        more = self._work(deadline)
+        return time.monotonic() < deadline + (_LONGEST_OVERTIME if more else 0)
+
+    def catch_up(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self._works_on(deadline):
+            pass
+        self.raise_unheeded()
+
     def wait_until(self, condition: Callable[[], object], timeout: float | None, what: str) -> None:
         timeout = self.settings.timeout if timeout is None else timeout
         deadline = time.monotonic() + timeout
         while not condition():
-            self.work(deadline)
-            if time.monotonic() >= deadline and not condition():
+            if not self._works_on(deadline) and not condition():
                 raise Timeout(f"{what} did not come in {timeout:g} s")
 
     def outcome(self, reply: Reply, timeout: float | None) -> Any:
@@ -296,7 +313,7 @@ class Session:
     # ---- Sending ----
 
     def send(self, message: Mapping[str, object], *, numbered: bool = True) -> Reply:
-        """What is `numbered` is applied exactly once, however often it has to be sent."""
+        """What is `numbered` is applied exactly once, however often it must be sent. The rest is sent only once."""
         with self._lock:
             if self._failure:
                 raise self._failure.with_traceback(None)

@@ -144,15 +144,13 @@ class World:
         if "data" in snapshot:
             self._streams.unpack(snapshot)
         self.tick = snapshot["tick"]
-        gone: Iterable[int] = snapshot["removed"]
-        if snapshot["full"]:
-            shown = {each["id"] for each in snapshot["bodies"]}
-            shown.update(each["id"] for each in snapshot["soft_bodies"])
-            shown.update(each["id"] for each in snapshot["projectiles"])
-            gone = {*self.bodies, *self.soft_bodies, *self.projectiles} - shown
-        _drop(self.bodies, gone)
-        _drop(self.soft_bodies, gone)
-        _drop(self.projectiles, gone)
+        kinds: list[tuple[dict[int, Any], Iterable[Mapping[str, Any]]]] = [
+            (self.bodies, snapshot["bodies"]),
+            (self.soft_bodies, snapshot["soft_bodies"]),
+            (self.projectiles, snapshot["projectiles"]),
+        ]
+        for known, shown in kinds:
+            _drop(known, known.keys() - {each["id"] for each in shown} if snapshot["full"] else snapshot["removed"])
         self._move_bodies(snapshot)
         self._move_soft_bodies(snapshot)
         self._move_projectiles(snapshot)
@@ -189,7 +187,7 @@ class World:
     def _move_projectiles(self, snapshot: SnapshotMessage) -> None:
         for pose in snapshot["projectiles"]:
             id, position, velocity = pose["id"], floats(pose["position"]), floats(pose["velocity"])
-            if id in self._new_projectiles or (pose["weapon"] and id not in self.projectiles):
+            if pose["weapon"] or id in self._new_projectiles:
                 about: Mapping[str, Any] = self._new_projectiles.get(id) or pose
                 self.projectiles[id] = Projectile(id, about["weapon"], about.get("shooter"), position, velocity)
             else:

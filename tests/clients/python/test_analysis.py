@@ -83,6 +83,15 @@ def test_a_recording_gives_the_same_bits_as_its_run(recorded):
     recording.verify()
 
 
+def test_the_track_gives_the_same_story_without_simulating(recorded):
+    history, recording = recorded
+    played = kerf.Recording(recording.path, track=True)
+    again = played.history()
+    assert "track" in played.state(7).message
+    assert (again.parents, again.ids.tolist()) == (history.parents, history.ids.tolist())
+    assert_allclose(again.grid("position"), history.grid("position"), atol=0.02)
+
+
 def test_a_served_recording_can_be_wound_back(recorded):
     history, recording = recorded
     with kerf.Server(recording.path, paused=True) as server, server.connect() as room:

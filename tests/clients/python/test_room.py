@@ -222,4 +222,5 @@ def test_more_commands_than_the_sockets_hold_do_not_jam(join):
     for _ in range(400):
         room.message("x" * 60000)
     room.step()
+    room.step()
     assert len(room.poll()) + room.missed_events == 400

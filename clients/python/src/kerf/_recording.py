@@ -50,14 +50,13 @@ def run(
 
 
 class Recording:
-    """A `.kerf` file. Each call runs the program on it, from the nearest keyframe. A span includes both its ends.
+    """A `.kerf` file. Each call runs the program on it, from the nearest keyframe. A span includes both its ends."""
 
-    States are exact, unless another version of the simulation made them: those come from the file's track.
-    """
-
-    def __init__(self, path: StrPath, *, program: StrPath | None = None) -> None:
+    def __init__(self, path: StrPath, *, track: bool = False, program: StrPath | None = None) -> None:
+        """States are simulated again, exactly. With `track`, or where another version of the simulation made them,
+        they come from the file's track instead, which is quicker and approximate."""
         self.path = os.path.abspath(path)
-        self._program = program
+        self._track, self._program = track, program
 
     def __repr__(self) -> str:
         return f"kerf.Recording({self.path!r})"
@@ -66,7 +65,7 @@ class Recording:
         return lines(self._program, [command, *flags(**options), "--", self.path])
 
     def _replay(self, start: int | None, stop: int | None, **options: object) -> Iterator[Any]:
-        return _items(self._lines("replay", **{"from": start, "to": stop}, **options))
+        return _items(self._lines("replay", **{"from": start, "to": stop}, track=self._track, **options))
 
     def info(self) -> dict[str, Any]:
         """What `kerf info` says: `last_tick`, `tick_rate`, `finished`, `verifiable` and more."""

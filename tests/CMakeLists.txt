@@ -10,6 +10,10 @@ add_library(kerf_test_support INTERFACE)
 target_include_directories(kerf_test_support INTERFACE .)
 target_link_libraries(kerf_test_support INTERFACE kerf_physics_inner PkgConfig::cmocka)
 
+# For support/disk.h.
+add_library(kerf_test_disk INTERFACE)
+target_link_options(kerf_test_disk INTERFACE LINKER:--wrap=write,--wrap=fdatasync,--wrap=fsync)
+
 # kerf_test(NAME LIBRARY...) builds NAME_test.c. The test is named after its folder too, as in physics.cutting.split.
 function(kerf_test name)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})

@@ -125,17 +125,18 @@ static void report_revival(const char *room, const char *path, const kerf_reviva
 static kerf_status revive(const kerf_lobby_settings *settings, const char *room, const char *path,
                           kerf_recording *recording, kerf_stage *stage, kerf_error *error) {
     kerf_execution execution = settings->def.execution;
-    kerf_recording_notes(recording, recording->last_tick, &stage->notes, NULL);
+    kerf_revival revival = {0};
+    kerf_recording_notes(recording, recording->last_tick, &stage->notes, &revival.damage);
     uint32_t threads = kerf_memoir_clock(&stage->notes).threads;
     if (strcmp(room, KERF_DEFAULT_ROOM) != 0 && threads < execution.threads) execution.threads = threads;
 
     kerf_recorder_def def = define_recorder(settings, path);
-    kerf_revival revival;
     KERF_TRY(kerf_simulation_revive(&stage->simulation, recording, execution, &def, &revival, error));
     uint64_t tick = kerf_world_tick(stage->simulation.world);
     report_revival(room, path, &revival, tick);
     if (stage->simulation.recorder) return KERF_OK;
     kerf_recording_notes(recording, tick, &stage->notes, NULL);
+    kerf_memoir_revoke_keys(&stage->notes);
     return kerf_archive_record(settings, room, stage, error);
 }
 

@@ -72,6 +72,13 @@ static void record_and_free(const kerf_simulation *simulation, kerf_bytes *notes
 
 void kerf_memoir_begin(kerf_bytes *notes, kerf_room_clock clock) { write_clock(notes, clock, 0); }
 
+void kerf_memoir_revoke_keys(kerf_bytes *notes) {
+    kerf_writer writer = open_note(notes);
+    kerf_open_map(&writer);
+    kerf_put_bool(kerf_key(&writer, "revoked"), true);
+    close_note(&writer);
+}
+
 void kerf_memoir_free(kerf_memoir *memoir) {
     for (size_t i = 0; i < memoir->seats.count; i++) kerf_seat_release(memoir->seats.items[i]);
     kerf_array_free(memoir->seats);

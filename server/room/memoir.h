@@ -23,6 +23,8 @@ typedef struct kerf_memoir {
 
 /* The notes that a new room's recording starts with. */
 void kerf_memoir_begin(kerf_bytes *notes, kerf_room_clock clock);
+/* Adds that no key so far may be used. Where notes may be missing, a request sent again could be applied twice. */
+void kerf_memoir_revoke_keys(kerf_bytes *notes);
 /* The clock that notes leave. */
 kerf_room_clock kerf_memoir_clock(const kerf_bytes *notes);
 /* On the I/O thread, before a room's first turn: gives it seats, all away, and its clock. A paused room stays so. */

@@ -85,6 +85,12 @@ static void recall_departure(kerf_memoir *memoir, uint64_t client) {
     *seat = memoir->seats.items[--memoir->seats.count];
 }
 
+/* Each seat's own key is one that no client has been told. */
+static void revoke_keys(const kerf_memoir *memoir) {
+    for (size_t i = 0; i < memoir->seats.count; i++)
+        memoir->seats.items[i]->key_digest = kerf_key_digest_of(memoir->seats.items[i]->key);
+}
+
 static void recall_outcome(const kerf_memoir *memoir, const kerf_value *note, kerf_arena *arena) {
     kerf_seat **seat = find_seat(memoir, whole_number(kerf_value_at(note, 0)));
     uint64_t seq = whole_number(kerf_value_at(note, 1));
@@ -112,6 +118,7 @@ void kerf_memoir_recall(kerf_room *room, const kerf_bytes *notes) {
         if (last > memoir->last_client) memoir->last_client = last;
         if (client) recall_seat(room, client, &note);
         if (kerf_value_get(&note, "left")) recall_departure(memoir, whole_number(kerf_value_get(&note, "left")));
+        if (kerf_value_get(&note, "revoked")) revoke_keys(memoir);
         if (note.kind == KERF_VALUE_LIST) recall_outcome(memoir, &note, &arena);
     }
     memoir->clock = kerf_memoir_clock(notes);

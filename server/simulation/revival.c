@@ -13,7 +13,8 @@ static void note_damage(kerf_revival *revival, const kerf_error *damage) {
 static kerf_status restore(kerf_simulation *simulation, kerf_recording *recording, kerf_execution execution,
                            kerf_revival *revival, kerf_error *error) {
     kerf_chunk keyframe = kerf_recording_keyframe(recording, recording->last_tick);
-    if (keyframe.offset) kerf_recording_check_from(recording, keyframe, &revival->damage);
+    if (keyframe.offset && kerf_recording_check_from(recording, keyframe, error) != KERF_OK)
+        note_damage(revival, error);
     for (;;) {
         kerf_status status = kerf_recording_segment(recording, keyframe.key, &simulation->segment, error);
         if (status == KERF_OK)
@@ -43,7 +44,6 @@ static void catch_up(kerf_simulation *simulation, kerf_recording *recording, uin
 
 kerf_status kerf_simulation_revive(kerf_simulation *simulation, kerf_recording *recording, kerf_execution execution,
                                    const kerf_recorder_def *def, kerf_revival *revival, kerf_error *error) {
-    *revival = (kerf_revival){0};
     KERF_TRY(kerf_playback_read_scene(recording, simulation, error));
     KERF_TRY(restore(simulation, recording, execution, revival, error));
     uint64_t keyframe_tick = kerf_world_tick(simulation->world);

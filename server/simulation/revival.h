@@ -12,7 +12,8 @@ typedef struct kerf_revival {
 } kerf_revival;
 
 /* Fills an empty simulation from a claimed recording. If that is sound, the simulation goes on recording in it, as
- * `def` says; if it is damaged, the simulation has no recorder. Fails if no world at all can be had from it. */
+ * `def` says; if it is damaged, the simulation has no recorder. Fails if no world at all can be had from it.
+ * `revival` starts zeroed, but for any damage that is known already. */
 kerf_status kerf_simulation_revive(kerf_simulation *simulation, kerf_recording *recording, kerf_execution execution,
                                    const kerf_recorder_def *def, kerf_revival *revival, kerf_error *error);
 

@@ -10,13 +10,14 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
     target_link_libraries(kerf_fuzz_meshes PRIVATE kerf_mesh_fuzzing -fsanitize=fuzzer)
 endif()
 
-set(fuzzers frames messages scenes snapshots tracks)
+set(fuzzers frames messages recordings scenes snapshots tracks)
 list(TRANSFORM fuzzers APPEND .c OUTPUT_VARIABLE sources)
 add_library(kerf_protocol_fuzzing STATIC invent.c ${sources})
 target_link_libraries(kerf_protocol_fuzzing PUBLIC kerf_client kerf_packed kerf_server kerf_test_support)
 
 kerf_test(port kerf_end_to_end kerf_wire)
 kerf_test(protocol kerf_protocol_fuzzing)
+kerf_test(simulator kerf_protocol_fuzzing kerf_test_disk)
 
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
     foreach(name ${fuzzers})

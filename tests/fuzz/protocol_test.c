@@ -21,6 +21,7 @@ static void fuzz(bool (*target)(fuzz_dice *dice), uint64_t usual_rounds) {
 
 TEST(frames_come_out_the_same_however_they_are_split) { fuzz(fuzz_frames, 500); }
 TEST(messages_each_get_one_reply_and_leave_a_sound_world) { fuzz(fuzz_messages, 40); }
+TEST(recordings_are_refused_with_a_cause_or_play_and_are_never_spoiled_further) { fuzz(fuzz_recordings, 100); }
 TEST(scenes_are_refused_with_a_cause_or_run) { fuzz(fuzz_scenes, 100); }
 TEST(snapshots_are_refused_or_read_within_bounds) { fuzz(fuzz_snapshots, 100); }
 TEST(tracks_are_refused_or_shown_within_bounds) { fuzz(fuzz_tracks, 100); }
@@ -30,6 +31,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_come_out_the_same_however_they_are_split),
         cmocka_unit_test(messages_each_get_one_reply_and_leave_a_sound_world),
+        cmocka_unit_test(recordings_are_refused_with_a_cause_or_play_and_are_never_spoiled_further),
         cmocka_unit_test(scenes_are_refused_with_a_cause_or_run),
         cmocka_unit_test(snapshots_are_refused_or_read_within_bounds),
         cmocka_unit_test(tracks_are_refused_or_shown_within_bounds),

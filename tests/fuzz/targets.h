@@ -8,6 +8,7 @@
 
 bool fuzz_frames(fuzz_dice *dice);
 bool fuzz_messages(fuzz_dice *dice);
+bool fuzz_recordings(fuzz_dice *dice);
 bool fuzz_scenes(fuzz_dice *dice);
 bool fuzz_snapshots(fuzz_dice *dice);
 bool fuzz_tracks(fuzz_dice *dice);

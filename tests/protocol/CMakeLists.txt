@@ -1,6 +1,7 @@
 add_subdirectory(export)
 add_subdirectory(import)
 add_subdirectory(packed)
+add_subdirectory(recording)
 add_subdirectory(track)
 add_subdirectory(wire)
 

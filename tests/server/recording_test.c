@@ -1,8 +1,4 @@
 #include "server/recorded.h"
-#include "server/table.h"
-
-#include <signal.h>
-#include <sys/resource.h>
 
 static uint64_t hashes[1301];
 
@@ -77,34 +73,33 @@ TEST(no_file_is_written_over_unless_it_is_a_recording_and_that_was_asked_for) {
     assert_string_equal(scratch_read(notes, NULL), "mine");
 }
 
-TEST(an_acknowledged_command_is_in_the_file_and_a_failed_write_does_not_stop_the_game) {
-    table t;
-    table_open(&t, "{}", false);
-    const char *path = scratch_path("live.kerf");
-    assert_ok(kerf_simulation_record_as(&t.stage.simulation, &(kerf_recorder_def){.path = path, .live = true}, NULL));
-    guest *g = guest_join(&t, KERF_FORMAT_JSON);
-    guest_say(g, "{'type':'spawn','body':{" BALL "}}");
-    table_tick(&t);
-    assert_heard(g, "{'type':'ok','tick':0,'id':1}");
-    played so_far = verify(path, 0);
-    assert_true(so_far.status == KERF_OK && so_far.hash == kerf_world_hash(t.stage.simulation.world));
+static void swap_keyframes(kerf_chunk *chunk, kerf_bytes *payload, void *other) {
+    if (chunk->tag != KERF_CHUNK_PART) return;
+    payload->count = 0;
+    kerf_write_bytes(payload, ((kerf_bytes *)other)->items, ((kerf_bytes *)other)->count);
+}
 
-    size_t size;
-    scratch_read(path, &size);
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    signal(SIGXFSZ, SIG_IGN);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){size + 50, usual.rlim_max}), 0);
-    guest_say(g, "{'type':'spawn','body':{" BALL "}}");
-    table_tick(&t);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
-    clearerr(stderr);
-    assert_heard(g, "{'type':'ok','tick':1,'id':2,'unrecorded':true}");
-    table_tick(&t);
-    assert_int_equal(t.room.tick, 3);
-    table_close(&t);
-    played left = verify(path, 0);
-    assert_true(left.status == KERF_OK && !left.finished && left.hash == so_far.hash);
+TEST(a_keyframe_is_verified_even_in_what_a_hash_leaves_out) {
+    kerf_stage stages[2];
+    const char *path = scratch_path("named.kerf");
+    open_stage(&stages[0], "{'bodies':[{'name':'a'," CUBE "}]}");
+    open_stage(&stages[1], "{'bodies':[{'name':'b'," CUBE "}]}");
+    assert_ok(kerf_simulation_record(&stages[0].simulation, path, false, NULL));
+    for (int i = 0; i < 2; i++) run_until(&stages[i], 3);
+    assert_int_equal(kerf_world_hash(stages[0].simulation.world), kerf_world_hash(stages[1].simulation.world));
+    kerf_bytes other = {0};
+    other.items = kerf_world_save(stages[1].simulation.world, &other.count);
+    for (int i = 0; i < 2; i++) kerf_stage_free(&stages[i]);
+    assert_int_equal(verify(rewrite(path, swap_keyframes, &other), 0).status, KERF_CONFLICT);
+    kerf_save_free(other.items);
+}
+
+TEST(the_same_run_gives_the_same_file) {
+    size_t sizes[2];
+    const char *first = scratch_read(record_session(700, hashes), &sizes[0]);
+    const char *second = scratch_read(record_session(700, hashes), &sizes[1]);
+    assert_int_equal(sizes[0], sizes[1]);
+    assert_memory_equal(first, second, sizes[0]);
 }
 
 int main(void) {
@@ -114,7 +109,8 @@ int main(void) {
         cmocka_unit_test(a_flipped_bit_anywhere_is_found),
         cmocka_unit_test(an_unknown_chunk_is_skipped_only_if_it_says_so_and_a_lost_command_shows_at_its_tick),
         cmocka_unit_test(no_file_is_written_over_unless_it_is_a_recording_and_that_was_asked_for),
-        cmocka_unit_test(an_acknowledged_command_is_in_the_file_and_a_failed_write_does_not_stop_the_game),
+        cmocka_unit_test(a_keyframe_is_verified_even_in_what_a_hash_leaves_out),
+        cmocka_unit_test(the_same_run_gives_the_same_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

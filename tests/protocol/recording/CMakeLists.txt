@@ -1,0 +1,1 @@
+kerf_test(index kerf_protocol)

@@ -32,6 +32,7 @@ namespace Kerf
         private readonly Platform _platform;
         private readonly Feed _feed;
         private readonly Session _session;
+        private Walker? _walker;
         private bool _delivering;
 
         /// <summary>Starts to connect, and returns at once. Requests may follow straight away.</summary>
@@ -119,6 +120,7 @@ namespace Kerf
             if (_delivering) throw new InvalidOperationException("A client can't be polled from one of its own handlers or tasks");
             _session.Poll();
             _feed.Show(_platform.Now());
+            _walker?.Poll();
             Deliver();
         }
 
@@ -142,6 +144,15 @@ namespace Kerf
         /// <param name="atOnce">Whether to hear of each as it arrives, rather than when the picture shows it and has its pieces.</param>
         public IDisposable On<T>(Action<T> handler, bool atOnce = false) where T : KerfEvent =>
             _feed.Events.Listen(handler ?? throw new ArgumentNullException(nameof(handler)), atOnce);
+
+        /// <summary>Starts to walk and predict a character, in place of any other. It need not exist yet.</summary>
+        /// <param name="character">By default, the player's own.</param>
+        /// <exception cref="KerfException">If the native prediction library can't be loaded.</exception>
+        public Walker Predict(Target? character = null)
+        {
+            _walker?.Dispose();
+            return _walker = new Walker(character, Axes, _session, _feed, _platform.Now);
+        }
 
         /// <summary>Leaves the connection, and comes back as the same client at <see cref="Address"/>.</summary>
         public void Reconnect() => _session.Reconnect();
@@ -170,6 +181,7 @@ namespace Kerf
         public void Dispose()
         {
             _session.Close();
+            _walker?.Dispose();
             if (!_delivering) Deliver();
         }
 

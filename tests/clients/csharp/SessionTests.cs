@@ -198,5 +198,14 @@ internal static class SessionTests
         Equal(Throws<ArgumentOutOfRangeException>(() => _ = new Stage(options: new() { Delay = double.NaN })).ParamName, "Delay");
     }
 
+    public static void PredictionSaysWhatIsMissingAndTheClientGoesOn()
+    {
+        using Stage stage = new Stage().Admit(); // only the suites that predict are told where the library is
+        KerfException lack = Throws<KerfException>(() => stage.Client.Predict());
+        Equal((lack.Code, lack.Message.Contains("kerf_predict, and it is missing")), ("unsupported", true));
+        stage.Pass(1);
+        Equal(stage.Client.Status, ClientStatus.Connected);
+    }
+
     private static string Types(StagedLink link) => string.Join(' ', link.Heard.Select(message => message["type"].Text));
 }

@@ -7,7 +7,7 @@ namespace Kerf
     internal sealed class Session
     {
         private const uint Protocol = 1;
-        private const long PingNumber = 1;
+        private const long PingNumber = 1, FirstMoveNumber = 1L << 48;
         private const double LongestPingInterval = 2, FirstPause = 0.1, LongestPause = 2;
 
         private readonly Axes _axes;
@@ -36,6 +36,9 @@ namespace Kerf
         public event Action<ClientStatus>? StatusChanged;
 
         public event Action<KerfException>? Refused;
+
+        /// <summary>It is told the move's sequence number at once.</summary>
+        public Action<uint>? MoveRefused { get; set; }
 
         public ServerAddress Address { get; set; }
 
@@ -89,11 +92,8 @@ namespace Kerf
             if (Status == ClientStatus.Connected) Send(frame);
         }
 
-        /// <summary>For what would be stale after a drop, and so is never sent again.</summary>
-        public void SendOnce(ClientMessage message)
-        {
-            if (Status == ClientStatus.Connected) Send(_writer.Frame(message, 0, 0));
-        }
+        /// <summary>While it is connected. A move would be stale after a drop, so it is never sent again.</summary>
+        public void SendMove(MoveCommand move) => Send(_writer.Frame(move, FirstMoveNumber + (move.Sequence ?? 0), 0));
 
         public void Reconnect()
         {
@@ -108,7 +108,7 @@ namespace Kerf
         public void Close()
         {
             if (Status == ClientStatus.Closed) return;
-            SendOnce(new GoodbyeRequest());
+            if (Status == ClientStatus.Connected) Send(_writer.Frame(new GoodbyeRequest(), 0, 0));
             HangUp(Status == ClientStatus.Connected);
             End(new KerfException("closed", "The game closed the client"));
         }
@@ -205,6 +205,7 @@ namespace Kerf
             if (type == "ok" && _reader.Seek("interval")) _feed.Clock.Interval = Math.Max(_reader.ReadLong(), 1);
             // The server hangs up on a request that is too long for it, and would each time that it was sent again.
             if (number == 0 && type == "error" && _reader.FindText("code") == "too_large") throw ExceptionOf((ErrorMessage)Read(type)!);
+            if (number >= FirstMoveNumber && type == "error") MoveRefused?.Invoke(unchecked((uint)number));
             ServerMessage? reply = type == "error" || _backlog.IsAwaited(number) ? Read(type) : null;
             IWaiter? waiter = _backlog.Answer(number, reply is not ErrorMessage);
             if (reply is ErrorMessage error) _notices.Post(waiter != null ? waiter.Fail : Refused, ExceptionOf(error));

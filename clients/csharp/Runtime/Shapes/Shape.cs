@@ -2,6 +2,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Threading;
 
 namespace Kerf
 {
@@ -11,6 +12,7 @@ namespace Kerf
     /// </summary>
     public sealed class Shape
     {
+        private static long s_made;
         private int[]? _surface, _caps;
 
         internal Shape()
@@ -55,6 +57,9 @@ namespace Kerf
 
         /// <summary>Those that cuts made.</summary>
         public int[] CapTriangles => _caps ??= Gather(true);
+
+        /// <summary>No other has the same, though the server's ids start anew with each connection.</summary>
+        internal long Serial { get; } = Interlocked.Increment(ref s_made);
 
         /// <summary>How many bodies of the picture have it.</summary>
         internal int Users { get; set; }

@@ -6,7 +6,7 @@ namespace Kerf
     {
         private readonly SnapshotMessage _snapshot = new();
         private readonly HeartbeatMessage _heartbeat = new();
-        private bool _anew;
+        private bool _anew, _welcomed;
 
         public Feed(Axes axes, ClientOptions options, Notices notices)
         {
@@ -28,11 +28,14 @@ namespace Kerf
 
         public long MissedEvents { get; private set; }
 
+        /// <summary>How many snapshots have not followed from the one before, for a jump or a new connection.</summary>
+        public long Breaks { get; private set; }
+
         public void Welcome(WelcomeMessage welcome, double arrival)
         {
             Clock.Start(welcome, arrival);
             Mirror.Restart();
-            _anew |= !welcome.Resumed;
+            (_anew, _welcomed) = (_anew || !welcome.Resumed, true);
         }
 
         /// <summary>Ignores a type that it doesn't know.</summary>
@@ -85,7 +88,8 @@ namespace Kerf
             Events.NoteSnapshot(_snapshot.Tick);
             MissedEvents += _snapshot.Missed?.Events ?? 0;
             Snapshots++;
-            _anew = false;
+            if (jumped || _welcomed) Breaks++;
+            _anew = _welcomed = false;
         }
     }
 }

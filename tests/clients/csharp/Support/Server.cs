@@ -8,22 +8,19 @@ internal sealed class Server : IDisposable
     private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("kerf-");
     private readonly Process _process;
 
-    /// <summary>The scene is JSON, or else a name or a path.</summary>
-    public Server(string scene, params string[] flags)
+    /// <summary>The scene is JSON, or else a built-in one's name.</summary>
+    public Server(string scene, params string[] flags) => (_process, Address) = Serve(Store(scene), flags);
+
+    /// <summary>Paused, at the start of a recording of the scene's first ticks.</summary>
+    public Server(string scene, int recordedTicks)
     {
-        if (scene.StartsWith('{'))
-        {
-            File.WriteAllText(PathOf("scene.json"), scene);
-            scene = PathOf("scene.json");
-        }
-        _process = Start(["serve", scene, "--port", "0", "--log-level", "error", .. flags]);
-        Address = _process.StandardOutput.ReadLine()?.Split(' ')[^1] ?? throw new IOException("The server did not start");
+        string recording = Path.Combine(_folder.FullName, "run.kerf");
+        using (Process run = Start(["run", Store(scene), "--ticks", $"{recordedTicks}", "--record", recording]))
+            run.StandardOutput.ReadToEnd();
+        (_process, Address) = Serve(recording, ["--paused"]);
     }
 
     public ServerAddress Address { get; }
-
-    public static Process Start(string[] words) =>
-        Process.Start(new ProcessStartInfo(Setting("KERF_PROGRAM"), words) { RedirectStandardOutput = true })!;
 
     /// <summary>Once it has its first picture, at a snapshot for each tick unless the options say otherwise.</summary>
     public static KerfClient Join(ServerAddress address, Axes axes = Axes.Server, ClientOptions? options = null)
@@ -36,14 +33,30 @@ internal sealed class Server : IDisposable
 
     public KerfClient Join(Axes axes = Axes.Server, ClientOptions? options = null) => Join(Address, axes, options);
 
-    public string PathOf(string name) => Path.Combine(_folder.FullName, name);
-
     public void Dispose()
     {
         _process.Kill();
         _process.WaitForExit();
         _process.Dispose();
         _folder.Delete(true);
+    }
+
+    private static Process Start(string[] words) =>
+        Process.Start(new ProcessStartInfo(Setting("KERF_PROGRAM"), words) { RedirectStandardOutput = true })!;
+
+    private static (Process, ServerAddress) Serve(string scene, string[] flags)
+    {
+        Process process = Start(["serve", scene, "--port", "0", "--log-level", "error", .. flags]);
+        string line = process.StandardOutput.ReadLine() ?? throw new IOException("The server did not start");
+        return (process, line.Split(' ')[^1]);
+    }
+
+    private string Store(string scene)
+    {
+        if (!scene.StartsWith('{')) return scene;
+        string path = Path.Combine(_folder.FullName, "scene.json");
+        File.WriteAllText(path, scene);
+        return path;
     }
 }
 

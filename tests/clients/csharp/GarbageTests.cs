@@ -63,6 +63,7 @@ internal static class GarbageTests
                 frame.Restart();
             }
             garbage = GC.GetTotalAllocatedBytes(true) - before;
+            Console.WriteLine($"        {garbage} bytes in 20 snapshots");
         }
         Equal(garbage, 0);
         game.CheckThatAllWasThere();

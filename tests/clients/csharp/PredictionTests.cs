@@ -27,8 +27,9 @@ internal static class PredictionTests
         Body body = walker.Body!;
         Vec3 start = body.Position;
         walker.Update(Tick, Z * 3);
-        client.Poll();
         True(body.Position.Z > start.Z + 0.002 && body.NewestPosition == start && walker.Pending == 1);
+        client.Poll();
+        True(body.Position.Z > start.Z + 0.002 && body.Moved);
 
         Walk(client, walker, Z * 99, () => body.NewestPosition.Z > 2.6, Z); // a player's speed is held to its limit
         Walk(client, walker, -X * 3, () => walker.Position.X < -1.5, jump: true);

@@ -1,4 +1,6 @@
 // The Unity component, with the real server and stand-ins for the engine.
+using System.Reflection.Metadata;
+using System.Reflection.PortableExecutable;
 using UnityEngine;
 using EngineObject = UnityEngine.Object;
 
@@ -51,6 +53,19 @@ internal static class UnityTests
         room.Enable();
         room.RunUntil(() => room.Client!.Status == ClientStatus.Closed);
         True(Debug.SeenWarnings[^1].ToString()!.Contains("attic"));
+    }
+
+    public static void TheClientUsesNothingThatIl2CppLacksOrStrips()
+    {
+        using var assembly = new PEReader(File.OpenRead(typeof(KerfClient).Assembly.Location));
+        MetadataReader tables = assembly.GetMetadataReader();
+        List<string> used = [.. tables.TypeReferences.Select(tables.GetTypeReference)
+            .Select(type => $"{tables.GetString(type.Namespace)}.{tables.GetString(type.Name)}")];
+        string[] barred = ["Reflection", "Expressions", "Activator", "Dynamic", "CallSite", "Serialization", "Marshal"];
+        True(used.Contains("System.Net.Security.SslStream"));
+        foreach (string name in used.Where(name => !name.EndsWith("Attribute", StringComparison.Ordinal)))
+            True(!barred.Any(name.Contains), name);
+        Equal(string.Join(' ', typeof(KerfClient).Assembly.GetReferencedAssemblies().Select(each => each.Name)), "netstandard");
     }
 
     private static int Alive<T>() => EngineObject.SeenAlive.OfType<T>().Count();

@@ -26,7 +26,7 @@ internal static class GarbageTests
 
     public static void EveryFrameOfARecordedStreamIsFree()
     {
-        List<(long Tick, byte[] Frame)> captured = Frames.Capture(Busy, 600);
+        List<(long Tick, byte[] Frame)> captured = Frames.Capture(Busy, 600, new() { Radius = 1e5 }); // in tiles, which the shot crosses
         using Stage stage = new Stage(Axes.Unity).Admit();
         var game = new Game(stage.Client);
         byte[] heartbeat = Frames.Of("{'type':'heartbeat','tick':0,'paused':false,'pace':1,'speed':1}");

@@ -7,11 +7,13 @@ namespace Kerf
 {
     internal sealed class SnapshotDecoder
     {
-        private const int StreamBytes = 128, IdBytes = 16;
+        private const int StreamBytes = 128, IdBytes = 16, MostSpareStreams = 256;
 
         private readonly BitReader _bits = new();
         private readonly Dictionary<long, List<Track>> _streams = new();
         private readonly List<(long Stream, bool Keyframe)> _blocks = new();
+        private readonly Stack<List<Track>> _spareStreams = new();
+        private readonly TrackPool _pool = new();
         private readonly long _maxBytes;
         private long _size;
 
@@ -23,13 +25,13 @@ namespace Kerf
         /// <summary>The tracks that stepped or entered in it.</summary>
         public List<Track> Changed { get; } = new();
 
-        /// <summary>After an error, only a full snapshot can follow.</summary>
+        /// <summary>After an error, it is of no more use.</summary>
         public void Decode(ArraySegment<byte> data, bool full)
         {
             if (full)
             {
+                foreach (List<Track> tracks in _streams.Values) Release(tracks);
                 _streams.Clear();
-                _size = 0;
             }
             Removed.Clear();
             Changed.Clear();
@@ -56,14 +58,26 @@ namespace Kerf
         {
             Close(id);
             if ((_size += StreamBytes) > _maxBytes) throw KerfException.WorldTooLarge();
-            _streams[id] = new List<Track>();
+            _streams[id] = _spareStreams.Count > 0 ? _spareStreams.Pop() : new List<Track>();
         }
 
         private void Close(long id)
         {
-            if (!_streams.Remove(id, out List<Track>? tracks)) return;
+            if (_streams.Remove(id, out List<Track>? tracks)) Release(tracks);
+        }
+
+        private void Release(List<Track> tracks)
+        {
             _size -= StreamBytes;
-            foreach (Track track in tracks) _size -= track.Size;
+            foreach (Track track in tracks) Release(track);
+            tracks.Clear();
+            if (_spareStreams.Count < MostSpareStreams) _spareStreams.Push(tracks);
+        }
+
+        private void Release(Track track)
+        {
+            _size -= track.Layout.Size;
+            _pool.Give(track);
         }
 
         private void ReadLeavers(List<Track> tracks)
@@ -74,7 +88,7 @@ namespace Kerf
                 long staying = _bits.Number();
                 BitReader.Expect(staying < tracks.Count - next, "a track that leaves a stream which lacks it");
                 for (; staying > 0; staying--) tracks[kept++] = tracks[next++];
-                _size -= tracks[next++].Size;
+                Release(tracks[next++]);
             }
             tracks.RemoveRange(kept, next - kept);
         }
@@ -107,8 +121,12 @@ namespace Kerf
             Steps near = default;
             for (long left = _bits.Count(), id = 0; left > 0; left--)
             {
-                Track track = Track.ReadWhole(_bits, id = _bits.IdAfter(id), ref near, _maxBytes - _size);
-                _size += track.Size;
+                id = _bits.IdAfter(id);
+                var layout = new TrackLayout(_bits);
+                if ((_size += layout.Size) > _maxBytes) throw KerfException.WorldTooLarge();
+                Track track = _pool.Take(layout);
+                track.Id = id;
+                track.ReadWhole(_bits, ref near);
                 Changed.Add(track);
                 tracks.Add(track);
             }

@@ -6,23 +6,13 @@ namespace Kerf
 {
     internal abstract class Track
     {
-        public long Id { get; private set; }
+        protected Track(TrackLayout layout) => Layout = layout;
 
-        /// <summary>About how many bytes it takes, with the entity that shows it.</summary>
-        public abstract long Size { get; }
+        public TrackLayout Layout { get; }
 
-        public static Track ReadWhole(BitReader bits, long id, ref Steps near, long room)
-        {
-            Track track = bits.Number() switch
-            {
-                0 => new BodyTrack(bits, ref near),
-                1 => new SoftTrack(bits, near, room),
-                2 => new ProjectileTrack(bits, ref near),
-                _ => throw KerfException.Corrupt("packed data has an unknown kind of track"),
-            };
-            track.Id = id;
-            return track.Size <= room ? track : throw KerfException.WorldTooLarge();
-        }
+        public long Id { get; set; }
+
+        public abstract void ReadWhole(BitReader bits, ref Steps near);
 
         public abstract void Step(BitReader bits);
 
@@ -31,33 +21,23 @@ namespace Kerf
 
     internal sealed class BodyTrack : Track
     {
-        private const int MaxWheels = 64, CharacterDetails = 12, VehicleDetails = 4, WheelDetails = 5;
+        private const int CharacterDetails = 12, VehicleDetails = 4, WheelDetails = 5;
 
         private readonly (PackedPoint Point, PackedRotation Rotation)[] _poses;
         private readonly long[] _details;
 
-        public BodyTrack(BitReader bits, ref Steps near)
+        public BodyTrack(TrackLayout layout) : base(layout)
         {
-            (IsCharacter, IsVehicle) = (bits.Flag(), bits.Flag());
-            _poses = new (PackedPoint, PackedRotation)[1 + (IsVehicle ? BitReader.Bounded(bits.Number(), MaxWheels) : 0)];
-            for (int i = 0; i < _poses.Length; i++)
-            {
-                _poses[i].Point.ReadWhole(bits, near);
-                near = _poses[0].Point.At;
-                _poses[i].Rotation.ReadWhole(bits);
-            }
+            _poses = new (PackedPoint, PackedRotation)[1 + layout.Count];
             int details = FirstOfVehicle + (IsVehicle ? VehicleDetails : 0) + WheelDetails * WheelCount;
             _details = details > 0 ? new long[details] : Array.Empty<long>();
-            AddDetails(bits);
         }
 
-        public bool IsCharacter { get; }
+        public bool IsCharacter => Layout.IsCharacter;
 
-        public bool IsVehicle { get; }
+        public bool IsVehicle => Layout.IsVehicle;
 
         public int WheelCount => _poses.Length - 1;
-
-        public override long Size => 1024L * _poses.Length;
 
         private int FirstOfVehicle => IsCharacter ? CharacterDetails : 0;
 
@@ -65,6 +45,18 @@ namespace Kerf
         public Vec3 Position(int index) => _poses[index].Point.At.Over(PackedPoint.StepsInMetre);
 
         public Quat Rotation(int index) => _poses[index].Rotation.Value;
+
+        public override void ReadWhole(BitReader bits, ref Steps near)
+        {
+            for (int i = 0; i < _poses.Length; i++)
+            {
+                _poses[i].Point.ReadWhole(bits, near);
+                near = _poses[0].Point.At;
+                _poses[i].Rotation.ReadWhole(bits);
+            }
+            _details.AsSpan().Clear();
+            AddDetails(bits);
+        }
 
         public override void Step(BitReader bits)
         {
@@ -126,29 +118,29 @@ namespace Kerf
 
     internal sealed class SoftTrack : Track
     {
-        private const int FirstLevel = 32, ParticleBytes = 256;
+        private const int FirstLevel = 32;
 
         private readonly (Steps At, Steps Pace)[] _particles;
         private bool _resting;
 
-        public SoftTrack(BitReader bits, Steps near, long room)
+        public SoftTrack(TrackLayout layout) : base(layout) => _particles = new (Steps, Steps)[layout.Count];
+
+        public int Count => _particles.Length;
+
+        public Vec3 Position(int index) => _particles[index].At.Over(PackedPoint.StepsInMetre);
+
+        public override void ReadWhole(BitReader bits, ref Steps near)
         {
-            int count = bits.Count(), first = FirstLevel, second = FirstLevel;
-            _particles = count <= room / ParticleBytes ? new (Steps, Steps)[count] : throw KerfException.WorldTooLarge();
+            int first = FirstLevel, second = FirstLevel;
             Steps at = near, pace = default;
-            for (int i = 0; i < count; i++)
+            _resting = false;
+            for (int i = 0; i < _particles.Length; i++)
             {
                 at = (at + bits.Adaptive(ref first)).Within(BitReader.MaxSteps);
                 pace = (pace + bits.Adaptive(ref second)).Within(BitReader.MaxNumber);
                 _particles[i] = (at, pace);
             }
         }
-
-        public int Count => _particles.Length;
-
-        public override long Size => 1024 + (long)ParticleBytes * Count;
-
-        public Vec3 Position(int index) => _particles[index].At.Over(PackedPoint.StepsInMetre);
 
         public override void Step(BitReader bits)
         {
@@ -178,18 +170,20 @@ namespace Kerf
 
         private PackedPoint _position, _velocity;
 
-        public ProjectileTrack(BitReader bits, ref Steps near)
+        public ProjectileTrack(TrackLayout layout) : base(layout)
         {
-            _position.ReadWhole(bits, near);
-            near = _position.At;
-            _velocity.ReadWhole(bits, default);
         }
 
         public Vec3 Position => _position.At.Over(PackedPoint.StepsInMetre);
 
         public Vec3 Velocity => _velocity.At.Over(StepsInSpeed);
 
-        public override long Size => 1024;
+        public override void ReadWhole(BitReader bits, ref Steps near)
+        {
+            _position.ReadWhole(bits, near);
+            near = _position.At;
+            _velocity.ReadWhole(bits, default);
+        }
 
         public override void Step(BitReader bits)
         {

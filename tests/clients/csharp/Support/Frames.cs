@@ -27,12 +27,12 @@ internal static class Frames
     }
 
     /// <summary>All that a subscriber at 20 snapshots a second gets of a scene's first ticks, each with its tick.</summary>
-    public static List<(long Tick, byte[] Frame)> Capture(string scene, int ticks)
+    public static List<(long Tick, byte[] Frame)> Capture(string scene, int ticks, InterestDef? interest = null)
     {
         using var server = new Server(scene, "--paused");
         using var socket = new TcpClient(server.Address.Host, server.Address.Port) { ReceiveTimeout = 60000 };
         using var input = new BinaryReader(socket.GetStream());
-        socket.GetStream().Write([.. Of("{'type':'hello','protocol':1}"), .. Of("{'type':'subscribe'}"),
+        socket.GetStream().Write([.. Of("{'type':'hello','protocol':1}"), .. Of(new SubscribeRequest { Interest = interest }),
             .. Of($"{{'type':'step','ticks':{ticks}}}")]);
         var captured = new List<(long, byte[])>();
         var waiting = new List<byte[]>();

@@ -15,7 +15,9 @@ namespace Kerf
         /// <summary>It is admitted.</summary>
         Connected,
 
-        /// <summary>It has lost its connection, and is trying to come back. The picture stays, and requests wait.</summary>
+        /// <summary>
+        /// It has lost its connection, and is trying to come back. The picture stays, and requests wait.
+        /// </summary>
         Reconnecting,
 
         /// <summary>It has ended for good, and keeps its last picture.</summary>
@@ -39,7 +41,8 @@ namespace Kerf
         /// <param name="address">Such as <c>"localhost:7777"</c>.</param>
         /// <param name="axes">The conventions of all that the game gives to this client, and gets from it.</param>
         /// <param name="options">Its room, token and limits.</param>
-        public KerfClient(ServerAddress address, Axes axes, ClientOptions? options = null) : this(address, axes, options, new Platform())
+        public KerfClient(ServerAddress address, Axes axes, ClientOptions? options = null)
+            : this(address, axes, options, new Platform())
         {
         }
 
@@ -48,7 +51,8 @@ namespace Kerf
             if (axes is < Axes.Server or > Axes.Godot) throw new ArgumentOutOfRangeException(nameof(axes));
             options = (options ?? new ClientOptions()).CheckedCopy();
             (Axes, _platform, _feed) = (axes, platform, new Feed(axes, options, _notices));
-            _session = new Session(address ?? throw new ArgumentNullException(nameof(address)), axes, options, platform, _feed, _notices);
+            _session = new Session(address ?? throw new ArgumentNullException(nameof(address)), axes, options, platform,
+                _feed, _notices);
             if (options.Subscription != null) Send(options.Subscription);
             _session.Dial();
         }
@@ -92,7 +96,9 @@ namespace Kerf
             set => _session.Address = value ?? throw new ArgumentNullException(nameof(value));
         }
 
-        /// <summary>What the next attempt shows. Keep it fresh, or a client can't come back once it has expired.</summary>
+        /// <summary>
+        /// What the next attempt shows. Keep it fresh, or a client can't come back once it has expired.
+        /// </summary>
         public string? Token
         {
             get => _session.Token;
@@ -117,7 +123,8 @@ namespace Kerf
         /// </summary>
         public void Poll()
         {
-            if (_delivering) throw new InvalidOperationException("A client can't be polled from one of its own handlers or tasks");
+            if (_delivering)
+                throw new InvalidOperationException("A client can't be polled from one of its own handlers or tasks");
             _session.Poll();
             _feed.Show(_platform.Now());
             _walker?.Poll();
@@ -125,23 +132,35 @@ namespace Kerf
         }
 
         /// <summary>
-        /// Sends any request or command, which is applied once even if the connection drops. The message is copied, so one
+        /// Sends any request or command, which is applied once even if the connection drops. The message is copied, so
+        /// one
         /// that is used again makes no garbage. A refusal raises <see cref="Refused"/>.
         /// </summary>
-        /// <exception cref="KerfException">If it can't be written, too many are unanswered, or the client is closed.</exception>
-        public void Send(ClientMessage message) => _session.Request(message ?? throw new ArgumentNullException(nameof(message)), null);
+        /// <exception cref="KerfException">
+        /// If it can't be written, too many are unanswered, or the client is closed.
+        /// </exception>
+        public void Send(ClientMessage message) =>
+            _session.Request(message ?? throw new ArgumentNullException(nameof(message)), null);
 
-        /// <summary>The same, with a task for its reply, which fails with a <see cref="KerfException"/> if it is refused.</summary>
+        /// <summary>
+        /// The same, with a task for its reply, which fails with a <see cref="KerfException"/> if it is refused.
+        /// </summary>
         public Task<OkMessage> RequestAsync(ClientMessage message) => message is GetStateRequest
             ? throw new ArgumentException($"The reply to this is a state: use {nameof(GetStateAsync)}", nameof(message))
             : Ask<OkMessage>(message ?? throw new ArgumentNullException(nameof(message)));
 
         /// <summary>Asks for all that snapshots leave out, such as velocities, volumes and joints' forces.</summary>
-        public Task<StateMessage> GetStateAsync(bool meshes = false) => Ask<StateMessage>(new GetStateRequest { Meshes = meshes });
+        public Task<StateMessage> GetStateAsync(bool meshes = false) =>
+            Ask<StateMessage>(new GetStateRequest { Meshes = meshes });
 
-        /// <summary>Listens for one kind of the server's events, or with <see cref="KerfEvent"/> for all, until the result is disposed.</summary>
+        /// <summary>
+        /// Listens for one kind of the server's events, or with <see cref="KerfEvent"/> for all, until the result is
+        /// disposed.
+        /// </summary>
         /// <param name="handler">It may keep the event.</param>
-        /// <param name="atOnce">Whether to hear of each as it arrives, rather than when the picture shows it and has its pieces.</param>
+        /// <param name="atOnce">
+        /// Whether to hear of each as it arrives, rather than when the picture shows it and has its pieces.
+        /// </param>
         public IDisposable On<T>(Action<T> handler, bool atOnce = false) where T : KerfEvent =>
             _feed.Events.Listen(handler ?? throw new ArgumentNullException(nameof(handler)), atOnce);
 
@@ -165,8 +184,10 @@ namespace Kerf
             {
                 Poll();
                 if (done()) return;
-                if (Status == ClientStatus.Closed) throw new KerfException(Error!.Code, Error.Message, Error.Place, Error);
-                if (_platform.Now() > deadline) throw new KerfException("timed_out", $"What was awaited has not happened in {seconds} s");
+                if (Status == ClientStatus.Closed)
+                    throw new KerfException(Error!.Code, Error.Message, Error.Place, Error);
+                if (_platform.Now() > deadline)
+                    throw new KerfException("timed_out", $"What was awaited has not happened in {seconds} s");
             }
         }
 
@@ -177,7 +198,9 @@ namespace Kerf
             return reply.GetAwaiter().GetResult();
         }
 
-        /// <summary>Gives up the client's place, and fails its tasks. It waits up to 0.1 s for its goodbye to leave.</summary>
+        /// <summary>
+        /// Gives up the client's place, and fails its tasks. It waits up to 0.1 s for its goodbye to leave.
+        /// </summary>
         public void Dispose()
         {
             _session.Close();

@@ -27,10 +27,14 @@ namespace Kerf
         private readonly Dictionary<Shape, Mesh> _meshes = new();
         private readonly HashSet<GameObject> _views = new();
 
-        /// <summary>There from <c>OnEnable</c> on, so other scripts can use it in <c>Start</c>. It speaks Unity's axes.</summary>
+        /// <summary>
+        /// There from <c>OnEnable</c> on, so other scripts can use it in <c>Start</c>. It speaks Unity's axes.
+        /// </summary>
         public KerfClient? Client { get; private set; }
 
-        /// <summary>For the next time that it is enabled. They are no field, so that no token is saved with a scene.</summary>
+        /// <summary>
+        /// For the next time that it is enabled. They are no field, so that no token is saved with a scene.
+        /// </summary>
         public ClientOptions Options { get; } = new();
 
         /// <summary>Override it to give parts and caps materials of your own.</summary>
@@ -48,7 +52,8 @@ namespace Kerf
             client.Refused += refusal => Debug.LogWarning($"Kerf: {refusal.Message}", this);
             client.StatusChanged += status =>
             {
-                if (client.Error != null && Client == client) Debug.LogWarning($"Kerf: {status}: {client.Error.Message}", this);
+                if (client.Error != null && Client == client)
+                    Debug.LogWarning($"Kerf: {status}: {client.Error.Message}", this);
             };
             client.World.Added += Dress;
             client.World.Changed += Dress;
@@ -56,10 +61,12 @@ namespace Kerf
             client.World.ShapeReleased += Release;
         }
 
-        /// <summary>Polls, and moves what has moved.</summary>
-        protected virtual void Update()
+        /// <summary>Polls.</summary>
+        protected virtual void Update() => Client?.Poll();
+
+        /// <summary>Moves what has moved, and with that a character that a script has walked in this frame.</summary>
+        protected virtual void LateUpdate()
         {
-            Client?.Poll();
             if (Client == null) return;
             foreach (Body body in Client.World.Bodies)
                 if (body.Moved) Place(body);
@@ -138,7 +145,8 @@ namespace Kerf
         {
             if (material == null || wanted == null) return material;
             Color color = wanted.Value.ToUnity();
-            if (!_tints.TryGetValue(color, out Material? tint)) _tints[color] = tint = new Material(material) { color = color };
+            if (!_tints.TryGetValue(color, out Material? tint))
+                _tints[color] = tint = new Material(material) { color = color };
             return tint;
         }
     }

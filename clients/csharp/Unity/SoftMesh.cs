@@ -19,8 +19,10 @@ namespace Kerf
             Mesh = UnityTypes.NewMesh(form.Particles);
             Mesh.MarkDynamic();
             Mesh.SetVertices(_positions);
-            if (form.Uvs != null) Mesh.SetUVs(0, Array.ConvertAll(form.Uvs, uv => new Vector2((float)uv[0], (float)uv[1])));
-            if (form.Triangles.Length > 0 || form.Segments == null) Mesh.SetIndices(form.Triangles, MeshTopology.Triangles, 0);
+            if (form.Uvs != null)
+                Mesh.SetUVs(0, Array.ConvertAll(form.Uvs, uv => new Vector2((float)uv[0], (float)uv[1])));
+            if (form.Triangles.Length > 0 || form.Segments == null)
+                Mesh.SetIndices(form.Triangles, MeshTopology.Triangles, 0);
             else Mesh.SetIndices(form.Segments, MeshTopology.Lines, 0);
         }
 

@@ -17,7 +17,8 @@ internal static class AxesTests
         for (int i = 0; i < 20; i++)
         {
             (Vec3 position, Quat rotation) = (Any(random) * 100, Quat.About(Any(random), 6 * random.NextDouble()));
-            long id = Spawn(unity, new() { Shape = new HullShape { Points = corners }, Position = position, Rotation = rotation });
+            long id = Spawn(unity,
+                new() { Shape = new HullShape { Points = corners }, Position = position, Rotation = rotation });
             plain.Reach((long)unity.World.Tick);
             foreach (Vec3 corner in corners)
             {
@@ -35,12 +36,13 @@ internal static class AxesTests
         {
             using KerfClient client = server.Join(axes);
             Vec3 spin = new(0.3, -0.5, 0.8), velocity = new(1, 2, 3), start = X * (50 * (int)axes);
-            var ball = new SphereShape { Radius = 1 };
-            Spawn(client, new() { Name = $"{axes}", Shape = ball, Position = start, Velocity = velocity, AngularVelocity = spin });
+            (string name, SphereShape ball) = ($"{axes}", new() { Radius = 1 });
+            Spawn(client,
+                new() { Name = name, Shape = ball, Position = start, Velocity = velocity, AngularVelocity = spin });
             client.Step(59);
-            Near(client.Body($"{axes}").Rotation, Quat.About(spin, spin.Length), 0.2);
-            Near(client.Body($"{axes}").Position, start + velocity, 0.002);
-            Near(client.StateOf($"{axes}").AngularVelocity, spin, 1e-4);
+            Near(client.Body(name).Rotation, Quat.About(spin, spin.Length), 0.2);
+            Near(client.Body(name).Position, start + velocity, 0.002);
+            Near(client.StateOf(name).AngularVelocity, spin, 1e-4);
         }
     }
 
@@ -61,10 +63,11 @@ internal static class AxesTests
         foreach (Axes axes in s_all)
         {
             using KerfClient client = server.Join(axes);
-            long id = Spawn(client, new() { Shape = new BoxShape { Size = new(1, 2, 3) }, Position = X * (9 * (int)axes) });
+            long id =
+                Spawn(client, new() { Shape = new BoxShape { Size = new(1, 2, 3) }, Position = X * (9 * (int)axes) });
             Shape box = client.Body(id).Shape;
             Equal(box.Size, new Vec3(1, 2, 3));
-            // Clockwise on the screen is the cross product's own side with left-handed axes, and the other with right-handed.
+            // Clockwise on the screen is the cross product's own side only with left-handed axes.
             Near(box.Volume(), axes == Axes.Godot ? -6 : 6, 0.01);
             for (int corner = 0; corner < box.Triangles.Length; corner++)
                 Near(box.NormalAt(corner), box.Winding(corner).Normalized * Math.Sign(box.Volume()), 1e-6);
@@ -74,32 +77,33 @@ internal static class AxesTests
     public static void AMeshComesBackWithItsOwnWindingUvsAndSources()
     {
         using var server = new Server(Weightless, "--paused");
-        using KerfClient plain = server.Join();
         foreach (Axes axes in s_all)
         {
             using KerfClient client = server.Join(axes);
             var model = new MeshShape
             {
                 Vertices = [new(0, 0, 0), new(1, 0, 0), new(0, 2, 0), new(0, 0, 3)],
-                Triangles = axes == Axes.Godot ? [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2] : [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
+                Triangles =
+                    axes == Axes.Godot ? [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2] : [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
                 Uvs = [[0, 0], [1, 0], [0, 0.25], [0.5, 0.75]],
             };
-            Task<OkMessage> spawned = client.RequestAsync(new SpawnCommand { Body = new() { Shape = model, Position = X * (9 * (int)axes) } });
-            while (!spawned.IsCompleted) client.Step();
-            Equal(spawned.Result.Warning, null);
+            Vec3 place = X * (9 * (int)axes);
+            long id = Spawn(client, new() { Shape = model, Position = place });
             CutEvent? cut = null;
             client.On<CutEvent>(happened => cut = happened);
-            client.Send(new CutCommand { Target = spawned.Result.Id, Point = Z, Normal = Z });
+            client.Send(new CutCommand { Target = id, Point = Z, Normal = Z });
             client.Step(2);
             Equal(cut!.Result.Bodies.Count, 2);
-            Near(cut.Result.Bodies.Min(piece => Math.Abs(piece.Shape.Volume())), 8.0 / 27, 0.001); // the tip, past z = 1
-            foreach (Body piece in cut.Result.Bodies) CompareWithModel(piece.Shape, piece.Position - X * (9 * (int)axes), model);
+            double tip = cut.Result.Bodies.Min(piece => Math.Abs(piece.Shape.Volume()));
+            Near(tip, 8.0 / 27, 0.001); // two thirds as long as the whole, whose volume is 1
+            foreach (Body piece in cut.Result.Bodies) CompareWithModel(piece.Shape, piece.Position - place, model);
         }
     }
 
     public static void GodotsTexturesRunDownwards()
     {
-        using var server = new Server("""{"bodies": [{"name": "ball", "shape": {"type": "sphere", "radius": 1}}]}""", "--paused");
+        using var server =
+            new Server("""{"bodies": [{"name": "ball", "shape": {"type": "sphere", "radius": 1}}]}""", "--paused");
         foreach (Axes axes in s_all)
         {
             using KerfClient client = server.Join(axes);
@@ -120,7 +124,8 @@ internal static class AxesTests
             (new() { Type = JointType.Hinge, Axis = slant, Spring = spring }, Quat.About(slant, 0.5), default),
             (new() { Type = JointType.Hinge, Spring = spring }, Quat.About(X, 0.5), default),
             (new() { Type = JointType.Slider, Axis = slant, Spring = spring }, Quat.Identity, slant * 0.5),
-            (new() { Type = JointType.Wheel, Steer = 0.5, Motor = new() { MaxForce = 1e6 } }, Quat.About(Y, 0.5), default),
+            (new() { Type = JointType.Wheel, Steer = 0.5, Motor = new() { MaxForce = 1e6 } }, Quat.About(Y, 0.5),
+                default),
         ];
         for (int i = 0; i < cases.Length; i++)
         {
@@ -140,9 +145,9 @@ internal static class AxesTests
     {
         using var server = new Server(Weightless, "--paused");
         using KerfClient unity = server.Join(Axes.Unity);
-        var slope = new HeightfieldShape { Heights = [[0, 0], [1, 1], [2, 2], [3, 3]], Size = [2, 6], Holes = [[0, 0]] };
-        Task<OkMessage> spawned = unity.RequestAsync(new SpawnCommand { Body = new() { Shape = slope, Motion = BodyMotion.Static } });
-        while (!spawned.IsCompleted) unity.Step();
+        var slope =
+            new HeightfieldShape { Heights = [[0, 0], [1, 1], [2, 2], [3, 3]], Size = [2, 6], Holes = [[0, 0]] };
+        Spawn(unity, new() { Shape = slope, Motion = BodyMotion.Static });
         QueryHit hit = unity.Do(new RaycastQuery { Origin = new(0.1, 9, 2), Direction = -Y }).Hits.Single();
         Near(hit.Point, new(0.1, 2.5, 2), 0.001);
         Near(hit.Normal, new Vec3(0, 2, -1).Normalized, 0.001);
@@ -157,7 +162,8 @@ internal static class AxesTests
         long seen = Spawn(unity, new() { Shape = new SphereShape { Radius = 1 }, Position = ahead });
         foreach (Vec3 place in new[] { -ahead, Mirrored(ahead), -Mirrored(ahead) })
             Spawn(unity, new() { Shape = new SphereShape { Radius = 1 }, Position = place });
-        unity.Do(new SetInterestRequest { Interest = new() { Radius = 500, Fov = 0.4, Aspect = 1, Rotation = Quat.About(Y, Math.PI / 4) } });
+        var camera = new InterestDef { Radius = 500, Fov = 0.4, Aspect = 1, Rotation = Quat.About(Y, Math.PI / 4) };
+        unity.Do(new SetInterestRequest { Interest = camera });
         unity.Step(2);
         Equal(unity.World.Bodies.Single().Id, seen);
     }
@@ -187,10 +193,12 @@ internal static class AxesTests
             int source = piece.Sources[corner / 3], vertex = piece.Triangles[corner];
             if (source < 0) continue;
             Near(origin + piece.Corner(corner), Blend(i => model.Vertices![i]), 0.002);
-            Near(new Vec3(piece.Uvs[2 * vertex], piece.Uvs[2 * vertex + 1], 0), Blend(i => new(model.Uvs![i][0], model.Uvs[i][1], 0)), 0.001);
+            Near(new Vec3(piece.Uvs[2 * vertex], piece.Uvs[2 * vertex + 1], 0),
+                Blend(i => new(model.Uvs![i][0], model.Uvs[i][1], 0)), 0.001);
 
             Vec3 Blend(Func<int, Vec3> of) => Enumerable.Range(0, 3)
-                .Aggregate(default(Vec3), (sum, k) => sum + of(model.Triangles![3 * source + k]) * piece.Barycentrics[3 * corner + k]);
+                .Aggregate(default(Vec3),
+                    (sum, k) => sum + of(model.Triangles![3 * source + k]) * piece.Barycentrics[3 * corner + k]);
         }
     }
 
@@ -198,13 +206,16 @@ internal static class AxesTests
     {
         Task<OkMessage> spawned = client.RequestAsync(new SpawnCommand { Body = body });
         while (!spawned.IsCompleted) client.Step();
+        Equal(spawned.Result.Warning, null); // as for a mesh that is inside out
         return spawned.Result.Id!.Value;
     }
 
     private static IEnumerable<Vec3> Vertices(Body body) =>
-        Enumerable.Range(0, body.Shape.Triangles.Length).Select(i => body.Position + body.Rotation * body.Shape.Corner(i));
+        Enumerable.Range(0, body.Shape.Triangles.Length)
+            .Select(i => body.Position + body.Rotation * body.Shape.Corner(i));
 
     private static Vec3 Mirrored(Vec3 v) => new(v.X, v.Y, -v.Z);
 
-    private static Vec3 Any(Random random) => new Vec3(random.NextDouble(), random.NextDouble(), random.NextDouble()) - new Vec3(0.5, 0.5, 0.5);
+    private static Vec3 Any(Random random) =>
+        new Vec3(random.NextDouble(), random.NextDouble(), random.NextDouble()) - new Vec3(0.5, 0.5, 0.5);
 }

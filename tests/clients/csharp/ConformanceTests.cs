@@ -11,7 +11,8 @@ internal static class ConformanceTests
         {
             using Stage stage = new Stage().Admit(paused: true);
             var shapes = new ShapeReader(Axes.Server, 1 << 30);
-            var lines = new Queue<JsonValue>(File.ReadLines(Path.ChangeExtension(path, "jsonl")).Select(JsonValue.Parse));
+            var lines =
+                new Queue<JsonValue>(File.ReadLines(Path.ChangeExtension(path, "jsonl")).Select(JsonValue.Parse));
             Console.WriteLine($"        {Path.GetFileName(path)}");
             foreach (byte[] frame in Frames.Split(File.ReadAllBytes(path)))
             {
@@ -19,7 +20,8 @@ internal static class ConformanceTests
                 stage.Link.Deliver(frame);
                 stage.Pass(1);
                 Equal(stage.Client.Error, null);
-                if (shapes.Read(new ArraySegment<byte>(frame)[4..]) is Shape shape) CompareShape(shape, lines.Dequeue());
+                if (shapes.Read(new ArraySegment<byte>(frame)[4..]) is Shape shape)
+                    CompareShape(shape, lines.Dequeue());
                 if (stage.Client.Snapshots > snapshots) ComparePicture(stage.World, lines.Dequeue());
             }
             Equal(lines.Count, 0);
@@ -114,7 +116,8 @@ internal static class ConformanceTests
 
     private static void Draw(Entity entity)
     {
-        if (entity is SoftBody soft) soft.CopyVertices(new float[3 * soft.Description.Particles], new float[3 * soft.Description.Particles]);
+        if (entity is SoftBody soft)
+            soft.CopyVertices(new float[3 * soft.Description.Particles], new float[3 * soft.Description.Particles]);
         if (entity is not Body body) return;
         foreach (MeshGroup group in body.Shape.Groups)
         {
@@ -153,14 +156,16 @@ internal static class ConformanceTests
         foreach ((Body body, JsonValue expected) in Pairs(world.Bodies, plain["bodies"]))
         {
             ComparePose(body.Position, body.Rotation, expected);
-            Equal((body.Character != null, body.Vehicle != null), (expected["character"].IsMap, expected["vehicle"].IsMap));
+            Equal((body.Character != null, body.Vehicle != null),
+                (expected["character"].IsMap, expected["vehicle"].IsMap));
             if (body.Character != null) CompareCharacter(body.Character, expected["character"]);
             if (body.Vehicle != null) CompareVehicle(body.Vehicle, expected["vehicle"]);
         }
         foreach ((SoftBody soft, JsonValue expected) in Pairs(world.SoftBodies, plain["soft_bodies"]))
         {
             Equal(soft.Particles.Length, expected["positions"].Items.Count);
-            for (int i = 0; i < soft.Particles.Length; i++) Near(soft.Particles[i], expected["positions"][i].ToVec3(), 0.001);
+            for (int i = 0; i < soft.Particles.Length; i++)
+                Near(soft.Particles[i], expected["positions"][i].ToVec3(), 0.001);
         }
         foreach ((Projectile shot, JsonValue expected) in Pairs(world.Projectiles, plain["projectiles"]))
         {

@@ -11,14 +11,17 @@ internal static class GarbageTests
         {"contact_threshold": 0.01, "air": {"wind": [3, 0, 2]}, "weapons": {"balloon": {"speed": 150, "lifetime": 600}},
          "bodies": [
           {"motion": "static", "position": [0, -0.5, 0], "shape": {"type": "box", "size": [900, 1, 900]}},
-          {"name": "bouncer", "position": [3, 0.6, 3], "shape": {"type": "sphere", "radius": 0.5}, "material": {"restitution": 1}},
+          {"name": "bouncer", "position": [3, 0.6, 3],
+           "shape": {"type": "sphere", "radius": 0.5}, "material": {"restitution": 1}},
           {"motion": "kinematic", "position": [0, 4, 3], "angular_velocity": [1, 2, 3],
            "shape": {"type": "hull", "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}},
           {"name": "car", "position": [30, 0.8, 0], "mass": 900, "shape": {"type": "box", "size": [2, 0.5, 4]},
            "vehicle": {"wheels": [{"position": [-1, -0.4, -1.5]}, {"position": [1, -0.4, -1.5]},
                                   {"position": [-1, -0.4, 1.5]}, {"position": [1, -0.4, 1.5]}]}},
-          {"name": "hero", "position": [0, 0.91, 0], "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}, "character": {}}],
-         "soft_bodies": [{"name": "flag", "type": "cloth", "size": [1, 1], "resolution": [4, 4], "position": [9, 5, 0], "pins": [0]}],
+          {"name": "hero", "position": [0, 0.91, 0],
+           "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}, "character": {}}],
+         "soft_bodies": [{"name": "flag", "type": "cloth", "size": [1, 1], "resolution": [4, 4],
+          "position": [9, 5, 0], "pins": [0]}],
          "script": [{"type": "drive", "target": "car", "throttle": 0.2, "steer": 1},
                     {"type": "fire", "weapon": "balloon", "origin": [0, 9, 0], "direction": [0, 1, 0]},
                     {"tick": 200, "type": "message", "data": {"heard": false}}]}
@@ -26,11 +29,13 @@ internal static class GarbageTests
 
     public static void EveryFrameOfARecordedStreamIsFree()
     {
-        List<(long Tick, byte[] Frame)> captured = Frames.Capture(Busy, 600, new() { Radius = 1e5 }); // in tiles, which the shot crosses
+        List<(long Tick, byte[] Frame)> captured =
+            Frames.Capture(Busy, 600, new() { Radius = 1e5 }); // in tiles, which the shot crosses
         using Stage stage = new Stage(Axes.Unity).Admit();
         var game = new Game(stage.Client);
         byte[] heartbeat = Frames.Of("{'type':'heartbeat','tick':0,'paused':false,'pace':1,'speed':1}");
-        List<byte[]> replies = [.. Enumerable.Range(3, 1300).Select(number => Frames.Of($"{{'type':'ok','req':{number}}}"))];
+        List<byte[]> replies =
+            [.. Enumerable.Range(3, 1300).Select(number => Frames.Of($"{{'type':'ok','req':{number}}}"))];
         long before = 0;
         for (int tick = 0, next = 0, answered = 0; tick <= 600; tick++)
         {

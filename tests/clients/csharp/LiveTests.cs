@@ -35,7 +35,8 @@ internal static class LiveTests
             double side = Math.Sign(piece.Position.Z);
             foreach (int vertex in half.CapTriangles) Near(Vec3.At(half.Normals, 3 * vertex), Z * -side, 0.001);
             foreach (int vertex in half.SurfaceTriangles)
-                Near(Vec3.At(half.Normals, 3 * vertex), (piece.Position + Vec3.At(half.Positions, 3 * vertex)).Normalized, 0.2);
+                Near(Vec3.At(half.Normals, 3 * vertex),
+                    (piece.Position + Vec3.At(half.Positions, 3 * vertex)).Normalized, 0.2);
         }
         Shape whole = melon.Shape;
         for (int i = 0; i < whole.Triangles.Length; i++) Near(whole.NormalAt(i), whole.Corner(i).Normalized, 0.06);
@@ -49,7 +50,8 @@ internal static class LiveTests
         Shape whole = melon.Shape;
         var changed = new List<Entity>();
         client.World.Changed += changed.Add;
-        client.Send(new CarveCommand { Target = melon, Position = X * 0.5, Shape = new BoxShape { Size = new(0.5, 0.5, 0.5) } });
+        var hollow = new BoxShape { Size = new(0.5, 0.5, 0.5) };
+        client.Send(new CarveCommand { Target = melon, Position = X * 0.5, Shape = hollow });
         client.PollUntil(() => client.Do(new StepRequest()) != null && changed.Count > 0);
         Equal((changed.Single(), melon.Position), (melon, default));
         Near(melon.Shape.Volume(), whole.Volume() - 0.125, 0.002);
@@ -57,14 +59,16 @@ internal static class LiveTests
 
     public static void CutClothComesAsSoftPieces()
     {
-        using var server = new Server("""{"soft_bodies": [{"name": "sheet", "type": "cloth", "size": [2, 2]}]}""", "--paused");
+        using var server =
+            new Server("""{"soft_bodies": [{"name": "sheet", "type": "cloth", "size": [2, 2]}]}""", "--paused");
         using KerfClient client = server.Join();
         CutEvent? cut = null;
         client.On<CutEvent>(happened => cut = happened);
         client.Send(new CutCommand { Target = "sheet", Point = X * 0.5, Normal = X });
         client.Step(2);
         double[] areas = [.. cut!.Result.SoftBodies.Select(soft => soft.Description.Triangles.Chunk(3).Sum(t =>
-            Vec3.Cross(soft.Particles[t[1]] - soft.Particles[t[0]], soft.Particles[t[2]] - soft.Particles[t[0]]).Length / 2)).Order()];
+            Vec3.Cross(soft.Particles[t[1]] - soft.Particles[t[0]], soft.Particles[t[2]] - soft.Particles[t[0]])
+                .Length / 2)).Order()];
         Equal(areas.Length, 2);
         Near(new Vec3(areas[0], areas[1], 0), new(1, 3, 0), 0.05);
     }
@@ -76,7 +80,8 @@ internal static class LiveTests
         var refusals = new List<KerfException>();
         client.Refused += refusals.Add;
         client.Send(new RemoveCommand { Target = "pear" });
-        KerfException refusal = Throws<KerfException>(() => client.Do(new SpawnCommand { Body = new() { Shape = new SphereShape { Radius = -1 } } }));
+        KerfException refusal = Throws<KerfException>(() =>
+            client.Do(new SpawnCommand { Body = new() { Shape = new SphereShape { Radius = -1 } } }));
         Equal((refusal.Code, refusal.Place), ("invalid", "body.shape.radius"));
         client.PollUntil(() => refusals.Count > 0);
         Equal(refusals.Single().Code, "not_found");
@@ -122,9 +127,11 @@ internal static class LiveTests
 
     public static void ItJoinsAnewAfterAnotherSceneIsLoadedOrOnAnotherServer()
     {
-        using Server first = new("""{"bodies": [{"name": "old", "shape": {"type": "box", "size": 1}}]}"""), second = new(Melon);
+        using Server first = new("""{"bodies": [{"name": "old", "shape": {"type": "box", "size": 1}}]}"""),
+            second = new(Melon);
         using KerfClient client = first.Join();
-        client.Send(new LoadSceneRequest { Scene = SceneDef.FromJson("""{"soft_bodies": [{"type": "cloth", "size": [1, 1]}]}""") });
+        var cloth = SceneDef.FromJson("""{"soft_bodies": [{"type": "cloth", "size": [1, 1]}]}""");
+        client.Send(new LoadSceneRequest { Scene = cloth });
         client.PollUntil(() => client.World.SoftBodies.Count == 1);
         Equal((client.World.Bodies.Count, client.Welcome!.Resumed), (0, false));
         client.Address = second.Address;
@@ -153,10 +160,14 @@ internal static class LiveTests
         using var server = new Server(Melon);
         using var proxy = new Proxy(server.Address, certificate: certificate);
         Equal(Throws<KerfException>(() => Server.Join(proxy.Address)).Code, "tls");
-        var pinned = new ClientOptions { ValidateCertificate = (_, shown, _, _) => shown!.GetCertHashString() == certificate.Thumbprint };
+        var pinned = new ClientOptions
+        {
+            ValidateCertificate = (_, shown, _, _) => shown!.GetCertHashString() == certificate.Thumbprint,
+        };
         using KerfClient client = Server.Join(proxy.Address, options: pinned);
         Equal(Halve(client).Count, 2);
-        Throws<KerfException>(() => Server.Join(new ServerAddress(server.Address.Host, server.Address.Port, tls: true)));
+        Throws<KerfException>(() =>
+            Server.Join(new ServerAddress(server.Address.Host, server.Address.Port, tls: true)));
     }
 
     public static void AClosedPortIsNamedAndAServerThatNeverReadsHoldsNothingUp()
@@ -164,13 +175,16 @@ internal static class LiveTests
         using var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);
         socket.Bind(new IPEndPoint(IPAddress.Loopback, 0));
         ServerAddress address = socket.LocalEndPoint!.ToString()!;
-        True(Throws<KerfException>(() => Server.Join(address)).Message.StartsWith($"Can't reach {address}: ", StringComparison.Ordinal));
+        True(Throws<KerfException>(() => Server.Join(address))
+            .Message.StartsWith($"Can't reach {address}: ", StringComparison.Ordinal));
         socket.Listen();
-        using var client = new KerfClient(address, Axes.Server, new() { SilenceTimeout = 0.5, ConnectTimeout = 60, ReconnectTimeout = 0 });
+        using var client = new KerfClient(address, Axes.Server,
+            new() { SilenceTimeout = 0.5, ConnectTimeout = 60, ReconnectTimeout = 0 });
         using Socket deaf = socket.Accept();
         deaf.Send(Frames.Of("{'type':'welcome','tick_rate':60}"));
         for (int i = 0; i < 4; i++) client.Send(new MessageCommand { Data = new string('x', 8 << 20) });
-        Equal(Throws<KerfException>(() => client.PollUntil(() => false)).Message, $"{address} has been silent for 0.5 s");
+        Equal(Throws<KerfException>(() => client.PollUntil(() => false)).Message,
+            $"{address} has been silent for 0.5 s");
     }
 
     public static void EveryBuiltInSceneCanBeWatched()
@@ -186,7 +200,8 @@ internal static class LiveTests
             client.On<KerfEvent>(_ => { });
             client.Step(6);
             StateMessage state = client.Wait(client.GetStateAsync());
-            Equal((client.World.Bodies.Count, client.World.SoftBodies.Count), (state.Bodies.Count, state.SoftBodies.Count));
+            Equal((client.World.Bodies.Count, client.World.SoftBodies.Count),
+                (state.Bodies.Count, state.SoftBodies.Count));
             foreach (BodyState body in state.Bodies) Near(client.Body(body.Id).Position, body.Position, 0.001);
             admin.Do(new CloseRoomRequest { Room = scene.Name });
         }

@@ -11,10 +11,12 @@ internal static class PredictionTests
     // The floor and the wall are meshes on the -z side alone, so a prediction in the wrong axes would miss them.
     private const string Yard = """
         {"bodies": [
-          {"motion": "static", "position": [0, 0, -4], "shape": {"type": "heightfield", "size": [40, 10], "heights": [[0, 0], [0, 0]]}},
+          {"motion": "static", "position": [0, 0, -4],
+           "shape": {"type": "heightfield", "size": [40, 10], "heights": [[0, 0], [0, 0]]}},
           {"motion": "static", "position": [0, 0, -3], "shape": {"type": "hull", "points":
            [[-9, 0, 0], [9, 0, 0], [-9, 3, 0], [9, 3, 0], [-9, 0, -1], [9, 0, -1]]}},
-          {"motion": "static", "position": [2, 1, -1], "rotation": [0, 0.7071068, 0, 0.7071068], "shape": {"type": "box", "size": [2, 2, 0.5]}}],
+          {"motion": "static", "position": [2, 1, -1], "rotation": [0, 0.7071068, 0, 0.7071068],
+           "shape": {"type": "box", "size": [2, 2, 0.5]}}],
          "players": {"character": {"shape": {"type": "capsule", "radius": 0.3, "height": 1.8}, "character": {}},
                      "spawn_points": [[0, 0.91, -1]], "max_speed": 4}}
         """;
@@ -114,7 +116,8 @@ internal static class PredictionTests
         return client;
     }
 
-    private static void Walk(KerfClient client, Walker walker, Vec3 velocity, Func<bool> done, Vec3 facing = default, bool jump = false)
+    private static void Walk(KerfClient client, Walker walker, Vec3 velocity, Func<bool> done, Vec3 facing = default,
+        bool jump = false)
     {
         var frame = Stopwatch.StartNew();
         client.PollUntil(() =>

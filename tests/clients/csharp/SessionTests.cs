@@ -7,7 +7,8 @@ internal static class SessionTests
     {
         using var stage = new Stage(options: new() { Room = "hall", Token = " secret\n", Role = HelloRole.Player });
         stage.Client.Send(new RemoveCommand { Target = "ring" });
-        Equal(stage.Link.Heard.Single().ToString(), """{"type":"hello","protocol":1,"room":"hall","token":"secret","role":"player"}""");
+        Equal(stage.Link.Heard.Single().ToString(),
+            """{"type":"hello","protocol":1,"room":"hall","token":"secret","role":"player"}""");
         Equal(Types(stage.Admit().Link), "hello subscribe remove");
     }
 
@@ -105,7 +106,8 @@ internal static class SessionTests
         refused.Tell("{'type':'error','code':'unauthorized','message':'token: expired','place':'token'}");
         other.Link.Deliver("HTTP/1.1 400 Bad Request\r\n"u8);
         other.Pass(0);
-        Equal((silent.Client.Status, silent.Client.Error!.Message), (ClientStatus.Closed, "first:1 has not answered in 5 s"));
+        Equal((silent.Client.Status, silent.Client.Error!.Message),
+            (ClientStatus.Closed, "first:1 has not answered in 5 s"));
         Equal((refused.Client.Error!.Code, refused.Client.Error.Place), ("unauthorized", "token"));
         Equal((other.Client.Status, other.Client.Error!.Code), (ClientStatus.Closed, "corrupt"));
     }
@@ -145,7 +147,8 @@ internal static class SessionTests
     {
         using Stage stage = new Stage().Admit();
         var heard = new List<double?>();
-        stage.Client.On<MessageEvent>(message => heard.Add(message.Data.Number ?? throw new ArithmeticException()), true);
+        stage.Client.On<MessageEvent>(message => heard.Add(message.Data.Number ?? throw new ArithmeticException()),
+            true);
         stage.Link.Deliver(Frames.Of("{'type':'event','event':'message','tick':0,'data':'no number'}"));
         Throws<ArithmeticException>(() => stage.Tell("{'type':'event','event':'message','tick':0,'data':7}"));
         stage.Pass(0);
@@ -172,7 +175,8 @@ internal static class SessionTests
         (ClientMessage, string, string?)[] cases =
         [
             (new ImpulseCommand { Impulse = new(0, double.NaN, 0) }, "invalid", "impulse"),
-            (new SpawnCommand { Body = new() { Shape = new MeshShape { Triangles = [0, 1] } } }, "invalid", "triangles"),
+            (new SpawnCommand { Body = new() { Shape = new MeshShape { Triangles = [0, 1] } } }, "invalid",
+                "triangles"),
             (new MessageCommand { Data = new string('x', 17 << 20) }, "too_large", "data"),
             (new SubscribeRequest { Encoding = SubscribeEncoding.Plain }, "unsupported", "encoding"),
             (new HelloRequest(), "invalid", null),
@@ -195,7 +199,8 @@ internal static class SessionTests
         small.Link.Deliver([0, 0, 4, 0]);
         small.Pass(0);
         Equal((small.Client.Status, small.Client.Error!.Code), (ClientStatus.Closed, "too_large"));
-        Equal(Throws<ArgumentOutOfRangeException>(() => _ = new Stage(options: new() { Delay = double.NaN })).ParamName, "Delay");
+        Equal(Throws<ArgumentOutOfRangeException>(() => _ = new Stage(options: new() { Delay = double.NaN })).ParamName,
+            "Delay");
     }
 
     public static void PredictionSaysWhatIsMissingAndTheClientGoesOn()
@@ -207,5 +212,6 @@ internal static class SessionTests
         Equal(stage.Client.Status, ClientStatus.Connected);
     }
 
-    private static string Types(StagedLink link) => string.Join(' ', link.Heard.Select(message => message["type"].Text));
+    private static string Types(StagedLink link) =>
+        string.Join(' ', link.Heard.Select(message => message["type"].Text));
 }

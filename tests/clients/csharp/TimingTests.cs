@@ -83,7 +83,8 @@ internal static class TimingTests
         Play(stage, 0, 90, tick => tick / 60.0, () =>
         {
             Equal(stage.World.Projectiles.Count, stage.World.Tick < 48 ? 0 : 1);
-            foreach (Projectile dart in stage.World.Projectiles) Near(dart.Position, Y * (40 + 0.5 * (stage.World.Tick - 45)), 0.002);
+            foreach (Projectile dart in stage.World.Projectiles)
+                Near(dart.Position, Y * (40 + 0.5 * (stage.World.Tick - 45)), 0.002);
         });
         Equal((stage.World.Projectiles[0].Weapon, stage.World.Projectiles[0].Velocity), ("dart", Y * 30));
     }
@@ -178,12 +179,15 @@ internal static class TimingTests
         Near(stage.World.Tick, 23.5, 1.5);
     }
 
-    /// <summary>Hands over the messages of some ticks, each so many seconds from now, and polls in each frame.</summary>
+    /// <summary>
+    /// Hands over the messages of some ticks, each so many seconds from now, and polls in each frame.
+    /// </summary>
     private static void Play(Stage stage, long first, long last, Func<long, double> delayOf, Action? eachFrame = null)
     {
         double start = stage.Now, polled = start;
         long before = stage.Client.Snapshots;
-        foreach (var messages in s_captured.Where(each => each.Tick >= first && each.Tick <= last).GroupBy(each => each.Tick))
+        foreach (var messages in s_captured.Where(each => each.Tick >= first && each.Tick <= last)
+            .GroupBy(each => each.Tick))
         {
             double arrival = Math.Max(start + delayOf(messages.Key), stage.Now);
             while (polled + Frame < arrival) PollAt(polled += Frame);

@@ -10,10 +10,12 @@ internal static class UnityTests
 {
     private const string Scene = """
         {"gravity": [0, 0, 0],
-         "bodies": [{"name": "melon", "shape": {"type": "sphere", "radius": 1}, "position": [1, 2, 3], "velocity": [0, 0, -6],
+         "bodies": [{"name": "melon", "shape": {"type": "sphere", "radius": 1}, "position": [1, 2, 3],
+          "velocity": [0, 0, -6],
                      "material": {"color": "#00ff00", "cap": "#ff0000"}},
                     {"shape": {"type": "box", "size": 1}, "motion": "static", "sensor": true, "position": [50, 0, 0]}],
-         "soft_bodies": [{"name": "sheet", "type": "cloth", "size": [1, 1], "position": [9, 0, 4], "velocity": [0, 6, 0], "drag": 0},
+         "soft_bodies": [{"name": "sheet", "type": "cloth", "size": [1, 1], "position": [9, 0, 4],
+          "velocity": [0, 6, 0], "drag": 0},
                          {"name": "rope", "type": "rope", "from": [20, 0, 0], "to": [21, 0, 0]}]}
         """;
 
@@ -65,7 +67,8 @@ internal static class UnityTests
         True(used.Contains("System.Net.Security.SslStream"));
         foreach (string name in used.Where(name => !name.EndsWith("Attribute", StringComparison.Ordinal)))
             True(!barred.Any(name.Contains), name);
-        Equal(string.Join(' ', typeof(KerfClient).Assembly.GetReferencedAssemblies().Select(each => each.Name)), "netstandard");
+        Equal(string.Join(' ', typeof(KerfClient).Assembly.GetReferencedAssemblies().Select(each => each.Name)),
+            "netstandard");
     }
 
     private static int Alive<T>() => EngineObject.SeenAlive.OfType<T>().Count();
@@ -83,6 +86,7 @@ internal static class UnityTests
         public void RunUntil(Func<bool> done) => True(SpinWait.SpinUntil(() =>
         {
             Update();
+            LateUpdate();
             return done();
         }, 30000));
     }

@@ -59,16 +59,18 @@ internal static class ValuesTests
     public static void BadJsonIsRefusedWithItsPlace()
     {
         Equal(JsonValue.Parse("\uFEFF{\r\n\t\"a\": [1e2, \"\\u00e9\"]\r\n}\r\n").ToString(), "{\"a\":[100,\"é\"]}");
-        Equal(Throws<FormatException>(() => JsonValue.Parse("{\n \"a\": 1\n \"b\": 2}")).Message, "line 3, column 2: expected a comma or }");
-        foreach (string text in new[] { "", "[1,]", "{\"a\"}", "\"open", "\"\\x\"", "\"\\u12", "1e999", "1 2", new('[', 99999) })
-            Throws<FormatException>(() => JsonValue.Parse(text), text);
+        Equal(Throws<FormatException>(() => JsonValue.Parse("{\n \"a\": 1\n \"b\": 2}")).Message,
+            "line 3, column 2: expected a comma or }");
+        string[] bad = ["", "[1,]", "{\"a\"}", "\"open", "\"\\x\"", "\"\\u12", "1e999", "1 2", new('[', 99999)];
+        foreach (string text in bad) Throws<FormatException>(() => JsonValue.Parse(text), text);
     }
 
     public static void AddressesAreReadAsPeopleWriteThem()
     {
         (string, string, int, bool)[] cases =
         [
-            ("localhost", "localhost", 7777, false), (" 10.0.0.1:80\n", "10.0.0.1", 80, false), ("[::1]:9", "::1", 9, false),
+            ("localhost", "localhost", 7777, false), (" 10.0.0.1:80\n", "10.0.0.1", 80, false),
+            ("[::1]:9", "::1", 9, false),
             ("tls://Example.com:443/", "example.com", 443, true), ("tcp://my_host", "my_host", 7777, false),
         ];
         foreach ((string text, string host, int port, bool tls) in cases)
@@ -76,8 +78,8 @@ internal static class ValuesTests
             ServerAddress address = ServerAddress.Parse(ServerAddress.Parse(text).ToString());
             Equal((address.Host, address.Port, address.Tls), (host, port, tls));
         }
-        foreach (string text in new[] { "", ":7777", "a:0", "a:70000", "a:b", "ws://a/ws", "http://a", "a/room", "me@a" })
-            Throws<FormatException>(() => ServerAddress.Parse(text), text);
+        string[] bad = ["", ":7777", "a:0", "a:70000", "a:b", "ws://a/ws", "http://a", "a/room", "me@a"];
+        foreach (string text in bad) Throws<FormatException>(() => ServerAddress.Parse(text), text);
     }
 
     public static void ColoursAreReadInEachForm()
@@ -104,6 +106,7 @@ internal static class ValuesTests
         4 => random.NextSingle(),
         5 => string.Concat(random.GetItems<string>(["a", "\"", "\\", "\n", "\0", "é", "🍉"], random.Next(40))),
         6 => JsonValue.List(Enumerable.Range(0, random.Next(20)).Select(_ => Any(random, depth + 1)).ToArray()),
-        _ => JsonValue.Map(Enumerable.Range(0, random.Next(20)).Select(i => ($"k{i}", (JsonValue?)Any(random, depth + 1))).ToArray()),
+        _ => JsonValue.Map(Enumerable.Range(0, random.Next(20))
+            .Select(i => ($"k{i}", (JsonValue?)Any(random, depth + 1))).ToArray()),
     };
 }

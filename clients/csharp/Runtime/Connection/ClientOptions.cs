@@ -20,10 +20,14 @@ namespace Kerf
         /// <summary>A lesser role than the token's. It is how to try a player on a server with no secret.</summary>
         public HelloRole? Role { get; set; }
 
-        /// <summary>Sent first. By default, it is for the whole room at 20 snapshots a second. With null, none is sent.</summary>
+        /// <summary>
+        /// Sent first. By default, it is for the whole room at 20 snapshots a second. With null, none is sent.
+        /// </summary>
         public SubscribeRequest? Subscription { get; set; } = new();
 
-        /// <summary>By how much the picture trails the server. By default: one snapshot, one tick and the recent jitter.</summary>
+        /// <summary>
+        /// By how much the picture trails the server. By default: one snapshot, one tick and the recent jitter.
+        /// </summary>
         public double? Delay { get; set; }
 
         /// <summary>For each attempt, until its welcome.</summary>
@@ -41,10 +45,14 @@ namespace Kerf
         /// <summary>Of one message from the server.</summary>
         public int MaxMessageBytes { get; set; } = 256 << 20;
 
-        /// <summary>Of memory, roughly, for each of these: the shapes, the entities, the descriptions, and one decoded message.</summary>
+        /// <summary>
+        /// Of memory, roughly, for each of these: the shapes, the entities, the descriptions, and one decoded message.
+        /// </summary>
         public long MaxWorldBytes { get; set; } = 1L << 30;
 
-        /// <summary>Judges a TLS server's certificate in the system's place, as to pin one. It is called on another thread.</summary>
+        /// <summary>
+        /// Judges a TLS server's certificate in the system's place, as to pin one. It is called on another thread.
+        /// </summary>
         public RemoteCertificateValidationCallback? ValidateCertificate { get; set; }
 
         internal ClientOptions CheckedCopy()
@@ -60,7 +68,8 @@ namespace Kerf
 
         private static void Check(double value, double least, double most, string name)
         {
-            if (!(value >= least && value <= most)) throw new ArgumentOutOfRangeException(name, value, $"{name} must be from {least} to {most}");
+            if (!(value >= least && value <= most))
+                throw new ArgumentOutOfRangeException(name, value, $"{name} must be from {least} to {most}");
         }
     }
 }

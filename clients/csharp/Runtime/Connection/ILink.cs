@@ -12,7 +12,9 @@ namespace Kerf
         /// <summary>Copies the bytes, and returns at once, connected or not.</summary>
         void Send(ReadOnlySpan<byte> bytes);
 
-        /// <summary>With <paramref name="flush"/>, it waits a moment for what has been sent to leave the process.</summary>
+        /// <summary>
+        /// With <paramref name="flush"/>, it waits a moment for what has been sent to leave the process.
+        /// </summary>
         void Close(bool flush);
     }
 }

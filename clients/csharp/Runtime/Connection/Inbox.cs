@@ -14,7 +14,8 @@ namespace Kerf
         public readonly double Time;
         public readonly Shape? Shape;
 
-        public Arrival(int offset, int size, double time, Shape? shape) => (Offset, Size, Time, Shape) = (offset, size, time, shape);
+        public Arrival(int offset, int size, double time, Shape? shape) =>
+            (Offset, Size, Time, Shape) = (offset, size, time, shape);
     }
 
     internal sealed class Batch
@@ -43,19 +44,22 @@ namespace Kerf
         private bool _greeted, _closed;
 
         public Inbox(Axes axes, ClientOptions options, Func<double> now) =>
-            (_shapes, _maxMessageBytes, _now) = (new ShapeReader(axes, options.MaxWorldBytes), options.MaxMessageBytes, now);
+            (_shapes, _maxMessageBytes, _now) =
+                (new ShapeReader(axes, options.MaxWorldBytes), options.MaxMessageBytes, now);
 
         public long BytesReceived => Interlocked.Read(ref _received);
 
         /// <summary>
-        /// Where the reading thread is to put its next bytes. It waits while the game is behind, so that the server sees
+        /// Where the reading thread is to put its next bytes. It waits while the game is behind, so that the server
+        /// sees
         /// a slow client, and leaves snapshots out.
         /// </summary>
         public ArraySegment<byte> AwaitRoom()
         {
             lock (_gate)
             {
-                while (!_closed && (_filling.Bytes.Count > MostWaitingBytes || _filling.Weight > MostWaitingWeight)) Monitor.Wait(_gate);
+                while (!_closed && (_filling.Bytes.Count > MostWaitingBytes || _filling.Weight > MostWaitingWeight))
+                    Monitor.Wait(_gate);
             }
             _partial.Reserve(ReadBytes);
             return new ArraySegment<byte>(_partial.Bytes, _partial.Count, ReadBytes);
@@ -70,9 +74,12 @@ namespace Kerf
             while (_partial.Count - at >= LengthBytes)
             {
                 uint size = BinaryPrimitives.ReadUInt32BigEndian(_partial.Span[at..]);
-                if (!_greeted && size > MaxWelcomeBytes) throw KerfException.Corrupt("its first bytes are no welcome. Is it a Kerf server, and does it want TLS?");
+                if (!_greeted && size > MaxWelcomeBytes)
+                    throw KerfException.Corrupt(
+                        "its first bytes are no welcome. Is it a Kerf server, and does it want TLS?");
                 if (size > _maxMessageBytes)
-                    throw new KerfException("too_large", $"The server sent a message of {size} bytes, which is over {nameof(ClientOptions.MaxMessageBytes)}");
+                    throw new KerfException("too_large",
+                        $"The server sent a message of {size} bytes, over {nameof(ClientOptions.MaxMessageBytes)}");
                 if (size > _partial.Count - at - LengthBytes) break;
                 Add(new ArraySegment<byte>(_partial.Bytes, at + LengthBytes, (int)size));
                 at += LengthBytes + (int)size;

@@ -27,9 +27,11 @@ namespace Kerf
         private double _deadline, _lastChance, _pause, _lastPing, _silentSince;
         private int _pings;
 
-        public Session(ServerAddress address, Axes axes, ClientOptions options, Platform platform, Feed feed, Notices notices)
+        public Session(ServerAddress address, Axes axes, ClientOptions options, Platform platform, Feed feed,
+            Notices notices)
         {
-            (Address, Token, _axes, _options, _platform, _feed, _notices) = (address, options.Token, axes, options, platform, feed, notices);
+            (Address, Token, _axes, _options, _platform, _feed, _notices) =
+                (address, options.Token, axes, options, platform, feed, notices);
             (_reader, _writer) = (new MessageReader(axes, options.MaxWorldBytes), new MessageWriter(axes));
         }
 
@@ -81,11 +83,15 @@ namespace Kerf
         /// <summary>It is applied once and answered once, whatever becomes of the connection.</summary>
         public void Request(ClientMessage message, IWaiter? waiter)
         {
-            if (Status == ClientStatus.Closed) throw new KerfException("closed", $"The client is closed: {Error!.Message}", null, Error);
-            if (message is HelloRequest or GoodbyeRequest) throw new KerfException("invalid", "The client says hello and goodbye by itself");
+            if (Status == ClientStatus.Closed)
+                throw new KerfException("closed", $"The client is closed: {Error!.Message}", null, Error);
+            if (message is HelloRequest or GoodbyeRequest)
+                throw new KerfException("invalid", "The client says hello and goodbye by itself");
             if (message is SubscribeRequest { Encoding: SubscribeEncoding.Plain })
                 throw new KerfException("unsupported", "This client takes only packed snapshots", "encoding");
-            RequestKind kind = message is SubscribeRequest ? RequestKind.Subscription : message is SetInterestRequest ? RequestKind.Interest : RequestKind.Other;
+            RequestKind kind = message is SubscribeRequest ? RequestKind.Subscription
+                : message is SetInterestRequest ? RequestKind.Interest
+                : RequestKind.Other;
             ReadOnlySpan<byte> frame = _writer.Frame(message, ++_lastNumber, _lastNumber);
             if (kind == RequestKind.Interest && Status != ClientStatus.Connected) _backlog.ForgetLastInterest();
             _backlog.Add(_lastNumber, frame, kind, waiter);
@@ -102,7 +108,8 @@ namespace Kerf
             (_deadline, _pause) = (0, 0);
             if (Status == ClientStatus.Connecting) return;
             _lastChance = _platform.Now() + _options.ReconnectTimeout;
-            SetStatus(ClientStatus.Reconnecting, new KerfException("disconnected", "The game asked for a new connection"));
+            SetStatus(ClientStatus.Reconnecting,
+                new KerfException("disconnected", "The game asked for a new connection"));
         }
 
         public void Close()
@@ -152,7 +159,9 @@ namespace Kerf
             BytesSent += _backlog.SendAll(_link!);
         }
 
-        /// <summary>Silence counts from a ping, so a game that has not polled for a while doesn't blame the server.</summary>
+        /// <summary>
+        /// Silence counts from a ping, so a game that has not polled for a while doesn't blame the server.
+        /// </summary>
         private void KeepTime(double now)
         {
             long heard = _inbox!.BytesReceived;
@@ -175,7 +184,8 @@ namespace Kerf
 
         // ---- Messages ----
 
-        private static KerfException ExceptionOf(ErrorMessage error) => new(error.Code ?? "invalid", error.Message ?? "", error.Place);
+        private static KerfException ExceptionOf(ErrorMessage error) =>
+            new(error.Code ?? "invalid", error.Message ?? "", error.Place);
 
         private void Take(string type, in Arrival arrival)
         {
@@ -204,7 +214,8 @@ namespace Kerf
             }
             if (type == "ok" && _reader.Seek("interval")) _feed.Clock.Interval = Math.Max(_reader.ReadLong(), 1);
             // The server hangs up on a request that is too long for it, and would each time that it was sent again.
-            if (number == 0 && type == "error" && _reader.FindText("code") == "too_large") throw ExceptionOf((ErrorMessage)Read(type)!);
+            if (number == 0 && type == "error" && _reader.FindText("code") == "too_large")
+                throw ExceptionOf((ErrorMessage)Read(type)!);
             if (number >= FirstMoveNumber && type == "error") MoveRefused?.Invoke(unchecked((uint)number));
             ServerMessage? reply = type == "error" || _backlog.IsAwaited(number) ? Read(type) : null;
             IWaiter? waiter = _backlog.Answer(number, reply is not ErrorMessage);
@@ -214,8 +225,9 @@ namespace Kerf
 
         private void TakeGoodbye(string? reason)
         {
+            string code = reason == "timed_out" ? "timed_out" : "closed";
             if (reason == "restarted" && _options.Rejoin) StartAnew("The room was started again");
-            else throw new KerfException(reason == "timed_out" ? "timed_out" : "closed", $"The server said goodbye: {reason}");
+            else throw new KerfException(code, $"The server said goodbye: {reason}");
         }
 
         private void Send(ReadOnlySpan<byte> frame)
@@ -241,7 +253,8 @@ namespace Kerf
             bool dropped = Status == ClientStatus.Connected;
             HangUp(false);
             if (dropped) _lastChance = now + _options.ReconnectTimeout;
-            if (Status == ClientStatus.Connecting || cause.Code is not ("disconnected" or "timed_out" or "rate_limited") || now >= _lastChance)
+            if (Status == ClientStatus.Connecting ||
+                cause.Code is not ("disconnected" or "timed_out" or "rate_limited") || now >= _lastChance)
             {
                 End(cause);
                 return;

@@ -80,7 +80,8 @@ namespace Kerf
             catch (Exception cause) // on this thread, any that got away would end the game
             {
                 string code = cause is AuthenticationException ? "tls" : "disconnected";
-                Volatile.Write(ref _failure, cause as KerfException ?? new KerfException(code, $"{stage}: {cause.GetBaseException().Message}", null, cause));
+                Volatile.Write(ref _failure, cause as KerfException ??
+                    new KerfException(code, $"{stage}: {cause.GetBaseException().Message}", null, cause));
             }
             StopWriting();
             HangUp();
@@ -88,7 +89,9 @@ namespace Kerf
 
         private Socket Connect()
         {
-            IPAddress[] hosts = IPAddress.TryParse(_address.Host, out IPAddress? literal) ? new[] { literal } : Dns.GetHostAddresses(_address.Host);
+            IPAddress[] hosts = IPAddress.TryParse(_address.Host, out IPAddress? literal)
+                ? new[] { literal }
+                : Dns.GetHostAddresses(_address.Host);
             var refusal = new SocketException((int)SocketError.HostNotFound);
             // IPv4 goes first: a network without it says so at once, but broken IPv6 is often silent.
             foreach (IPAddress host in hosts.OrderBy(host => host.AddressFamily != AddressFamily.InterNetwork))
@@ -99,7 +102,8 @@ namespace Kerf
                     lock (_gate)
                     {
                         if (_closed) break;
-                        _socket = socket = new Socket(host.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+                        _socket = socket =
+                            new Socket(host.AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
                     }
                     socket.Connect(host, _address.Port);
                     return socket;

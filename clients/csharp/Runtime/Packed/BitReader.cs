@@ -14,7 +14,8 @@ namespace Kerf
         private ulong _held;
 
         public void Start(ArraySegment<byte> data) =>
-            (_bytes, _at, _end, _heldCount) = (data.Array ?? Array.Empty<byte>(), data.Offset, data.Offset + data.Count, 0);
+            (_bytes, _at, _end, _heldCount) =
+                (data.Array ?? Array.Empty<byte>(), data.Offset, data.Offset + data.Count, 0);
 
         public static void Expect(bool sound, string otherwise)
         {

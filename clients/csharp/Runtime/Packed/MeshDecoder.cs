@@ -88,7 +88,8 @@ namespace Kerf
                 _next += _bits.Signed(0);
                 BitReader.Expect(_next >= 0 && _next < _parent.Sources.Length, "a host that the parent lacks");
                 whole = (_sources[_count] = _parent.Sources[_next]) < 0;
-                for (int k = 0; k < 3; k++) corners[k] = ReadHostedCorner(_parent.Corners.AsSpan(3 * (int)_next, 3), !whole);
+                for (int k = 0; k < 3; k++)
+                    corners[k] = ReadHostedCorner(_parent.Corners.AsSpan(3 * (int)_next, 3), !whole);
             }
             else
             {
@@ -154,9 +155,11 @@ namespace Kerf
             long corner = _bits.Bits(2);
             if (corner < 3) return new PackedCorner(vertex, Whole(corner));
             long edge = _bits.Bits(2);
-            if (edge == 3) return new PackedCorner(vertex, new Steps(_bits.Signed(UnitBits - 1), _bits.Signed(UnitBits - 1), 0));
+            if (edge == 3)
+                return new PackedCorner(vertex, new Steps(_bits.Signed(UnitBits - 1), _bits.Signed(UnitBits - 1), 0));
             long weight = _bits.Bits(UnitBits);
-            return new PackedCorner(vertex, new Steps(edge == 1 ? 0 : weight, edge == 0 ? Unit - weight : edge == 1 ? weight : 0, 0));
+            return new PackedCorner(vertex,
+                new Steps(edge == 1 ? 0 : weight, edge == 0 ? Unit - weight : edge == 1 ? weight : 0, 0));
         }
 
         private PackedCorner ReadHostedCorner(ReadOnlySpan<PackedCorner> host, bool weighted)
@@ -183,9 +186,11 @@ namespace Kerf
             {
                 vertex = ReadVertex();
                 if (weighted && ReadEarlier(vertex) is PackedCorner earlier) return earlier;
-                if (weighted) share = BitReader.Bounded(ShareOf(a.At, b.At, _vertex.At) + _bits.Adaptive(ref _shareLevel, 1).X, Unit);
+                if (weighted) share = ShareOf(a.At, b.At, _vertex.At) + _bits.Adaptive(ref _shareLevel, 1).X;
+                BitReader.Bounded(share, Unit);
             }
-            return new PackedCorner(vertex, weighted ? Along(from.Weights, to.Weights, share) + _bits.Adaptive(ref _edgeWeightLevel, 2) : default);
+            return new PackedCorner(vertex,
+                weighted ? Along(from.Weights, to.Weights, share) + _bits.Adaptive(ref _edgeWeightLevel, 2) : default);
         }
 
         private PackedVertex[] TakeUsedVertices()

@@ -55,7 +55,8 @@ namespace Kerf
         public void Step(BitReader bits)
         {
             _turn = (_turn + bits.Adaptive(ref _level)).Within(MaxTurn);
-            long square = _turn.X * _turn.X + _turn.Y * _turn.Y + _turn.Z * _turn.Z, d = Square - square, n = Square + square;
+            long square = _turn.X * _turn.X + _turn.Y * _turn.Y + _turn.Z * _turn.Z;
+            long d = Square - square, n = Square + square;
             long a = 2 * MaxTurn * _turn.X, b = 2 * MaxTurn * _turn.Y, c = 2 * MaxTurn * _turn.Z;
             Set(Nearest(d * _x + a * _w + b * _z - c * _y, n), Nearest(d * _y - a * _z + b * _w + c * _x, n),
                 Nearest(d * _z + a * _y - b * _x + c * _w, n), Nearest(d * _w - a * _x - b * _y - c * _z, n));

@@ -9,7 +9,8 @@ namespace Kerf
         public readonly Steps At;
         public readonly long U, V;
 
-        public PackedVertex(Steps at, Steps uv) => (At, U, V) = (at.Within(BitReader.MaxSteps), uv.Within(BitReader.MaxSteps).X, uv.Y);
+        public PackedVertex(Steps at, Steps uv) =>
+            (At, U, V) = (at.Within(BitReader.MaxSteps), uv.Within(BitReader.MaxSteps).X, uv.Y);
 
         public Steps Uv => new(U, V, 0);
     }
@@ -33,7 +34,8 @@ namespace Kerf
         public PackedMesh(PackedVertex[] vertices, PackedCorner[] corners, int[] sources) =>
             (Vertices, Corners, Sources) = (vertices, corners, sources);
 
-        public static PackedMesh Empty { get; } = new(Array.Empty<PackedVertex>(), Array.Empty<PackedCorner>(), Array.Empty<int>());
+        public static PackedMesh Empty { get; } =
+            new(Array.Empty<PackedVertex>(), Array.Empty<PackedCorner>(), Array.Empty<int>());
 
         public PackedVertex[] Vertices { get; }
 

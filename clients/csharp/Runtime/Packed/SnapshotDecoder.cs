@@ -19,7 +19,9 @@ namespace Kerf
 
         public SnapshotDecoder(long maxBytes) => _maxBytes = maxBytes;
 
-        /// <summary>The entities that the last snapshot took out of the picture, before it put in those below.</summary>
+        /// <summary>
+        /// The entities that the last snapshot took out of the picture, before it put in those below.
+        /// </summary>
         public List<long> Removed { get; } = new();
 
         /// <summary>The tracks that stepped or entered in it.</summary>
@@ -39,7 +41,8 @@ namespace Kerf
             _bits.Start(data);
             for (long left = ReadIdCount(), id = 0; left > 0; left--) Removed.Add(id = _bits.IdAfter(id));
             for (long left = ReadIdCount(), id = 0; left > 0; left--) Close(id = _bits.IdAfter(id));
-            for (long left = ReadIdCount(), id = 0; left > 0; left--) _blocks.Add((id = _bits.IdAfter(id), _bits.Flag()));
+            for (long left = ReadIdCount(), id = 0; left > 0; left--)
+                _blocks.Add((id = _bits.IdAfter(id), _bits.Flag()));
             _bits.Align();
             foreach ((long id, bool keyframe) in _blocks)
             {
@@ -52,7 +55,8 @@ namespace Kerf
             }
         }
 
-        private int ReadIdCount() => _bits.Count() is var count && count <= _maxBytes / IdBytes ? count : throw KerfException.WorldTooLarge();
+        private int ReadIdCount() =>
+            _bits.Count() is var count && count <= _maxBytes / IdBytes ? count : throw KerfException.WorldTooLarge();
 
         private void Open(long id)
         {

@@ -19,7 +19,8 @@ namespace Kerf
         public static Steps operator -(Steps a, Steps b) => new(a.X - b.X, a.Y - b.Y, a.Z - b.Z);
 
         /// <summary>Itself, or an error if a part is further from zero.</summary>
-        public Steps Within(long most) => new(BitReader.Bounded(X, most), BitReader.Bounded(Y, most), BitReader.Bounded(Z, most));
+        public Steps Within(long most) =>
+            new(BitReader.Bounded(X, most), BitReader.Bounded(Y, most), BitReader.Bounded(Z, most));
 
         public Vec3 Over(double divisor) => new(X / divisor, Y / divisor, Z / divisor);
 

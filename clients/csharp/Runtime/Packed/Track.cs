@@ -112,7 +112,8 @@ namespace Kerf
 
         private void AddDetails(BitReader bits)
         {
-            for (int i = 0; i < _details.Length; i++) _details[i] = BitReader.Bounded(_details[i] + bits.Signed(0), BitReader.MaxNumber);
+            for (int i = 0; i < _details.Length; i++)
+                _details[i] = BitReader.Bounded(_details[i] + bits.Signed(0), BitReader.MaxNumber);
         }
     }
 

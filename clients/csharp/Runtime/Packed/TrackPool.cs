@@ -4,7 +4,9 @@ using System.Collections.Generic;
 
 namespace Kerf
 {
-    /// <summary>What the start of a whole track says. Tracks with the same layout can stand in for each other.</summary>
+    /// <summary>
+    /// What the start of a whole track says. Tracks with the same layout can stand in for each other.
+    /// </summary>
     internal readonly struct TrackLayout
     {
         public const int Body = 0, SoftBody = 1, Projectile = 2;
@@ -57,7 +59,8 @@ namespace Kerf
                 _spare.Clear();
                 _spareBytes = 0;
             }
-            if (!_spare.TryGetValue(track.Layout.Key, out Stack<Track>? alike)) _spare[track.Layout.Key] = alike = new();
+            if (!_spare.TryGetValue(track.Layout.Key, out Stack<Track>? alike))
+                _spare[track.Layout.Key] = alike = new();
             alike.Push(track);
             _spareBytes += track.Layout.Size;
         }

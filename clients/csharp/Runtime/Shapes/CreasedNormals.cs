@@ -15,7 +15,8 @@ namespace Kerf
 
         private CreasedNormals(PackedMesh mesh)
         {
-            (_faces, _normals, _weights) = (new Vec3[mesh.Sources.Length], new Vec3[mesh.Corners.Length], new double[mesh.Corners.Length]);
+            (_faces, _normals, _weights) =
+                (new Vec3[mesh.Sources.Length], new Vec3[mesh.Corners.Length], new double[mesh.Corners.Length]);
             for (int face = 0; face < _faces.Length; face++)
             {
                 Vec3 a = Place(0), b = Place(1), c = Place(2), normal = Vec3.Cross(b - a, c - a);
@@ -30,11 +31,15 @@ namespace Kerf
             }
         }
 
-        /// <summary>In the server's axes. <paramref name="groups"/> has one for each triangle, and never falls.</summary>
+        /// <summary>
+        /// In the server's axes. <paramref name="groups"/> has one for each triangle, and never falls.
+        /// </summary>
         public static Vec3[] Of(PackedMesh mesh, int[] groups)
         {
             var normals = new CreasedNormals(mesh);
-            int[] welded = Weld(mesh.Vertices), starts = new int[welded.Length + 2], fans = new int[mesh.Corners.Length];
+            int[] welded = Weld(mesh.Vertices);
+            // The corners, sorted by place with a counting sort.
+            int[] starts = new int[welded.Length + 2], fans = new int[mesh.Corners.Length];
             foreach (PackedCorner corner in mesh.Corners) starts[welded[corner.Vertex] + 2]++;
             for (int i = 1; i < starts.Length; i++) starts[i] += starts[i - 1];
             for (int i = 0; i < fans.Length; i++) fans[starts[welded[mesh.Corners[i].Vertex] + 1]++] = i;
@@ -54,7 +59,8 @@ namespace Kerf
         {
             var firsts = new Dictionary<Steps, int>(vertices.Length);
             var welded = new int[vertices.Length];
-            for (int i = 0; i < vertices.Length; i++) welded[i] = firsts.TryAdd(vertices[i].At, i) ? i : firsts[vertices[i].At];
+            for (int i = 0; i < vertices.Length; i++)
+                welded[i] = firsts.TryAdd(vertices[i].At, i) ? i : firsts[vertices[i].At];
             return welded;
         }
 

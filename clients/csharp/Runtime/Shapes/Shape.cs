@@ -19,7 +19,9 @@ namespace Kerf
         {
         }
 
-        /// <summary>A game's own, such as the engine's mesh. Free it at <see cref="KerfWorld.ShapeReleased"/>.</summary>
+        /// <summary>
+        /// A game's own, such as the engine's mesh. Free it at <see cref="KerfWorld.ShapeReleased"/>.
+        /// </summary>
         public object? Tag { get; set; }
 
         /// <summary><c>box</c>, <c>sphere</c>, <c>capsule</c> or <c>cylinder</c>, if it is one and is uncut.</summary>
@@ -37,13 +39,17 @@ namespace Kerf
         /// <summary>x, y and z for each vertex, of unit length, and smooth across edges of up to 40°.</summary>
         public float[] Normals { get; internal set; } = Array.Empty<float>();
 
-        /// <summary>u and v of each vertex. v runs the engine's way, whichever way it ran in the model's file.</summary>
+        /// <summary>
+        /// u and v of each vertex. v runs the engine's way, whichever way it ran in the model's file.
+        /// </summary>
         public float[] Uvs { get; internal set; } = Array.Empty<float>();
 
         /// <summary>Three vertices for each triangle, wound so that the engine sees it from outside.</summary>
         public int[] Triangles { get; internal set; } = Array.Empty<int>();
 
-        /// <summary>Runs of triangles with one material: each part's surface, then its caps. Make a submesh of each.</summary>
+        /// <summary>
+        /// Runs of triangles with one material: each part's surface, then its caps. Make a submesh of each.
+        /// </summary>
         public IReadOnlyList<MeshGroup> Groups { get; internal set; } = Array.Empty<MeshGroup>();
 
         /// <summary>For each triangle, the model's that it lies in; -1 for a cap, and -2 for a patch.</summary>
@@ -52,7 +58,9 @@ namespace Kerf
         /// <summary>Nine for each triangle: each corner as weights of its source's three.</summary>
         public float[] Barycentrics { get; internal set; } = Array.Empty<float>();
 
-        /// <summary>Those of <see cref="Triangles"/> that no cut made, for a game that wants just two submeshes.</summary>
+        /// <summary>
+        /// Those of <see cref="Triangles"/> that no cut made, for a game that wants just two submeshes.
+        /// </summary>
         public int[] SurfaceTriangles => _surface ??= Gather(false);
 
         /// <summary>Those that cuts made.</summary>

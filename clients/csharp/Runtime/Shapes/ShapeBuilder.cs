@@ -52,7 +52,8 @@ namespace Kerf
             int next = 0;
             for (int i = 0; i < groups.Count; i++)
             {
-                BitReader.Expect(groups[i].First == next && groups[i].Count >= 0 && groups[i].Count <= count - next, "groups that don't fit it");
+                BitReader.Expect(groups[i].First == next && groups[i].Count >= 0 && groups[i].Count <= count - next,
+                    "groups that don't fit it");
                 Array.Fill(owners, i, next, groups[i].Count);
                 next += groups[i].Count;
             }
@@ -60,8 +61,11 @@ namespace Kerf
             return owners;
         }
 
-        /// <summary>Corners share a vertex if they have the same group and normal too. Gives a corner for each vertex.</summary>
-        private static List<int> NumberVertices(PackedMesh mesh, int[] groups, Vec3[] normals, int[] triangles, Axes axes)
+        /// <summary>
+        /// Corners share a vertex if they have the same group and normal too. Gives a corner for each vertex.
+        /// </summary>
+        private static List<int> NumberVertices(PackedMesh mesh, int[] groups, Vec3[] normals, int[] triangles,
+            Axes axes)
         {
             const int MostTried = 8;
             var firstCorners = new List<int>(mesh.Vertices.Length);
@@ -95,7 +99,8 @@ namespace Kerf
             {
                 int at = 3 * axes.ConvertCorner(i);
                 float s = (float)mesh.Corners[i].S / PackedMesh.Unit, t = (float)mesh.Corners[i].T / PackedMesh.Unit;
-                (weights[at], weights[at + axes.ConvertCorner(1)], weights[at + axes.ConvertCorner(2)]) = (1 - s - t, s, t);
+                (weights[at], weights[at + axes.ConvertCorner(1)], weights[at + axes.ConvertCorner(2)]) =
+                    (1 - s - t, s, t);
             }
             return weights;
         }

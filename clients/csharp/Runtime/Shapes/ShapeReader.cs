@@ -14,7 +14,8 @@ namespace Kerf
         private readonly MessageReader _reader;
         private long _room;
 
-        public ShapeReader(Axes axes, long maxBytes) => (_reader, _room) = (new MessageReader(axes, maxBytes), maxBytes);
+        public ShapeReader(Axes axes, long maxBytes) =>
+            (_reader, _room) = (new MessageReader(axes, maxBytes), maxBytes);
 
         /// <summary>Every message must pass through, in order. Gives null for any but a shape.</summary>
         public Shape? Read(ArraySegment<byte> message)
@@ -32,10 +33,12 @@ namespace Kerf
             _reader.Rewind();
             message.Read(_reader);
             (PackedMesh Mesh, long) parent = (PackedMesh.Empty, 0);
-            BitReader.Expect(message.Parent is not long id || _parents.TryGetValue(id, out parent), "an unknown parent");
+            BitReader.Expect(message.Parent is not long id || _parents.TryGetValue(id, out parent),
+                "an unknown parent");
             ArraySegment<byte> data = message.Data ?? throw KerfException.Corrupt("a shape is not packed");
             PackedMesh mesh = MeshDecoder.Decode(data, parent.Mesh, _room / TriangleBytes);
-            long size = ShapeBytes + (long)TriangleBytes * mesh.Sources.Length + (long)GroupBytes * message.Groups.Count;
+            long size =
+                ShapeBytes + (long)TriangleBytes * mesh.Sources.Length + (long)GroupBytes * message.Groups.Count;
             Drop(message.Id);
             if ((_room -= size) < 0) throw KerfException.WorldTooLarge();
             _parents[message.Id] = (mesh, size);

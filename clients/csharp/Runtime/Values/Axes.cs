@@ -8,7 +8,9 @@ namespace Kerf
     /// </summary>
     public enum Axes
     {
-        /// <summary>The server's own: right-handed with -z forward, counter-clockwise front faces, and v running up.</summary>
+        /// <summary>
+        /// The server's own: right-handed with -z forward, counter-clockwise front faces, and v running up.
+        /// </summary>
         Server,
 
         /// <summary>Left-handed with +z forward, clockwise front faces, and v running up.</summary>
@@ -30,10 +32,14 @@ namespace Kerf
         /// <summary>For a position, a direction, a velocity or a force.</summary>
         public static Vec3 Convert(this Axes axes, Vec3 v) => axes.IsLeftHanded() ? new Vec3(v.X, v.Y, 0 - v.Z) : v;
 
-        /// <summary>For what turns about itself, as an angular velocity or a torque: a mirror also reverses its sense.</summary>
-        public static Vec3 ConvertAxial(this Axes axes, Vec3 v) => axes.IsLeftHanded() ? new Vec3(0 - v.X, 0 - v.Y, v.Z) : v;
+        /// <summary>
+        /// For what turns about itself, as an angular velocity or a torque: a mirror also reverses its sense.
+        /// </summary>
+        public static Vec3 ConvertAxial(this Axes axes, Vec3 v) =>
+            axes.IsLeftHanded() ? new Vec3(0 - v.X, 0 - v.Y, v.Z) : v;
 
-        public static Quat Convert(this Axes axes, Quat q) => axes.IsLeftHanded() ? new Quat(0 - q.X, 0 - q.Y, q.Z, q.W) : q;
+        public static Quat Convert(this Axes axes, Quat q) =>
+            axes.IsLeftHanded() ? new Quat(0 - q.X, 0 - q.Y, q.Z, q.W) : q;
 
         /// <summary>The place in the other convention's list of triangles' corners.</summary>
         public static int ConvertCorner(this Axes axes, int corner) =>

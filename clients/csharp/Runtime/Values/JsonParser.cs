@@ -37,7 +37,8 @@ namespace Kerf
             int start = _at;
             while (Next is (>= '0' and <= '9') or '-' or '+' or '.' or 'e' or 'E') _at++;
             ReadOnlySpan<char> digits = _text.AsSpan(start, _at - start);
-            if (double.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) && double.IsFinite(number))
+            if (double.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) &&
+                double.IsFinite(number))
                 return number;
             _at = start;
             throw Fault("a value");
@@ -85,7 +86,8 @@ namespace Kerf
             int simple = Escapes.IndexOf(Next, StringComparison.Ordinal);
             if (simple >= 0) return Escaped[simple];
             if (Next != 'u' || _at + 4 >= _text.Length ||
-                !ushort.TryParse(_text.AsSpan(_at + 1, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture, out ushort code))
+                !ushort.TryParse(_text.AsSpan(_at + 1, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture,
+                    out ushort code))
                 throw Fault("an escape");
             _at += 4;
             return (char)code;

@@ -85,7 +85,8 @@ namespace Kerf
             double number when double.IsFinite(number) => number.ToString("R", CultureInfo.InvariantCulture),
             string text => Quote(text),
             JsonValue[] items => $"[{string.Join<JsonValue>(",", items)}]",
-            Dictionary<string, JsonValue> map => $"{{{string.Join(",", map.Select(m => $"{Quote(m.Key)}:{m.Value}"))}}}",
+            Dictionary<string, JsonValue> map =>
+                $"{{{string.Join(",", map.Select(m => $"{Quote(m.Key)}:{m.Value}"))}}}",
             _ => "null",
         };
 

@@ -66,7 +66,9 @@ namespace Kerf
             return new Quat(v.X, v.Y, v.Z, Math.Cos(angle / 2)).Normalized;
         }
 
-        /// <summary>The rotation a share of the way from one to another, at an even rate and the short way round.</summary>
+        /// <summary>
+        /// The rotation a share of the way from one to another, at an even rate and the short way round.
+        /// </summary>
         public static Quat Slerp(Quat from, Quat to, double share)
         {
             double cosine = Dot(from, to), a = 1 - share, b = share;
@@ -77,7 +79,8 @@ namespace Kerf
                 (a, b) = (Math.Sin(a * angle), Math.Sin(b * angle));
             }
             if (cosine < 0) b = -b;
-            return new Quat(a * from.X + b * to.X, a * from.Y + b * to.Y, a * from.Z + b * to.Z, a * from.W + b * to.W).Normalized;
+            return new Quat(a * from.X + b * to.X, a * from.Y + b * to.Y, a * from.Z + b * to.Z, a * from.W + b * to.W)
+                .Normalized;
         }
 
         /// <inheritdoc/>
@@ -92,7 +95,8 @@ namespace Kerf
         /// <inheritdoc/>
         public override string ToString() => FormattableString.Invariant($"({X:G6}, {Y:G6}, {Z:G6}, {W:G6})");
 
-        internal static Quat At(ReadOnlySpan<double> row, int at) => new(row[at], row[at + 1], row[at + 2], row[at + 3]);
+        internal static Quat At(ReadOnlySpan<double> row, int at) =>
+            new(row[at], row[at + 1], row[at + 2], row[at + 3]);
 
         internal void Put(Span<double> row, int at)
         {

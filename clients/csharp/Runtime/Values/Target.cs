@@ -5,7 +5,9 @@ using System.Globalization;
 
 namespace Kerf
 {
-    /// <summary>A body or a joint, by id or by name. A number, a string or an <see cref="Entity"/> converts to one.</summary>
+    /// <summary>
+    /// A body or a joint, by id or by name. A number, a string or an <see cref="Entity"/> converts to one.
+    /// </summary>
     public readonly struct Target : IEquatable<Target>
     {
         private Target(long id, string? name) => (Id, Name) = (id, name);

@@ -71,6 +71,7 @@ namespace Kerf
 
         internal void Put(Span<double> row, int at) => (row[at], row[at + 1], row[at + 2]) = (X, Y, Z);
 
-        internal void Put(Span<float> row, int at) => (row[at], row[at + 1], row[at + 2]) = ((float)X, (float)Y, (float)Z);
+        internal void Put(Span<float> row, int at) =>
+            (row[at], row[at + 1], row[at + 2]) = ((float)X, (float)Y, (float)Z);
     }
 }

@@ -10,7 +10,8 @@ namespace Kerf
         // So an angle, a limit and a motor turn about the axis as the engine's own rotations do.
         private void WriteAxis(MessageWriter w)
         {
-            if (Type is JointType.Ball or JointType.Hinge or JointType.Wheel) w.Key("axis").WriteAxial(Axis ?? new Vec3(1, 0, 0));
+            if (Type is JointType.Ball or JointType.Hinge or JointType.Wheel)
+                w.Key("axis").WriteAxial(Axis ?? new Vec3(1, 0, 0));
             else if (Axis is Vec3 axis) w.Key("axis").Write(axis);
         }
 
@@ -33,14 +34,17 @@ namespace Kerf
     {
         private void WriteHeights(MessageWriter w)
         {
-            if (Heights != null) w.Key("heights").WriteGrid(w.Axes.IsLeftHanded() ? Enumerable.Reverse(Heights).ToArray() : Heights);
+            if (Heights != null)
+                w.Key("heights").WriteGrid(w.Axes.IsLeftHanded() ? Enumerable.Reverse(Heights).ToArray() : Heights);
         }
 
         private void WriteHoles(MessageWriter w)
         {
-            if (Holes != null) w.Key("holes").WriteGrid(w.Axes.IsLeftHanded() ? Array.ConvertAll(Holes, Mirror) : Holes);
+            if (Holes != null)
+                w.Key("holes").WriteGrid(w.Axes.IsLeftHanded() ? Array.ConvertAll(Holes, Mirror) : Holes);
 
-            double[] Mirror(double[] cell) => cell?.Length == 2 && Heights != null ? new[] { Heights.Length - 2 - cell[0], cell[1] } : cell!;
+            double[] Mirror(double[] cell) =>
+                cell?.Length == 2 && Heights != null ? new[] { Heights.Length - 2 - cell[0], cell[1] } : cell!;
         }
     }
 

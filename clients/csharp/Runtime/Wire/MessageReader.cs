@@ -25,7 +25,8 @@ namespace Kerf
         /// <summary>About how many bytes it takes to keep what has been read.</summary>
         public long Cost => 2L * _at + _maxBytes - _allowance;
 
-        public void Start(ArraySegment<byte> message) => (_message, _at, _allowance, _key) = (message, 0, _maxBytes, null);
+        public void Start(ArraySegment<byte> message) =>
+            (_message, _at, _allowance, _key) = (message, 0, _maxBytes, null);
 
         public void Rewind() => Start(_message);
 
@@ -78,7 +79,8 @@ namespace Kerf
             return _message.Slice(_at - size, size);
         }
 
-        public bool ReadBool() => Take(1)[0] switch { 0xc2 => false, 0xc3 => true, _ => throw Expected("true or false") };
+        public bool ReadBool() =>
+            Take(1)[0] switch { 0xc2 => false, 0xc3 => true, _ => throw Expected("true or false") };
 
         public double ReadDouble()
         {
@@ -204,7 +206,8 @@ namespace Kerf
             {
                 case (>= 0x80 and <= 0x8f) or 0xde or 0xdf:
                     var members = new List<(string, JsonValue?)>();
-                    for (int count = ReadMapCount(); count > 0; count--) members.Add((ReadString(), ReadJson(depth + 1)));
+                    for (int count = ReadMapCount(); count > 0; count--)
+                        members.Add((ReadString(), ReadJson(depth + 1)));
                     return JsonValue.Map(members.ToArray());
                 case (>= 0x90 and <= 0x9f) or 0xdc or 0xdd:
                     var items = new JsonValue[ReadListCount()];
@@ -260,6 +263,7 @@ namespace Kerf
         }
 
         private KerfException Expected(string what) =>
-            KerfException.Corrupt($"expected {what} at byte {_at} of a message" + (_key == null ? "" : $", after \"{_key}\""));
+            KerfException.Corrupt($"expected {what} at byte {_at} of a message" +
+                (_key == null ? "" : $", after \"{_key}\""));
     }
 }

@@ -47,7 +47,8 @@ namespace Kerf
 
         public MessageWriter Key(string key)
         {
-            if (++_maps[_depth - 1].Count > ushort.MaxValue) throw Invalid($"an object may have at most {ushort.MaxValue} members");
+            if (++_maps[_depth - 1].Count > ushort.MaxValue)
+                throw Invalid($"an object may have at most {ushort.MaxValue} members");
             Write(_key = key);
             return this;
         }
@@ -162,7 +163,9 @@ namespace Kerf
         }
 
         public void WriteUvs(double[][] uvs) => WriteGrid(
-            Axes.RunsDownTextures() ? Array.ConvertAll(uvs, uv => uv?.Length == 2 ? new[] { uv[0], 1 - uv[1] } : uv!) : uvs);
+            Axes.RunsDownTextures()
+                ? Array.ConvertAll(uvs, uv => uv?.Length == 2 ? new[] { uv[0], 1 - uv[1] } : uv!)
+                : uvs);
 
         public void Write(JsonValue value) => Write(value, _depth);
 
@@ -174,7 +177,8 @@ namespace Kerf
             if (value.IsMap)
             {
                 BeginMap();
-                foreach (KeyValuePair<string, JsonValue> member in value.Members) Key(member.Key).Write(member.Value, depth + 1);
+                foreach (KeyValuePair<string, JsonValue> member in value.Members)
+                    Key(member.Key).Write(member.Value, depth + 1);
                 EndMap();
             }
             else if (value.IsList)

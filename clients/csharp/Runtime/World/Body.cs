@@ -26,7 +26,9 @@ namespace Kerf
         /// <summary>For the shape's groups that have none of their own.</summary>
         public MaterialMessage Material => Shown.Material!;
 
-        /// <summary>Of its origin, at the picture's tick; or as predicted, for the character that the client walks.</summary>
+        /// <summary>
+        /// Of its origin, at the picture's tick; or as predicted, for the character that the client walks.
+        /// </summary>
         public Vec3 Position { get; internal set; }
 
         /// <summary>The same for its rotation.</summary>
@@ -41,22 +43,32 @@ namespace Kerf
         /// <summary>Of a character, as in the last snapshot.</summary>
         public CharacterState? Character => Shown.Character;
 
-        /// <summary>Of a body with wheels. Their poses are at the picture's tick, and the rest as in the last snapshot.</summary>
+        /// <summary>
+        /// Of a body with wheels. Their poses are at the picture's tick, and the rest as in the last snapshot.
+        /// </summary>
         public VehiclePose? Vehicle => Shown.Vehicle;
 
-        /// <summary>The colour of one of its shape's groups: the cap's, or else the part's, or else its own; or null.</summary>
+        /// <summary>
+        /// The colour of one of its shape's groups: the cap's, or else the part's, or else its own; or null.
+        /// </summary>
         public Rgba? ColorOf(MeshGroup group) =>
-            Rgba.From(group.Look?["color"]) ?? Rgba.From(group.Material != null ? group.Material.Color : Material.Color);
+            Rgba.From(group.Look?["color"]) ??
+                Rgba.From(group.Material != null ? group.Material.Color : Material.Color);
 
         internal override void Show(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share)
         {
             (Position, Rotation) = PoseBetween(from, to, share, 0);
             for (int i = 0; Vehicle != null && i < Vehicle.Wheels.Count; i++)
-                (Vehicle.Wheels[i].Position, Vehicle.Wheels[i].Rotation) = PoseBetween(from, to, share, PoseWidth * (i + 1));
+                (Vehicle.Wheels[i].Position, Vehicle.Wheels[i].Rotation) =
+                    PoseBetween(from, to, share, PoseWidth * (i + 1));
         }
 
-        private static (Vec3, Quat) PoseBetween(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share, int at) => share == 0
-            ? (Vec3.At(from, at), Quat.At(from, at + 3))
-            : (Vec3.Lerp(Vec3.At(from, at), Vec3.At(to, at), share), Quat.Slerp(Quat.At(from, at + 3), Quat.At(to, at + 3), share));
+        private static (Vec3, Quat) PoseBetween(
+            ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share, int at)
+        {
+            (Vec3 position, Quat rotation) = (Vec3.At(from, at), Quat.At(from, at + 3));
+            if (share == 0) return (position, rotation);
+            return (Vec3.Lerp(position, Vec3.At(to, at), share), Quat.Slerp(rotation, Quat.At(to, at + 3), share));
+        }
     }
 }

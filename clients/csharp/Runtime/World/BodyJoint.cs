@@ -21,6 +21,7 @@ namespace Kerf
         /// <summary>The same for its second.</summary>
         public Vec3? AnchorB => OnBody(Description.B, Description.AnchorB);
 
-        private Vec3? OnBody(long id, Vec3 local) => _bodies.Find(id) is Body body ? body.Position + body.Rotation * local : null;
+        private Vec3? OnBody(long id, Vec3 local) =>
+            _bodies.Find(id) is Body body ? body.Position + body.Rotation * local : null;
     }
 }

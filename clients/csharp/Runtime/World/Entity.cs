@@ -4,7 +4,9 @@ using System;
 
 namespace Kerf
 {
-    /// <summary>Something in the picture. One object stands for it while it is there, and each poll brings that up to date.</summary>
+    /// <summary>
+    /// Something in the picture. One object stands for it while it is there, and each poll brings that up to date.
+    /// </summary>
     public abstract class Entity
     {
         private protected Entity(long id, Form form) => (Id, Shown, Newest) = (id, form, form);

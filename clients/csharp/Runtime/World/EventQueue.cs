@@ -21,7 +21,8 @@ namespace Kerf
 
         public IDisposable Listen<T>(Action<T> handler, bool atOnce) where T : KerfEvent
         {
-            var listener = new Listener(_listeners, happened => happened is T, happened => handler((T)happened), atOnce);
+            var listener =
+                new Listener(_listeners, happened => happened is T, happened => handler((T)happened), atOnce);
             _listeners.Add(listener);
             return listener;
         }
@@ -73,7 +74,8 @@ namespace Kerf
             }
         }
 
-        private static bool NamesNewEntities(KerfEvent happened) => happened is IPiecesEvent or SpawnedEvent or SeveredEvent or JoinedEvent;
+        private static bool NamesNewEntities(KerfEvent happened) =>
+            happened is IPiecesEvent or SpawnedEvent or SeveredEvent or JoinedEvent;
 
         private bool IsWanted(KerfEvent sample, bool atOnce)
         {
@@ -95,7 +97,8 @@ namespace Kerf
             private readonly bool _atOnce;
             private Action<KerfEvent>? _handler;
 
-            public Listener(List<Listener> others, Predicate<KerfEvent> accepts, Action<KerfEvent> handler, bool atOnce) =>
+            public Listener(List<Listener> others, Predicate<KerfEvent> accepts, Action<KerfEvent> handler,
+                bool atOnce) =>
                 (_others, _accepts, _handler, _atOnce) = (others, accepts, handler, atOnce);
 
             public bool Wants(KerfEvent happened, bool atOnce) => atOnce == _atOnce && _accepts(happened);

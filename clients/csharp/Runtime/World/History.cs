@@ -35,7 +35,10 @@ namespace Kerf
 
         public void Clear() => _count = 0;
 
-        /// <summary>Gives the row to fill in. The last one held until <paramref name="rested"/>, and nothing before <paramref name="horizon"/> will be drawn.</summary>
+        /// <summary>
+        /// Gives the row to fill in. The last one held until <paramref name="rested"/>, and nothing before <paramref
+        /// name="horizon"/> will be drawn.
+        /// </summary>
         public Span<double> Add(double tick, double rested, double horizon)
         {
             if (_count > 0 && NewestTick >= tick) return Row(_count - 1);
@@ -55,12 +58,15 @@ namespace Kerf
             while (before > 0 && TickAt(before) > tick) after = before--;
             from = Row(before);
             to = Row(after);
-            return tick > TickAt(before) && after > before ? (tick - TickAt(before)) / (TickAt(after) - TickAt(before)) : 0;
+            return tick > TickAt(before) && after > before
+                ? (tick - TickAt(before)) / (TickAt(after) - TickAt(before))
+                : 0;
         }
 
         private void Append(double tick, double horizon)
         {
-            while (_count > 1 && (TickAt(1) <= horizon || _count == RowLimit)) (_first, _count) = ((_first + 1) % _capacity, _count - 1);
+            while (_count > 1 && (TickAt(1) <= horizon || _count == RowLimit))
+                (_first, _count) = ((_first + 1) % _capacity, _count - 1);
             if (_count == _capacity) Grow();
             _values[Offset(_count++)] = tick;
         }

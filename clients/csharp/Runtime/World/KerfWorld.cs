@@ -13,7 +13,7 @@ namespace Kerf
     {
         private readonly Queue<(double Due, Entity Entity, Form? Form)> _changes = new();
         private readonly List<Entity> _active = new();
-        private readonly List<Shape> _unused = new();
+        private readonly HashSet<Shape> _unused = new();
         private readonly Notices _notices;
 
         internal KerfWorld(Notices notices) => _notices = notices;
@@ -92,8 +92,7 @@ namespace Kerf
                 _active[kept++] = entity;
             }
             _active.RemoveRange(kept, _active.Count - kept);
-            foreach (Shape shape in _unused)
-                if (shape.Users == 0) _notices.Post(ShapeReleased, shape);
+            foreach (Shape shape in _unused) _notices.Post(ShapeReleased, shape);
             _unused.Clear();
         }
 

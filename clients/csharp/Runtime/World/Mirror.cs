@@ -19,7 +19,8 @@ namespace Kerf
         private bool _reconnected, _jumped;
 
         public Mirror(Axes axes, KerfWorld world, long maxBytes) =>
-            (_axes, _world, _decoder, Catalog, _maxEntities) = (axes, world, new SnapshotDecoder(maxBytes), new Catalog(maxBytes), maxBytes / EntityBytes);
+            (_axes, _world, _decoder, Catalog, _maxEntities) =
+                (axes, world, new SnapshotDecoder(maxBytes), new Catalog(maxBytes), maxBytes / EntityBytes);
 
         public Catalog Catalog { get; }
 
@@ -42,10 +43,13 @@ namespace Kerf
             RemoveLeavers();
         }
 
-        /// <summary>Nothing before <paramref name="horizon"/> will be drawn. After a jump, changes show at once.</summary>
+        /// <summary>
+        /// Nothing before <paramref name="horizon"/> will be drawn. After a jump, changes show at once.
+        /// </summary>
         public void Apply(SnapshotMessage snapshot, double time, bool jumped, double horizon)
         {
-            if (!snapshot.Full && (jumped || _reconnected)) throw KerfException.Corrupt("a snapshot that should be full is not");
+            if (!snapshot.Full && (jumped || _reconnected))
+                throw KerfException.Corrupt("a snapshot that should be full is not");
             _decoder.Decode(snapshot.Data ?? throw KerfException.Corrupt("a snapshot is not packed"), snapshot.Full);
             (_rested, _horizon, _jumped, Tick) = (Tick, horizon, jumped, snapshot.Tick);
             _due = jumped ? double.NegativeInfinity : Tick;
@@ -57,7 +61,8 @@ namespace Kerf
             _leaving.AddRange(snapshot.DroppedJoints);
             RemoveLeavers();
             foreach (Track track in _decoder.Changed) Place(track);
-            foreach (KeyValuePair<long, Form> described in Catalog.Described) Redescribe(described.Key, described.Value);
+            foreach (KeyValuePair<long, Form> described in Catalog.Described)
+                Redescribe(described.Key, described.Value);
             if (snapshot.Full) RemoveUnseen();
             Catalog.Finish(snapshot);
             _reconnected = false;
@@ -66,20 +71,27 @@ namespace Kerf
         private static bool Fits(Form form, Track track) => track switch
         {
             BodyTrack => form.Description is BodyDescription,
-            SoftTrack soft => form.Description is SoftBodyDescription description && description.Particles == soft.Count,
+            SoftTrack soft =>
+                form.Description is SoftBodyDescription description && description.Particles == soft.Count,
             _ => form.Description is ProjectileDescription,
         };
 
-        private static int WidthOf(Track track) =>
-            track is BodyTrack body ? Body.PoseWidth * (1 + body.WheelCount) : track is SoftTrack soft ? 3 * soft.Count : Projectile.Width;
+        private static int WidthOf(Track track) => track switch
+        {
+            BodyTrack body => Body.PoseWidth * (1 + body.WheelCount),
+            SoftTrack soft => 3 * soft.Count,
+            _ => Projectile.Width,
+        };
 
         private static bool IsEquipped(Form form, Track track) => form.History?.Width == WidthOf(track) &&
-            (track is not BodyTrack body || (body.IsCharacter == (form.Character != null) && body.IsVehicle == (form.Vehicle != null)));
+            (track is not BodyTrack body ||
+                (body.IsCharacter == (form.Character != null) && body.IsVehicle == (form.Vehicle != null)));
 
         private static void Equip(Form form, Track track)
         {
             if (form.History?.Width != WidthOf(track))
-                form.History = new History(WidthOf(track), form.Description is not BodyDescription { Motion: "static" });
+                form.History =
+                    new History(WidthOf(track), form.Description is not BodyDescription { Motion: "static" });
             if (track is not BodyTrack body) return;
             form.Character = body.IsCharacter ? new CharacterState() : null;
             form.Vehicle = body.IsVehicle ? new VehiclePose() : null;
@@ -91,7 +103,8 @@ namespace Kerf
             Entities.TryGetValue(track.Id, out Entity? entity);
             if (!Catalog.Described.Remove(track.Id, out Form? form)) form = entity?.Newest;
             else if (entity is Body or Projectile) form.History = entity.Newest.History;
-            if (form == null || !Fits(form, track)) throw KerfException.Corrupt($"entity {track.Id} is not as it was described");
+            if (form == null || !Fits(form, track))
+                throw KerfException.Corrupt($"entity {track.Id} is not as it was described");
             if (form != entity?.Newest || !IsEquipped(form, track))
             {
                 form = form.Copy();
@@ -113,7 +126,6 @@ namespace Kerf
                 if (old == null) return;
                 if (form.Description is SoftBodyDescription soft && 3L * soft.Particles != old.History?.Width)
                     throw KerfException.Corrupt($"soft body {id} is not as it was described");
-                if (form.Description.GetType() != old.Description.GetType()) throw KerfException.Corrupt($"entity {id} has changed its kind");
                 (form.History, form.Character, form.Vehicle) = (old.History, old.Character, old.Vehicle);
             }
             if (Adopt(id, form) is BodyJoint joint) joint.SeenIn = _number;
@@ -121,7 +133,8 @@ namespace Kerf
 
         private Entity Adopt(long id, Form form)
         {
-            if (Entities.TryGetValue(id, out Entity? entity) && entity.Newest.Description.GetType() != form.Description.GetType())
+            if (Entities.TryGetValue(id, out Entity? entity) &&
+                entity.Newest.Description.GetType() != form.Description.GetType())
                 throw KerfException.Corrupt($"entity {id} has changed its kind");
             if (entity == null && Entities.Count >= _maxEntities) throw KerfException.WorldTooLarge();
             Entities[id] = entity ??= form.Description switch

@@ -11,7 +11,10 @@ namespace Kerf
         PieceSet Result { get; }
     }
 
-    /// <summary>Those of an event's pieces that the client can see, with their meshes. It is filled in when the picture has them.</summary>
+    /// <summary>
+    /// Those of an event's pieces that the client can see, with their meshes. It is filled in when the picture has
+    /// them.
+    /// </summary>
     public sealed class PieceSet
     {
         private readonly List<Body> _bodies = new();

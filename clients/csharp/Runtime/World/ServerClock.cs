@@ -22,7 +22,9 @@ namespace Kerf
         /// <summary>The server's tick as it would arrive now, with its fraction.</summary>
         public double Tick { get; private set; }
 
-        /// <summary>Unless it is paused, the room takes this many steps a second, times its speed and its pace.</summary>
+        /// <summary>
+        /// Unless it is paused, the room takes this many steps a second, times its speed and its pace.
+        /// </summary>
         public double TickRate { get; private set; } = 60;
 
         /// <summary>As the last <c>speed</c> request set it.</summary>
@@ -90,7 +92,8 @@ namespace Kerf
             if (jumped) (Shown, _shownTime) = (tick, now);
         }
 
-        internal void AddRoundTrip(double seconds) => RoundTrip = RoundTrip > 0 ? 0.75 * RoundTrip + 0.25 * seconds : seconds;
+        internal void AddRoundTrip(double seconds) =>
+            RoundTrip = RoundTrip > 0 ? 0.75 * RoundTrip + 0.25 * seconds : seconds;
 
         /// <summary>The picture never passes the newest snapshot, and goes back only at a jump.</summary>
         internal void Advance(double now)

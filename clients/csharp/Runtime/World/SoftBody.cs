@@ -15,7 +15,9 @@ namespace Kerf
         /// <inheritdoc/>
         public override string? Name => Description.Name;
 
-        /// <summary>Its type, thickness and <c>data</c>, and its triangles, segments and UVs, all by particle.</summary>
+        /// <summary>
+        /// Its type, thickness and <c>data</c>, and its triangles, segments and UVs, all by particle.
+        /// </summary>
         public SoftBodyDescription Description => (SoftBodyDescription)Shown.Description;
 
         /// <summary>What it is made of.</summary>
@@ -31,12 +33,14 @@ namespace Kerf
         public void CopyVertices(Span<float> positions, Span<float> normals, Vec3 origin = default)
         {
             if (Math.Min(positions.Length, normals.Length) < 3 * _particles.Length)
-                throw new ArgumentException($"{_particles.Length} particles need {3 * _particles.Length} floats in each array");
+                throw new ArgumentException(
+                    $"{_particles.Length} particles need {3 * _particles.Length} floats in each array");
             normals.Clear();
             int[] corners = Description.Triangles;
             for (int i = 0; i < corners.Length; i += 3)
             {
-                Vec3 face = _axes.FaceNormal(_particles[corners[i]], _particles[corners[i + 1]], _particles[corners[i + 2]]);
+                Vec3 face =
+                    _axes.FaceNormal(_particles[corners[i]], _particles[corners[i + 1]], _particles[corners[i + 2]]);
                 for (int k = i; k < i + 3; k++) (Vec3.At(normals, 3 * corners[k]) + face).Put(normals, 3 * corners[k]);
             }
             for (int i = 0; i < _particles.Length; i++)
@@ -49,7 +53,8 @@ namespace Kerf
         internal override void Show(ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share)
         {
             if (3 * _particles.Length != from.Length) _particles = new Vec3[from.Length / 3];
-            for (int i = 0; i < _particles.Length; i++) _particles[i] = Vec3.Lerp(Vec3.At(from, 3 * i), Vec3.At(to, 3 * i), share);
+            for (int i = 0; i < _particles.Length; i++)
+                _particles[i] = Vec3.Lerp(Vec3.At(from, 3 * i), Vec3.At(to, 3 * i), share);
         }
     }
 }

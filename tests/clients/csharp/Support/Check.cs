@@ -16,7 +16,8 @@ internal static class Check
     public static void Equal<T>(T actual, T expected, [Written(nameof(actual))] string what = "") =>
         True(Equals(actual, expected), $"{what} is {expected}, since it is {actual}");
 
-    public static void Near(double actual, double expected, double within, [Written(nameof(actual))] string what = "") =>
+    public static void Near(double actual, double expected, double within,
+        [Written(nameof(actual))] string what = "") =>
         True(Math.Abs(actual - expected) <= within, $"{what} is {expected} ± {within}, since it is {actual}");
 
     public static void Near(Vec3 actual, Vec3 expected, double within, [Written(nameof(actual))] string what = "") =>

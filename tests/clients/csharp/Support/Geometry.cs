@@ -5,7 +5,8 @@ internal static class Geometry
 {
     public static readonly Vec3 X = new(1, 0, 0), Y = new(0, 1, 0), Z = new(0, 0, 1);
 
-    public static Vec3 ToVec3(this JsonValue list) => new(list[0].Number!.Value, list[1].Number!.Value, list[2].Number!.Value);
+    public static Vec3 ToVec3(this JsonValue list) =>
+        new(list[0].Number!.Value, list[1].Number!.Value, list[2].Number!.Value);
 
     public static Vec3 Corner(this Shape shape, int corner) => Vec3.At(shape.Positions, 3 * shape.Triangles[corner]);
 

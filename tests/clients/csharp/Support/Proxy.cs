@@ -55,7 +55,8 @@ internal sealed class Proxy : IDisposable
         {
             work();
         }
-        catch (Exception end) when (end is IOException or SocketException or InvalidOperationException or AuthenticationException)
+        catch (Exception end) when (
+            end is IOException or SocketException or InvalidOperationException or AuthenticationException)
         {
             // One side has hung up.
         }

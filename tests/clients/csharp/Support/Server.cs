@@ -62,7 +62,8 @@ internal sealed class Server : IDisposable
 
 internal static class Driving
 {
-    public static OkMessage Do(this KerfClient client, ClientMessage message) => client.Wait(client.RequestAsync(message));
+    public static OkMessage Do(this KerfClient client, ClientMessage message) =>
+        client.Wait(client.RequestAsync(message));
 
     /// <summary>Steps a paused room, and waits for the picture to get there.</summary>
     public static void Step(this KerfClient client, uint ticks = 1) =>

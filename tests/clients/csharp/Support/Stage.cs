@@ -61,7 +61,8 @@ internal sealed class StagedLink(ServerAddress address, Inbox inbox, double dial
 
     /// <summary>What the client has sent, but for its pings.</summary>
     public List<JsonValue> Heard =>
-        Frames.Split(_sent.Span.ToArray()).Select(Frames.Json).Where(message => message["type"].Text != "ping").ToList();
+        Frames.Split(_sent.Span.ToArray()).Select(Frames.Json).Where(message => message["type"].Text != "ping")
+            .ToList();
 
     public void Deliver(ReadOnlySpan<byte> bytes)
     {

@@ -42,6 +42,20 @@ internal static class LiveTests
         for (int i = 0; i < whole.Triangles.Length; i++) Near(whole.NormalAt(i), whole.Corner(i).Normalized, 0.06);
     }
 
+    public static void ALargeMeshIsDecodedOffTheGamesThread()
+    {
+        string rows = string.Join(',', Enumerable.Repeat($"[{string.Join(',', Enumerable.Range(0, 151))}]", 151));
+        string slope = $$"""{"type": "heightfield", "size": [300, 300], "heights": [{{rows}}]}""";
+        using var server = new Server($$"""{"bodies": [{"motion": "static", "shape": {{slope}} }]}""", "--paused");
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        using KerfClient client = server.Join();
+        long spent = GC.GetAllocatedBytesForCurrentThread() - before;
+        Shape shape = client.World.Bodies[0].Shape;
+        True(spent < shape.Barycentrics.Length * sizeof(float));
+        Equal((shape.Sources.Length, shape.Positions.Length), (2 * 150 * 150, 3 * 151 * 151));
+        Near(shape.NormalAt(60000), new Vec3(-1, 2, 0).Normalized, 1e-4);
+    }
+
     public static void AWoundChangesTheShapeOfTheSameBody()
     {
         using var server = new Server(Melon, "--paused");

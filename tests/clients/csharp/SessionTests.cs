@@ -203,6 +203,21 @@ internal static class SessionTests
             "Delay");
     }
 
+    public static void AGameThatDoesNotPollHoldsBackTheReaderAndLosesNothing()
+    {
+        using Stage stage = new Stage().Admit();
+        int heard = 0, read = 0;
+        stage.Client.On<MessageEvent>(_ => heard++, atOnce: true);
+        byte[] frame = Frames.Of($"{{'type':'event','event':'message','data':'{new string('x', 1 << 16)}'}}");
+        var reader = new Thread(() =>
+        {
+            for (; read < 100; read++) stage.Link.Deliver(frame);
+        });
+        reader.Start();
+        True(SpinWait.SpinUntil(() => read == 16 && reader.ThreadState == ThreadState.WaitSleepJoin, 30000)); // 1 MiB
+        stage.Client.PollUntil(() => heard == 100);
+    }
+
     public static void PredictionSaysWhatIsMissingAndTheClientGoesOn()
     {
         using Stage stage = new Stage().Admit(); // only the suites that predict are told where the library is

@@ -22,7 +22,8 @@ namespace Kerf
 
     internal sealed class Backlog
     {
-        private const int MostRequests = 65536, MostBytes = 64 << 20, MostSpare = 1024, UsualBytes = 256, MostSpareBytes = 4096;
+        private const int MostRequests = 65536, MostBytes = 64 << 20;
+        private const int MostSpare = 1024, UsualBytes = 256, MostSpareBytes = 4096;
 
         private readonly LinkedList<Entry> _waiting = new();
         private readonly Dictionary<long, LinkedListNode<Entry>> _byNumber = new();
@@ -33,7 +34,8 @@ namespace Kerf
         public void Add(long number, ReadOnlySpan<byte> frame, RequestKind kind, IWaiter? waiter)
         {
             if (_waiting.Count == MostRequests || frame.Length > MostBytes - _bytes)
-                throw new KerfException("too_large", $"At most {MostRequests} requests, or {MostBytes >> 20} MiB of them, may await their replies");
+                throw new KerfException("too_large",
+                    $"At most {MostRequests} requests, or {MostBytes >> 20} MiB of them, may await their replies");
             LinkedListNode<Entry> node = _spare.Count > 0 ? _spare.Pop() : new LinkedListNode<Entry>(new Entry());
             node.Value.Set(number, frame, kind, waiter);
             _waiting.AddLast(node);
@@ -56,7 +58,8 @@ namespace Kerf
             (Entry entry, IWaiter? waiter) = (node.Value, node.Value.Waiter);
             if (accepted && entry.Kind == RequestKind.Subscription) _interest.Frame.Clear();
             if (accepted && entry.Kind != RequestKind.Other)
-                (entry.Kind == RequestKind.Interest ? _interest : _subscription).Set(number, entry.Frame.Span, entry.Kind, null);
+                (entry.Kind == RequestKind.Interest ? _interest : _subscription)
+                    .Set(number, entry.Frame.Span, entry.Kind, null);
             _waiting.Remove(node);
             _bytes -= entry.Frame.Count;
             entry.Waiter = null;
@@ -75,7 +78,9 @@ namespace Kerf
             return _subscription.Frame.Count + _interest.Frame.Count + _bytes;
         }
 
-        /// <summary>With <paramref name="keepWatching"/>, subscriptions and interests stay: they suit a new client too.</summary>
+        /// <summary>
+        /// With <paramref name="keepWatching"/>, subscriptions and interests stay: they suit a new client too.
+        /// </summary>
         public void FailAll(KerfException cause, Notices notices, bool keepWatching)
         {
             foreach (Entry entry in new List<Entry>(_waiting))

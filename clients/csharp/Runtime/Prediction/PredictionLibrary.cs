@@ -10,7 +10,9 @@ namespace Kerf
         private const string Name = "kerf_predict";
         private const uint Version = 1;
 
-        private PredictionLibrary() : base(IntPtr.Zero, true) => SetHandle(kerf_predictor_create());
+        public PredictionLibrary() : base(IntPtr.Zero, true)
+        {
+        }
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
@@ -19,7 +21,7 @@ namespace Kerf
         {
             try
             {
-                if (kerf_predict_version() == Version) return new PredictionLibrary();
+                if (kerf_predict_version() == Version) return new() { handle = kerf_predictor_create() };
                 throw Unusable($"it is of version {kerf_predict_version()}, and this client needs {Version}", null);
             }
             catch (Exception cause) when (cause is TypeLoadException or BadImageFormatException)

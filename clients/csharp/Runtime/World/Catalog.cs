@@ -30,7 +30,9 @@ namespace Kerf
 
         public void Add(long id, Shape shape) => _shapes[id] = shape;
 
-        /// <summary>Ignores a message that describes nothing. <paramref name="size"/> is about the bytes that it takes.</summary>
+        /// <summary>
+        /// Ignores a message that describes nothing. <paramref name="size"/> is about the bytes that it takes.
+        /// </summary>
         public void Take(ServerMessage? message, long size)
         {
             switch (message)
@@ -42,7 +44,8 @@ namespace Kerf
                     break;
                 case BodiesMessage bodies:
                     foreach (BodyDescription body in bodies.Bodies)
-                        Describe(body.Id, new Form(body) { Shape = ShapeOf(body.Shape), Material = MaterialOf(body.Material) });
+                        Describe(body.Id,
+                            new Form(body) { Shape = ShapeOf(body.Shape), Material = MaterialOf(body.Material) });
                     break;
                 case SoftBodyMessage { SoftBody: SoftBodyDescription soft }:
                     Check(soft);
@@ -75,7 +78,8 @@ namespace Kerf
             bool sound = (soft.Uvs?.Length ?? soft.Particles) == soft.Particles;
             soft.Triangles ??= Array.Empty<int>();
             foreach (int[]? particles in new[] { soft.Triangles, soft.Segments })
-                sound &= particles == null || Array.TrueForAll(particles, index => index >= 0 && index < soft.Particles);
+                sound &= particles == null ||
+                    Array.TrueForAll(particles, index => index >= 0 && index < soft.Particles);
             if (!sound) throw KerfException.Corrupt($"soft body {soft.Id} names particles that it lacks");
         }
 
@@ -95,7 +99,8 @@ namespace Kerf
             if (_materials.Remove(id, out (MaterialMessage, long Size) dropped)) _materialBytes -= dropped.Size;
         }
 
-        private Shape ShapeOf(long id) => _shapes.GetValueOrDefault(id) ?? throw KerfException.Corrupt($"shape {id} was never sent");
+        private Shape ShapeOf(long id) =>
+            _shapes.GetValueOrDefault(id) ?? throw KerfException.Corrupt($"shape {id} was never sent");
 
         private MaterialMessage MaterialOf(long id) =>
             _materials.GetValueOrDefault(id).Material ?? throw KerfException.Corrupt($"material {id} was never sent");

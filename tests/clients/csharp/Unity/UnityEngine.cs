@@ -1,6 +1,6 @@
 // Stand-ins for the members of UnityEngine that the component uses. They keep what they are given, for tests to read in
 // members that Unity lacks, which start with "Seen".
-#pragma warning disable CA1716, CA1822, IDE0060 // the names and signatures are Unity's
+#pragma warning disable CA1716, CA1720, CA1822, IDE0060 // the names and signatures are Unity's
 using System;
 using System.Collections.Generic;
 using System.Linq;

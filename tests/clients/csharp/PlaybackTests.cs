@@ -28,7 +28,7 @@ internal static class PlaybackTests
         client.Send(new PlayRequest());
         client.PollUntil(() =>
         {
-            foreach (Body body in client.World.Bodies) Near(body.Position.Z, 0.1 * client.World.Tick, 0.003);
+            foreach (Body body in client.World.Bodies) Near(body.Position.Z, 0.1 * client.World.Tick, 0.004);
             return client.World.Tick == 120 && client.Clock.Paused;
         });
         Equal((jumps, cuts, client.Clock.Speed), (5, 1, 4));

@@ -14,7 +14,8 @@ internal static class TimingTests
           {"name": "glider", "motion": "kinematic", "shape": {"type": "box", "size": 1},
            "velocity": [6, 0, 0], "angular_velocity": [0, 1.2, 0]},
           {"name": "sleeper", "motion": "kinematic", "shape": {"type": "box", "size": 1}, "position": [0, 9, 0]},
-          {"name": "melon", "shape": {"type": "sphere", "radius": 1}, "position": [0, 20, 0]}],
+          {"name": "melon", "shape": {"type": "sphere", "radius": 1}, "position": [0, 20, 0],
+           "velocity": [0, 0, 6]}],
          "script": [
           {"tick": 30, "type": "cut", "target": "melon", "point": [0, 20, 0], "normal": [1, 0, 0]},
           {"tick": 40, "type": "message", "data": "hello"},
@@ -75,6 +76,14 @@ internal static class TimingTests
         True(heard[0].Tick < 31);
         Near(heard[1].Tick, 33.25, 0.25); // the first snapshot with the pieces
         Near(heard[2].Tick, 41.25, 0.25); // the event's own tick
+    }
+
+    public static void WhatIsCutInFlightMeetsItsPieces()
+    {
+        using Stage stage = new Stage().Admit();
+        Play(stage, 0, 45, tick => tick / 60.0,
+            () => Near(stage.Client.Body("melon").Position.Z, 0.1 * stage.World.Tick, 0.003));
+        Equal(stage.World.Bodies.Count, 4);
     }
 
     public static void AProjectileFliesBetweenSnapshots()

@@ -63,6 +63,26 @@ namespace Kerf
                     PoseBetween(from, to, share, PoseWidth * (i + 1));
         }
 
+        /// <summary>
+        /// One that will be gone at a tick goes on until then as it was going. So what is cut in flight meets its
+        /// pieces, and doesn't hang in the air for them.
+        /// </summary>
+        internal void Coast(double tick, double lastSnapshot, double horizon)
+        {
+            History history = Newest.History!;
+            if (history.NewestTick != lastSnapshot || tick <= lastSnapshot || tick - lastSnapshot > history.Stride)
+                return;
+            double share = 1 + (tick - lastSnapshot) / history.Stride;
+            Span<double> row = stackalloc double[history.Width];
+            for (int at = 0; at < row.Length; at += PoseWidth)
+            {
+                (Vec3 position, Quat rotation) = PoseBetween(history.Previous, history.Newest, share, at);
+                position.Put(row, at);
+                rotation.Put(row, at + 3);
+            }
+            row.CopyTo(history.Add(tick, lastSnapshot, horizon));
+        }
+
         private static (Vec3, Quat) PoseBetween(
             ReadOnlySpan<double> from, ReadOnlySpan<double> to, double share, int at)
         {

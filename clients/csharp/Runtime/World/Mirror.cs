@@ -57,6 +57,8 @@ namespace Kerf
             if (jumped) _world.Times.Clear();
             _world.Times.Add(Tick, Tick, horizon)[0] = time;
 
+            foreach (long id in _decoder.Removed)
+                if (!jumped && Entities.GetValueOrDefault(id) is Body body) body.Coast(Tick, _rested, horizon);
             _leaving.AddRange(_decoder.Removed);
             _leaving.AddRange(snapshot.DroppedJoints);
             RemoveLeavers();

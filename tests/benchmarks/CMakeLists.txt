@@ -1,5 +1,5 @@
-add_executable(kerf_bench growth.c kerf_engine.c load.c main.c manifold_peer.c meshes.c projectiles.c rollback.c room.c
-    scenes.c server.c steps.c)
+add_executable(kerf_bench growth.c kerf_engine.c load.c main.c manifold_peer.c meshes.c projectiles.c recording.c
+    rollback.c room.c scenes.c server.c steps.c)
 set_target_properties(kerf_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kerf_bench PRIVATE ..)
 target_compile_definitions(kerf_bench PRIVATE _XOPEN_SOURCE=700
@@ -46,5 +46,6 @@ if(KERF_TESTS)
     add_test(NAME benchmarks.cloth COMMAND kerf_bench --scene drapes --ticks 1 --repeats 1 --simd auto)
     add_test(NAME benchmarks.growth COMMAND kerf_bench --scene growth --bodies 100 --ticks 1)
     add_test(NAME benchmarks.load COMMAND kerf_bench --scene load --ticks 2)
+    add_test(NAME benchmarks.recording COMMAND kerf_bench --scene recording --ticks 3)
     add_test(NAME benchmarks.meshes COMMAND kerf_bench --scene meshes --triangles 1000 --repeats 1)
 endif()

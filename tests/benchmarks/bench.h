@@ -34,6 +34,7 @@ void bench_steps(const bench_scene *scene, const bench_options *options, bench_t
 void bench_server(const bench_options *options, bench_tally *tally);
 void bench_projectiles(const bench_options *options, bench_tally *tally);
 void bench_meshes(const bench_options *options, bench_tally *tally);
+void bench_recording(const bench_options *options, bench_tally *tally);
 void bench_rollback(const bench_options *options, bench_tally *tally);
 void bench_growth(const bench_options *options, bench_tally *tally);
 void bench_load(const bench_options *options, bench_tally *tally);

@@ -8,7 +8,7 @@
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
     "  --scene NAME    large_pyramid, many_pyramids, rubble, drapes, sheet_4k, sheet_16k, sheet_62k, sheet_250k,\n"
-    "                  projectiles, meshes, server, rollback, growth or load; all by default\n"
+    "                  projectiles, meshes, server, rollback, recording, growth or load; all by default\n"
     "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
         bench_projectiles(&options, &tally);
     bool own = bench_chosen(options.engine, bench_kerf.name);
     if (own && bench_chosen(options.scene, "rollback")) bench_rollback(&options, &tally);
+    if (own && bench_chosen(options.scene, "recording")) bench_recording(&options, &tally);
     if (own && bench_chosen(options.scene, "growth")) bench_growth(&options, &tally);
     if (own && bench_chosen(options.scene, "load")) bench_load(&options, &tally);
     if (tally.measured || tally.failed) return tally.failed > 0;

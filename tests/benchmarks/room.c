@@ -63,9 +63,10 @@ static double take_turn(bench_room *room, bool tick_due) {
 void bench_room_start(bench_room *room, size_t clients) {
     snprintf(room->path, sizeof room->path, "%s/kerf_bench_%d.kerf", P_tmpdir, (int)getpid());
     kerf_world_forget_events(room->stage.simulation.world);
-    must(kerf_simulation_record_as(&room->stage.simulation, &(kerf_recorder_def){.path = room->path, .live = true},
-                                   NULL));
-    unlink(room->path);
+    if (!room->unrecorded)
+        must(kerf_simulation_record_as(&room->stage.simulation, &(kerf_recorder_def){.path = room->path, .live = true},
+                                       NULL));
+    if (!room->keeps_file) unlink(room->path);
     room->lobby.settings = (kerf_lobby_settings){.def = kerf_service_def_default(), .admission.open = true};
     kerf_room_start(&room->room, &room->lobby, KERF_DEFAULT_ROOM, &room->stage.simulation, false);
     for (; room->client_count < clients; room->client_count++) {

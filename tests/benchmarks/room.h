@@ -4,7 +4,7 @@
 
 #include "room/session.h"
 
-enum { BENCH_MAX_CLIENTS = 16 };
+enum { BENCH_MAX_CLIENTS = 16, BENCH_PATH_BYTES = 64 };
 
 typedef struct bench_room {
     kerf_stage stage;
@@ -12,7 +12,8 @@ typedef struct bench_room {
     kerf_room room;
     kerf_session clients[BENCH_MAX_CLIENTS];
     size_t client_count;
-    char path[64];
+    bool unrecorded, keeps_file; /* either may be set before it starts */
+    char path[BENCH_PATH_BYTES];
     double writing_ms; /* of processor time, which a server spends on another thread */
 } bench_room;
 

@@ -14,7 +14,7 @@ static const char materials[] = JSON({
     "ore": {"density": 5000, "friction": 0.5, "hardness": 3, "color": "#46567a",
             "skin": {"name": "stone", "roughness": 0.45, "metalness": 0.4}, "cap": {"color": "#3fd0ff", "glow": 1.2}},
     "casing": {"color": "#e9eef2", "skin": "paint"},
-    "light": {"color": "#ff2d2d", "skin": {"glow": 1.3}}});
+    "light": {"color": "#ff2d2de0", "skin": {"glow": 1.3}}});
 static const char ground[] = JSON({"name": "floor", "motion": "static", "material": "sand", "position": [0, -1, 0],
     "shape": {"type": "box", "size": [200, 2, 200]}});
 static const char emitter[] = JSON({"name": "emitter", "motion": "static", "material": "casing",

@@ -165,7 +165,7 @@ static const char pillar[] = JSON({"name": "pillar", "motion": "static", "cuttab
     "position": [4, 2, 0], "shape": {"type": "box", "size": [0.8, 4, 0.8]}});
 
 static const char slices[] = JSON([
-    {"tick": 20, "type": "cut", "target": "melon", "point": [-4, 0, 0], "normal": [1, 0, 0], "push": 2},
+    {"tick": 20, "type": "cut", "target": "melon", "point": [-4, 0, 0], "normal": [1, 0, 0], "push": 1},
     {"tick": 90, "type": "cut", "target": "ring", "point": [0, 0, 0], "normal": [1, 0, 0], "push": 1},
     {"tick": 150, "type": "cut", "target": "pillar", "point": [4, 2, 0], "normal": [-1, 1, 0]},
     {"tick": 180, "type": "cut", "target": "anvil", "point": [0, 0, 4], "normal": [0, 0, 1]},
@@ -213,7 +213,7 @@ void kerf_put_rubble_scene(kerf_writer *writer) {
 void kerf_put_slicing_scene(kerf_writer *writer) {
     kerf_open_bodies_on_floor(writer);
     put_ring(writer, vec3(0, 1, 0));
-    put_melon(writer, vec3(-4, 3, 0));
+    put_melon(writer, vec3(-4, 1.5, 0));
     put_body(writer, "anvil", "steel", vec3(0, 0.5, 4), crate);
     kerf_put_json(writer, pillar);
     kerf_close(writer);

@@ -7,7 +7,7 @@
 static const char field[] = JSON({"name": "field", "motion": "static", "material": "grass", "position": [%g, -1, 0],
     "shape": {"type": "box", "size": [%g, 2, %g]}});
 static const char figure[] = JSON({"name": "%s", "material": "suit", "position": [%g, 0.91, %g], "character": {},
-    "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}});
+    "rotation": [0, -1, 0, 1], "shape": {"type": "capsule", "radius": 0.3, "height": 1.8}});
 static const char crate[] = JSON({"material": "crate", "mass": %g, "position": [%g, %g, %g],
     "shape": {"type": "box", "size": %g}});
 
@@ -82,9 +82,9 @@ void kerf_put_range_scene(kerf_writer *writer) {
         kerf_put_jsonf(writer, plate, i * APART, i * APART, z);
         put_block_of_wood(writer, "butt", i * APART, vec3(i * APART + 1, 1.5, z + 1.5), vec3(1, 3, 6));
     }
-    for (int i = 0; i < 2; i++) put_block_of_wood(writer, "board", i, vec3(25, 1.5, -4 - 3 * i), vec3(0.05, 2.6, 2.6));
+    for (int i = 0; i < 2; i++) put_block_of_wood(writer, "board", i, vec3(25, 1.5, -4 - 3 * i), vec3(0.05, 3, 2.6));
     for (int i = 0; i < 8; i++)
-        put_block_of_wood(writer, "plank", i, vec3(10 + i / 2.0, 1.5, 5 + i / 4.0), vec3(0.05, 1, 0.6));
+        put_block_of_wood(writer, "plank", i, vec3(10 + i / 2.0, 1, 5 + i / 4.0), vec3(0.05, 2, 0.6));
     kerf_close(writer);
 
     kerf_open_list(kerf_key(writer, "script"));

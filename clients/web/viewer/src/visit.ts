@@ -107,6 +107,7 @@ export class Visit {
 
     private hear(event: KerfEvent): void {
         const cloud = event.event === "explosion" && event.cloud;
+        if (cloud) this.view.picture.event(event);
         if (cloud && this.room.isRecording && this.clouds.size < MAX_CLOUDS)
             this.clouds.set(`${event.tick} ${event.seed}`, event);
         if (event.event === "message") {

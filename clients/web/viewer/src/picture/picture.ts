@@ -109,9 +109,9 @@ export class Picture {
         this.uniforms.time.value = frame.time;
     }
 
-    /** Shows an event that no frame will bring, such as an explosion from before a seek, whose cloud still stands. */
+    /** Shows an explosion's cloud even if no frame brings the event, as after a seek or in a hidden tab. */
     event(event: KerfEvent): void {
-        this.effects.take(event);
+        this.effects.raiseCloud(event);
     }
 
     /** Forgets all that it has been shown. */
@@ -216,7 +216,8 @@ export class Picture {
         if (camera.position.distanceTo(origin) > ORIGIN_REACH) origin.copy(camera.position).round();
         this.solids.rebase(origin);
 
-        uniforms.hazeDistance.value = Math.max(450, 12 * distance);
+        const altitude = camera.position.y - (this.world.ground?.solid.position.y ?? camera.position.y);
+        uniforms.hazeDistance.value = Math.max(450, 12 * distance, 30 * altitude);
         camera.near = Math.max(distance / 40, 0.01);
         camera.far = 5 * uniforms.hazeDistance.value;
         camera.updateProjectionMatrix();

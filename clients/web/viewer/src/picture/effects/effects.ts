@@ -42,7 +42,7 @@ export class Effects {
     puffs = 300;
     private clock = { tick: 0, time: 0, step: 1 / 60 };
     private playing: Playing[] = [];
-    private clouds: Playing[] = [];
+    private clouds: (Playing & { name: string })[] = [];
     private muzzles: (Sighting & { first: number; weapon: string })[] = [];
     private readonly shots: Roster<Projectile, Shot>;
     private shotCount = 0;
@@ -81,8 +81,11 @@ export class Effects {
     update(frame: Frame): void {
         let slashes = 0;
         for (const event of frame.events) {
-            if (event.event !== "cut" && event.event !== "carved") this.take(event);
-            else for (const piece of event.pieces) this.cut(event, piece, slashes++ < MAX_SLASHES_A_FRAME);
+            if (event.event === "fired") this.fired(event);
+            if (event.event === "hit") this.hit(event);
+            if (event.event === "explosion") this.exploded(event);
+            if (event.event === "cut" || event.event === "carved")
+                for (const piece of event.pieces) this.cut(event, piece, slashes++ < MAX_SLASHES_A_FRAME);
         }
         this.parents.clear();
         this.shots.update(frame.projectiles);
@@ -92,11 +95,13 @@ export class Effects {
         this.clouds = this.clouds.filter(lives);
     }
 
-    /** It starts at its own tick, even if that has passed. */
-    take(event: KerfEvent): void {
-        if (event.event === "fired") this.fired(event);
-        if (event.event === "hit") this.hit(event);
-        if (event.event === "explosion") this.exploded(event);
+    /** If the event has one. It dates from the event's own tick, and is raised once, however often this is called. */
+    raiseCloud(event: KerfEvent): void {
+        if (event.event !== "explosion" || !event.cloud) return;
+        const name = `${event.tick} ${event.seed}`;
+        const cloud = { name, effect: mushroom(event.cloud, this.puffs), start: this.timeOf(event) };
+        this.clouds = this.clouds.filter((other) => other.name !== name);
+        if (this.clock.time < cloud.start + cloud.effect.life) keep(this.clouds, cloud, MAX_CLOUDS);
     }
 
     draw(brushes: Brushes): void {
@@ -121,10 +126,8 @@ export class Effects {
         return this.clock.time + (tick - this.clock.tick) * this.clock.step;
     }
 
-    /** One that is over already takes no other's place. */
-    private play(event: KerfEvent, effect: Effect | undefined, list = this.playing, most = MAX_EFFECTS): void {
-        const start = this.timeOf(event);
-        if (effect && this.clock.time < start + effect.life) keep(list, { effect, start }, most);
+    private play(event: KerfEvent, effect: Effect | undefined): void {
+        if (effect) keep(this.playing, { effect, start: this.timeOf(event) }, MAX_EFFECTS);
     }
 
     /** A shot's pellets have the ids after its first. */
@@ -170,6 +173,6 @@ export class Effects {
         const { ground } = this.world;
         const level = ground?.body.shape.primitive ? ground.bounds().max.y : undefined;
         this.play(event, explosion(vector(event.position), event.radius, event.seed, level, Boolean(event.cloud)));
-        if (event.cloud) this.play(event, mushroom(event.cloud, this.puffs), this.clouds, MAX_CLOUDS);
+        this.raiseCloud(event);
     }
 }

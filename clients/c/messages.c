@@ -210,6 +210,7 @@ static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_v
 
 static void read_ok(kerf_message_reader *in, const kerf_value *map, kerf_client_message *message) {
     message->id = optional_integer(in, map, "id");
+    message->unrecorded = optional_bool(in, map, "unrecorded");
     message->warning = kerf_value_text(kerf_value_get(map, "warning"));
     kerf_value list = field_list(in, map, "hits");
     const kerf_query_hit **hits = KERF_ARENA_NEW(in->arena, const kerf_query_hit *, list.count);

@@ -56,7 +56,7 @@ static const kerf_field ok[] = {
     KERF_ROW("encoding", TEXT, kerf_ok, encoding, "After `subscribe`: `packed` or `plain`", .presence = KERF_OPTIONAL),
     KERF_ROW("interval", U64, kerf_ok, interval, "After `subscribe`: ticks between snapshots",
              .presence = KERF_OPTIONAL),
-    KERF_ROW("unrecorded", BOOL, kerf_ok, unrecorded, "After a command: there, and true, once the recording has failed",
+    KERF_ROW("unrecorded", BOOL, kerf_ok, unrecorded, "After a change: there, and true, if the recording has failed",
              .presence = KERF_OPTIONAL),
     KERF_COUNTED_ROW("ids", IDS, kerf_ok, ids, id_count, "After `batch`: what each of its commands made, or 0",
                      .presence = KERF_OPTIONAL),

@@ -35,6 +35,7 @@ typedef struct replaying {
     const kerf_options *options;
     kerf_recording *recording;
     kerf_report report;
+    bool following;  /* whether the last segment was simulated */
     bool unverified; /* whether any ticks were of another version */
 } replaying;
 
@@ -59,6 +60,18 @@ static int follow(replaying *on, kerf_simulation *simulation, uint64_t last) {
         if (kerf_playback_tick(on->recording, simulation, &error) != KERF_OK) break;
     }
     return kerf_cli_refuse(options->operand, &error);
+}
+
+/* Two segments that each verify say nothing about a jump between them. */
+static bool joins_up(replaying *on, const kerf_segment *segment) {
+    uint64_t hash = 0;
+    if (!on->following ||
+        (kerf_recording_hash(on->recording, segment->first_tick, &hash, NULL) == KERF_OK && hash == segment->hash))
+        return true;
+    kerf_log(on->options->verify ? KERF_LOG_ERROR : KERF_LOG_WARNING,
+             "%s: the replay differs at tick %" PRIu64 ": a segment starts there from another state",
+             on->options->operand, segment->first_tick);
+    return !on->options->verify;
 }
 
 static int simulate(replaying *on, uint64_t from, uint64_t last, kerf_simulation *simulation) {
@@ -97,7 +110,10 @@ static kerf_status play_track(replaying *on, uint64_t from, uint64_t last, kerf_
 
 static int play_segment(replaying *on, const kerf_segment *segment, uint64_t from, uint64_t last) {
     const kerf_options *options = on->options;
-    if (segment->simulation == KERF_SIMULATION_VERSION && !options->track) {
+    bool own = segment->simulation == KERF_SIMULATION_VERSION && !options->track;
+    if (own && !joins_up(on, segment)) return KERF_EXIT_DIFFERENCE;
+    on->following = own;
+    if (own) {
         kerf_simulation simulation = {0};
         int status = simulate(on, from, last, &simulation);
         kerf_simulation_free(&simulation);

@@ -1731,7 +1731,7 @@ export interface OkMessage {
   encoding?: string;
   /** After `subscribe`: ticks between snapshots. */
   interval?: number;
-  /** After a command: there, and true, once the recording has failed. */
+  /** After a change: there, and true, if the recording has failed. */
   unrecorded?: boolean;
   /** After `batch`: what each of its commands made, or 0. */
   ids?: number[];

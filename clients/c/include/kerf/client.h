@@ -473,6 +473,7 @@ typedef struct kerf_client_message {
     bool skipped;            /* of a snapshot: the client read too slowly, so those before it were left out */
     uint64_t missed_events;  /* and so were this many events */
     bool jumped;             /* of a snapshot: it follows a seek, and frames start anew from it */
+    bool unrecorded;         /* of KERF_CLIENT_OK: the room's recording has failed, so a crash would lose the change */
 } kerf_client_message;
 
 /* Hands over the next message that has arrived, or NULL. It holds until the next poll, wait or await. Call this each

@@ -3028,7 +3028,7 @@ namespace Kerf
         public string? Encoding;
         /// <summary>After <c>subscribe</c>: ticks between snapshots.</summary>
         public long? Interval;
-        /// <summary>After a command: there, and true, once the recording has failed.</summary>
+        /// <summary>After a change: there, and true, if the recording has failed.</summary>
         public bool? Unrecorded;
         /// <summary>After <c>batch</c>: what each of its commands made, or 0.</summary>
         public List<long> Ids = new();

@@ -1715,7 +1715,7 @@ class OkMessage(TypedDict):
     interval: NotRequired[int]
     """After `subscribe`: ticks between snapshots."""
     unrecorded: NotRequired[bool]
-    """After a command: there, and true, once the recording has failed."""
+    """After a change: there, and true, if the recording has failed."""
     ids: NotRequired[list[int]]
     """After `batch`: what each of its commands made, or 0."""
     rooms: NotRequired[list[ListedRoom]]

@@ -86,7 +86,8 @@ static kerf_mover *add_mover(kerf_movers *movers, const kerf_world *world, uint3
 }
 
 /* Until the body arrives, the bow and the turn hold its velocities. */
-void kerf_movers_depart(kerf_movers *movers, const kerf_world *world) {
+void kerf_movers_depart(kerf_movers *movers, const kerf_world *world, size_t fitted) {
+    movers->fitted = fitted;
     for (size_t i = 0; i < world->dynamics.awake.count; i++) {
         kerf_passage *passage = &add_mover(movers, world, world->dynamics.awake.items[i])->passage;
         passage->bow = vec3_widen(passage->body->velocity);
@@ -114,12 +115,21 @@ static void arrive(kerf_passage *passage, double span) {
     passage->turn = vec3_add_scaled(guess, guess, vec3_dot(rest, guess) / vec3_length_squared(guess));
 }
 
+/* A box is fitted around a body with its contact margin to spare, so a slow one needs no measuring. The corners of its
+ * bounds lie within twice its radius. */
+static bool stays_in_box(const kerf_passage *passage) {
+    const kerf_body *body = passage->body;
+    double shift = vec3_largest(vec3_add(vec3_abs(vec3_sub(passage->last, passage->first)), vec3_abs(passage->bow)));
+    return body->motion == KERF_DYNAMIC && shift + 2 * vec3_length(passage->turn) * body->spin_radius < 0.99 * kerf_contact_margin(body);
+}
+
 static void arrive_all(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     const kerf_backdrop *backdrop = context;
     for (kerf_mover *mover = backdrop->movers->all.items + first; first < end; first++, mover++) {
         arrive(&mover->passage, backdrop->world->dynamics.tick_time);
-        mover->reach = bounds_of(&mover->passage);
+        mover->settled = first < backdrop->movers->fitted && stays_in_box(&mover->passage);
+        mover->reach = mover->settled ? box_bounds(mover->passage.body->box) : bounds_of(&mover->passage);
     }
 }
 
@@ -127,9 +137,9 @@ kerf_backdrop kerf_backdrop_of_step(kerf_movers *movers, kerf_world *world) {
     kerf_backdrop backdrop = {.world = world, .movers = movers};
     kerf_pool_run(world->dynamics.pool, movers->all.count, MOVERS_PER_TASK, arrive_all, &backdrop);
     kerf_softs_arrive(movers, world);
-    kerf_nearby_expire(world);
+    kerf_nearby_begin(world);
     for (size_t i = 0; i < movers->all.count; i++)
-        kerf_nearby_widen(world, movers->all.items[i].passage.slot, movers->all.items[i].reach);
+        if (!movers->all.items[i].settled) kerf_nearby_widen(world, movers->all.items[i].passage.slot, movers->all.items[i].reach);
     return backdrop;
 }
 

@@ -28,6 +28,7 @@ kerf_vec3 kerf_passage_velocity(const kerf_passage *passage, double time, kerf_v
 typedef struct kerf_mover {
     kerf_passage passage;
     kerf_bounds reach; /* around all that it covers in the tick or, in the past, has covered since */
+    bool settled;      /* in the present: it has not left its box */
     uint64_t tick;     /* in the past: that the passage was worked out for */
 } kerf_mover;
 
@@ -42,6 +43,7 @@ typedef struct kerf_soft_mover {
 /* Storage for the bodies that move, or have moved. It is empty between steps and commands. */
 typedef struct kerf_movers {
     KERF_ARRAY(kerf_mover) all;
+    size_t fitted; /* the first so many have had their boxes fitted in this tick */
     kerf_indices by_slot;              /* as far as it goes; or KERF_NONE */
     KERF_ARRAY(kerf_soft_mover) softs; /* by rising id */
     KERF_ARRAY(vec3f) shifts;          /* over the tick; until it ends, the places at its start */
@@ -63,7 +65,7 @@ typedef struct kerf_backdrop {
 } kerf_backdrop;
 
 /* Before the substeps. */
-void kerf_movers_depart(kerf_movers *movers, const kerf_world *world);
+void kerf_movers_depart(kerf_movers *movers, const kerf_world *world, size_t fitted);
 /* After them. kerf_bodies_along then finds each body anywhere on its way. */
 kerf_backdrop kerf_backdrop_of_step(kerf_movers *movers, kerf_world *world);
 /* For a tick of the history's window. */

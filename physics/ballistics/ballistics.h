@@ -119,8 +119,8 @@ extern const kerf_extension kerf_ballistics_extension;
 
 void kerf_inflict_wounds(kerf_world *world);
 void kerf_raise_clouds(kerf_world *world);
-/* Just before the substeps. */
-void kerf_note_departures(kerf_world *world);
+/* Just before the substeps. `fitted` bodies were awake as the pairs were found. */
+void kerf_note_departures(kerf_world *world, size_t fitted);
 /* Once the bodies stand where the tick leaves them. */
 void kerf_fly_projectiles(kerf_world *world);
 void kerf_set_off_charges(kerf_world *world);

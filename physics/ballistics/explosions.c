@@ -221,7 +221,6 @@ kerf_status kerf_world_explode(kerf_world *world, kerf_vec3 position, const kerf
 void kerf_set_off_charges(kerf_world *world) {
     struct kerf_ballistics *ballistics = world->ballistics;
     if (!ballistics->charges.count) return;
-    kerf_nearby_expire(world);
     size_t kept = 0, work = 0;
     for (size_t i = 0; i < ballistics->charges.count; i++) {
         kerf_charge charge = ballistics->charges.items[i];

@@ -124,8 +124,8 @@ static void drop_gone(struct kerf_ballistics *ballistics, uint32_t worker_count)
         kerf_flyer_drop(ballistics, ballistics->weapons.items[order[count].key >> 32], (uint32_t)order[count].key);
 }
 
-void kerf_note_departures(kerf_world *world) {
-    if (world->ballistics->projectile_count) kerf_movers_depart(&world->ballistics->movers, world);
+void kerf_note_departures(kerf_world *world, size_t fitted) {
+    if (world->ballistics->projectile_count) kerf_movers_depart(&world->ballistics->movers, world, fitted);
 }
 
 static void fly_legs(kerf_world *world) {

@@ -190,6 +190,7 @@ static void reshape(const parting *p) {
     kerf_shape_retain(p->parent.shape);
     kerf_roster_reshape(&world->dynamics, p->slot, p->result.pieces->shape, p->masses[0],
                         p->moorings->held ? p->parent.motion : KERF_DYNAMIC);
+    kerf_debris_measure(world, p->slot);
     kerf_body *body = &world->dynamics.bodies.items[p->slot];
     kerf_roster_launch(&world->dynamics, p->slot, velocity_at(&p->parent, body->local_center),
                        vec3_widen(p->parent.spin));

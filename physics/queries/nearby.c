@@ -10,7 +10,8 @@ struct kerf_strays {
 
     /* The first search after a change brings it up to date, while any others wait. */
     atomic_flag busy;
-    _Atomic uint64_t tick, placings; /* that it was made for; no tick is UINT64_MAX */
+    atomic_bool expired;
+    _Atomic uint64_t placings; /* that it was made for */
 };
 
 typedef struct tracer {
@@ -38,20 +39,29 @@ static void keep_strays(const kerf_dynamics *dynamics, const kerf_indices *slots
     }
 }
 
-static void find_strays(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
+static void clear_strays(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
+    while (strays->slots.count) strays->leaves.items[strays->slots.items[--strays->slots.count]] = KERF_NONE;
+    kerf_box_tree_clear(&strays->tree);
+    strays->placings = dynamics->placings - 1;
+}
+
+static void make_room(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
     while (strays->leaves.count < dynamics->bodies.count) kerf_array_push(strays->leaves, KERF_NONE);
-    if (strays->tick != dynamics->tick) {
-        while (strays->slots.count) strays->leaves.items[strays->slots.items[--strays->slots.count]] = KERF_NONE;
-        kerf_box_tree_clear(&strays->tree);
+}
+
+static void find_strays(const kerf_dynamics *dynamics, struct kerf_strays *strays) {
+    make_room(dynamics, strays);
+    if (strays->expired) {
+        clear_strays(dynamics, strays);
         keep_strays(dynamics, &dynamics->awake, strays);
     }
     keep_strays(dynamics, &dynamics->placed, strays);
     strays->placings = dynamics->placings;
-    strays->tick = dynamics->tick;
+    strays->expired = false;
 }
 
 static bool is_current(const kerf_world *world) {
-    return world->strays->tick == world->dynamics.tick && world->strays->placings == world->dynamics.placings;
+    return !world->strays->expired && world->strays->placings == world->dynamics.placings;
 }
 
 static void catch_up(const kerf_world *world) {
@@ -80,13 +90,19 @@ void kerf_bodies_along(const kerf_world *world, const kerf_beam *beam, kerf_beam
     kerf_box_tree_trace(&world->strays->tree, beam, visit_stray, &t);
 }
 
-void kerf_nearby_expire(kerf_world *world) { world->strays->tick = UINT64_MAX; }
+void kerf_nearby_expire(kerf_world *world) { world->strays->expired = true; }
 
+void kerf_nearby_begin(kerf_world *world) {
+    make_room(&world->dynamics, world->strays);
+    clear_strays(&world->dynamics, world->strays);
+    world->strays->expired = false;
+}
+
+/* Those of one convex are as tight as can be, so any that hold the body hold them. */
 void kerf_nearby_widen(kerf_world *world, uint32_t slot, kerf_bounds bounds) {
     const kerf_body *body = &world->dynamics.bodies.items[slot];
-    if (bounds_hold(box_bounds(body->box), bounds)) return;
-    catch_up(world);
-    keep_stray(world->strays, slot, bounds_union(bounds, kerf_standing_bounds(body)));
+    if (body->shape->convex_count != 1) bounds = bounds_union(bounds, kerf_standing_bounds(body));
+    if (!bounds_hold(box_bounds(body->box), bounds)) keep_stray(world->strays, slot, bounds);
 }
 
 static void start(kerf_world *world) {

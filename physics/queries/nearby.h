@@ -8,14 +8,16 @@
 extern const kerf_extension kerf_nearby_extension;
 
 /* Visits slots, each once, in an order that no result may depend on. It is for between steps, and for after the
- * substeps once kerf_nearby_expire has been called. The first call after a step looks at each awake body. Any number
+ * substeps once kerf_nearby_expire has been called. The first call after that looks at each awake body. Any number
  * of threads may search a world that none of them changes. */
 void kerf_bodies_along(const kerf_world *world, const kerf_beam *beam, kerf_beam_visit *visit, void *context);
 
-/* Says that bodies have moved within a tick. */
+/* Says that the awake bodies have moved. */
 void kerf_nearby_expire(kerf_world *world);
 
-/* Has searches find a body anywhere in these bounds too, until the bodies next move. */
+/* In place of that first call's work: a caller that knows how the bodies moved begins, and then names each that may have
+ * left its box. Searches find it anywhere in these bounds, which hold it, until the bodies next move. */
+void kerf_nearby_begin(kerf_world *world);
 void kerf_nearby_widen(kerf_world *world, uint32_t slot, kerf_bounds bounds);
 
 /* Around a body as it stands. */

@@ -192,7 +192,6 @@ static void judge(kerf_world *world, visit v, bool was_inside) {
 void kerf_update_sensors(kerf_world *world) {
     struct kerf_sensors *sensors = world->sensors;
     if (!sensors->departures.count) return;
-    kerf_nearby_expire(world);
     const kerf_keyed *order = find_suspects(world);
     const visits old = sensors->inside;
     size_t done = 0;

@@ -31,8 +31,7 @@ uint32_t kerf_world_adopt(kerf_world *world, const kerf_body *body, const kerf_i
     kerf_array_resize(world->identities, world->dynamics.bodies.count);
     world->identities.items[slot] = *identity;
     kerf_directory_add(&world->directory, body->id, identity->name, slot);
-    if (identity->is_piece) kerf_array_push(world->pieces, body->id);
-    world->piece_count += identity->is_piece;
+    kerf_debris_add(world, slot);
     world->widest_cut_margin = real_max(world->widest_cut_margin, identity->cut_margin);
     return slot;
 }
@@ -57,7 +56,7 @@ void kerf_world_drop(kerf_world *world, uint32_t slot, const char *reason) {
     kerf_id id = world->dynamics.bodies.items[slot].id;
     kerf_identity *identity = &world->identities.items[slot];
     kerf_directory_remove(&world->directory, id, identity->name);
-    world->piece_count -= identity->is_piece;
+    kerf_debris_remove(world, slot);
     kerf_identity_free(identity);
     kerf_roster_remove(&world->dynamics, slot);
     if (reason) kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_REMOVED, .body = id, .reason = reason});
@@ -236,7 +235,7 @@ kerf_status kerf_body_impulse(kerf_world *world, kerf_id id, kerf_vec3 impulse, 
     KERF_RETURN_IN_FLOAT_MODE(kerf_status, push(world, id, impulse, point, error));
 }
 
-static bool read_slot(const kerf_world *world, uint32_t slot, kerf_body_state *state) {
+bool kerf_body_read(const kerf_world *world, uint32_t slot, kerf_body_state *state) {
     if (slot == KERF_NONE) return false;
     const kerf_body *body = &world->dynamics.bodies.items[slot];
     const kerf_identity *identity = &world->identities.items[slot];
@@ -264,9 +263,9 @@ kerf_id kerf_body_find(const kerf_world *world, const char *name) { return kerf_
 size_t kerf_body_count(const kerf_world *world) { return world->directory.count; }
 
 bool kerf_body_get(const kerf_world *world, kerf_id id, kerf_body_state *state) {
-    return read_slot(world, kerf_directory_slot(&world->directory, id), state);
+    return kerf_body_read(world, kerf_directory_slot(&world->directory, id), state);
 }
 
 bool kerf_body_next(const kerf_world *world, size_t *cursor, kerf_body_state *state) {
-    return read_slot(world, kerf_directory_next(&world->directory, cursor), state);
+    return kerf_body_read(world, kerf_directory_next(&world->directory, cursor), state);
 }

@@ -19,6 +19,8 @@ static void copy_identities(kerf_world *to, const kerf_world *from) {
 }
 
 KERF_IN_FLOAT_MODE static void copy_world(kerf_world *to, const kerf_world *from) {
+    /* Within a tick, the news has named all that is undone. Else whoever follows it must look at every body. */
+    if (to->dynamics.tick != from->dynamics.tick) to->dynamics.news.count += KERF_ROSTER_NEWS + 1;
     kerf_dynamics_copy(&to->dynamics, &from->dynamics);
     copy_identities(to, from);
     kerf_directory_copy(&to->directory, &from->directory);

@@ -5,11 +5,39 @@
 /* A shape may lie KERF_MAX_COORDINATE from its origin, and that origin as far from the world's. */
 #define EDGE_OF_THE_WORLD (3 * KERF_MAX_COORDINATE)
 
+/* Up to so many smallest are picked out one by one, which is quicker than sorting all. */
+enum { MOST_PICKED = 16 };
+
+#define GONE UINT64_MAX
+
+static uint64_t size_of(const kerf_world *world, uint32_t slot) {
+    return kerf_sort_key(world->dynamics.bodies.items[slot].shape->volume);
+}
+
+static kerf_piece_entry *entry_of(const kerf_world *world, uint32_t slot) {
+    return &world->pieces.items[KERF_PLACE_OF(world->pieces, kerf_piece_entry, id, world->dynamics.bodies.items[slot].id)];
+}
+
+void kerf_debris_add(kerf_world *world, uint32_t slot) {
+    if (!world->identities.items[slot].is_piece) return;
+    kerf_array_push(world->pieces, (kerf_piece_entry){world->dynamics.bodies.items[slot].id, size_of(world, slot), slot});
+    world->piece_count++;
+}
+
+void kerf_debris_measure(kerf_world *world, uint32_t slot) {
+    if (world->identities.items[slot].is_piece) entry_of(world, slot)->size = size_of(world, slot);
+}
+
+void kerf_debris_remove(kerf_world *world, uint32_t slot) {
+    if (!world->identities.items[slot].is_piece) return;
+    entry_of(world, slot)->size = GONE;
+    world->piece_count--;
+}
+
 static void forget_gone_pieces(kerf_world *world) {
     size_t kept = 0;
     for (size_t i = 0; i < world->pieces.count; i++)
-        if (kerf_directory_slot(&world->directory, world->pieces.items[i]) != KERF_NONE)
-            world->pieces.items[kept++] = world->pieces.items[i];
+        if (world->pieces.items[i].size != GONE) world->pieces.items[kept++] = world->pieces.items[i];
     world->pieces.count = kept;
 }
 
@@ -17,8 +45,8 @@ static void expire_pieces(kerf_world *world) {
     const kerf_dynamics *dynamics = &world->dynamics;
     double lifetime = dynamics->settings.debris.lifetime;
     for (size_t i = 0; lifetime > 0 && i < world->pieces.count; i++) {
-        uint32_t slot = kerf_directory_slot(&world->directory, world->pieces.items[i]);
-        if (slot == KERF_NONE) continue;
+        uint32_t slot = world->pieces.items[i].slot;
+        if (world->pieces.items[i].size == GONE) continue;
         if (kerf_seconds_since(dynamics, world->identities.items[slot].born_clock) < lifetime) return;
         kerf_world_drop(world, slot, "expired");
     }
@@ -30,16 +58,26 @@ static void drop_in_order(kerf_world *world, kerf_keyed *slots, size_t listed, s
     for (size_t i = 0; i < count; i++) kerf_world_drop(world, slots[i].index, reason);
 }
 
+static void drop_smallest_piece(kerf_world *world) {
+    const kerf_piece_entry *smallest = world->pieces.items;
+    uint64_t least = GONE;
+    for (const kerf_piece_entry *each = smallest; each < world->pieces.items + world->pieces.count; each++) {
+        if (each->size >= least) continue;
+        least = each->size;
+        smallest = each;
+    }
+    kerf_world_drop(world, smallest->slot, "too_many");
+}
+
 static void drop_smallest_pieces(kerf_world *world) {
     size_t limit = world->dynamics.settings.debris.max_count;
-    if (world->piece_count <= limit) return;
-    forget_gone_pieces(world);
-    kerf_keyed *slots = KERF_ARENA_NEW(&world->dynamics.arena, kerf_keyed, world->piece_count);
-    for (size_t i = 0; i < world->piece_count; i++) {
-        uint32_t slot = kerf_directory_slot(&world->directory, world->pieces.items[i]);
-        slots[i] = (kerf_keyed){kerf_sort_key(world->dynamics.bodies.items[slot].shape->volume), slot};
+    if (world->piece_count <= limit + MOST_PICKED) {
+        while (world->piece_count > limit) drop_smallest_piece(world);
+        return;
     }
-    drop_in_order(world, slots, world->piece_count, world->piece_count - limit, "too_many");
+    kerf_keyed *slots = KERF_ARENA_NEW(&world->dynamics.arena, kerf_keyed, world->pieces.count);
+    for (size_t i = 0; i < world->pieces.count; i++) slots[i] = (kerf_keyed){world->pieces.items[i].size, world->pieces.items[i].slot};
+    drop_in_order(world, slots, world->pieces.count, world->piece_count - limit, "too_many");
 }
 
 static void drop_runaways(kerf_world *world) {

@@ -6,6 +6,7 @@
 #include "joints/joints.h"
 #include "kerf/profile.h"
 #include "math/float_mode.h"
+#include "queries/nearby.h"
 #include "queries/sensors.h"
 #include "soft/keeping/cuts.h"
 #include "soft/keeping/keeper.h"
@@ -60,12 +61,12 @@ static void look_around(kerf_world *world, stopwatch *watch) {
     lap(watch, KERF_PHASE_SENSORS);
 }
 
-static void move(kerf_world *world, stopwatch *watch) {
+static void move(kerf_world *world, size_t fitted, stopwatch *watch) {
     kerf_plan *plan = kerf_plan_islands(&world->dynamics);
     lap(watch, KERF_PHASE_ISLANDS);
     kerf_history_watch_awake(world);
     lap(watch, KERF_PHASE_HISTORY);
-    kerf_note_departures(world);
+    kerf_note_departures(world, fitted);
     lap(watch, KERF_PHASE_PROJECTILES);
     kerf_run_substeps(&world->dynamics, plan);
     lap(watch, KERF_PHASE_SOLVER);
@@ -83,6 +84,7 @@ static void follow_up(kerf_world *world, stopwatch *watch) {
     kerf_tear_soft_bodies(world);
     lap(watch, KERF_PHASE_SOFT_BODIES);
     kerf_finish_characters(world);
+    kerf_nearby_expire(world);
     lap(watch, KERF_PHASE_CHARACTERS);
     kerf_update_sensors(world);
     lap(watch, KERF_PHASE_SENSORS);
@@ -96,8 +98,9 @@ static void follow_up(kerf_world *world, stopwatch *watch) {
 KERF_IN_FLOAT_MODE static void step(kerf_world *world, kerf_profile *profile) {
     stopwatch watch = {profile, profile ? profile->clock(profile->context) : 0};
     clear_the_way(world, &watch);
+    size_t fitted = world->dynamics.awake.count;
     look_around(world, &watch);
-    move(world, &watch);
+    move(world, fitted, &watch);
     follow_up(world, &watch);
     kerf_arena_reset(&world->dynamics.arena);
     world->dynamics.tick++;

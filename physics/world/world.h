@@ -12,13 +12,19 @@ typedef struct kerf_stored_event {
     void *lists; /* one shared block with all that the event points to; or NULL */
 } kerf_stored_event;
 
+typedef struct kerf_piece_entry {
+    kerf_id id;
+    uint64_t size; /* sorts as its volume does; the greatest of all once it is gone */
+    uint32_t slot;
+} kerf_piece_entry;
+
 struct kerf_world {
     kerf_dynamics dynamics;
     KERF_ARRAY(kerf_identity) identities; /* by slot */
     kerf_directory directory;
     kerf_id last_id;
 
-    KERF_ARRAY(kerf_id) pieces; /* the bodies that cuts made, oldest first; some may be gone */
+    KERF_ARRAY(kerf_piece_entry) pieces; /* the bodies that cuts made, oldest first; some may be gone */
     size_t piece_count;         /* of those that are not */
     double widest_cut_margin;   /* that any body has had; only searches may depend on it */
 
@@ -64,6 +70,9 @@ static inline kerf_status kerf_world_find_slot(const kerf_world *world, kerf_id 
     return kerf_world_find_body(world, id, "target", slot, error);
 }
 
+/* As kerf_body_get, for a slot or KERF_NONE. */
+bool kerf_body_read(const kerf_world *world, uint32_t slot, kerf_body_state *state);
+
 void kerf_identity_free(kerf_identity *identity);
 
 /* ---- events.c ---- */
@@ -80,6 +89,10 @@ void kerf_report_blows(kerf_world *world);
 
 /* ---- debris.c ---- */
 
+/* For any body that has come, has a new shape, or is about to go. */
+void kerf_debris_add(kerf_world *world, uint32_t slot);
+void kerf_debris_measure(kerf_world *world, uint32_t slot);
+void kerf_debris_remove(kerf_world *world, uint32_t slot);
 /* Removes pieces past their lifetime or their number, and bodies that have left the world. */
 void kerf_clear_debris(kerf_world *world);
 

@@ -184,17 +184,31 @@ static void free_listed(kerf_listed *listed) {
     free(listed);
 }
 
+static void remove_listed(kerf_catalog *catalog, kerf_listed *listed) {
+    release_assets(catalog, listed);
+    kerf_tiles_remove(&catalog->tiles, listed, &catalog->journal);
+    kerf_id_map_remove(&catalog->entities, listed->entity.id);
+    catalog->counts[listed->entity.kind]--;
+    kerf_array_push(catalog->gone, listed);
+}
+
+void kerf_catalog_drop_body(kerf_catalog *catalog, kerf_id id) {
+    kerf_listed *listed = kerf_id_map_get(&catalog->entities, id);
+    if (listed) remove_listed(catalog, listed);
+}
+
+/* The youngest first, since it is mostly projectiles that go. */
 static void remove_unseen(kerf_catalog *catalog, bool all_bodies) {
     const kerf_tile *whole = &catalog->tiles.whole;
-    for (size_t i = 0; i < whole->members.count; i++) {
+    size_t missing = 0;
+    for (int kind = all_bodies ? KERF_ENTITY_BODY : KERF_ENTITY_SOFT_BODY; kind < KERF_ENTITY_KIND_COUNT; kind++)
+        missing += catalog->counts[kind] - catalog->put[kind];
+    for (size_t i = whole->members.count; missing && i--;) {
         kerf_listed *listed = (kerf_listed *)whole->members.items[i];
         if (listed->seen == catalog->journal.serial || (listed->entity.kind == KERF_ENTITY_BODY && !all_bodies))
             continue;
-        release_assets(catalog, listed);
-        kerf_tiles_remove(&catalog->tiles, listed, &catalog->journal);
-        kerf_id_map_remove(&catalog->entities, listed->entity.id);
-        catalog->counts[listed->entity.kind]--;
-        kerf_array_push(catalog->gone, listed);
+        remove_listed(catalog, listed);
+        missing--;
     }
 }
 
@@ -213,10 +227,7 @@ static void remove_unseen_joints(kerf_catalog *catalog) {
 }
 
 void kerf_catalog_end(kerf_catalog *catalog, bool all_bodies, bool all_joints) {
-    bool any = false;
-    for (int kind = all_bodies ? KERF_ENTITY_BODY : KERF_ENTITY_SOFT_BODY; kind < KERF_ENTITY_KIND_COUNT; kind++)
-        any |= catalog->put[kind] < catalog->counts[kind];
-    if (any) remove_unseen(catalog, all_bodies);
+    remove_unseen(catalog, all_bodies);
     if (all_joints) remove_unseen_joints(catalog);
     kerf_tiles_settle(&catalog->tiles);
     kerf_assets_settle(&catalog->assets, &catalog->journal);

@@ -45,6 +45,8 @@ void kerf_catalog_put_projectile(kerf_catalog *catalog, const kerf_projectile *p
 /* One from a recording: its assets are stored ones, its description names none, and a projectile's has a `weapon`.
  * Its serials tell what has changed. */
 void kerf_catalog_put_copy(kerf_catalog *catalog, const kerf_listed *model);
+/* For an update that does not put all bodies. It need not be listed. */
+void kerf_catalog_drop_body(kerf_catalog *catalog, kerf_id id);
 /* Its anchors are in the frames of its bodies. */
 void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint);
 /* Soft bodies and projectiles that were not put are gone. So are bodies and joints, if all of them were put. */

@@ -5,7 +5,7 @@
 kerf_shown_body kerf_show_body(const kerf_world *world, uint32_t slot, kerf_arena *arena) {
     const kerf_body *body = &world->dynamics.bodies.items[slot];
     kerf_shown_body shown = {.layers = body->layers, .collides_with = body->collides_with};
-    kerf_body_get(world, body->id, &shown.state);
+    kerf_body_read(world, slot, &shown.state);
     const kerf_character *kept = kerf_character_find(world, body->id);
     if (kept) {
         kerf_character_state *character = KERF_ARENA_NEW(arena, kerf_character_state, 1);
@@ -27,28 +27,50 @@ kerf_shown_body kerf_show_body(const kerf_world *world, uint32_t slot, kerf_aren
     return shown;
 }
 
-/* Returns whether it is a character or a vehicle. */
-static bool put_body(kerf_roll_call *roll, kerf_catalog *catalog, const kerf_world *world, uint32_t slot) {
+static void put_body(kerf_roll_call *roll, kerf_catalog *catalog, const kerf_world *world, uint32_t slot) {
+    kerf_called_slot *called = &roll->slots.items[slot];
+    if (called->serial == catalog->journal.serial) return;
     kerf_shown_body shown = kerf_show_body(world, slot, &roll->scratch);
     kerf_catalog_put_body(catalog, &shown);
-    return shown.character || shown.vehicle;
+    if (called->id != shown.state.id && (shown.character || shown.vehicle)) kerf_array_push(roll->equipped, shown.state.id);
+    *called = (kerf_called_slot){shown.state.id, catalog->journal.serial};
 }
 
 static void put_all_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
-    roll->equipped.count = 0;
+    roll->equipped.count = roll->slots.count = 0;
+    kerf_array_resize_zeroed(roll->slots, world->dynamics.bodies.count);
     size_t cursor = 0;
-    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;)
-        if (put_body(roll, catalog, world, slot))
-            kerf_array_push(roll->equipped, world->dynamics.bodies.items[slot].id);
+    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;) put_body(roll, catalog, world, slot);
+}
+
+/* A slot may be past the last, if its body was rolled back. */
+static void follow_news(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    const kerf_dynamics *dynamics = &world->dynamics;
+    kerf_array_resize_zeroed(roll->slots, dynamics->bodies.count);
+    for (uint64_t n = roll->news_count; n < dynamics->news.count; n++) {
+        uint32_t slot = dynamics->news.slots[n % KERF_ROSTER_NEWS] & ~KERF_NEWS_ASLEEP;
+        if (slot >= dynamics->bodies.count) continue;
+        kerf_called_slot *called = &roll->slots.items[slot];
+        if (called->id && called->id != dynamics->bodies.items[slot].id) {
+            kerf_catalog_drop_body(catalog, called->id);
+            called->id = 0;
+        }
+        if (dynamics->bodies.items[slot].id) put_body(roll, catalog, world, slot);
+    }
 }
 
 static void put_restless_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
-    const kerf_dynamics *dynamics = &world->dynamics;
-    for (size_t i = 0; i < dynamics->awake.count; i++) put_body(roll, catalog, world, dynamics->awake.items[i]);
+    follow_news(roll, world, catalog);
+    const kerf_indices *awake = &world->dynamics.awake;
+    for (size_t i = 0; i < awake->count; i++) put_body(roll, catalog, world, awake->items[i]);
+    size_t kept = 0;
     for (size_t i = 0; i < roll->equipped.count; i++) {
         uint32_t slot = kerf_directory_slot(&world->directory, roll->equipped.items[i]);
-        if (!kerf_body_is_awake(&dynamics->bodies.items[slot])) put_body(roll, catalog, world, slot);
+        if (slot == KERF_NONE) continue;
+        put_body(roll, catalog, world, slot);
+        roll->equipped.items[kept++] = roll->equipped.items[i];
     }
+    roll->equipped.count = kept;
 }
 
 static kerf_vec3 in_frame_of(const kerf_world *world, kerf_id id, kerf_vec3 point) {
@@ -88,13 +110,12 @@ static void put_others(kerf_roll_call *roll, const kerf_world *world, kerf_catal
 void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
     const kerf_dynamics *dynamics = &world->dynamics;
     uint64_t born =
-        kerf_hash_u64(kerf_hash_u64(kerf_hash_u64(0, (uintptr_t)world), dynamics->placings), kerf_body_count(world));
-    uint64_t roster = kerf_hash_u64(born, dynamics->resting_hash);
+        kerf_hash_u64(kerf_hash_u64(0, dynamics->placings), kerf_body_count(world));
     uint64_t joints = kerf_hash_u64(kerf_hash_u64(born, world->last_id), dynamics->free_joints.count);
-    bool rewound = dynamics->tick < catalog->now.tick;
-    bool all_bodies = rewound || roster != roll->roster, all_joints = rewound || joints != roll->joints;
+    bool rewound = dynamics->tick < catalog->now.tick || world != roll->world;
+    bool all_bodies = rewound || dynamics->news.count - roll->news_count > KERF_ROSTER_NEWS, all_joints = rewound || joints != roll->joints;
     kerf_arena_reset(&roll->scratch);
-    roll->roster = roster;
+    roll->world = world;
     roll->joints = joints;
 
     kerf_catalog_begin(catalog, (kerf_moment){dynamics->tick, dynamics->settings.tick_rate, kerf_world_time(world),
@@ -103,12 +124,14 @@ void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_cat
         put_all_bodies(roll, world, catalog);
     else
         put_restless_bodies(roll, world, catalog);
+    roll->news_count = dynamics->news.count;
     if (all_joints) put_joints(world, catalog);
     put_others(roll, world, catalog);
     kerf_catalog_end(catalog, all_bodies, all_joints);
 }
 
 void kerf_roll_call_free(kerf_roll_call *roll) {
+    kerf_array_free(roll->slots);
     kerf_array_free(roll->equipped);
     kerf_array_free(roll->projectiles);
     kerf_arena_free(&roll->scratch);

@@ -1,13 +1,21 @@
-/* Feeds a catalog from a world. While no body comes, goes, wakes or falls asleep, it looks only at those awake. */
+/* Feeds a catalog from a world. It looks only at the bodies that are awake or in the roster's news. */
 #ifndef KERF_BROADCAST_ROLL_CALL_H
 #define KERF_BROADCAST_ROLL_CALL_H
 
 #include "broadcast/catalog.h"
 #include "packed/snapshot_data.h"
 
+typedef struct kerf_called_slot {
+    kerf_id id; /* or 0 */
+    uint64_t serial; /* at which it was last put */
+} kerf_called_slot;
+
 /* A zeroed one has seen nothing. */
 typedef struct kerf_roll_call {
-    uint64_t roster, joints; /* hashes of what changes with the sleepers, and with the joints */
+    const kerf_world *world; /* of the last call, only to tell it from another */
+    uint64_t news_count;
+    KERF_ARRAY(kerf_called_slot) slots;
+    uint64_t joints; /* a hash of what changes with them */
     kerf_ids equipped;       /* characters and vehicles, which may change in their sleep */
     KERF_ARRAY(kerf_projectile) projectiles;
     kerf_arena scratch;

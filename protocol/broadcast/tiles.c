@@ -7,10 +7,17 @@
 #define GROWTH 0.0625   /* of its size, added to bounds that a member has moved past */
 #define MAX_TILE_SIZE 0x1p32
 
+enum { MOST_INSERTED = 64 };
+
 static void touch(kerf_tiles *tiles, kerf_tile *tile, uint64_t serial) {
     tile->changed = serial;
     if (!tile->untidy) kerf_array_push(tiles->untidy, tile);
     tile->untidy = true;
+}
+
+static void leave(kerf_tiles *tiles, kerf_tile *tile, uint64_t serial) {
+    touch(tiles, tile, serial);
+    tile->has_leavers = true;
 }
 
 static void join(kerf_tiles *tiles, kerf_tile *tile, kerf_listed *listed, uint64_t serial) {
@@ -57,7 +64,7 @@ void kerf_tiles_place(kerf_tiles *tiles, kerf_listed *listed, kerf_bounds bounds
         tile = tile_at(tiles, bounds_center(bounds), size, listed->entity.kind == KERF_ENTITY_PROJECTILE);
     if (!was) join(tiles, &tiles->whole, listed, serial);
     if (tile != was) {
-        if (was) touch(tiles, was, serial);
+        if (was) leave(tiles, was, serial);
         if (was) kerf_journal_note(journal, KERF_NOTE_MOVED, listed->entity.id);
         join(tiles, tile, listed, serial);
         listed->tile = tile;
@@ -70,8 +77,8 @@ void kerf_tiles_place(kerf_tiles *tiles, kerf_listed *listed, kerf_bounds bounds
 
 void kerf_tiles_remove(kerf_tiles *tiles, kerf_listed *listed, kerf_journal *journal) {
     listed->gone = true;
-    touch(tiles, listed->tile, journal->serial);
-    touch(tiles, &tiles->whole, journal->serial);
+    leave(tiles, listed->tile, journal->serial);
+    leave(tiles, &tiles->whole, journal->serial);
     kerf_journal_note(journal, KERF_NOTE_GONE, listed->entity.id);
 }
 
@@ -80,18 +87,36 @@ static int compare_ids(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void tidy(kerf_tile *tile, bool whole) {
-    size_t kept = 0;
-    bool sorted = true;
+static void drop_leavers(kerf_tile *tile, bool whole) {
+    size_t kept = 0, sorted = 0;
     for (size_t i = 0; i < tile->members.count; i++) {
         const kerf_listed *listed = (const kerf_listed *)tile->members.items[i];
         if (listed->gone || (!whole && listed->tile != tile)) continue;
-        sorted &= !kept || tile->members.items[kept - 1]->id < listed->entity.id;
         tile->members.items[kept++] = &listed->entity;
+        sorted += i < tile->sorted;
     }
     tile->members.count = kept;
-    tile->untidy = false;
-    if (!sorted) qsort((void *)tile->members.items, kept, sizeof *tile->members.items, compare_ids);
+    tile->sorted = sorted;
+}
+
+/* Few come at a time, and mostly with the highest ids. */
+static void sort_newcomers(kerf_tile *tile) {
+    const kerf_entity **members = tile->members.items;
+    size_t count = tile->members.count;
+    if (count - tile->sorted > MOST_INSERTED) qsort((void *)members, count, sizeof *members, compare_ids);
+    for (size_t i = tile->sorted; i < count; i++) {
+        const kerf_entity *newcomer = members[i];
+        size_t at = i;
+        for (; at && members[at - 1]->id > newcomer->id; at--) members[at] = members[at - 1];
+        members[at] = newcomer;
+    }
+    tile->sorted = count;
+}
+
+static void tidy(kerf_tile *tile, bool whole) {
+    if (tile->has_leavers) drop_leavers(tile, whole);
+    sort_newcomers(tile);
+    tile->untidy = tile->has_leavers = false;
 }
 
 /* With an interval of 0, all of them. */

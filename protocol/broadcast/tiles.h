@@ -27,7 +27,8 @@ typedef struct kerf_tile {
     KERF_ARRAY(const kerf_entity *) members; /* of kerf_listed, by rising id */
     uint64_t changed, introduced; /* the last serials with any change, and with a new member or description */
     uint64_t grown;
-    bool untidy;
+    bool untidy, has_leavers;
+    size_t sorted; /* the members that were there when it was last tidy */
     KERF_ARRAY(kerf_lane *) lanes;
     struct kerf_excerpt *excerpts; /* until the next rest */
 } kerf_tile;

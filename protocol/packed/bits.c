@@ -4,18 +4,29 @@ enum {
     UNARY = 2,      /* quotients below this are unary, as in a Rice code; later ones double their range with each bit */
     LEVEL_UNIT = 8, /* a level is this many times a typical folded value */
     QUIET_LEVEL = 6, /* below it, one bit says whether all the values are zero */
-    MAX_BITS = 53
+    MAX_BITS = 53,
+    MOST_AT_ONCE = 56
 };
 
 static unsigned length_of(uint64_t value) { return value ? 64 - (unsigned)__builtin_clzll(value) : 0; }
 
+/* The value has no more bits than these. A whole word is stored, of which only the full bytes count so far. */
+static inline void put_bits(kerf_bits *bits, unsigned count, uint64_t value) {
+    kerf_bytes *out = bits->out;
+    uint64_t held = bits->held = bits->held << count | value;
+    unsigned total = bits->held_count + count;
+    size_t size = out->count;
+    kerf_array_reserve(*out, size + sizeof held);
+    uint8_t *at = out->items + size;
+    bits->held_count = total % 8;
+    out->count = size + total / 8;
+    kerf_store_u64(at, __builtin_bswap64(held << (63 - total) << 1));
+}
+
 uint64_t kerf_code_bits(kerf_bits *bits, unsigned count, uint64_t value) {
     uint64_t mask = (UINT64_C(1) << count) - 1;
     if (bits->out) {
-        bits->held = bits->held << count | (value & mask);
-        kerf_array_reserve(*bits->out, bits->out->count + 8);
-        for (bits->held_count += count; bits->held_count >= 8; bits->held_count -= 8)
-            bits->out->items[bits->out->count++] = (uint8_t)(bits->held >> (bits->held_count - 8));
+        put_bits(bits, count, value & mask);
         return value & mask;
     }
     for (; bits->held_count < count; bits->held_count += 8) {
@@ -26,16 +37,18 @@ uint64_t kerf_code_bits(kerf_bits *bits, unsigned count, uint64_t value) {
     return bits->failed ? 0 : bits->held >> bits->held_count & mask;
 }
 
-static void write_number(kerf_bits *bits, unsigned order, uint64_t value) {
-    uint64_t quotient = value >> order;
-    if (quotient < UNARY) {
-        kerf_code_bits(bits, (unsigned)quotient + 1, 1);
+/* Zeros, a prefix that starts with a one, and the low bits: in one go, unless the number is huge. */
+static inline void write_number(kerf_bits *bits, unsigned order, uint64_t value) {
+    uint64_t quotient = value >> order, low = value - (quotient << order);
+    uint64_t prefix = quotient < UNARY ? 1 : quotient - UNARY + 1;
+    unsigned length = length_of(prefix), zeros = quotient < UNARY ? (unsigned)quotient : UNARY + length - 1;
+    if (zeros + length + order > MOST_AT_ONCE) {
+        kerf_code_bits(bits, zeros, 0);
+        kerf_code_bits(bits, length, prefix);
+        kerf_code_bits(bits, order, low);
     } else {
-        unsigned length = length_of(quotient - UNARY + 1);
-        kerf_code_bits(bits, UNARY + length - 1, 0);
-        kerf_code_bits(bits, length, quotient - UNARY + 1);
+        put_bits(bits, zeros + length + order, prefix << order | low);
     }
-    kerf_code_bits(bits, order, value);
 }
 
 static uint64_t read_number(kerf_bits *bits, unsigned order) {
@@ -54,7 +67,7 @@ uint64_t kerf_code_number(kerf_bits *bits, unsigned order, uint64_t value) {
     return value;
 }
 
-static uint64_t fold(int64_t value) { return value < 0 ? 2 * (uint64_t)-value - 1 : 2 * (uint64_t)value; }
+static uint64_t fold(int64_t value) { return 2 * (uint64_t)value ^ (0 - (uint64_t)(value < 0)); }
 
 int64_t kerf_code_signed(kerf_bits *bits, unsigned order, int64_t value) {
     uint64_t folded = kerf_code_number(bits, order, fold(value));
@@ -89,7 +102,10 @@ void kerf_code_adaptive(kerf_bits *bits, uint32_t *level, int64_t *values, size_
         }
     }
     for (size_t i = 0; i < count; i++) {
-        values[i] = kerf_code_signed(bits, length_of(*level / 16), bits->out ? values[i] : 0);
+        if (bits->out)
+            write_number(bits, length_of(*level / 16), fold(values[i]));
+        else
+            values[i] = kerf_code_signed(bits, length_of(*level / 16), 0);
         uint64_t next = (3 * (uint64_t)*level + LEVEL_UNIT * fold(values[i])) / 4;
         *level = next < KERF_MAX_LEVEL ? (uint32_t)next : KERF_MAX_LEVEL;
     }

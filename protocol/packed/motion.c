@@ -10,8 +10,9 @@
 enum { START_LEVEL = 24, PLACE_ORDER = 10, PACE_ORDER = 5, PART_ORDER = 15, LEVEL_ORDER = 4 };
 
 int64_t kerf_quantize(double value, double steps) {
-    double limit = (double)KERF_MAX_STEPS;
-    return (int64_t)floor(real_clamp(value * steps, -limit, limit) + 0.5);
+    double limit = (double)KERF_MAX_STEPS, raised = real_clamp(value * steps, -limit, limit) + 0.5;
+    int64_t whole = (int64_t)raised; /* cheaper than floor */
+    return whole - ((double)whole > raised);
 }
 
 void kerf_quantize_vec3(kerf_vec3 value, double steps, int64_t out[3]) {

@@ -33,6 +33,7 @@ add_executable(kerf_program
     cli/info.c
     cli/main.c
     cli/options.c
+    cli/phases.c
     cli/processors.c
     cli/replay.c
     cli/report.c

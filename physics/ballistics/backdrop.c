@@ -120,7 +120,8 @@ static void arrive(kerf_passage *passage, double span) {
 static bool stays_in_box(const kerf_passage *passage) {
     const kerf_body *body = passage->body;
     double shift = vec3_largest(vec3_add(vec3_abs(vec3_sub(passage->last, passage->first)), vec3_abs(passage->bow)));
-    return body->motion == KERF_DYNAMIC && shift + 2 * vec3_length(passage->turn) * body->spin_radius < 0.99 * kerf_contact_margin(body);
+    return body->motion == KERF_DYNAMIC &&
+           shift + 2 * vec3_length(passage->turn) * body->spin_radius < 0.99 * kerf_contact_margin(body);
 }
 
 static void arrive_all(void *context, size_t first, size_t end, uint32_t worker) {
@@ -139,7 +140,8 @@ kerf_backdrop kerf_backdrop_of_step(kerf_movers *movers, kerf_world *world) {
     kerf_softs_arrive(movers, world);
     kerf_nearby_begin(world);
     for (size_t i = 0; i < movers->all.count; i++)
-        if (!movers->all.items[i].settled) kerf_nearby_widen(world, movers->all.items[i].passage.slot, movers->all.items[i].reach);
+        if (!movers->all.items[i].settled)
+            kerf_nearby_widen(world, movers->all.items[i].passage.slot, movers->all.items[i].reach);
     return backdrop;
 }
 

@@ -43,7 +43,7 @@ typedef struct kerf_soft_mover {
 /* Storage for the bodies that move, or have moved. It is empty between steps and commands. */
 typedef struct kerf_movers {
     KERF_ARRAY(kerf_mover) all;
-    size_t fitted; /* the first so many have had their boxes fitted in this tick */
+    size_t fitted;                     /* the first so many have had their boxes fitted in this tick */
     kerf_indices by_slot;              /* as far as it goes; or KERF_NONE */
     KERF_ARRAY(kerf_soft_mover) softs; /* by rising id */
     KERF_ARRAY(vec3f) shifts;          /* over the tick; until it ends, the places at its start */

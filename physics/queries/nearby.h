@@ -15,8 +15,8 @@ void kerf_bodies_along(const kerf_world *world, const kerf_beam *beam, kerf_beam
 /* Says that the awake bodies have moved. */
 void kerf_nearby_expire(kerf_world *world);
 
-/* In place of that first call's work: a caller that knows how the bodies moved begins, and then names each that may have
- * left its box. Searches find it anywhere in these bounds, which hold it, until the bodies next move. */
+/* In place of that first call's work: a caller that knows how the bodies moved begins, and then names each that may
+ * have left its box. Searches find it anywhere in these bounds, which hold it, until the bodies next move. */
 void kerf_nearby_begin(kerf_world *world);
 void kerf_nearby_widen(kerf_world *world, uint32_t slot, kerf_bounds bounds);
 

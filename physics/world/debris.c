@@ -15,12 +15,14 @@ static uint64_t size_of(const kerf_world *world, uint32_t slot) {
 }
 
 static kerf_piece_entry *entry_of(const kerf_world *world, uint32_t slot) {
-    return &world->pieces.items[KERF_PLACE_OF(world->pieces, kerf_piece_entry, id, world->dynamics.bodies.items[slot].id)];
+    return &world->pieces
+                .items[KERF_PLACE_OF(world->pieces, kerf_piece_entry, id, world->dynamics.bodies.items[slot].id)];
 }
 
 void kerf_debris_add(kerf_world *world, uint32_t slot) {
     if (!world->identities.items[slot].is_piece) return;
-    kerf_array_push(world->pieces, (kerf_piece_entry){world->dynamics.bodies.items[slot].id, size_of(world, slot), slot});
+    kerf_array_push(world->pieces,
+                    (kerf_piece_entry){world->dynamics.bodies.items[slot].id, size_of(world, slot), slot});
     world->piece_count++;
 }
 
@@ -76,7 +78,8 @@ static void drop_smallest_pieces(kerf_world *world) {
         return;
     }
     kerf_keyed *slots = KERF_ARENA_NEW(&world->dynamics.arena, kerf_keyed, world->pieces.count);
-    for (size_t i = 0; i < world->pieces.count; i++) slots[i] = (kerf_keyed){world->pieces.items[i].size, world->pieces.items[i].slot};
+    for (size_t i = 0; i < world->pieces.count; i++)
+        slots[i] = (kerf_keyed){world->pieces.items[i].size, world->pieces.items[i].slot};
     drop_in_order(world, slots, world->pieces.count, world->piece_count - limit, "too_many");
 }
 

@@ -25,8 +25,8 @@ struct kerf_world {
     kerf_id last_id;
 
     KERF_ARRAY(kerf_piece_entry) pieces; /* the bodies that cuts made, oldest first; some may be gone */
-    size_t piece_count;         /* of those that are not */
-    double widest_cut_margin;   /* that any body has had; only searches may depend on it */
+    size_t piece_count;                  /* of those that are not */
+    double widest_cut_margin;            /* that any body has had; only searches may depend on it */
 
     KERF_ARRAY(kerf_stored_event) events;
     kerf_arena scratch; /* for one command */

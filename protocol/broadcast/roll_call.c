@@ -32,7 +32,8 @@ static void put_body(kerf_roll_call *roll, kerf_catalog *catalog, const kerf_wor
     if (called->serial == catalog->journal.serial) return;
     kerf_shown_body shown = kerf_show_body(world, slot, &roll->scratch);
     kerf_catalog_put_body(catalog, &shown);
-    if (called->id != shown.state.id && (shown.character || shown.vehicle)) kerf_array_push(roll->equipped, shown.state.id);
+    if (called->id != shown.state.id && (shown.character || shown.vehicle))
+        kerf_array_push(roll->equipped, shown.state.id);
     *called = (kerf_called_slot){shown.state.id, catalog->journal.serial};
 }
 
@@ -40,7 +41,8 @@ static void put_all_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_c
     roll->equipped.count = roll->slots.count = 0;
     kerf_array_resize_zeroed(roll->slots, world->dynamics.bodies.count);
     size_t cursor = 0;
-    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;) put_body(roll, catalog, world, slot);
+    for (uint32_t slot; (slot = kerf_directory_next(&world->directory, &cursor)) != KERF_NONE;)
+        put_body(roll, catalog, world, slot);
 }
 
 /* A slot may be past the last, if its body was rolled back. */
@@ -109,11 +111,11 @@ static void put_others(kerf_roll_call *roll, const kerf_world *world, kerf_catal
 
 void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
     const kerf_dynamics *dynamics = &world->dynamics;
-    uint64_t born =
-        kerf_hash_u64(kerf_hash_u64(0, dynamics->placings), kerf_body_count(world));
+    uint64_t born = kerf_hash_u64(kerf_hash_u64(0, dynamics->placings), kerf_body_count(world));
     uint64_t joints = kerf_hash_u64(kerf_hash_u64(born, world->last_id), dynamics->free_joints.count);
     bool rewound = dynamics->tick < catalog->now.tick || world != roll->world;
-    bool all_bodies = rewound || dynamics->news.count - roll->news_count > KERF_ROSTER_NEWS, all_joints = rewound || joints != roll->joints;
+    bool all_bodies = rewound || dynamics->news.count - roll->news_count > KERF_ROSTER_NEWS,
+         all_joints = rewound || joints != roll->joints;
     kerf_arena_reset(&roll->scratch);
     roll->world = world;
     roll->joints = joints;

@@ -6,7 +6,7 @@
 #include "packed/snapshot_data.h"
 
 typedef struct kerf_called_slot {
-    kerf_id id; /* or 0 */
+    kerf_id id;      /* or 0 */
     uint64_t serial; /* at which it was last put */
 } kerf_called_slot;
 
@@ -15,8 +15,8 @@ typedef struct kerf_roll_call {
     const kerf_world *world; /* of the last call, only to tell it from another */
     uint64_t news_count;
     KERF_ARRAY(kerf_called_slot) slots;
-    uint64_t joints; /* a hash of what changes with them */
-    kerf_ids equipped;       /* characters and vehicles, which may change in their sleep */
+    uint64_t joints;   /* a hash of what changes with them */
+    kerf_ids equipped; /* characters and vehicles, which may change in their sleep */
     KERF_ARRAY(kerf_projectile) projectiles;
     kerf_arena scratch;
 } kerf_roll_call;

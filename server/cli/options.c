@@ -101,6 +101,7 @@ static const flag flags[] = {
      "Print the state each K ticks, not only at the end"},
     {"--meshes", "", RUN | REPLAY, SWITCH, AT(meshes), .meaning = "Put each body's triangles in the states"},
     {"--quiet", "", RUN | REPLAY, SWITCH, AT(quiet), .meaning = "Print the summary alone"},
+    {"--profile", "", RUN, SWITCH, AT(profile), .meaning = "Print the time of each phase of a tick"},
     {"--export", "FILE", RUN | REPLAY, TEXT, AT(export_path), .meaning = "Write an animated glTF (.glb)"},
     {"--scene", "", INFO, SWITCH, AT(scene), .meaning = "Print its scene instead"},
     {"--commands", "", INFO, SWITCH, AT(commands), .meaning = "Print its commands instead, one a line"},

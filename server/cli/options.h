@@ -17,7 +17,7 @@ typedef struct kerf_options {
     const char *second_operand;
     const char *host, *record, *assets, *simd, *export_path;
     uint64_t port, threads, ticks, every, from, to;
-    bool paused, resume, sync, meshes, quiet, verify;
+    bool paused, resume, sync, meshes, profile, quiet, verify;
     bool track, scene, commands;
     const char *secret_file, *log_level, *log_format;
     const char *role, *room, *subject;

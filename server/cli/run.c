@@ -1,4 +1,5 @@
 /* kerf run */
+#include "cli/phases.h"
 #include "cli/report.h"
 #include "log.h"
 #include "progress.h"
@@ -19,6 +20,7 @@ static int run(kerf_report *report, kerf_stage *stage) {
         kerf_simulation_tick(simulation, NULL, 0);
     kerf_simulation_stop_recording(simulation, false);
     kerf_report_note_steps(report, simulation);
+    if (options->profile) kerf_print_phases(simulation);
     kerf_report_summary(report);
     bool ended = kerf_world_tick(simulation->world) == options->ticks;
     if (!ended || !kerf_report_export(report)) return KERF_EXIT_BAD_INPUT;

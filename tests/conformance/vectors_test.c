@@ -49,7 +49,7 @@ static void check_vehicle(const kerf_client_vehicle *vehicle, const kerf_value *
     }
 }
 
-static void check_entity(const kerf_profile *shown, const kerf_value *want) {
+static void check_entity(const kerf_portrait *shown, const kerf_value *want) {
     if (shown->kind == KERF_ENTITY_BODY) {
         check_pose(shown->body.position, shown->body.rotation, want);
         assert_true(!shown->body.character == !get(want, "character") && !shown->body.vehicle == !get(want, "vehicle"));

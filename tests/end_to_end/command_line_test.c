@@ -71,6 +71,14 @@ TEST(a_recording_cut_short_plays_and_a_damaged_one_does_not_verify) {
     assert_contains(result.err, "damaged.kerf");
 }
 
+TEST(the_phases_of_a_profile_lie_within_the_steps_time) {
+    outcome profiled = program_run(KERF("run", good_scene(), "--ticks", "30", "--quiet", "--profile"), 0);
+    assert_contains(profiled.err, "solver");
+    double total = 0;
+    for (const char *at = profiled.out; (at = strstr(at + 1, "\"ms\":"));) total += strtod(strchr(at, ':') + 1, NULL);
+    assert_between(total, 0.001, strtod(strchr(strstr(profiled.out, "\"step_ms\":"), ':') + 1, NULL) + 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_version_scenes_and_check_succeed),
@@ -78,6 +86,7 @@ int main(void) {
         cmocka_unit_test(a_bad_scene_exits_with_2_and_names_the_file_and_place),
         cmocka_unit_test(a_port_that_is_taken_exits_with_2),
         cmocka_unit_test(a_recording_cut_short_plays_and_a_damaged_one_does_not_verify),
+        cmocka_unit_test(the_phases_of_a_profile_lie_within_the_steps_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,7 +53,9 @@ static kerf_world *steady_world(void) {
     kerf_weapon_def rifle = kerf_weapon_def_default();
     rifle.name = "rifle";
     assert_ok(kerf_weapon_add(world, &rifle, NULL));
-    assert_ok(kerf_world_fire(world, &(kerf_fire_def){.weapon = "rifle", .origin = {0, 9, 0}, .direction = &(kerf_vec3){0, 1, 0}}, NULL, NULL));
+    assert_ok(kerf_world_fire(
+        world, &(kerf_fire_def){.weapon = "rifle", .origin = {0, 9, 0}, .direction = &(kerf_vec3){0, 1, 0}}, NULL,
+        NULL));
     return world;
 }
 

@@ -23,6 +23,7 @@ TEST(each_phase_is_timed_by_the_callers_clock_and_no_result_changes) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_phase_is_timed_by_the_callers_clock_and_no_result_changes)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_phase_is_timed_by_the_callers_clock_and_no_result_changes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

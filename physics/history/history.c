@@ -11,12 +11,12 @@
 
 enum { TRACKS_PER_TASK = 1024 };
 
-#define ROUNDING 1e-4 /* metres, and more than a mark loses */
+#define ROUNDING 1e-4 /* metres, and more than a print loses */
 
-_Static_assert(KERF_MAX_BODIES < KERF_NO_MARK, "a mark can name any of a frame's");
+_Static_assert(KERF_MAX_BODIES < KERF_NO_FOOTPRINT, "a print can name any of a frame's");
 
 typedef struct kerf_track {
-    kerf_mark newest;
+    kerf_footprint newest;
     uint32_t slot;
     bool centered;    /* its pivot is known to be the centre of mass */
     float strides[2]; /* the pivot's longest move along an axis in one tick: in this window of ticks, and the last */
@@ -55,9 +55,10 @@ static void drop_track(struct kerf_history *history, kerf_track *track) {
 void kerf_history_watch(kerf_world *world, uint32_t slot) {
     if (!world->history->window || track_of(world->history, slot)) return;
     const kerf_body *body = body_in(world, slot);
-    kerf_mark mark = kerf_mark_of(pose_apply(kerf_body_pose(body), body->local_center), &body->rotation, KERF_NO_MARK);
+    kerf_footprint print =
+        kerf_footprint_of(pose_apply(kerf_body_pose(body), body->local_center), &body->rotation, KERF_NO_FOOTPRINT);
     add_track(world->history,
-              (kerf_track){.newest = mark, .slot = slot, .centered = true, .pivot = body->local_center});
+              (kerf_track){.newest = print, .slot = slot, .centered = true, .pivot = body->local_center});
 }
 
 void kerf_history_watch_awake(kerf_world *world) {
@@ -72,7 +73,7 @@ static bool is_idle(const kerf_world *world, const kerf_body *body) {
 
 typedef struct recording {
     const kerf_world *world;
-    kerf_mark *frame; /* by track */
+    kerf_footprint *frame; /* by track */
     atomic_bool any_idle;
 } recording;
 
@@ -82,10 +83,10 @@ static kerf_vec3 pivot_place(const kerf_track *track, const kerf_body *body) {
     return vec3_is_zero(arm) ? body->center : vec3_add(body->center, quat_rotate(body->rotation, arm));
 }
 
-static float stride_between(const kerf_mark *a, const kerf_mark *b) {
+static float stride_between(const kerf_footprint *a, const kerf_footprint *b) {
     int64_t longest = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        int64_t steps = kerf_mark_coordinate(a, axis) - kerf_mark_coordinate(b, axis);
+        int64_t steps = kerf_footprint_coordinate(a, axis) - kerf_footprint_coordinate(b, axis);
         steps = steps < 0 ? -steps : steps;
         longest = steps > longest ? steps : longest;
     }
@@ -100,14 +101,14 @@ static void add_poses(void *context, size_t first, size_t end, uint32_t worker) 
     for (size_t i = first; i < end; i++) {
         kerf_track *track = &world->history->tracks.items[i];
         const kerf_body *body = body_in(world, track->slot);
-        kerf_mark mark = kerf_mark_of(pivot_place(track, body), &body->rotation, (uint32_t)i);
+        kerf_footprint print = kerf_footprint_of(pivot_place(track, body), &body->rotation, (uint32_t)i);
         if (new_window) {
             track->strides[1] = track->strides[0];
             track->strides[0] = 0;
         }
-        track->strides[0] = float_max(track->strides[0], stride_between(&mark, &track->newest));
+        track->strides[0] = float_max(track->strides[0], stride_between(&print, &track->newest));
         r->frame[i] = track->newest;
-        track->newest = mark;
+        track->newest = print;
         if (is_idle(world, body)) atomic_store_explicit(&r->any_idle, true, memory_order_relaxed);
     }
 }
@@ -148,9 +149,9 @@ kerf_pose kerf_pose_at(const kerf_world *world, uint32_t slot, uint64_t tick) {
     const kerf_track *track = track_since(world, slot, tick);
     if (!track) return kerf_body_pose(body_in(world, slot));
     uint64_t now = world->dynamics.tick;
-    const kerf_mark *mark = kerf_trail_follow(&world->history->trail, &track->newest, now, now - tick);
-    kerf_quat turn = kerf_mark_rotation(mark);
-    return (kerf_pose){vec3_sub(kerf_mark_place(mark), quat_rotate(turn, track->pivot)), turn};
+    const kerf_footprint *print = kerf_trail_follow(&world->history->trail, &track->newest, now, now - tick);
+    kerf_quat turn = kerf_footprint_rotation(print);
+    return (kerf_pose){vec3_sub(kerf_footprint_place(print), quat_rotate(turn, track->pivot)), turn};
 }
 
 kerf_bounds kerf_center_bounds_at(const kerf_world *world, uint32_t slot, uint64_t tick) {
@@ -158,7 +159,7 @@ kerf_bounds kerf_center_bounds_at(const kerf_world *world, uint32_t slot, uint64
     const kerf_track *track = track_since(world, slot, tick);
     if (!track) return bounds_around(body->center, vec3_splat(ROUNDING));
     double reach = 1.001 * (double)(world->dynamics.tick - tick) * float_max(track->strides[0], track->strides[1]);
-    return bounds_around(kerf_mark_place(&track->newest),
+    return bounds_around(kerf_footprint_place(&track->newest),
                          vec3_splat(reach + vec3_distance(track->pivot, body->local_center) + ROUNDING));
 }
 

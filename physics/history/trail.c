@@ -2,70 +2,73 @@
 
 #include "base/shared.h"
 
-enum { PLACE_VALUES = 3, ORDERS = 3, WORD = 8 };
+enum { PLACE_VALUES = 3, ORDERS = 3, WORD = 8, MOST_SPARES = 128 };
 
 /* A shared block. */
-typedef struct kerf_frame {
+typedef struct kerf_trail_frame {
     size_t count, capacity;
-    kerf_mark marks[];
-} kerf_frame;
+    kerf_footprint prints[];
+} kerf_trail_frame;
 
-/* ---- Marks ---- */
+/* ---- Prints ---- */
 
-static uint64_t spare_bits(const kerf_mark *mark) {
+static uint64_t spare_bits(const kerf_footprint *print) {
     const uint64_t spare = (1 << 14) - 1;
-    return (mark->words[0] & spare) | (mark->words[1] & spare) << 14 | (mark->words[2] & spare) << 28;
+    return (print->words[0] & spare) | (print->words[1] & spare) << 14 | (print->words[2] & spare) << 28;
 }
 
-static uint32_t mark_before(const kerf_mark *mark) { return (uint32_t)(spare_bits(mark) >> 20); }
+static uint32_t print_before(const kerf_footprint *print) { return (uint32_t)(spare_bits(print) >> 20); }
 
-static void unpack(const kerf_mark *mark, int64_t values[KERF_MARK_VALUES]) {
-    for (size_t axis = 0; axis < PLACE_VALUES; axis++) values[axis] = kerf_mark_coordinate(mark, axis);
-    values[3] = (int64_t)(mark->words[3] << 44) >> 44;
-    values[4] = (int64_t)(mark->words[3] << 24) >> 44;
-    values[5] = (int64_t)mark->words[3] >> 44;
-    values[6] = (int64_t)(spare_bits(mark) << 44) >> 44;
+static void unpack(const kerf_footprint *print, int64_t values[KERF_FOOTPRINT_VALUES]) {
+    for (size_t axis = 0; axis < PLACE_VALUES; axis++) values[axis] = kerf_footprint_coordinate(print, axis);
+    values[3] = (int64_t)(print->words[3] << 44) >> 44;
+    values[4] = (int64_t)(print->words[3] << 24) >> 44;
+    values[5] = (int64_t)print->words[3] >> 44;
+    values[6] = (int64_t)(spare_bits(print) << 44) >> 44;
 }
 
-kerf_vec3 kerf_mark_place(const kerf_mark *mark) {
-    kerf_vec3 steps = {(double)kerf_mark_coordinate(mark, 0), (double)kerf_mark_coordinate(mark, 1),
-                       (double)kerf_mark_coordinate(mark, 2)};
+kerf_vec3 kerf_footprint_place(const kerf_footprint *print) {
+    kerf_vec3 steps = {(double)kerf_footprint_coordinate(print, 0), (double)kerf_footprint_coordinate(print, 1),
+                       (double)kerf_footprint_coordinate(print, 2)};
     return vec3_scale(steps, 1 / KERF_PLACE_STEPS);
 }
 
-kerf_quat kerf_mark_rotation(const kerf_mark *mark) {
-    int64_t values[KERF_MARK_VALUES];
-    unpack(mark, values);
+kerf_quat kerf_footprint_rotation(const kerf_footprint *print) {
+    int64_t values[KERF_FOOTPRINT_VALUES];
+    unpack(print, values);
     kerf_quat turn = {(double)values[3], (double)values[4], (double)values[5], (double)values[6]};
     return quat_dot(turn, turn) > 0 ? quat_normalize(turn) : QUAT_IDENTITY;
 }
 
 /* ---- Frames ---- */
 
-static kerf_frame **frame_of(const kerf_trail *trail, uint64_t tick) {
+static kerf_trail_frame **frame_of(const kerf_trail *trail, uint64_t tick) {
     return &trail->frames.items[tick % trail->frames.count];
 }
 
 /* A frame that the caller holds alone, or NULL, with room for some more than this and not for far more. */
-static kerf_frame *fitted(kerf_frame *frame, size_t count) {
+static kerf_trail_frame *fitted(kerf_trail_frame *frame, size_t count) {
     if (frame && count <= frame->capacity && frame->capacity <= 4 * count + 64) return frame;
     size_t capacity = count + count / 4 + 4, kept = frame ? frame->count : 0;
-    frame = kerf_shared_resize(frame, sizeof *frame + capacity * sizeof(kerf_mark));
+    frame = kerf_shared_resize(frame, sizeof *frame + capacity * sizeof(kerf_footprint));
     frame->count = kept;
     frame->capacity = capacity;
     return frame;
 }
 
-static void retire(kerf_trail *trail, kerf_frame *frame) {
-    if (frame && trail->spares.count < trail->frames.count)
+/* A rollback may have brought one back that is among the spares still. */
+static void retire(kerf_trail *trail, kerf_trail_frame *frame) {
+    bool wanted = frame && trail->spares.count < MOST_SPARES;
+    for (size_t i = 0; wanted && i < trail->spares.count; i++) wanted = trail->spares.items[i] != frame;
+    if (wanted)
         kerf_array_push(trail->spares, frame);
     else
         kerf_shared_release(frame);
 }
 
-static kerf_frame *take_spare(kerf_trail *trail) {
+static kerf_trail_frame *take_spare(kerf_trail *trail) {
     for (size_t i = 0; i < trail->spares.count; i++) {
-        kerf_frame *spare = trail->spares.items[i];
+        kerf_trail_frame *spare = trail->spares.items[i];
         if (!kerf_shared_is_sole(spare)) continue;
         trail->spares.items[i] = trail->spares.items[--trail->spares.count];
         return spare;
@@ -77,8 +80,8 @@ static void drop_spares(kerf_trail *trail) {
     while (trail->spares.count) kerf_shared_release(trail->spares.items[--trail->spares.count]);
 }
 
-kerf_mark *kerf_trail_add(kerf_trail *trail, uint64_t tick, size_t count) {
-    kerf_frame **place = frame_of(trail, tick), *frame = *place;
+kerf_footprint *kerf_trail_add(kerf_trail *trail, uint64_t tick, size_t count) {
+    kerf_trail_frame **place = frame_of(trail, tick), *frame = *place;
     if (!count) {
         kerf_shared_release(frame);
         drop_spares(trail);
@@ -91,19 +94,21 @@ kerf_mark *kerf_trail_add(kerf_trail *trail, uint64_t tick, size_t count) {
     }
     *place = fitted(frame, count);
     (*place)->count = count;
-    return (*place)->marks;
+    return (*place)->prints;
 }
 
 /* NULL if it is the oldest. */
-static const kerf_mark *step_back(const kerf_trail *trail, const kerf_mark *mark, uint64_t now, uint64_t age) {
-    uint32_t before = age < trail->frames.count ? mark_before(mark) : KERF_NO_MARK;
-    return before == KERF_NO_MARK ? NULL : &(*frame_of(trail, now - age - 1))->marks[before];
+static const kerf_footprint *step_back(const kerf_trail *trail, const kerf_footprint *print, uint64_t now,
+                                       uint64_t age) {
+    uint32_t before = age < trail->frames.count ? print_before(print) : KERF_NO_FOOTPRINT;
+    return before == KERF_NO_FOOTPRINT ? NULL : &(*frame_of(trail, now - age - 1))->prints[before];
 }
 
-const kerf_mark *kerf_trail_follow(const kerf_trail *trail, const kerf_mark *mark, uint64_t now, uint64_t age) {
-    const kerf_mark *older;
-    for (uint64_t gone = 0; gone < age && (older = step_back(trail, mark, now, gone)); gone++) mark = older;
-    return mark;
+const kerf_footprint *kerf_trail_follow(const kerf_trail *trail, const kerf_footprint *print, uint64_t now,
+                                        uint64_t age) {
+    const kerf_footprint *older;
+    for (uint64_t gone = 0; gone < age && (older = step_back(trail, print, now, gone)); gone++) print = older;
+    return print;
 }
 
 void kerf_trail_copy(kerf_trail *to, const kerf_trail *from, bool keeps_spares) {
@@ -123,10 +128,10 @@ void kerf_trail_free(kerf_trail *trail) {
     kerf_array_free(trail->spares);
 }
 
-/* ---- In a save: from the newest mark back, the third differences, which are near zero unless the body is struck. A
+/* ---- In a save: from the newest print back, the third differences, which are near zero unless the body is struck. A
  * byte holds the widths of a place's values and of a rotation's. Sums wrap, so damaged bytes are harmless. ---- */
 
-enum { END_OF_MARKS = 0xff };
+enum { END_OF_PRINTS = 0xff };
 
 static uint64_t zigzag(uint64_t value) { return value << 1 ^ (0 - (value >> 63)); }
 static uint64_t unzigzag(uint64_t value) { return value >> 1 ^ (0 - (value & 1)); }
@@ -142,35 +147,35 @@ static size_t put_values(kerf_bytes *out, const uint64_t *values, size_t count) 
     return width;
 }
 
-/* The first marks have differences of lower orders. */
-void kerf_trail_write(kerf_bytes *out, const kerf_trail *trail, const kerf_mark *mark, uint64_t now) {
-    uint64_t orders[KERF_MARK_VALUES][ORDERS] = {0};
-    for (uint64_t age = 0; mark; mark = step_back(trail, mark, now, age++)) {
-        int64_t values[KERF_MARK_VALUES];
-        uint64_t changes[KERF_MARK_VALUES];
-        unpack(mark, values);
-        for (size_t i = 0; i < KERF_MARK_VALUES; i++) {
+/* The first prints have differences of lower orders. */
+void kerf_trail_write(kerf_bytes *out, const kerf_trail *trail, const kerf_footprint *print, uint64_t now) {
+    uint64_t orders[KERF_FOOTPRINT_VALUES][ORDERS] = {0};
+    for (uint64_t age = 0; print; print = step_back(trail, print, now, age++)) {
+        int64_t values[KERF_FOOTPRINT_VALUES];
+        uint64_t changes[KERF_FOOTPRINT_VALUES];
+        unpack(print, values);
+        for (size_t i = 0; i < KERF_FOOTPRINT_VALUES; i++) {
             uint64_t *last = orders[i], first = (uint64_t)values[i] - last[0], second = first - last[1];
             changes[i] = zigzag(second - last[2]);
             last[0] = (uint64_t)values[i];
             last[1] = age > 0 ? first : 0;
             last[2] = age > 1 ? second : 0;
         }
-        kerf_array_reserve(*out, out->count + 1 + (KERF_MARK_VALUES + 1) * WORD);
+        kerf_array_reserve(*out, out->count + 1 + (KERF_FOOTPRINT_VALUES + 1) * WORD);
         size_t head = out->count++, place_width = put_values(out, changes, PLACE_VALUES);
         out->items[head] =
-            (uint8_t)(place_width << 4 | put_values(out, changes + PLACE_VALUES, KERF_MARK_VALUES - PLACE_VALUES));
+            (uint8_t)(place_width << 4 | put_values(out, changes + PLACE_VALUES, KERF_FOOTPRINT_VALUES - PLACE_VALUES));
     }
-    kerf_write_u8(out, END_OF_MARKS);
+    kerf_write_u8(out, END_OF_PRINTS);
 }
 
-static void read_values(kerf_reader *in, uint64_t orders[KERF_MARK_VALUES][ORDERS], uint64_t age,
-                        uint64_t values[KERF_MARK_VALUES]) {
+static void read_values(kerf_reader *in, uint64_t orders[KERF_FOOTPRINT_VALUES][ORDERS], uint64_t age,
+                        uint64_t values[KERF_FOOTPRINT_VALUES]) {
     size_t widths = kerf_read_u8(in), place_width = widths >> 4, turn_width = widths & 15;
     kerf_read_expect(in, place_width <= WORD && turn_width <= WORD);
     const uint8_t *at =
-        kerf_read_bytes(in, PLACE_VALUES * place_width + (KERF_MARK_VALUES - PLACE_VALUES) * turn_width);
-    for (size_t i = 0; at && i < KERF_MARK_VALUES; i++) {
+        kerf_read_bytes(in, PLACE_VALUES * place_width + (KERF_FOOTPRINT_VALUES - PLACE_VALUES) * turn_width);
+    for (size_t i = 0; at && i < KERF_FOOTPRINT_VALUES; i++) {
         uint64_t change = 0, *last = orders[i];
         for (size_t k = 0, width = i < PLACE_VALUES ? place_width : turn_width; k < width; k++)
             change |= (uint64_t)*at++ << 8 * k;
@@ -181,20 +186,20 @@ static void read_values(kerf_reader *in, uint64_t orders[KERF_MARK_VALUES][ORDER
     }
 }
 
-kerf_mark kerf_trail_read(kerf_reader *in, kerf_trail *trail, uint64_t now) {
-    uint64_t orders[KERF_MARK_VALUES][ORDERS] = {0}, values[KERF_MARK_VALUES] = {0};
-    kerf_mark newest, *mark = &newest;
+kerf_footprint kerf_trail_read(kerf_reader *in, kerf_trail *trail, uint64_t now) {
+    uint64_t orders[KERF_FOOTPRINT_VALUES][ORDERS] = {0}, values[KERF_FOOTPRINT_VALUES] = {0};
+    kerf_footprint newest, *print = &newest;
     for (uint64_t age = 0;; age++) {
         read_values(in, orders, age, values);
-        if (!kerf_read_expect(in, in->at < in->size) || in->bytes[in->at] == END_OF_MARKS ||
+        if (!kerf_read_expect(in, in->at < in->size) || in->bytes[in->at] == END_OF_PRINTS ||
             !kerf_read_expect(in, age < trail->frames.count && age < now))
             break;
-        kerf_frame **older = frame_of(trail, now - age - 1);
+        kerf_trail_frame **older = frame_of(trail, now - age - 1);
         *older = fitted(*older, *older ? (*older)->count + 1 : 1);
-        *mark = kerf_mark_pack(values, (uint32_t)(*older)->count);
-        mark = &(*older)->marks[(*older)->count++];
+        *print = kerf_footprint_pack(values, (uint32_t)(*older)->count);
+        print = &(*older)->prints[(*older)->count++];
     }
-    *mark = kerf_mark_pack(values, KERF_NO_MARK);
+    *print = kerf_footprint_pack(values, KERF_NO_FOOTPRINT);
     kerf_read_u8(in);
     return newest;
 }

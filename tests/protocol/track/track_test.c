@@ -1,5 +1,7 @@
+#include "dynamics/dynamics.h"
 #include "messages/event.h"
 #include "messages/reply.h"
+#include "support/random.h"
 #include "support/tracks.h"
 #include "track/sampler.h"
 
@@ -104,6 +106,38 @@ TEST(a_busy_world_is_blended_between_samples_but_changes_on_the_very_tick) {
                                   "{'tick':40,'type':'set_time_scale','time_scale':0.5}]");
     /* A chord of 3 ticks misses a fall by g t² / 8, and a body about to go is carried on at its last speed. */
     assert_int_equal(follow(scene, 100, 0.02), 33 + 3 + 1);
+}
+
+static const char *random_command(random_stream *random) {
+    int target = 2 + (int)(random_bits(random) % 12), x = (int)(random_bits(random) % 9);
+    switch (random_bits(random) % 7) {
+    case 0: return scratch_text("'type':'remove','target':%d", target);
+    case 1: return scratch_text("'type':'cut','point':[%d.1,0,0],'normal':[1,0.1,0]", x);
+    case 2: return scratch_text("'type':'set','target':%d,'position':[%d,1,2]", target, x);
+    case 3: return scratch_text("'type':'set','target':%d,'motion':'%s'", target, x % 2 ? "kinematic" : "dynamic");
+    case 4: /* it is tried, and then undone */
+        return scratch_text("'type':'batch','commands':[{'type':'cut','point':[%d,0,0],'normal':[1,0,0]},"
+                            "{'type':'remove','target':%d}]",
+                            x, target * x);
+    default: return scratch_text("'type':'spawn','body':{'position':[%d,0.6,%d]," CUBE "}", x, target);
+    }
+}
+
+TEST(random_commands_leave_the_track_true) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        random_stream random = {.seed = seed};
+        const char *script = "{'type':'message','data':0}";
+        for (int tick = 0; tick < 150; tick += (int)(random_bits(&random) % 9))
+            script = scratch_text("%s,{'tick':%d,%s}", script, tick, random_command(&random));
+        follow(scratch_text("{'bodies':[" GROUND "],'script':[%s]}", script), 200, 0);
+    }
+}
+
+TEST(more_changes_in_a_tick_than_the_world_notes_are_all_found) {
+    const char *script = "{'tick':5,'type':'remove','target':'first'}";
+    for (int i = 0; i < 3 * KERF_ROSTER_NEWS / 4; i++) /* each is noted twice */
+        script = scratch_text("%s,{'tick':5,'type':'set','target':%d,'position':[%d,9,0]}", script, 2 + i % 200, 3 * i);
+    follow(hail_with(scratch_text(",'script':[%s]", script)), 9, HUGE_VAL);
 }
 
 TEST(a_body_that_is_put_elsewhere_does_not_glide_there) {
@@ -220,6 +254,8 @@ int main(void) {
         cmocka_unit_test(a_small_world_is_kept_at_every_tick_to_a_millimetre),
         cmocka_unit_test(cuts_tears_shots_and_slow_motion_are_all_kept),
         cmocka_unit_test(a_busy_world_is_blended_between_samples_but_changes_on_the_very_tick),
+        cmocka_unit_test(random_commands_leave_the_track_true),
+        cmocka_unit_test(more_changes_in_a_tick_than_the_world_notes_are_all_found),
         cmocka_unit_test(a_body_that_is_put_elsewhere_does_not_glide_there),
         cmocka_unit_test(a_seek_shows_just_what_playing_to_there_does),
         cmocka_unit_test(a_shape_that_is_cut_again_and_again_keeps_its_volume_and_a_short_ancestry),

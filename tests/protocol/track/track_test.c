@@ -166,21 +166,21 @@ TEST(a_seek_shows_just_what_playing_to_there_does) {
     enum { TICKS = 700, TRIALS = 24 };
     const char *scene = hail_with(",'script':[{'tick':100,'type':'cut','target':2,'point':[3,0,0],'normal':[1,0,0]},"
                                   "{'tick':400,'type':'remove','target':3}]");
-    opened_track played, sought;
-    open_track(&played, record_scene("sought.kerf", scene, TICKS));
+    opened_track running, sought;
+    open_track(&running, record_scene("sought.kerf", scene, TICKS));
     open_track(&sought, scratch_path("sought.kerf"));
     uint64_t seek_points = 0;
     for (uint64_t tick = 1; tick <= TICKS; tick++) {
-        uint64_t block = played.reader.block.first_tick;
-        assert_ok(kerf_track_advance(&played.reader, NULL));
-        seek_points += played.reader.block.first_tick != block && played.reader.block.seek_point;
+        uint64_t block = running.reader.block.first_tick;
+        assert_ok(kerf_track_advance(&running.reader, NULL));
+        seek_points += running.reader.block.first_tick != block && running.reader.block.seek_point;
         if (tick % 60 > 1 && tick % (TICKS / TRIALS)) continue;
         assert_ok(kerf_track_seek(&sought.reader, tick % 2 ? TICKS : 0, NULL));
         assert_ok(kerf_track_seek(&sought.reader, tick, NULL));
-        assert_int_equal(state_digest(&sought.reader).low, state_digest(&played.reader).low);
+        assert_int_equal(state_digest(&sought.reader).low, state_digest(&running.reader).low);
     }
     assert_above((double)seek_points, 1);
-    close_track(&played);
+    close_track(&running);
     close_track(&sought);
 }
 

@@ -52,10 +52,10 @@ TEST(a_subscriber_gets_the_shapes_descriptions_and_events_of_the_live_room) {
     const char *const subscriptions[] = {"{'type':'subscribe','rate':60}",
                                          "{'type':'subscribe','rate':60,'interest':{'center':[60,3,20],'radius':25}}"};
     for (size_t i = 0; i < KERF_COUNT_OF(subscriptions); i++) {
-        table live, played;
+        table live, screened;
         table_open(&live, MEDLEY, true);
-        table_screen(&played, medley(), true);
-        const char *truth = lead_up_of(&live, subscriptions[i]), *heard = lead_up_of(&played, subscriptions[i]);
+        table_screen(&screened, medley(), true);
+        const char *truth = lead_up_of(&live, subscriptions[i]), *heard = lead_up_of(&screened, subscriptions[i]);
         assert_contains(heard, "'event':'message'");
         assert_int_equal(strstr(heard, "'event':'cut'") != NULL, i == 0);
         /* A description's keys come in another order. */

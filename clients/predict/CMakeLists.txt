@@ -29,8 +29,10 @@ else()
     set_target_properties(kerf_predict_inner PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     set_target_properties(${library} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
     if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
-        target_link_options(${library} PRIVATE
-            LINKER:--gc-sections $<$<NOT:$<BOOL:${KERF_SANITIZE}>>:LINKER:--no-undefined>)
+        target_link_options(${library} PRIVATE LINKER:--gc-sections)
+        if(NOT KERF_SANITIZE)
+            target_link_options(${library} PRIVATE LINKER:--no-undefined)
+        endif()
     endif()
 
     add_custom_target(kerf_predict_wasm

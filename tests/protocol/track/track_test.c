@@ -118,7 +118,7 @@ static const char *random_command(random_stream *random) {
     case 4: /* it is tried, and then undone */
         return scratch_text("'type':'batch','commands':[{'type':'cut','point':[%d,0,0],'normal':[1,0,0]},"
                             "{'type':'remove','target':%d}]",
-                            x, target * x);
+                            x, target * x + 2);
     default: return scratch_text("'type':'spawn','body':{'position':[%d,0.6,%d]," CUBE "}", x, target);
     }
 }

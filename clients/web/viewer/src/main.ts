@@ -9,6 +9,10 @@ import type { Quality } from "./picture/picture.js";
 import { View } from "./view.js";
 import { Visit } from "./visit.js";
 
+/** A slow frame is followed by a rest. With no GPU, drawing would else leave no time for messages and input. */
+const SLOW_FRAME_MILLISECONDS = 120;
+const LONGEST_REST_MILLISECONDS = 500;
+
 function openView(quality: Quality): View | undefined {
     try {
         return new View(byId<HTMLCanvasElement>("view"), quality);
@@ -19,6 +23,24 @@ function openView(quality: Quality): View | undefined {
         );
         return undefined;
     }
+}
+
+/** `frame` returns whether it has drawn. A browser calls for none in a hidden tab. */
+function runFrames(frame: (seconds: number) => boolean): void {
+    let then = performance.now();
+    let drew = false;
+    let restUntil = 0;
+    const next = (): void => {
+        requestAnimationFrame(next);
+        const now = performance.now();
+        if (drew && now - then > SLOW_FRAME_MILLISECONDS)
+            restUntil = now + Math.min((now - then) / 2, LONGEST_REST_MILLISECONDS);
+        drew = false;
+        if (now < restUntil) return;
+        drew = frame((now - then) / 1000);
+        then = now;
+    };
+    requestAnimationFrame(next);
 }
 
 function run(address: Address, view: View): void {
@@ -42,16 +64,10 @@ function run(address: Address, view: View): void {
         if (!persisted) void visit?.room.client.close();
     });
 
-    /* A browser calls for no frames in a hidden tab. */
-    let then = performance.now();
-    const frame = (): void => {
-        requestAnimationFrame(frame);
-        const now = performance.now();
-        visit?.advance((now - then) / 1000);
-        then = now;
-        if (visit) view.draw();
-    };
-    requestAnimationFrame(frame);
+    runFrames((seconds) => {
+        visit?.advance(seconds);
+        return visit !== undefined && view.draw();
+    });
 
     void attend(address, async (client) => {
         const keepsCamera = lastScene === client.welcome.scene && view.orbit.handledAt > 0;

@@ -65,10 +65,12 @@ export class View {
         };
     }
 
-    draw(): void {
-        if (!this.stale) return;
+    /** Returns whether there was any need to. */
+    draw(): boolean {
+        if (!this.stale) return false;
         this.stale = false;
         this.picture.focus.copy(this.orbit.now.target);
         this.picture.render();
+        return true;
     }
 }

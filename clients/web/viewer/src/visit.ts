@@ -1,5 +1,5 @@
 // One stay in a room, from its welcome to the end of its client: ties the parts together, and runs each frame.
-import type { Client, KerfEvent } from "@kerf/client";
+import type { Client, Entity, Frame, KerfEvent } from "@kerf/client";
 import type { Vector2 } from "three";
 import { Director } from "./camera/director.js";
 import { type Controls, isSpokenFor } from "./input/controls.js";
@@ -27,6 +27,7 @@ export class Visit {
     private readonly timeline: Timeline | undefined;
     private readonly ended = new AbortController();
     private readonly clouds = new Map<string, KerfEvent>();
+    private ownPose: string | undefined;
 
     /** `keepsCamera` is for a scene that has only been restarted. */
     constructor(
@@ -72,10 +73,7 @@ export class Visit {
         const frame = (room.frame = room.client.frame());
         view.picture.update(frame);
         if (frame.jumped) this.restoreClouds();
-        const changed =
-            frame.jumped ||
-            frame.added.length + frame.removed.length + frame.events.length > 0 ||
-            [frame.bodies, frame.softBodies, frame.projectiles].some((list) => list.some(({ moved }) => moved));
+        const changed = this.hasChanged(frame);
         if (changed || (frame.time !== before.time && (before.animating || view.picture.animating))) view.stale = true;
         if (this.director.update(this.controls, seconds)) view.stale = true;
         if (view.stale) toolbar.tool.refresh?.();
@@ -90,6 +88,21 @@ export class Visit {
         this.toolbar.close();
         this.overlays.close();
         byId<HTMLDialogElement>("scenes").close();
+    }
+
+    private hasChanged(frame: Frame): boolean {
+        /* A predicted body always counts as moved. */
+        const own = this.room.ownBody;
+        const ownPose = own?.character && [...own.position, ...own.rotation].map((value) => value.toFixed(4)).join();
+        const ownMoved = ownPose !== this.ownPose;
+        this.ownPose = ownPose;
+        const moved = (entity: Entity): boolean => entity.moved && !(ownPose && entity === own);
+        return (
+            ownMoved ||
+            frame.jumped ||
+            frame.added.length + frame.removed.length + frame.events.length > 0 ||
+            [frame.bodies, frame.softBodies, frame.projectiles].some((list) => list.some(moved))
+        );
     }
 
     private letGo(): void {

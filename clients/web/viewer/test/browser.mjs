@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MILLISECONDS = 120000;
-export const DESKTOP = { viewport: { width: 600, height: 480 } };
-export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const PATIENCE_MILLISECONDS = 60000;
+/* WebGL is drawn in software, so each pixel counts. */
+export const DESKTOP = { viewport: { width: 600, height: 480 }, deviceScaleFactor: 0.5 };
+export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 0.4, hasTouch: true, isMobile: true };
 
 /** Gives the first truthy result. */
 export async function until(look) {
@@ -20,7 +21,7 @@ export async function until(look) {
 export async function launch(t, flags = []) {
     const browser = await chromium.launch({
         executablePath: process.env.KERF_CHROMIUM ?? String(execSync("command -v chromium")).trim(),
-        args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags],
+        args: ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", ...flags],
     });
     t.after(() => browser.close());
     return browser;
@@ -104,7 +105,7 @@ export class Tab {
         await this.page.mouse.move(to.x, to.y, { steps: 2 });
     }
 
-    /** How many pixels on the screen, within `reach` of one, are a strong red. */
+    /** How many pixels on the screen, within `reach` of one, are red, and not brown or orange. */
     async redPixels({ x, y }, reach) {
         const png = await this.page.screenshot({
             clip: { x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach },
@@ -117,9 +118,9 @@ export class Tab {
                 });
                 paper.drawImage(image, 0, 0);
                 const { data } = paper.getImageData(0, 0, image.width, image.height);
-                return data.filter(
-                    (red, at) => at % 4 === 0 && red > 70 && red > 2 * data[at + 1] && red > 2 * data[at + 2],
-                ).length;
+                const isRed = (red, green, blue) =>
+                    red > 70 && red > 1.6 * green && red > 1.6 * blue && blue > 0.8 * green - 5;
+                return data.filter((_, at) => at % 4 === 0 && isRed(...data.subarray(at, at + 3))).length;
             },
             [...png],
         );

@@ -1,4 +1,4 @@
-// A player on a phone, with a token in its link.
+// A player on a phone, who needs a token.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ground, kerf, serve } from "../../test/support.mjs";
@@ -22,8 +22,17 @@ test("a player plays by touch", async (t) => {
     const admin = await joinAsAdmin(t, server, tokenFor("admin"));
     const context = await (await launch(t)).newContext(PHONE);
     const token = tokenFor("player");
-    const tab = await Tab.join(context, `${server.link}#token=${token}`);
+    const tab = await Tab.open(context, `${server.link}#token=stale`);
     const { page } = tab;
+
+    await t.test("the link's token leaves the address, and another is asked for if it is refused", async () => {
+        await tab.says(/^token: /, "#gate");
+        assert.doesNotMatch(page.url(), /stale/);
+        await page.getByLabel("Token", { exact: true }).fill(token);
+        await page.locator("#enter").tap();
+        await tab.says("Playing", "header");
+    });
+
     const screen = await context.newCDPSession(page);
     /** Each step lists the fingers. They stay down. */
     const touch = async (...steps) => {
@@ -37,10 +46,6 @@ test("a player plays by touch", async (t) => {
     };
     const lift = () => screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await page.locator("#stick").waitFor();
-
-    await t.test("the token leaves the address", () => {
-        assert.ok(!page.url().includes(token));
-    });
 
     await t.test("only its own tools show, and all controls fit the screen and a finger", async () => {
         assert.deepEqual(await page.locator("#tools button:visible").allInnerTexts(), ["Look", "Cut"]);
@@ -79,17 +84,6 @@ test("a player plays by touch", async (t) => {
         await until(async () => Math.hypot(...(await admin.body("guest:")).character.velocity) < 0.01);
     });
     await tab.close();
-
-    await t.test("a visitor with no token is asked for one", async () => {
-        const visitor = await Tab.open(context, server.link);
-        await visitor.page.getByLabel("Token", { exact: true }).fill("wrong");
-        await visitor.press("Join");
-        await visitor.says(/^token: /, "#gate");
-        await visitor.page.getByLabel("Token", { exact: true }).fill(tokenFor("spectator"));
-        await visitor.press("Join");
-        await visitor.says("Watching", "header");
-        await visitor.close();
-    });
 });
 
 test("a browser without WebGL is told so", async (t) => {

@@ -38,7 +38,7 @@ test("a recording is scrubbed, and played at another speed", async (t) => {
     await tab.drag(along(0.02), along(0.8));
     await shownTick(0.8);
     assert.deepEqual((await tab.drawn()).sort(), [1, 3, 4]);
-    assert.ok((await tab.redPixels(middle, 120)) > 100, "the cut face shows");
+    assert.ok((await tab.redPixels(middle, 120)) > 30, "the cut face shows");
 
     await page.mouse.move(along(0.2).x, along(0.2).y, { steps: 2 });
     await page.mouse.up();

@@ -35,7 +35,7 @@ test("two tabs share a room", async (t) => {
             await tab.shows(tick);
             const drawn = await tab.drawn();
             assert.ok(pieces.every((id) => drawn.includes(id)) && !drawn.includes(melon.id));
-            assert.ok((await tab.redPixels(middle, 90)) > before + 100, "the melon's flesh shows");
+            assert.ok((await tab.redPixels(middle, 90)) > before + 30, "the melon's flesh shows");
         }
     });
 

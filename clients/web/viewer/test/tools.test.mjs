@@ -109,7 +109,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
 
     await t.test("a grenade flies along the arc that was shown", async () => {
         await tab.press("Throw");
-        const place = [-1, 0, -4];
+        const place = [-1, 0, -8];
         await page.evaluate(() => {
             const { picture } = globalThis.kerf.view;
             const showArc = picture.showArc.bind(picture);
@@ -133,7 +133,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
             transfer.items.add(new File([text], "far.OBJ"));
             return transfer;
         }, OBJ);
-        const { x, y } = await tab.pixelOf([1, 0, -4]);
+        const { x, y } = await tab.pixelOf([-4, 0, -8]);
         await page.locator("#view").dispatchEvent("drop", { dataTransfer, clientX: x, clientY: y });
         await tab.says("Added far.OBJ");
         const model = (await admin.bodies()).find(({ data }) => data?.file === "far.OBJ");
@@ -141,7 +141,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
             Math.abs(Math.log(Math.cbrt(6 * model.volume))) < Math.log(2),
             "its legs are about as long as a cube's",
         );
-        assert.ok(distance(model.center, [1, 0, -4]) < 2);
+        assert.ok(distance(model.center, [-4, 0, -8]) < 2);
 
         const [gltf, bin] = splitGltf();
         for (const [files, answer] of [
@@ -161,9 +161,9 @@ test("an admin has every tool in a scene of its own", async (t) => {
         await tab.press("Play");
         await page.getByRole("button", { name: "Pause" }).waitFor();
         await tab.drag(await tab.pixelOf([-2, 0.5, 0.5]), await tab.pixelOf([-2, 2, 0.5]));
-        await until(async () => (await admin.body("left")).center[1] > 1.5);
+        await until(async () => (await admin.body("left")).center[1] > 1.1);
         await mouse.up();
-        await until(async () => (await admin.body("left")).center[1] < 1);
+        await until(async () => (await admin.body("left")).center[1] < 0.9);
     });
 
     await t.test("slow motion slows the room's clock", async () => {

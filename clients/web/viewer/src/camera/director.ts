@@ -8,8 +8,8 @@ import { USUAL_ANGLES, type Viewpoint, VIEWPOINTS } from "./viewpoints.js";
 
 /** In each second that a key is held: radians, powers of e, and heights of the view. */
 const KEY_RATES = { turn: 1.5, zoom: 1.5, slide: 0.8 };
-/** Metres above a steered body's origin, so that the middle of the view is clear of it. */
-const OVER_THE_HEAD = 1.2;
+/** Metres above a steered body's origin, at which the camera looks. */
+const EYE_LEVEL = 0.6;
 const EMPTY: Viewpoint = { low: [-3, 0, -3], high: [3, 3, 3], ...USUAL_ANGLES };
 
 export class Director {
@@ -48,7 +48,7 @@ export class Director {
         if (way.lengthSq() && !room.ownBody)
             orbit.slide(way.x * KEY_RATES.slide * held, 0, way.y * KEY_RATES.slide * held);
         const followed = room.ownBody ?? (orbit.follow === undefined ? undefined : room.frame.body(orbit.follow));
-        if (followed) orbit.goal.target.fromArray(followed.position).y += room.ownBody ? OVER_THE_HEAD : 0;
+        if (followed) orbit.goal.target.fromArray(followed.position).y += room.ownBody ? EYE_LEVEL : 0;
         const moved = orbit.advance(seconds);
         this.interestStale ||= moved;
         if (this.interestStale && !byId<HTMLInputElement>("hold-interest").checked) {

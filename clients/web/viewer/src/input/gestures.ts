@@ -26,6 +26,7 @@ export class Gestures {
         canvas.addEventListener("pointerdown", (event) => this.down(event), { signal });
         canvas.addEventListener("pointermove", (event) => this.move(event), { signal });
         canvas.addEventListener("pointerup", (event) => this.up(event), { signal });
+        canvas.addEventListener("pointerleave", () => this.tool().leave?.(), { signal });
         canvas.addEventListener("pointercancel", () => this.cancel(), { signal });
         canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
         canvas.addEventListener("wheel", (event) => this.wheel(event), { signal, passive: false });

@@ -94,7 +94,8 @@ export class Toolbar {
         room.steered = this.pilot?.target ?? room.client.welcome.character;
         if (this.pilot) {
             room.warnIfPaused();
-            Object.assign(view.orbit.goal, { distance: this.pilot.distance, pitch: 0.3 });
+            const narrowness = Math.sqrt(Math.max(view.size.y / view.size.x, 1));
+            Object.assign(view.orbit.goal, { distance: this.pilot.distance * narrowness, pitch: 0.3 });
             view.canvas.focus();
             this.choose("look");
         } else {

@@ -13,6 +13,7 @@ const MAX_SEARCHED_BODIES = 200;
 const CHASE = { rate: 2, afterMilliseconds: 1500 };
 /** m/s, above which pulling against the way of travel brakes. */
 const ROLLING = 1;
+const RUN_UP = 12;
 
 const CAR: BodyDef = {
     material: { color: "#f2b134", cap: "#4a4f57" },
@@ -58,7 +59,7 @@ function chase(view: View, body: Body, seconds: number): void {
 export async function startDriving(room: Room, view: View): Promise<Pilot> {
     const found = await findVehicle(room);
     const own = room.client.welcome.character;
-    const target = own ?? found?.id ?? (await spawnStandIn(room, view, CAR, 1));
+    const target = own ?? found?.id ?? (await spawnStandIn(room, view, CAR, 1, RUN_UP));
     const flies = found !== undefined && !found.vehicle;
     const reins = new Reins(room);
     return {

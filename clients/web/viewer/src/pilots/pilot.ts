@@ -19,14 +19,21 @@ export interface Pilot {
     stop(): void;
 }
 
-const MAX_SPAWN_DISTANCE = 7;
 const REPEAT_MILLISECONDS = 250;
 const LEAST_MILLISECONDS = 30;
 
-/** Spawns it `height` above the ground, in front of the scene. Its name has the server remove it if this tab goes. */
-export async function spawnStandIn(room: Room, view: View, body: BodyDef, height: number): Promise<number> {
+/**
+ * Spawns it `height` above the ground, and `back` metres towards the camera from what that looks at. Its name has the
+ * server remove it if this tab goes.
+ */
+export async function spawnStandIn(
+    room: Room,
+    view: View,
+    body: BodyDef,
+    height: number,
+    back: number,
+): Promise<number> {
     const { target, yaw, distance } = view.orbit.now;
-    const back = Math.min(0.55 * distance, MAX_SPAWN_DISTANCE);
     const origin = new Vector3(Math.sin(yaw) * back, distance, Math.cos(yaw) * back).add(target).toArray();
     const { hits = [] } = await room.client.request({ type: "raycast", origin, direction: [0, -1, 0], max_hits: 1 });
     if (!hits.length) throw new Error("There is no ground here to stand on.");

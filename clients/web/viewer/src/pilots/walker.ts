@@ -11,6 +11,7 @@ declare const PREDICT_WASM: string;
 
 const SPEEDS = { walk: 3.5, run: 7 };
 const HEIGHT = 1.8;
+const RUN_UP = 4;
 const FIGURE: BodyDef = {
     shape: { type: "capsule", radius: 0.3, height: HEIGHT },
     material: { color: "#3d8bfd", cap: "#cfe2ff" },
@@ -31,7 +32,7 @@ async function predictor(room: Room, target: number | string): Promise<Predictor
 
 export async function startWalking(room: Room, view: View): Promise<Pilot> {
     const { character, max_speed = Infinity } = room.client.welcome;
-    const target = character ?? (await spawnStandIn(room, view, FIGURE, HEIGHT / 2 + 0.02));
+    const target = character ?? (await spawnStandIn(room, view, FIGURE, HEIGHT / 2 + 0.02, RUN_UP));
     const prediction = await predictor(room, target);
     const reins = new Reins(room);
     return {

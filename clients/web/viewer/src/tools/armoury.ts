@@ -62,13 +62,11 @@ export class Armoury {
     }
 }
 
-/** Over the user's own body or, with none, beside the camera, from where a shot's path can be seen. */
+/** Over the user's own body or, with none, in the corner of the view, from where a shot's path can be seen. */
 export function muzzle(room: Room, view: View): Vector3 {
     const body = room.ownBody;
     if (body) return new Vector3(0, 0.6, 0).add(new Vector3(...body.position));
-    const { camera } = view.picture;
-    const aside = new Vector3(0.2 * Math.min(camera.aspect, 1), -0.18, -1).multiplyScalar(
-        0.25 * view.orbit.now.distance,
-    );
-    return aside.applyQuaternion(camera.quaternion).add(camera.position);
+    const corner = view.rayThrough(view.size.clone().multiplyScalar(0.95));
+    const clear = view.picture.pick(corner)?.distance ?? Infinity;
+    return corner.at(Math.min(0.25 * view.orbit.now.distance, 0.6 * clear), new Vector3());
 }

@@ -30,6 +30,10 @@ export class Grab implements Tool {
         if (!this.hold) this.highlight(this.canHold(id) ? id : undefined);
     }
 
+    leave(): void {
+        if (!this.hold) this.highlight(undefined);
+    }
+
     press(pointer: Vector2): boolean {
         const pick = this.view.pick(pointer);
         if (!pick || !this.canHold(pick.id) || this.room.warnIfPaused()) return false;

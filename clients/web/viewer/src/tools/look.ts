@@ -8,7 +8,7 @@ import type { Tool } from "./tool.js";
 const MAX_DATA_LENGTH = 2000;
 
 export class Look implements Tool {
-    readonly hint = "Drag to look around. Tap a body to read about it.";
+    readonly hint = "Drag to look around, or tap a body.";
     readonly cursor = "default";
     private chosen: number | undefined;
 

@@ -45,6 +45,10 @@ export class Throw implements Tool {
         this.forecasts.put(point);
     }
 
+    leave(): void {
+        this.cancel();
+    }
+
     press(point: Vector2): boolean {
         this.hover(point);
         return true;

@@ -11,6 +11,8 @@ export interface Tool {
     /** It gives up whatever it has begun, and takes its previews away. */
     cancel?(): void;
     hover?(point: Vector2): void;
+    /** The pointer has left the view. */
+    leave?(): void;
     /** Returns whether it takes the drag. If not, that turns the camera, and a press that doesn't move is a `tap`. */
     press?(point: Vector2): boolean;
     drag?(point: Vector2): void;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MILLISECONDS = 60000;
+const PATIENCE_MILLISECONDS = 120000;
 /* WebGL is drawn in software, so each pixel counts. */
 export const DESKTOP = { viewport: { width: 600, height: 480 }, deviceScaleFactor: 0.5 };
 export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 0.4, hasTouch: true, isMobile: true };
@@ -27,6 +27,14 @@ export async function launch(t, flags = []) {
     return browser;
 }
 
+function keepNotices() {
+    const notices = (globalThis.notices = []);
+    new MutationObserver((changes) => {
+        for (const { target, addedNodes } of changes)
+            if (target.closest?.("#notices")) notices.push(...[...addedNodes].map((node) => node.textContent));
+    }).observe(document, { childList: true, subtree: true });
+}
+
 export class Tab {
     problems = [];
 
@@ -43,6 +51,7 @@ export class Tab {
         page.on("request", (request) => check(request.url()));
         page.on("request", (request) => request.headers().referer && tab.problems.push("a request with a Referer"));
         page.on("websocket", (socket) => check(socket.url()));
+        await page.addInitScript(keepNotices);
         await page.goto(`${link}${link.includes("#") ? "&" : "#"}quality=low`);
         return tab;
     }
@@ -67,8 +76,14 @@ export class Tab {
         return this.page.getByRole("button", { name, exact: true }).click();
     }
 
-    says(text, where = "#notices") {
+    says(text, where) {
         return this.page.locator(where).getByText(text).first().waitFor();
+    }
+
+    /** Waits for a notice, which may have come and gone already. */
+    async notes(pattern) {
+        const fits = (notice) => (pattern.test ? pattern.test(notice) : notice.includes(pattern));
+        await until(async () => (await this.page.evaluate(() => globalThis.notices)).some(fits));
     }
 
     /** Waits until it has drawn that tick, with its camera at rest. */

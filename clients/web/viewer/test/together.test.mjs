@@ -30,12 +30,15 @@ test("two tabs share a room", async (t) => {
         const { body, pieces } = await until(() => admin.heard("cut"));
         assert.deepEqual([body, pieces.length], [melon.id, 2]);
 
-        const { tick } = await admin.ask({ type: "step", ticks: 25 });
+        /* Its ping follows the impulses that open the halves. */
+        await newcomer.shows(1);
+        await newcomer.page.evaluate(() => globalThis.kerf.client.request({ type: "ping" }));
+        const { tick } = await admin.ask({ type: "step", ticks: 15 });
         for (const tab of [newcomer, friend]) {
             await tab.shows(tick);
             const drawn = await tab.drawn();
             assert.ok(pieces.every((id) => drawn.includes(id)) && !drawn.includes(melon.id));
-            assert.ok((await tab.redPixels(middle, 90)) > before + 30, "the melon's flesh shows");
+            assert.ok((await tab.redPixels(middle, 90)) > before + 300, "the melon's flesh shows");
         }
     });
 
@@ -54,7 +57,7 @@ test("two tabs share a room", async (t) => {
         assert.equal(await friend.page.locator("#card h2").textContent(), MARKUP);
         await friend.says(JSON.stringify([MARKUP]), "#card");
         await Promise.all([
-            friend.says(`${MARKUP}: ${MARKUP}`),
+            friend.notes(`${MARKUP}: ${MARKUP}`),
             admin.ask({ type: "message", from: MARKUP, data: MARKUP }),
             admin.ask({ type: "step" }),
         ]);
@@ -63,13 +66,13 @@ test("two tabs share a room", async (t) => {
 
     await t.test("a dropped connection is told of, and comes back to what has happened since", async () => {
         network.cut();
-        await friend.says("Connection lost");
+        await friend.notes("Connection lost");
         const [, { tick }] = await Promise.all([
             admin.ask({ type: "remove", target: MARKUP }),
             admin.ask({ type: "step" }),
         ]);
         network.mend();
-        await friend.says("Connected again");
+        await friend.notes("Connected again");
         await friend.shows(tick);
         assert.ok(await friend.page.evaluate((name) => !globalThis.kerf.room.frame.body(name), MARKUP));
     });

@@ -91,7 +91,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
 
     await t.test("Enter cuts at the middle, where only the laser gets through", async () => {
         await keyboard.press("Enter");
-        await tab.says("“anvil” is too hard for this blade");
+        await tab.notes("“anvil” is too hard for this blade");
         await tab.press("Laser");
         await keyboard.press("Enter");
         assert.equal((await until(() => admin.heard("cut"))).body, 3);
@@ -135,7 +135,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
         }, OBJ);
         const { x, y } = await tab.pixelOf([-4, 0, -8]);
         await page.locator("#view").dispatchEvent("drop", { dataTransfer, clientX: x, clientY: y });
-        await tab.says("Added far.OBJ");
+        await tab.notes("Added far.OBJ");
         const model = (await admin.bodies()).find(({ data }) => data?.file === "far.OBJ");
         assert.ok(
             Math.abs(Math.log(Math.cbrt(6 * model.volume))) < Math.log(2),
@@ -151,7 +151,7 @@ test("an admin has every tool in a scene of its own", async (t) => {
             [[file("photo.png", "")], "is not an OBJ"],
         ]) {
             await page.locator("#file").setInputFiles(files);
-            await tab.says(answer);
+            await tab.notes(answer);
         }
         await settle(400);
     });

@@ -1,6 +1,6 @@
 // A swipe cuts what it crosses, as that stood on the screen.
-import type { KerfEvent } from "@kerf/client";
-import { Sphere, Vector2, Vector3 } from "three";
+import type { KerfEvent, Pieces } from "@kerf/client";
+import { Sphere, Triangle, Vector2, Vector3 } from "three";
 import { byId } from "../page/dom.js";
 import { complain, toast } from "../page/notices.js";
 import type { Room } from "../room.js";
@@ -13,7 +13,9 @@ const LEAST_STROKE_PIXELS = 12;
 /** A blade grows by this share of its body's radius, so that a stroke that falls a little short still parts it. */
 const FORGIVENESS = 0.3;
 /** The m/s at which the sides part: so much for each metre of radius, up to a limit. */
-const PUSH = { perMetre: 2.5, most: 1.6 };
+const PUSH = { perMetre: 2.5, most: 1 };
+/** The halves of a stroke through so few bodies are also prised open at the near edge, so that their faces show. */
+const PRISING = { mostBodies: 3, shareOfPush: 0.85, leverInRadii: 0.6 };
 /** Of a player's reach, which leaves room for its character to have moved. */
 const USED_REACH = 0.9;
 
@@ -23,6 +25,8 @@ const OBSTACLES: Record<string, string> = {
     too_large: "is too large to cut",
 };
 
+const pushFor = (radius: number): number => Math.min(PUSH.perMetre * radius, PUSH.most);
+
 export class Cut implements Tool {
     readonly hint = "Swipe across something to slice it.";
     readonly cursor = "crosshair";
@@ -31,6 +35,7 @@ export class Cut implements Tool {
     private start: Vector2 | undefined;
     /** Those of the last stroke, until one of them is cut. */
     private targets = new Set<number | undefined>();
+    private toPrise: Blade[] = [];
 
     constructor(
         private readonly room: Room,
@@ -38,6 +43,7 @@ export class Cut implements Tool {
     ) {
         this.kinds = room.isAdmin ? Object.keys(POWERS) : [];
         room.client.on("event", (event) => this.hear(event));
+        room.client.on("pieces", (pieces) => this.prise(pieces));
     }
 
     press(point: Vector2): boolean {
@@ -62,6 +68,7 @@ export class Cut implements Tool {
             ({ target }) => target === undefined || target !== this.room.ownBody?.id,
         );
         this.targets = new Set(blades.map(({ target }) => target));
+        this.toPrise = this.room.isAdmin && blades.length <= PRISING.mostBodies ? blades : [];
         if (this.room.isAdmin) blades.forEach((blade) => this.swing(blade));
         else this.swingAsPlayer(blades, from, point);
     }
@@ -79,9 +86,30 @@ export class Cut implements Tool {
     }
 
     private swing({ corners, target, radius }: Blade): void {
-        const push = Math.min(PUSH.perMetre * radius, PUSH.most);
+        const push = pushFor(radius);
         const cut = { blade: corners, target, push, extend: FORGIVENESS * radius, power: POWERS[this.kind] };
         this.room.act({ type: "cut", ...cut, seen_tick: this.room.seenTick }).catch(complain);
+    }
+
+    private prise({ event, bodies }: Pieces): void {
+        const blade = this.toPrise.find(({ target }) => target === event.body);
+        if (!blade || bodies.length !== 2 || bodies.some(({ motion }) => motion !== "dynamic")) return;
+        const [near, beside, far] = blade.corners.map((corner) => new Vector3(...corner));
+        const normal = new Triangle(near, beside, far).getNormal(new Vector3());
+        const centers = bodies.map(({ position }) => new Vector3(...position));
+        const side = Math.sign(normal.dot(centers[0]) - normal.dot(centers[1]));
+        const lever = this.view.picture.camera.position.clone().sub(blade.point).normalize();
+        const lighter = Math.min(bodies[0].mass, bodies[1].mass);
+        bodies.forEach(({ id, shape }, i) => {
+            const strength = (i ? -side : side) * lighter * PRISING.shareOfPush * pushFor(blade.radius);
+            const point = centers[i].addScaledVector(lever, PRISING.leverInRadii * shape.radius).toArray();
+            this.room.tell({
+                type: "impulse",
+                target: id,
+                impulse: normal.clone().multiplyScalar(strength).toArray(),
+                point,
+            });
+        });
     }
 
     /** A player may cut only so often, so the nearest body is the one. */

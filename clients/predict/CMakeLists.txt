@@ -36,7 +36,8 @@ else()
     endif()
 
     add_custom_target(kerf_predict_wasm
-        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-wasm ${PROJECT_BINARY_DIR}/wasm -G ${CMAKE_GENERATOR}
+        COMMAND ${CMAKE_COMMAND} -E env CMAKE_GENERATOR=${CMAKE_GENERATOR}
+            ${CMAKE_CURRENT_SOURCE_DIR}/build-wasm ${PROJECT_BINARY_DIR}/wasm
         BYPRODUCTS ${PROJECT_BINARY_DIR}/wasm/kerf_predict.wasm VERBATIM)
 endif()
 target_link_libraries(${library} PRIVATE kerf_predict_inner)

@@ -70,6 +70,7 @@ class RoomClient implements Client {
         this.#picture = new Picture(this.#mirror);
         this.#session = new Session(address, settings, platform, {
             welcome: (welcome) => this.#takeWelcome(welcome),
+            connected: () => this.#setStatus("connected"),
             message: (type, message, bytes) => this.#take(type, message, bytes),
             roundTrip: (seconds) => this.clock.addRoundTrip(seconds),
             interrupted: (cause) => this.#setStatus("reconnecting", cause),
@@ -172,7 +173,6 @@ class RoomClient implements Client {
         this.welcome = welcome.keys as unknown as WelcomeMessage;
         this.#mirror.restart();
         this.#subscriber.renew();
-        this.#setStatus("connected");
     }
 
     #take(type: string, message: Fields, bytes: number): void {

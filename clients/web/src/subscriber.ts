@@ -34,15 +34,16 @@ export class Subscriber {
         const reject = (error: KerfError): void => {
             this.subscribing--;
             callbacks.reject(error);
+            this.sendInterest();
         };
         this.subscribing++;
         if (lasting) this.wanted = undefined;
         this.session.send({ type: "subscribe", encoding: "packed", ...subscription }, { resolve, reject }, lasting);
     }
 
-    /** For a new connection. One that is still unanswered has been sent again, and takes the place of the old. */
+    /** For a new connection, before any command: so their events are heard. */
     renew(): void {
-        if (!this.standing || this.subscribing) return;
+        if (!this.standing) return;
         const reject = (error: KerfError): void => void (error instanceof RefusedError && this.refused(error));
         this.subscribe(this.standing, { resolve: () => {}, reject }, false);
     }

@@ -119,8 +119,9 @@ test("after a drop, each request is applied once and answered once, and the subs
     proxy.cut();
     assert.equal((await status(client, "reconnecting")).error.reason, "lost");
     assert.ok(client.frame().body("ground"));
+    const heard = client.next("event", { where: ({ event, id }) => event === "spawned" && id === 4 });
     const queued = client.request({ type: "spawn", body: ball("queued", 2) });
-    assert.deepEqual([(await applied).id, (await queued).id], [3, 4]);
+    assert.deepEqual([(await applied).id, (await queued).id, (await heard).id], [3, 4, 4]);
     assert.deepEqual([client.welcome.client, client.welcome.resumed, other.attempts.length], [number, true, 1]);
 
     while (!client.frameAt().body("queued")) await client.next("snapshot");

@@ -47,6 +47,7 @@ export async function serve(t, scene, flags = [], env = {}) {
     const exit = once(child, "exit");
     const stop = () => (child.kill("SIGKILL"), exit);
     t.after(stop);
+    process.once("exit", stop).setMaxListeners(Infinity); // for a test that crashes
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     const line = (await lines.next()).value;
     assert.match(String(line), /^listening on /);

@@ -46,7 +46,11 @@ function checkShape({ mesh, radius }, plain) {
             const own = mesh.indices[3 * t + k];
             // A float rounds a vast shape's vertices, and its UVs.
             assertNear(item(mesh.positions, own), plain.vertices[vertex], 0.00025 + radius * 2 ** -23);
-            assertEach(item(mesh.uvs, own, 2), plain.uvs[vertex], 0.00004 + Math.hypot(...plain.uvs[vertex]) * 2 ** -23);
+            assertEach(
+                item(mesh.uvs, own, 2),
+                plain.uvs[vertex],
+                0.00004 + Math.hypot(...plain.uvs[vertex]) * 2 ** -23,
+            );
             assertEach(item(mesh.barycentrics, 3 * t + k), (plain.barycentrics[t] ?? WHOLE)[k], 0.0001);
             assertNear(Math.hypot(...item(mesh.normals, own)), 1, 1e-6);
         }),

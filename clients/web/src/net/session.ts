@@ -20,8 +20,10 @@ export function now(): number {
 }
 
 export interface SessionListener {
-    /** Unanswered requests have been sent again by then. */
+    /** What it sends goes before the requests that are sent again, so it must not be `lasting`. */
     welcome(welcome: Fields): void;
+    /** After those. */
+    connected(): void;
     /** Any but the reply to a request. */
     message(type: string, message: Fields, bytes: number): void;
     roundTrip(seconds: number): void;
@@ -172,8 +174,10 @@ export class Session {
         this.phase = "admitted";
         this.listener.roundTrip(now() - this.helloTime);
         this.keepAlive(Math.min(this.settings.silenceTimeout / 4, LONGEST_PING_INTERVAL));
-        for (const bytes of this.backlog.unanswered()) this.write(bytes);
+        const unanswered = this.backlog.unanswered();
         this.listener.welcome(message);
+        for (const bytes of unanswered) this.write(bytes);
+        this.listener.connected();
     }
 
     private takeGoodbye(reason: string): void {

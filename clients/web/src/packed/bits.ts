@@ -17,6 +17,7 @@ export function bounded(value: number, limit: number): number {
 }
 
 function unfold(folded: number): number {
+    if (folded < 2 ** 31) return (folded >> 1) ^ -(folded & 1);
     return folded % 2 ? -(folded + 1) / 2 : folded / 2;
 }
 

@@ -5,7 +5,7 @@ import { isNumbers } from "../fields.js";
 import { type Session, now } from "../net/session.js";
 import { inRange } from "../settings.js";
 import type { Vec3 } from "../wire.js";
-import type { RoomClock } from "../world/clock.js";
+import { type RoomClock, clamp } from "../world/clock.js";
 import { type MirroredBody, newCharacter, newQuat, newVec3 } from "../world/entities.js";
 import type { Mirror } from "../world/mirror.js";
 import type { Predicted } from "../world/picture.js";
@@ -24,9 +24,9 @@ export interface WalkerHost {
     refused(error: KerfError): void;
 }
 
-function checked(name: string, value: Readonly<Vec3> | undefined): Readonly<Vec3> {
-    if (value === undefined || isNumbers(value, 3)) return value ?? ZERO;
-    throw new UsageError(`${name} must be three finite numbers`);
+function check({ velocity = ZERO, facing = ZERO }: Input): void {
+    if (!isNumbers(velocity, 3) || !isNumbers(facing, 3))
+        throw new UsageError("velocity and facing must each be three finite numbers");
 }
 
 export class Walker implements Predictor, Predicted {
@@ -65,14 +65,15 @@ export class Walker implements Predictor, Predicted {
     }
 
     update(input: Input, seconds: number): void {
-        inRange("seconds", seconds, 0, Infinity);
+        check(input);
+        inRange("seconds", seconds, -Infinity, Infinity);
         const { jump, velocity } = input;
         this.#stepTime = undefined;
         this.#jump = this.#walking && (this.#jump || jump === true);
         // One that stands still has nothing to show for the rest of its tick, and can start at once.
         const starting = jump || velocity?.[0] || velocity?.[2];
         if (starting && this.state?.velocity.every((part) => !part) && !this.#asking) this.#lead = 0;
-        this.#lead -= Math.min(seconds, LONGEST_FRAME) * this.#host.clock.rate;
+        this.#lead -= clamp(seconds, 0, LONGEST_FRAME) * this.#host.clock.rate;
         if (!this.#walking) this.#lead = Math.max(this.#lead, 0);
         for (; this.#lead < -SLACK; this.#lead++) {
             this.#move(input, this.#jump);
@@ -81,6 +82,7 @@ export class Walker implements Predictor, Predicted {
     }
 
     step(input: Input): void {
+        check(input);
         if (!this.#walking) return;
         this.#move(input, input.jump === true);
         this.#stepTime = now();
@@ -89,8 +91,8 @@ export class Walker implements Predictor, Predicted {
     #move(input: Input, jump: boolean): void {
         const core = this.#core;
         if (!core) return;
-        const [x, , z] = checked("velocity", input.velocity);
-        const facing = checked("facing", input.facing);
+        const [x, , z] = input.velocity ?? ZERO;
+        const facing = input.facing ?? ZERO;
         const share = Math.min((this.#host.maxSpeed() * (1 - SLACK)) / Math.hypot(x, z) || 0, 1);
         const velocity: Vec3 = [x * share, 0, z * share];
         const sequence = core.advance(velocity, facing, jump);

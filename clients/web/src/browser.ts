@@ -2,7 +2,7 @@
 import type { Client, ConnectOptions, Fresh } from "./api.js";
 import { connectOn } from "./client.js";
 import { UsageError } from "./errors.js";
-import { type Platform, fetchBytes } from "./net/link.js";
+import { type Platform, fetchBytes, isWebSocket } from "./net/link.js";
 import { linkOver } from "./net/websocket.js";
 
 export * from "./public.js";
@@ -12,7 +12,7 @@ const browser: Platform = {
         return globalThis.location?.protocol === "https:" ? "wss" : "ws";
     },
     dial(address, listener, maxBytes) {
-        if (address.protocol === "tcp:") throw new UsageError("a browser has no TCP: use ws:// or wss://");
+        if (!isWebSocket(address)) throw new UsageError("a browser has no TCP: use ws:// or wss://");
         return linkOver(new WebSocket(address), listener, maxBytes);
     },
     load: fetchBytes,

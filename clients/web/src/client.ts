@@ -20,7 +20,7 @@ import { PredictionCore } from "./prediction/core.js";
 import { loadLibrary } from "./prediction/library.js";
 import { Walker } from "./prediction/walker.js";
 import type { Frame } from "./scene.js";
-import { type Settings, settingsOf } from "./settings.js";
+import { type Settings, checkNames, settingsOf } from "./settings.js";
 import { Subscriber } from "./subscriber.js";
 import type {
     GameRequest,
@@ -108,6 +108,7 @@ class RoomClient implements Client {
 
     subscribe(subscription: Subscription = {}): Promise<void> {
         return new Promise((resolve, reject) => {
+            checkNames("key of a subscription", Object.keys(subscription), ["rate", "interest", "budget"]);
             const awaitSnapshot = (): void =>
                 void this.next("snapshot", { where: ({ full }) => full }).then(() => resolve(), reject);
             this.#subscriber.subscribe(subscription, { resolve: awaitSnapshot, reject });
@@ -126,8 +127,11 @@ class RoomClient implements Client {
         return this.#picture.draw(tick, this.#walker);
     }
 
-    async predict({ target = this.welcome.character, wasm }: PredictOptions = {}): Promise<Predictor> {
-        if (target === undefined) throw new UsageError("this client has no character of its own: give a target");
+    async predict(options: PredictOptions = {}): Promise<Predictor> {
+        checkNames("option", Object.keys(options), ["target", "wasm"]);
+        const { target: given, wasm } = options;
+        const target = (): number | string => given ?? this.welcome.character ?? 0;
+        if (!target()) throw new UsageError("this client has no character of its own: give a target");
         const core = new PredictionCore(await loadLibrary(wasm, this.#platform));
         this.#walker?.stop();
         return (this.#walker = new Walker(core, target, {
@@ -171,7 +175,7 @@ class RoomClient implements Client {
         this.clock.tickRate = this.#picture.tickRate = welcome.number("tick_rate", undefined, 1, 1e6);
         this.#setClock(welcome);
         this.welcome = welcome.keys as unknown as WelcomeMessage;
-        this.#mirror.restart();
+        this.#mirror.restart(welcome.flag("resumed"));
         this.#subscriber.renew();
     }
 

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import NodeWebSocket from "ws";
 import type { Client, ConnectOptions, Fresh } from "./api.js";
 import { connectOn } from "./client.js";
-import { type Platform, fetchBytes } from "./net/link.js";
+import { type Platform, fetchBytes, isWebSocket } from "./net/link.js";
 import { TcpLink } from "./net/tcp.js";
 import { linkOver } from "./net/websocket.js";
 
@@ -12,7 +12,7 @@ export * from "./public.js";
 const node: Platform = {
     scheme: "tcp",
     dial(address, listener, maxBytes, mostBytes) {
-        if (address.protocol === "tcp:") return new TcpLink(address, listener, maxBytes);
+        if (!isWebSocket(address)) return new TcpLink(address, listener, maxBytes);
         const options = { maxPayload: mostBytes, allowSynchronousEvents: false, perMessageDeflate: false };
         const socket = new NodeWebSocket(address, options);
         const link = linkOver(socket as unknown as WebSocket, listener, maxBytes);
@@ -25,7 +25,7 @@ const node: Platform = {
     },
 };
 
-/** Joins a room. The address is `host:port` or `tcp://host:port` for TCP, or the URL of a WebSocket. */
+/** Joins a room. The address is `host:port` or `tcp://host:port` for TCP, `tls://host:port`, or the URL of a WebSocket. */
 export function connect(
     address: Fresh<string | URL> = "127.0.0.1:7777",
     options: ConnectOptions = {},

@@ -1,7 +1,7 @@
 // The game's listeners.
 import type { NextOptions, Notices } from "./api.js";
 import { type KerfError, TimeoutError } from "./errors.js";
-import { LONGEST_TIMEOUT, inRange } from "./settings.js";
+import { LONGEST_TIMEOUT, checkNames, inRange } from "./settings.js";
 
 type Listener<Name extends keyof Notices> = (notice: Notices[Name]) => void;
 
@@ -18,6 +18,7 @@ export class Listeners {
     private failure: KerfError | undefined;
 
     on<Name extends keyof Notices>(name: Name, listener: Listener<Name>): () => void {
+        checkNames("notice", [name], Object.keys(this.lists));
         const lists: Record<Name, readonly Listener<Name>[]> = this.lists;
         const own: Listener<Name> = (notice) => listener(notice);
         lists[name] = [...lists[name], own];

@@ -4,6 +4,20 @@ import { UsageError } from "./errors.js";
 
 export const LONGEST_TIMEOUT = 2_000_000; // seconds: about the most that a timer can wait
 const LONGEST_DELAY = 10;
+const OPTIONS: (keyof ConnectOptions)[] = [
+    "room",
+    "token",
+    "role",
+    "subscribe",
+    "delay",
+    "connectTimeout",
+    "silenceTimeout",
+    "reconnectTimeout",
+    "rejoin",
+    "maxMessageBytes",
+    "maxWorldBytes",
+    "signal",
+];
 
 type Limits = "connectTimeout" | "silenceTimeout" | "reconnectTimeout" | "maxMessageBytes" | "maxWorldBytes";
 export type Settings = ConnectOptions & Required<Pick<ConnectOptions, Limits>>;
@@ -13,7 +27,14 @@ export function inRange(name: string, value: number, least: number, most: number
     throw new UsageError(`${name} must be a number from ${least} to ${most}, not ${String(value)}`);
 }
 
+/** For callers without types, whose typos would otherwise pass unseen. */
+export function checkNames(what: string, names: readonly string[], known: readonly string[]): void {
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown !== undefined) throw new UsageError(`there is no ${what} "${unknown}"; there are: ${known.join(", ")}`);
+}
+
 export function settingsOf(options: ConnectOptions): Settings {
+    checkNames("option", Object.keys(options), OPTIONS);
     if (options.delay !== undefined) inRange("delay", options.delay, 0, LONGEST_DELAY);
     return {
         ...options,

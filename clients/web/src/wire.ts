@@ -4,7 +4,11 @@ import type * as wire from "./messages.generated.js";
 export type * from "./messages.generated.js";
 
 /** The same, but it takes lists that are read-only too, such as a body's position. */
-export type Given<T> = T extends Uint8Array ? T : T extends object ? { readonly [Key in keyof T]: Given<T[Key]> } : T;
+export type Given<T> = T extends Uint8Array
+    ? Uint8Array | ArrayBuffer
+    : T extends object
+      ? { readonly [Key in keyof T]: Given<T[Key]> }
+      : T;
 
 type OwnRequest = wire.HelloRequest | wire.GoodbyeRequest | wire.SubscribeRequest | wire.SetInterestRequest;
 

@@ -1,5 +1,5 @@
 // Times the SDK's own work on streams that a real server has sent: `npm run bench`, after `npm run build`.
-import { connect as dial } from "node:net";
+import { readFileSync } from "node:fs";
 import { getHeapStatistics } from "node:v8";
 import { Fields } from "../dist/fields.js";
 import { decodeMessage } from "../dist/net/codec.js";
@@ -7,8 +7,7 @@ import { PredictionCore } from "../dist/prediction/core.js";
 import { loadLibrary } from "../dist/prediction/library.js";
 import { Mirror } from "../dist/world/mirror.js";
 import { Picture } from "../dist/world/picture.js";
-import { framed, onMessages, seeded, serve } from "./support.mjs";
-import { readFileSync } from "node:fs";
+import { framed, onMessages, seeded, serve, upstreamOf } from "./support.mjs";
 
 const BODIES = Number(process.argv[2] ?? 5000);
 const TICKS = 300;
@@ -17,7 +16,7 @@ const TICKS = 300;
 async function capture(scene, ticks) {
     const endings = [];
     const { address } = await serve({ after: (ending) => endings.push(ending) }, scene, ["--paused"]);
-    const socket = dial(Number(address.split(":")[1]), "127.0.0.1");
+    const socket = upstreamOf(address);
     const messages = [];
     for (const request of [{ type: "hello", protocol: 1 }, { type: "subscribe" }, { type: "step", ticks, req: 1 }])
         socket.write(framed(request));

@@ -95,13 +95,13 @@ test("a history gives back any straight line that it was fed, and what rested di
         const row = history.add(tick, previous, horizon);
         history.rows[row] = 2 * tick;
         const wanted = horizon + (tick - horizon) * random();
-        history.seek(wanted);
+        history.seek({ tick: wanted });
         assertNear(history.value(0), 2 * wanted, 1e-9);
     }
     const last = history.last;
     const row = history.add(last + 100, last + 97, last + 50);
     history.rows[row] = 0;
-    history.seek(last + 96);
+    history.seek({ tick: last + 96 });
     assert.equal(history.value(0), 2 * last);
 });
 
@@ -114,7 +114,7 @@ test("a rotation turns evenly, and the short way", () => {
             history.rows.set(rotation, row);
         });
         const rotation = [];
-        history.seek(0.25);
+        history.seek({ tick: 0.25 });
         history.putRotation(0, rotation);
         assertSameRotation(rotation, about(angle / 4), 0.001);
         assertNear(Math.hypot(...rotation), 1, 1e-12);

@@ -1,11 +1,29 @@
 // Connecting, requests, drops and the end, against a real server and against mocks.
 import { encode } from "@msgpack/msgpack";
 import assert from "node:assert/strict";
-import { connect as dial } from "node:net";
+import { execFile, execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { test } from "node:test";
+import { createServer } from "node:tls";
+import { promisify } from "node:util";
 import { parseAddress } from "../dist/net/link.js";
 import { ClosedError, ProtocolError, RefusedError, TimeoutError, UsageError, connect } from "../dist/node.js";
-import { enter, framed, ground, kerf, listen, mock, onMessages, patient, serve, welcome } from "./support.mjs";
+import {
+    enter,
+    framed,
+    ground,
+    kerf,
+    listen,
+    mock,
+    onMessages,
+    patient,
+    scratch,
+    serve,
+    upstreamOf,
+    welcome,
+} from "./support.mjs";
 
 const ball = (name, x = 0) => ({ name, shape: { type: "sphere", radius: 0.5 }, position: [x, 0.5, 0] });
 const status = (client, wanted) => client.next("status", { where: ({ status }) => status === wanted });
@@ -13,12 +31,11 @@ const unsubscribed = { subscribe: false };
 
 /** A proxy whose `cut` drops the connection. While `deaf` is set, the server's replies are lost on the way. */
 async function fragile(t, address) {
-    const [host, port] = address.split(":");
     const proxy = { deaf: false, refusing: false, attempts: [], heard: () => {} };
     proxy.address = await listen(t, (game) => {
         proxy.attempts.push(performance.now());
         if (proxy.refusing) return game.destroy();
-        const server = dial(Number(port), host);
+        const server = upstreamOf(address);
         proxy.cut = () => [game, server].forEach((socket) => socket.destroy());
         game.pipe(server);
         onMessages(server, (message, bytes) => (proxy.deaf ? proxy.heard(message) : game.write(framed(bytes))));
@@ -30,7 +47,7 @@ async function fragile(t, address) {
 test("addresses may leave out the scheme, the port and the path", () => {
     const parsed = (address, scheme = "ws") => parseAddress(address, scheme).href;
     assert.equal(parsed("game.test", "tcp"), "tcp://game.test:7777");
-    assert.equal(parsed("[::1]"), "ws://[::1]:7777/ws");
+    assert.equal(parsed(" [::1]\n"), "ws://[::1]:7777/ws");
     assert.equal(parsed("game.test:80", "wss"), "wss://game.test:80/ws");
     assert.equal(parsed("https://game.test/kerf/#token=x"), "wss://game.test/kerf/ws");
     assert.equal(parsed(new URL("ws://game.test:1/other?a=b")), "ws://game.test:1/other?a=b");
@@ -48,9 +65,12 @@ for (const scheme of ["tcp", "ws"])
             client.request({ type: "spawn", body: ball("a") }),
             client.request({
                 type: "spawn",
-                body: { shape: { type: "mesh", file: "a.obj", content: Buffer.from(content) }, position: [5, 0, 0] },
+                body: {
+                    shape: { type: "mesh", file: "a.obj", content: await new Blob([content]).arrayBuffer() },
+                    position: [5, 0, 0],
+                },
             }),
-            client.request({ type: "raycast", origin: [9, 9, 0], direction: [0, -1, 0] }),
+            client.request({ type: "raycast", origin: [9, 9, 0], direction: Float32Array.of(0, -1, 0) }),
         ]);
         assert.deepEqual([first.id, second.id, hits[0].distance], [2, 3, 9]);
         await assert.rejects(client.request({ type: "spawn", body: { shape: { type: "sphere", radius: -1 } } }), {
@@ -83,6 +103,8 @@ test("what the server could not read is refused before it is sent, and any key m
         await assert.rejects(say(data), UsageError);
     await assert.rejects(say(nested(31)), RefusedError);
     await assert.rejects(client.request({ type: "subscribe", encoding: "plain" }), /call subscribe/);
+    await assert.rejects(client.subscribe({ rat: 5 }), /no key of a subscription "rat"/);
+    assert.throws(() => client.on("cut", () => {}), /no notice "cut"; there are: event/);
 
     const data = JSON.parse('{"list": [{"__proto__": {"admin": true}}], "__proto_x": "😀"}');
     const [event] = await Promise.all([client.next("event"), say(data)]);
@@ -160,6 +182,49 @@ test("a server that has forgotten the client, or closed its room, ends it", asyn
     assert.equal((await guest.closed).reason, "room_closed");
 });
 
+test("when its room is restarted, a client joins the new world, unless it is told not to", async (t) => {
+    const { address } = await serve(t, { bodies: [ball("old"), ball("older", 2)] }, ["--paused"]);
+    const [client, other] = [
+        await enter(t, address, { token: "", room: "" }),
+        await enter(t, address, { rejoin: false }),
+    ];
+    client.frame();
+    const waiting = assert.rejects(client.request({ type: "remove", target: 1 }));
+    await Promise.all([
+        client.next("snapshot"),
+        client.request({ type: "load_scene", scene: { bodies: [ball("new", 9)] } }),
+        waiting,
+    ]);
+    const { bodies, removed, jumped } = client.frame();
+    assert.deepEqual(
+        [bodies.map(({ name, position }) => [name, position[0]]), removed.length, jumped],
+        [[["new", 9]], 2, true],
+    );
+    assert.equal((await other.closed).reason, "restarted");
+});
+
+test("over TLS, the proxy's certificate must be trusted", async (t) => {
+    const { address } = await serve(t, { bodies: [ground] });
+    const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratch(t), name));
+    const request =
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+    execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const ending = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (game) =>
+        pipeline(game, upstreamOf(address), game, () => {}),
+    );
+    const secure = `tls://${await listen(t, (socket) => ending.emit("connection", socket))}`;
+    await assert.rejects(connect(secure, patient), /self.signed certificate/);
+
+    const game = `const client = await (await import("${new URL("../dist/node.js", import.meta.url)}")).connect("${secure}", { connectTimeout: 120 });
+        console.log(client.frame().bodies[0].name);
+        await client.close();`;
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: cert };
+    assert.equal(
+        (await promisify(execFile)(process.execPath, ["--input-type=module", "-e", game], { env })).stdout,
+        "ground\n",
+    );
+});
+
 test("a server that is not there, or falls silent, is found out", async (t) => {
     const hangsUp = await listen(t, (socket) => socket.destroy());
     for (const scheme of ["tcp", "ws"])
@@ -171,6 +236,7 @@ test("a server that is not there, or falls silent, is found out", async (t) => {
     await assert.rejects(connect(`ws://${mute}`, { connectTimeout: 0.05 }), TimeoutError);
     await assert.rejects(connect(mute, { ...patient, signal: AbortSignal.timeout(20) }), { reason: "closed" });
     await assert.rejects(connect(mute, { connectTimeout: NaN }), /connectTimeout must be/);
+    await assert.rejects(connect(mute, { rol: "player" }), /no option "rol"/);
 
     const greeter = await listen(t, (socket) => socket.write(framed(welcome)));
     const client = await enter(t, greeter, { ...unsubscribed, silenceTimeout: 0.1 });

@@ -105,6 +105,20 @@ test("a cut's pieces take the body's place, its joint and its event in one frame
     assert.deepEqual([later.droppedShapes, later.joints, later.events], [[shape], [], []]);
 });
 
+test("a body that is cut in flight flies and turns on until its pieces are shown", async (t) => {
+    const { client, step } = await paused(t, {
+        ...space,
+        bodies: [{ ...cube, velocity: [0, 30, 0], angular_velocity: [0, 6, 0] }],
+    });
+    await step(6);
+    await step(3, { type: "cut", point: [0, 0, 0], normal: [1, 0, 0] });
+    for (const tick of [1.5, 4.5, 7, 8.9]) {
+        const { position, rotation } = client.frameAt(tick).body(1);
+        assertNear(position, [0, tick / 2, 0], 0.003);
+        assertNear(rotation, [0, Math.sin(tick / 20), 0, Math.cos(tick / 20)], 0.003);
+    }
+});
+
 test("a body that is wounded keeps its old shape until the frame that shows the wound", async (t) => {
     const { client, step } = await paused(t, { ...space, bodies: [cube] });
     const whole = client.frame().body(1);

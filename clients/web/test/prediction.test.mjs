@@ -1,11 +1,21 @@
 // A predicted character against a real server, through proxies that delay its messages.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { connect as dial } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../dist/node.js";
-import { assertNear, distance, enter, framed, ground, listen, onMessages, seeded, serve } from "./support.mjs";
+import {
+    assertNear,
+    distance,
+    enter,
+    framed,
+    ground,
+    listen,
+    onMessages,
+    seeded,
+    serve,
+    upstreamOf,
+} from "./support.mjs";
 
 const TICK = 1 / 60;
 const LAG = 9; // ticks each way: 150 ms
@@ -38,11 +48,6 @@ const overTheCourse = (tick) => ({
     facing: [1, 0, 0],
     jump: tick === 55,
 });
-
-function upstreamOf(address) {
-    const [host, port] = address.split(":");
-    return dial(Number(port), host);
-}
 
 /**
  * Plays a paused room tick by tick, so that the delays are exact however loaded the machine is. The client is told

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { createConnection, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -85,6 +85,12 @@ export function onMessages(socket, take) {
         [messages, rest] = unframed(Buffer.concat([rest, chunk]));
         for (const bytes of messages) take(decode(bytes), bytes);
     });
+}
+
+/** A bare connection to a server. */
+export function upstreamOf(address) {
+    const [host, port] = address.split(":");
+    return createConnection(Number(port), host);
 }
 
 /** Listens on a free port until the test ends, and gives the address. */

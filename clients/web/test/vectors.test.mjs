@@ -147,7 +147,7 @@ test("a mirror that is emptied gives all its memory back", () => {
         const mirror = new Mirror(1 << 26);
         for (const bytes of framesOf(name)) feed(mirror, bytes);
         assert.ok(mirror.allowance.used > 0);
-        mirror.restart();
+        mirror.restart(true);
         feed(mirror, encode({ type: "snapshot", tick: 0, full: true, jumped: true, data: Uint8Array.of(0xe0) }));
         assert.equal(mirror.allowance.used, 0, name);
     }

@@ -130,7 +130,7 @@ TEST(numbers_that_make_no_sense_leave_no_trace) {
         kerf_predict_move move = east;
         body.position[0] = 1;
         body.ticks = round % 2;
-        character.id += round / 4;
+        character.id += floor(round / 4.0);
         spoil(&character, sizeof character, &random);
         spoil(&body, sizeof body, &random);
         spoil(&move, sizeof move, &random);

@@ -68,33 +68,35 @@ export function decodeMessage(bytes: Uint8Array): unknown {
 }
 
 /**
- * The server can't read the number of a request that is past its limits or has text that is not UTF-8, so its refusal
- * would answer nothing. Returns the values in `value`; `path` is left at the place of a fault.
+ * A copy in which typed arrays of numbers are lists. The server can't read the number of a request that is past its
+ * limits or has text that is not UTF-8, so its refusal would answer nothing: those throw, with `path` at the place.
  */
-function checkRequest(value: unknown, path: (string | number)[]): number {
+function sendable(value: unknown, walk: { path: (string | number)[]; values: number }): unknown {
+    if (++walk.values > MAX_REQUEST_VALUES)
+        throw new Error(`it holds more than the limit of ${MAX_REQUEST_VALUES} values`);
     if (typeof value === "string" && (value.includes("\0") || /\p{Surrogate}/u.test(value)))
         throw new Error("text must hold no zero, and no half of a surrogate pair");
-    if (typeof value !== "object" || !value || ArrayBuffer.isView(value)) return 1;
-    if (path.length === MAX_REQUEST_DEPTH) throw new Error(`it nests deeper than the limit of ${MAX_REQUEST_DEPTH}`);
-    if (value instanceof Map || value instanceof Set) throw new Error("give a plain object or a list");
-    let values = 1;
-    const depth = path.length;
-    for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-        path[depth] = key;
-        if (typeof key === "number") values += checkRequest(item, path);
-        else if (item !== undefined) values += checkRequest(key, path) + checkRequest(item, path);
-        path.pop();
-        if (values > MAX_REQUEST_VALUES)
-            throw new Error(`it holds more than the limit of ${MAX_REQUEST_VALUES} values`);
-    }
-    return values;
+    if (typeof value !== "object" || !value || value instanceof Uint8Array || value instanceof DataView) return value;
+    if (value instanceof ArrayBuffer) return new Uint8Array(value);
+    if (walk.path.length === MAX_REQUEST_DEPTH)
+        throw new Error(`it nests deeper than the limit of ${MAX_REQUEST_DEPTH}`);
+    if (value instanceof Map || value instanceof Set || value instanceof Date)
+        throw new Error("give a plain object or a list");
+    const inner = (item: unknown, key: string | number): unknown => {
+        walk.path.push(key);
+        const copy = sendable(item, walk);
+        walk.path.pop();
+        return copy;
+    };
+    if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as ArrayLike<unknown>, inner);
+    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+    return Object.fromEntries(entries.map(([key, item]) => [inner(key, key), inner(item, key)]));
 }
 
 export function encodeMessage(message: object): Uint8Array {
     const path: (string | number)[] = [];
     try {
-        checkRequest(message, path);
-        return encode(message, { ignoreUndefined: true, initialBufferSize: 256 });
+        return encode(sendable(message, { path, values: 0 }), { initialBufferSize: 256 });
     } catch (cause) {
         const place = path
             .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))

@@ -27,9 +27,13 @@ export interface Platform {
     load(url: string | URL): Promise<BufferSource>;
 }
 
-/** Gives a URL whose scheme is ws, wss or tcp. */
+export function isWebSocket(address: URL): boolean {
+    return address.protocol.startsWith("ws");
+}
+
+/** Gives a URL whose scheme is ws, wss, tcp or tls. */
 export function parseAddress(address: string | URL, scheme: string): URL {
-    const text = String(address);
+    const text = String(address).trim();
     const bare = !text.includes("://");
     let url: URL;
     try {
@@ -41,9 +45,11 @@ export function parseAddress(address: string | URL, scheme: string): URL {
     } catch (cause) {
         throw new UsageError(`"${text}" is no address; one is like ws://host:7777 or host:7777`, { cause });
     }
-    if (!["ws:", "wss:", "tcp:"].includes(url.protocol) || !url.hostname)
-        throw new UsageError(`"${text}" is no address; one starts with ws://, wss://, http://, https:// or tcp://`);
-    if (url.protocol !== "tcp:" && url.pathname.endsWith("/")) url.pathname += "ws";
+    if (!["ws:", "wss:", "tcp:", "tls:"].includes(url.protocol) || !url.hostname)
+        throw new UsageError(
+            `"${text}" is no address; one starts with ws://, wss://, http://, https://, tcp:// or tls://`,
+        );
+    if (isWebSocket(url) && url.pathname.endsWith("/")) url.pathname += "ws";
     url.hash = "";
     return url;
 }

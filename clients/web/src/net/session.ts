@@ -49,7 +49,7 @@ export class Session {
     private timer: ReturnType<typeof setTimeout> | undefined;
     private attempts = 0;
     private pause = 0;
-    private lastChance = 0;
+    private lastChance = -Infinity;
     private helloTime = 0;
     private silence = 0;
     private pinging = false;
@@ -64,7 +64,7 @@ export class Session {
         private readonly platform: Platform,
         private readonly listener: SessionListener,
     ) {
-        this.room = settings.room;
+        this.room = settings.room || undefined;
     }
 
     get admitted(): boolean {
@@ -114,7 +114,7 @@ export class Session {
         );
         try {
             const address = parseAddress(await valueOf(this.address), this.platform.scheme);
-            const token = await valueOf(this.settings.token);
+            const token = (await valueOf(this.settings.token))?.trim() || undefined;
             if (attempt !== this.attempts) return;
             place = address.host;
             const hello = encodeMessage({
@@ -182,8 +182,13 @@ export class Session {
 
     private takeGoodbye(reason: string): void {
         const cause = new ClosedError(`the server said goodbye: ${reason}`, reason);
-        if (reason === "timed_out") this.recover(cause);
-        else this.end(cause);
+        if (reason === "timed_out") return this.recover(cause);
+        if (reason !== "restarted" || this.settings.rejoin === false || this.failure) return this.end(cause);
+        // What was asked of the old world is not for the new.
+        this.resume = undefined;
+        this.phase = "resting";
+        this.backlog.reject(cause, true);
+        this.recover(cause, true);
     }
 
     private takeReply(type: string, reply: Fields): void {
@@ -229,14 +234,14 @@ export class Session {
     }
 
     /** After a lapse: rests before the next attempt, or ends for good. */
-    private recover(cause: KerfError): void {
-        const dropped = this.admitted;
+    private recover(cause: KerfError, dropped = this.admitted): void {
+        if (this.admitted && !this.resume) return this.end(cause);
         if (dropped) this.lastChance = now() + this.settings.reconnectTimeout;
         const passing =
             cause instanceof ClosedError ||
             cause instanceof TimeoutError ||
             (cause instanceof RefusedError && cause.code === "rate_limited");
-        if (!passing || this.failure || !this.resume || now() >= this.lastChance - TIMER_SLACK) return this.end(cause);
+        if (!passing || this.failure || now() >= this.lastChance - TIMER_SLACK) return this.end(cause);
         this.hangUp();
         this.phase = "resting";
         this.pause = dropped ? 0 : Math.min(Math.max(2 * this.pause, FIRST_PAUSE), LONGEST_PAUSE);

@@ -1,5 +1,6 @@
-// A link over Node's TCP: each message follows its length, in 4 bytes.
-import { Socket } from "node:net";
+// A link over Node's TCP or TLS: each message follows its length, in 4 bytes.
+import { type Socket, connect, isIP } from "node:net";
+import { connect as connectSecurely } from "node:tls";
 import { DEFAULT_PORT, type Link, type LinkListener } from "./link.js";
 import { tooLong } from "./websocket.js";
 
@@ -7,7 +8,7 @@ const HEADER = 4;
 const READ_AHEAD = 1 << 20; // bytes past which it stops reading, so that the server sees a slow client as slow
 
 export class TcpLink implements Link {
-    private readonly socket = new Socket();
+    private readonly socket: Socket;
     private chunks: Buffer[] = [];
     private size = 0;
     private delivering = false;
@@ -19,8 +20,14 @@ export class TcpLink implements Link {
         private readonly listener: LinkListener,
         private readonly maxBytes: () => number,
     ) {
+        const host = address.hostname.replace(/^\[|\]$/g, "");
+        const port = address.port ? Number(address.port) : DEFAULT_PORT;
+        const open = (): void => listener.open();
+        this.socket =
+            address.protocol === "tls:"
+                ? connectSecurely({ host, port, servername: isIP(host) ? undefined : host }, open)
+                : connect({ host, port }, open);
         this.socket.setNoDelay();
-        this.socket.on("connect", () => listener.open());
         this.socket.on("data", (chunk) => {
             this.chunks.push(chunk);
             this.size += chunk.length;
@@ -32,10 +39,6 @@ export class TcpLink implements Link {
             this.cause ??= new Error("the server hung up");
             this.wake();
         });
-        this.socket.connect(
-            address.port ? Number(address.port) : DEFAULT_PORT,
-            address.hostname.replace(/^\[|\]$/g, ""),
-        );
     }
 
     send(message: Uint8Array): void {

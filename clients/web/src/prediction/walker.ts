@@ -1,7 +1,6 @@
 // The player's character: its moves go to the server and to the prediction alike.
 import type { Input, Predictor } from "../api.js";
 import { type KerfError, RefusedError, UsageError } from "../errors.js";
-import { isNumbers } from "../fields.js";
 import { type Session, now } from "../net/session.js";
 import { inRange } from "../settings.js";
 import type { Vec3 } from "../wire.js";
@@ -25,7 +24,7 @@ export interface WalkerHost {
 }
 
 function check({ velocity = ZERO, facing = ZERO }: Input): void {
-    if (!isNumbers(velocity, 3) || !isNumbers(facing, 3))
+    if (![velocity, facing].every((list) => list?.length === 3 && list.every(Number.isFinite)))
         throw new UsageError("velocity and facing must each be three finite numbers");
 }
 
@@ -33,7 +32,7 @@ export class Walker implements Predictor, Predicted {
     /** Of the character, or 0 while the mirror has none. */
     id = 0;
     #core: PredictionCore | undefined;
-    readonly #target: number | string;
+    readonly #target: () => number | string;
     readonly #host: WalkerHost;
     readonly #state: PredictedState = { ...newCharacter(), position: newVec3(), rotation: newQuat() };
     /** Ticks by which the moves are ahead of the game's time: from 0 to 1. */
@@ -44,7 +43,7 @@ export class Walker implements Predictor, Predicted {
     /** Whether the last move asked it to go anywhere. */
     #asking = false;
 
-    constructor(core: PredictionCore, target: number | string, host: WalkerHost) {
+    constructor(core: PredictionCore, target: () => number | string, host: WalkerHost) {
         this.#core = core;
         this.#target = target;
         this.#host = host;
@@ -112,7 +111,7 @@ export class Walker implements Predictor, Predicted {
     reconcile(): void {
         if (!this.#core) return;
         const { mirror, clock } = this.#host;
-        const target = this.#target;
+        const target = this.#target();
         const known = mirror.findBody(this.id);
         const body = known && (known.id === target || known.name === target) ? known : mirror.findBody(target);
         const own = body?.motion === "kinematic" && body.character && body.controller ? body : undefined;

@@ -10,7 +10,7 @@ import {
 import type { Body, Character, Material, Projectile, SoftBody, Vehicle, Wheel } from "../scene.js";
 import type { Json, Quat, Vec3 } from "../wire.js";
 import type { BodyProfile, Controller, Profile, ProjectileProfile, SoftProfile } from "./descriptions.js";
-import type { History } from "./history.js";
+import type { History, Moment } from "./history.js";
 import { putVertexNormals } from "./normals.js";
 import type { StockedShape } from "./shape.js";
 
@@ -64,12 +64,12 @@ abstract class Mirrored<Own extends Profile> extends Lifespan {
     }
 
     /** Shows it as it was at a tick. */
-    pose(tick: number): void {
-        const ended = tick >= this.history.last;
+    pose(moment: Moment): void {
+        const ended = moment.tick >= this.history.last;
         this.moved = !(ended && this.settled);
         this.settled = ended;
         if (!this.moved) return;
-        this.history.seek(tick);
+        this.history.seek(moment);
         this.blend();
     }
 

@@ -6,10 +6,15 @@ const MOST_VALUES = 1 << 20; // past which it keeps only LEAST_ROWS
 const LEAST_ROWS = 4;
 const NEARLY_ALIGNED = 0.9999; // the cosine above which a straight blend of rotations is as good as an even turn
 
+/** A tick with a fraction, passed in an object: on its own, each call might put it on the heap. */
+export interface Moment {
+    readonly tick: number;
+}
+
 /** A ring of rows, each a tick and then `width` numbers. Rows are named by the offset of their first number. */
 export class History {
     rows: Float64Array;
-    /** The tick of the newest row. */
+    /** The tick of the newest row, or that to which it coasts. */
     last = -1;
     /** As `seek` left them: the rows around its tick, and how far it is from the one to the other. */
     from = 1;
@@ -73,10 +78,15 @@ export class History {
         return row;
     }
 
-    /** Past either end, both rows are that end's. */
-    seek(tick: number): void {
-        let from = this.row(0);
-        let to = from;
+    /** Lets its last stride go on until `tick`, if that is no further than a stride or two. No more rows may follow. */
+    coast(tick: number): void {
+        if (tick - this.last <= 2 * (this.last - this.tickOf(this.row(1)))) this.last = tick;
+    }
+
+    /** Past either end, both rows are that end's, unless it coasts. */
+    seek({ tick }: Moment): void {
+        let to = this.row(0);
+        let from = this.last > this.rows[to - 1] ? this.row(1) : to;
         for (let age = 1; age < this.count && this.rows[from - 1] > tick; age++) {
             to = from;
             from = this.row(age);

@@ -39,6 +39,8 @@ export class Mirror {
     private readonly costs = new Map<Profile, { bytes: number; users: number }>();
     private earliestDeparture = Infinity;
     private previousTick = 0;
+    /** Whether the next snapshot is of another world than the last. */
+    private unrelated = true;
 
     constructor(maxBytes: number) {
         this.allowance = new Allowance(maxBytes);
@@ -48,7 +50,8 @@ export class Mirror {
     }
 
     /** For a new connection, which describes everything again. The picture stays until its first snapshot. */
-    restart(): void {
+    restart(sameWorld: boolean): void {
+        this.unrelated ||= !sameWorld;
         this.forgetDescriptions();
         this.stock.dropAll();
         this.joints.restart();
@@ -107,7 +110,9 @@ export class Mirror {
         const tick = snapshot.whole("tick");
         const full = snapshot.flag("full");
         const { removed, tracks } = this.decoder.decode(snapshot.bytes("data"), full);
-        this.jumped = !this.snapshots++ || snapshot.flag("jumped") || tick < this.tick;
+        this.snapshots++;
+        this.jumped = this.unrelated || snapshot.flag("jumped") || tick < this.tick;
+        this.unrelated = false;
         this.previousTick = this.jumped ? tick : this.tick;
         this.tick = tick;
         this.horizon = this.jumped ? tick : Math.max(this.horizon, Math.min(tick - this.memory, this.previousTick));
@@ -153,7 +158,7 @@ export class Mirror {
         const row = entity.history.add(this.tick, this.previousTick, this.horizon);
         track.put(entity.history.rows, row);
         if (entity.kind === "body" && isBodyTrack(track)) entity.takeDetails(track);
-        if (entity !== old) entity.pose(this.tick);
+        if (entity !== old) entity.pose(this);
         entity.heard = this.snapshots;
         entity.settled = false;
     }
@@ -169,7 +174,7 @@ export class Mirror {
             entity.character = old.character;
             entity.vehicle = old.vehicle && structuredClone(old.vehicle);
         }
-        entity.pose(this.tick);
+        entity.pose(this);
         entity.settled = false;
     }
 
@@ -177,6 +182,7 @@ export class Mirror {
         this.allowance.take(VALUE_BYTES * history.width);
         const old = this.live.get(profile.id);
         if (old) this.retire(old, this.tick);
+        if (old && old.history !== history) this.coast(old);
         const cost = this.costs.get(profile);
         if (cost) cost.users++;
         const entity = newEntity(profile, history);
@@ -191,6 +197,12 @@ export class Mirror {
         // Rather than hang in the air after its last snapshot.
         const flying = entity.kind === "projectile" && entity.history.last === this.previousTick;
         this.retire(entity, flying ? this.previousTick : this.tick);
+        this.coast(entity);
+    }
+
+    /** One that is cut in flight has no last pose to go to, and would stop dead until its pieces are shown. */
+    private coast({ history }: MirroredEntity): void {
+        if (history.last === this.previousTick) history.coast(this.tick);
     }
 
     private retire(entity: MirroredEntity, tick: number): void {

@@ -2,6 +2,7 @@
 import type { Frame } from "../scene.js";
 import type { KerfEvent } from "../wire.js";
 import type { Lifespan, MirroredBody, MirroredEntity, MirroredProjectile, MirroredSoftBody } from "./entities.js";
+import type { Moment } from "./history.js";
 import type { MirroredJoint } from "./joints.js";
 import type { Mirror } from "./mirror.js";
 import type { StockedShape } from "./shape.js";
@@ -27,7 +28,7 @@ export interface Predicted {
     place(body: MirroredBody): void;
 }
 
-function holds(span: Lifespan, tick: number): boolean {
+function holds(span: Lifespan, { tick }: Moment): boolean {
     return tick >= span.firstTick && tick < span.goneTick;
 }
 
@@ -88,8 +89,8 @@ export class Picture implements Frame {
 
     draw(wanted: number, predicted: Predicted | undefined): this {
         const mirror = this.#mirror;
-        const tick = (this.tick = Math.min(wanted > mirror.horizon ? wanted : mirror.horizon, mirror.tick));
-        mirror.times.seek(tick);
+        this.tick = Math.min(wanted > mirror.horizon ? wanted : mirror.horizon, mirror.tick);
+        mirror.times.seek(this);
         this.time = mirror.times.value(0);
         this.timeScale = mirror.snapshots ? mirror.times.rows[mirror.times.to + 1] : 1;
         this.jumped = this.#jumping;
@@ -112,7 +113,7 @@ export class Picture implements Frame {
     }
 
     #isThere(entity: MirroredEntity): boolean {
-        return entity.id === this.#predicted ? entity.goneTick === Infinity : holds(entity, this.tick);
+        return entity.id === this.#predicted ? entity.goneTick === Infinity : holds(entity, this);
     }
 
     #takeOut(list: MirroredEntity[]): void {
@@ -146,7 +147,7 @@ export class Picture implements Frame {
             } else if (entity.kind === "soft_body") this.softBodies.push(entity);
             else this.projectiles.push(entity);
         }
-        entity.pose(this.tick);
+        entity.pose(this);
     }
 
     #placeJoints(): void {
@@ -156,7 +157,7 @@ export class Picture implements Frame {
             const joint = all[i];
             const a = this.body(joint.a);
             const b = this.body(joint.b);
-            if (!holds(joint, this.tick) || (joint.a && !a) || (joint.b && !b)) continue;
+            if (!holds(joint, this) || (joint.a && !a) || (joint.b && !b)) continue;
             joint.place(a, b);
             this.joints[count++] = joint;
         }

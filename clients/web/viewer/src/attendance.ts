@@ -38,10 +38,12 @@ export async function attend(address: Address, visit: (client: Client) => Promis
         let end: unknown;
         try {
             const client = await connect(socketUrl(), {
-                ...address,
+                room: address.room,
+                role: address.role,
                 token,
                 subscribe: SUBSCRIPTION,
                 connectTimeout: 30,
+                rejoin: false,
             });
             showConnected(true);
             wait = RETRY_MILLISECONDS.first;

@@ -44,12 +44,11 @@ typedef struct kerf_room {
     KERF_ARRAY(kerf_seat *) seats;
     kerf_counters counters;
     kerf_pacer pacer;
-    bool pacing, stirred;
+    bool pacing, stirred, successor_paused;
     uint64_t deadline;     /* of the tick that the turn takes, or 0 */
     uint64_t quiet_until;  /* no further warning about overload until then */
     kerf_stage *successor; /* that takes its name once it has closed, or NULL */
-    bool successor_paused;
-    kerf_outbox withheld; /* until the recording is written; see receipts.h */
+    kerf_outbox withheld;  /* until the recording is written; see receipts.h */
     bool writing;
     uint64_t writing_since;
     size_t references;

@@ -4,10 +4,10 @@ import { byId, make, setText, shorten } from "./dom.js";
 
 const MAX_TOASTS = 3;
 const MAX_TOAST_LENGTH = 300;
-const MILLISECONDS = { note: 4000, error: 8000 };
+const MILLISECONDS = { note: 4000, error: 8000, work: 600000 };
 
 /** Returns a function that takes it away early. */
-export function toast(text: string, kind: "note" | "error" = "note"): () => void {
+export function toast(text: string, kind: keyof typeof MILLISECONDS = "note"): () => void {
     const toasts = byId("toasts");
     const line = make("p", shorten(text, MAX_TOAST_LENGTH));
     line.className = kind;

@@ -80,7 +80,7 @@ export async function addModels(room: Room, view: View, files: readonly File[], 
         .at(Math.min(view.pick(point)?.distance ?? distance, 2 * distance), new Vector3());
     for (const model of models.slice(0, MAX_FILES)) {
         place.y += 1.1 * fit;
-        const dismiss = toast(`Reading ${model.name}…`);
+        const dismiss = toast(`Reading ${model.name}…`, "work");
         try {
             await addModel(room, model, files, place, fit);
         } catch (error) {

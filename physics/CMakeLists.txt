@@ -42,6 +42,7 @@ add_library(kerf_physics STATIC
     dynamics/solver/impact.c
     dynamics/solver/simd.c
     dynamics/solver/substeps.c
+    dynamics/survey.c
     world/blows.c
     world/bodies.c
     world/checkpoint.c

@@ -5,6 +5,8 @@
 
 /* The least moment of inertia as a share of the greatest: float arithmetic would lose a smaller one. */
 #define LEAST_MOMENT 1e-6
+/* How many times more easily a body may give at a joint in one way than in another, for floats to solve it well. */
+#define MAX_CONDITION 2000.0
 /* Slower motion is dropped before it can decay into denormals, which some processors handle slowly. */
 #define STANDSTILL 1e-12
 
@@ -29,6 +31,9 @@ static void measure_radii(kerf_body *body) {
         radius = vec3_length(vec3_add(off_center, bounds_half(shape->bounds)));
     }
     bool ball = shape->convex_count == 1 && shape->convexes[0].kind == KERF_CONVEX_SPHERE;
+    body->form = shape->convex_count > 1 ? KERF_MANY_CONVEXES : shape->convex_count ? KERF_ONE_CONVEX : KERF_LEVEL;
+    body->convex = shape->convex_count ? shape->convexes : NULL;
+    body->hull = body->convex ? body->convex->hull : NULL;
     body->radius = (float)radius;
     body->spin_radius = ball ? 0 : body->radius;
     body->give = (float)(0.5 * thinnest);
@@ -42,6 +47,7 @@ void kerf_body_measure(kerf_body *body) {
     body->axes = QUAT_IDENTITY;
     body->moments = (vec3f){1, 1, 1};
     body->inverse_mass = 0;
+    body->plain_reach = -1;
     if (body->motion != KERF_DYNAMIC) return;
 
     /* A crumb may be lighter than any body that can be asked for. */
@@ -50,6 +56,8 @@ void kerf_body_measure(kerf_body *body) {
     if (solid.mass > 0) body->axes = kerf_principal_axes(mat3_scale(solid.inertia, 1 / solid.mass), &moments);
     double least = real_max(LEAST_MOMENT * vec3_largest(moments), 0.01 * KERF_MIN_SIZE * KERF_MIN_SIZE);
     body->moments = vec3_narrow(vec3_max(moments, vec3_splat(least)));
+    float smallest = float_min(body->moments.x, float_min(body->moments.y, body->moments.z));
+    body->plain_reach = (float)(MAX_CONDITION * smallest - vec3_largest(vec3_widen(body->moments)));
 }
 
 void kerf_body_free(kerf_body *body) {
@@ -74,8 +82,10 @@ static vec3f within_limit(kerf_vec3 v, double limit) {
 }
 
 void kerf_body_set_velocity(kerf_body *body, kerf_vec3 velocity, kerf_vec3 spin) {
-    velocity = vec3_mul(velocity, kerf_free_axes(body->lock));
-    spin = vec3_mul(spin, kerf_free_axes(body->lock >> 3U));
+    if (body->lock) {
+        velocity = vec3_mul(velocity, kerf_free_axes(body->lock));
+        spin = vec3_mul(spin, kerf_free_axes(body->lock >> 3U));
+    }
     body->velocity = within_limit(velocity, KERF_MAX_SPEED);
     body->spin = within_limit(spin, real_min(KERF_MAX_ANGULAR_SPEED, KERF_MAX_SPEED / body->radius));
 }
@@ -91,22 +101,24 @@ static mat3 without_axis(mat3 inverse, int axis) {
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {
     double k = body->inverse_mass;
     mat3 axes = mat3_from_quat(quat_multiply(rotation, body->axes));
-    mat3 scaled = {vec3_scale(axes.x, k / body->moments.x), vec3_scale(axes.y, k / body->moments.y),
-                   vec3_scale(axes.z, k / body->moments.z)};
-    mat3 inverse = mat3_multiply(scaled, mat3_transpose(axes));
+    mat3 rows = mat3_transpose(axes);
+    kerf_vec3 ease = vec3(k / body->moments.x, k / body->moments.y, k / body->moments.z);
+    kerf_vec3 x = vec3_mul(rows.x, ease), y = vec3_mul(rows.y, ease), z = vec3_mul(rows.z, ease);
+    double xy = vec3_dot(x, rows.y), xz = vec3_dot(x, rows.z), yz = vec3_dot(y, rows.z);
+    mat3 inverse = {{vec3_dot(x, rows.x), xy, xz}, {xy, vec3_dot(y, rows.y), yz}, {xz, yz, vec3_dot(z, rows.z)}};
+    if (body->lock < KERF_LOCK_RX) return inverse;
     for (int axis = 0; axis < 3; axis++)
         if (body->lock & KERF_LOCK_RX << axis) inverse = without_axis(inverse, axis);
     return inverse;
 }
 
 kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, double time) {
+    kerf_bounds ball = bounds_around(course->center, vec3_splat(body->radius));
+    if (body->spin_radius == 0) return bounds_swept(ball, vec3_scale(course->velocity, time));
     mat3 turn = mat3_from_quat(course->rotation);
     kerf_vec3 origin = vec3_sub(course->center, mat3_apply(&turn, body->local_center));
-    const kerf_shape *shape = body->shape;
-    kerf_bounds turned = shape->convex_count == 1 ? kerf_turned_convex_bounds(shape->convexes, &turn, origin)
-                                                  : bounds_placed(shape->bounds, &turn, origin);
+    kerf_bounds turned = body->form == KERF_ONE_CONVEX ? kerf_turned_convex_bounds(body->convex, &turn, origin) : bounds_placed(body->shape->bounds, &turn, origin);
     turned = bounds_grown(turned, vec3_length(course->spin) * time * body->spin_radius);
-    kerf_bounds ball = bounds_around(course->center, vec3_splat(body->radius));
     kerf_bounds both = {vec3_max(turned.low, ball.low), vec3_min(turned.high, ball.high)};
     return bounds_swept(both, vec3_scale(course->velocity, time));
 }
@@ -117,7 +129,7 @@ bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b) {
 }
 
 bool kerf_body_leads(const kerf_body *a, const kerf_body *b) {
-    if (!a->shape->convex_count || !b->shape->convex_count) return !a->shape->convex_count;
+    if (a->form == KERF_LEVEL || b->form == KERF_LEVEL) return a->form == KERF_LEVEL;
     return a->radius != b->radius ? a->radius > b->radius : a->id < b->id;
 }
 

@@ -2,6 +2,7 @@
 #ifndef KERF_DYNAMICS_BODY_H
 #define KERF_DYNAMICS_BODY_H
 
+#include "base/memory.h"
 #include "collision/sweep.h"
 #include "kerf/world.h"
 
@@ -12,8 +13,12 @@ typedef struct kerf_link {
 
 typedef KERF_ARRAY(kerf_link) kerf_links;
 
+/* What a body collides as. */
+enum { KERF_LEVEL, KERF_ONE_CONVEX, KERF_MANY_CONVEXES };
+
+/* A step's time goes into fetching memory, so the fields are in the order of how often it reads them. */
 typedef struct kerf_body {
-    /* What every pair reads in every tick comes first. */
+    /* For every pair and joint. */
     kerf_vec3 center; /* of mass */
     kerf_quat rotation;
     vec3f velocity, spin;
@@ -21,39 +26,50 @@ typedef struct kerf_body {
     float spin_radius; /* the same, but 0 for a ball, whose outline doesn't turn */
     float give;        /* how far it may sink into something without any risk of passing through */
     float inverse_mass;
+    float plain_reach;    /* the square of the furthest from its centre that a plain joint can be; or negative */
     uint32_t awake_index; /* or KERF_NONE */
     kerf_motion motion;
+    float burden;     /* m/s²: the greatest recent force on a contact of its island, over the mass that bore it */
+    uint8_t multiple; /* of the substeps, that its island took for that */
+    uint8_t form;
+    uint8_t lock;
+    bool sensor;
     bool fast;      /* this tick, it moves further than its give */
     bool box_moved; /* this tick */
     bool placed;    /* made or put somewhere since the last step */
+    bool newly_cut; /* a piece that has not been stepped yet */
     kerf_id id;     /* 0 in a free slot */
 
+    /* For every awake body. */
     kerf_shape *shape;
-    kerf_vec3 position;     /* of the shape's origin */
-    kerf_vec3 local_center; /* in the shape's frame */
-    kerf_quat axes;         /* its principal axes, in the shape's frame */
-    vec3f moments;          /* of inertia about those, for each kilogram */
-    double mass;
-    kerf_material material;
+    const kerf_convex *convex; /* the shape's first, or NULL */
+    const kerf_hull *hull;     /* that one's, or NULL */
+    kerf_vec3 local_center;    /* in the shape's frame */
+    kerf_box box;              /* with room to move: two bodies are a pair while theirs overlap */
+    kerf_vec3 position;        /* of the shape's origin */
+    uint64_t moved_tick;
+    uint32_t calm_ticks;
+    vec3f moments;  /* of inertia about its principal axes, for each kilogram */
+    kerf_quat axes; /* those, in the shape's frame */
     float linear_damping, angular_damping;
-    uint32_t layers, collides_with;
-    uint8_t lock;
-    bool sensor;
-    uint32_t glide_ticks; /* until a kinematic body that is being posed stops; otherwise 0 */
-    kerf_id family;       /* the uncut body that it descends from */
-    bool newly_cut;       /* a piece that has not been stepped yet */
 
-    kerf_box box; /* with room to move: two bodies are a pair while theirs overlap */
-    uint32_t leaf;
+    kerf_id family; /* the uncut body that it descends from */
+    kerf_material material;
     kerf_links links;
+    uint32_t layers, collides_with;
+    uint32_t leaf;
+    uint32_t glide_ticks; /* until a kinematic body that is being posed stops; otherwise 0 */
     kerf_indices joints;
     uint64_t colors[2]; /* taken by its contacts with dynamic bodies, and with others */
-
-    uint32_t calm_ticks;
-    float burden;     /* m/s²: the greatest recent force on a contact of its island, over the mass that bore it */
-    uint8_t multiple; /* of the substeps, that its island took for that */
-    uint64_t moved_tick;
+    double mass;
 } kerf_body;
+
+/* Asks for what it collides as. */
+static inline void kerf_prefetch_convex(const kerf_body *body) {
+    enum { START_OF_HULL = 256 };
+    if (body->convex) kerf_prefetch(body->convex, sizeof *body->convex + 32);
+    if (body->hull) kerf_prefetch(body->hull, START_OF_HULL);
+}
 
 static inline bool kerf_body_is_awake(const kerf_body *body) { return body->awake_index != KERF_NONE; }
 

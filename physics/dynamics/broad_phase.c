@@ -15,20 +15,23 @@ static void fit_box(kerf_dynamics *dynamics, uint32_t slot, kerf_worker *worker)
     body->fast = travel + vec3_length(course.spin) * time * body->spin_radius > kerf_calm_reach(body);
 
     kerf_bounds needed = bounds_grown(kerf_body_bounds(body, &course, time), kerf_contact_margin(body));
-    kerf_bounds roomy = needed;
-    if (body->motion != KERF_STATIC) {
-        roomy = bounds_grown(needed, real_min(0.1 * body->radius, 0.1));
-        if (travel < body->radius) roomy = bounds_swept(roomy, vec3_scale(course.velocity, time));
-    }
-    kerf_box tight = box_from_bounds(needed), loose = box_from_bounds(roomy);
-    if (!body->placed && box_holds(&body->box, &tight) && girth(body->box) <= 1.25 * girth(loose)) return;
+    kerf_box tight = box_from_bounds(needed);
+    double room = body->motion == KERF_STATIC ? 0 : real_min(0.1 * body->radius, 0.1);
+    kerf_vec3 lead = travel < body->radius ? vec3_scale(course.velocity, time) : VEC3_ZERO;
+    double wanted = girth(tight) + 6 * room + fabs(lead.x) + fabs(lead.y) + fabs(lead.z);
+    if (!body->placed && box_holds(&body->box, &tight) && girth(body->box) <= 1.25 * wanted) return;
     body->placed = false;
-    kerf_array_push(worker->moves, (kerf_box_move){slot, loose});
+    kerf_array_push(worker->moves, (kerf_box_move){slot, box_from_bounds(bounds_swept(bounds_grown(needed, room), lead))});
 }
 
 static void fit_awake_boxes(void *context, size_t first, size_t end, uint32_t worker) {
     kerf_dynamics *dynamics = context;
-    for (size_t i = first; i < end; i++) fit_box(dynamics, dynamics->awake.items[i], &dynamics->workers[worker]);
+    for (size_t i = first; i < end; i++) {
+        kerf_prefetch_awake(dynamics, i, 0, offsetof(kerf_body, moved_tick));
+        const kerf_body *soon = &dynamics->bodies.items[dynamics->awake.items[i + 2 < end ? i + 2 : i]];
+        if (soon->spin_radius > 0) kerf_prefetch_convex(soon);
+        fit_box(dynamics, dynamics->awake.items[i], &dynamics->workers[worker]);
+    }
 }
 
 void kerf_move_boxes(kerf_dynamics *dynamics) {
@@ -65,7 +68,7 @@ static void query_moved_boxes(void *context, size_t first, size_t end, uint32_t 
         uint32_t slot = dynamics->moved.items[i];
         const kerf_body *body = &dynamics->bodies.items[slot];
         worker->near.count = 0;
-        kerf_box_tree_query(&dynamics->trees[0], body->box, &worker->near);
+        if (body->collides_with & dynamics->movers_layers) kerf_box_tree_query(&dynamics->trees[0], body->box, &worker->near);
         if (body->motion == KERF_DYNAMIC) kerf_box_tree_query(&dynamics->trees[1], body->box, &worker->near);
         for (size_t k = 0; k < worker->near.count; k++) {
             uint32_t other_slot = worker->near.items[k];

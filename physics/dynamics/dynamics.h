@@ -67,6 +67,7 @@ typedef struct kerf_dynamics {
     uint64_t placings;      /* counts the times that it was set */
     uint64_t resting_hash;  /* the sum for all that are not awake */
     kerf_box_tree trees[2]; /* of the bodies that can move, and of the static ones */
+    uint32_t movers_layers; /* at least those of the bodies that can move. No result depends on it */
 
     KERF_ARRAY(kerf_pair) pairs;
     size_t active_count; /* the pairs with an awake body come first */
@@ -98,6 +99,13 @@ static inline double kerf_seconds_since(const kerf_dynamics *dynamics, double cl
  * by the simulated clock: what has sagged would else be shot out by the short substeps. */
 static inline double kerf_mending_share(const kerf_dynamics *dynamics) {
     return real_min(dynamics->settings.time_scale, 1);
+}
+
+/* For a walk over the awake bodies that has come to `index`: asks for some bytes of one that is yet to come. */
+static inline void kerf_prefetch_awake(const kerf_dynamics *dynamics, size_t index, size_t offset, size_t size) {
+    enum { AHEAD = 6 };
+    if (index + AHEAD < dynamics->awake.count)
+        kerf_prefetch((const char *)&dynamics->bodies.items[dynamics->awake.items[index + AHEAD]] + offset, size);
 }
 
 /* The execution names a path that is available. */

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "dynamics/dynamics.h"
 
-enum { PAIRS_PER_TASK = 64 };
+enum { PAIRS_PER_TASK = 128 };
 
 #define SAME_SIDE 0.9 /* cosine between an old manifold's normal and the new one's that takes over its forces */
 #define NEAR_GAP 2.0  /* a point's gap counts this much against its nearness to an old point */
@@ -92,7 +92,7 @@ static kerf_placed place_around(const kerf_body *body, const kerf_body *b) {
 
 /* Whether deep patches disagree on the way out. A convex body finds one unless they are opposed. */
 static bool is_pinned(const kerf_contact *contact, const kerf_body *a, const kerf_body *b) {
-    double depth = kerf_contact_margin(b), agreeing = a->shape->convex_count > 1 && b->shape->convex_count > 1 ? 1 : 0;
+    double depth = kerf_contact_margin(b), agreeing = a->form == KERF_MANY_CONVEXES && b->form == KERF_MANY_CONVEXES ? 1 : 0;
     for (uint32_t i = 0; i < contact->count; i++)
         for (uint32_t k = 0; k < i; k++)
             if (kerf_patch_gap(&contact->patches[i]) < -depth && kerf_patch_gap(&contact->patches[k]) < -depth &&
@@ -139,7 +139,15 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
     pair->slack = (float)(contact.count ? real_min(0.5 * margin, 0.015 * b->radius) : contact.clearance - 0.5 * margin);
 }
 
-static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_worker *worker) {
+/* A pair that must be examined, and how far b moves against a in this tick: its centre, and at most any point. */
+typedef struct suspect {
+    uint32_t index;
+    kerf_vec3 path;
+    double travel;
+} suspect;
+
+/* Judges a pair by its bodies' courses. True if it must be examined. */
+static bool is_suspect(const kerf_dynamics *dynamics, kerf_pair *pair, suspect *found) {
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
     double speed, time = dynamics->tick_time, margin = kerf_contact_margin(b);
@@ -147,41 +155,91 @@ static void update_pair(const kerf_dynamics *dynamics, kerf_pair *pair, kerf_wor
     pair->fast = false;
     pair->linked = a->fast || b->fast;
     pair->cover = 0;
-    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) return;
+    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) return false;
 
-    kerf_vec3 path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
-    double travel = speed * time, give = kerf_give_between(a, b);
+    found->path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
+    double travel = found->travel = speed * time, give = kerf_give_between(a, b);
     bool fast = travel > real_max(give, 2 * margin);
     pair->linked |= fast;
     if (!fast) pair->cover = (float)real_max(real_max(give, margin), travel);
-    if (pair->count ? kerf_pair_drift(pair, &course_a, &course_b) + travel >= pair->slack
-                    : !kerf_pair_stays_apart(pair, &course_a, &course_b, time, travel)) {
-        pair->fast = fast;
-        examine(pair, a, b, path, travel, worker);
-        if (fast && !pair->count) pair->fast = !kerf_pair_stays_apart(pair, &course_a, &course_b, time, travel);
-    }
+    if (pair->count ? travel < pair->slack && kerf_pair_drift(pair, &course_a, &course_b) + travel < pair->slack
+                    : kerf_pair_stays_apart(pair, &course_a, &course_b, time, travel))
+        return false;
+    pair->fast = fast;
+    return true;
+}
 
+static void examine_suspect(const kerf_dynamics *dynamics, const suspect *found, kerf_worker *worker) {
+    kerf_pair *pair = &dynamics->pairs.items[found->index];
+    const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
+    examine(pair, a, b, found->path, found->travel, worker);
+    if (!pair->fast || pair->count) return;
+    kerf_course course_a = kerf_body_course(a), course_b = kerf_body_course(b);
+    pair->fast = !kerf_pair_stays_apart(pair, &course_a, &course_b, dynamics->tick_time, found->travel);
+}
+
+static void conclude(const kerf_dynamics *dynamics, uint32_t index, kerf_worker *worker) {
+    kerf_pair *pair = &dynamics->pairs.items[index];
+    if (pair->count != pair->colored) kerf_array_push(worker->recolored, index);
+    if (!pair->count && !pair->fast) return;
+    const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     /* A level has no inside to push it back from, so what is being pressed through one is swept at any speed. */
-    if (!a->shape->convex_count && kerf_pair_depth(pair) > real_max(0.5 * give, 0.002)) pair->fast = true;
-
+    if (a->form == KERF_LEVEL && kerf_pair_depth(pair) > real_max(0.5 * kerf_give_between(a, b), 0.002)) pair->fast = true;
     const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
-    if (kerf_body_is_awake(resting) || resting->motion != KERF_DYNAMIC) return;
-    if (pair->count || pair->fast) kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
+    if (!kerf_body_is_awake(resting) && resting->motion == KERF_DYNAMIC) kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
+}
+
+/* Lists those that must be examined, and is done with the others. */
+static size_t sift_pairs(kerf_dynamics *dynamics, size_t first, size_t end, suspect *suspects, kerf_worker *worker) {
+    enum { AHEAD = 4 };
+    kerf_pair *pairs = dynamics->pairs.items;
+    const kerf_body *bodies = dynamics->bodies.items;
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        if (i + (size_t)2 * AHEAD < dynamics->active_count) {
+            kerf_prefetch(&pairs[i + (size_t)2 * AHEAD], offsetof(kerf_pair, first));
+            kerf_prefetch(&bodies[pairs[i + AHEAD].a], offsetof(kerf_body, shape));
+            kerf_prefetch(&bodies[pairs[i + AHEAD].b], offsetof(kerf_body, shape));
+        }
+        const kerf_body *a = &bodies[pairs[i].a], *b = &bodies[pairs[i].b];
+        if ((a->box_moved || b->box_moved) && !box_overlap(&a->box, &b->box)) {
+            pairs[i].count = 0;
+            pairs[i].fast = false;
+            kerf_array_push(worker->parted, (uint32_t)i);
+        } else if (is_suspect(dynamics, &pairs[i], &suspects[count])) {
+            suspects[count++].index = (uint32_t)i;
+            __builtin_prefetch(&a->hull);
+            __builtin_prefetch(&b->hull);
+            continue;
+        }
+        conclude(dynamics, (uint32_t)i, worker);
+    }
+    return count;
+}
+
+static void prefetch_shapes(const kerf_dynamics *dynamics, const kerf_pair *pair) {
+    kerf_prefetch(kerf_pair_manifolds((kerf_pair *)pair), sizeof(kerf_manifold));
+    const kerf_body *ends[2] = {&dynamics->bodies.items[pair->a], &dynamics->bodies.items[pair->b]};
+    for (size_t k = 0; k < 2; k++) {
+        kerf_prefetch(&ends[k]->family, 64);
+        kerf_prefetch(&ends[k]->shape->parts, 64);
+        kerf_prefetch_convex(ends[k]);
+        if (ends[k]->hull) kerf_prefetch((const char *)ends[k]->hull + 256, 512);
+    }
 }
 
 static void update_pairs(void *context, size_t first, size_t end, uint32_t worker_index) {
     kerf_dynamics *dynamics = context;
     kerf_worker *worker = &dynamics->workers[worker_index];
-    for (size_t i = first; i < end; i++) {
-        kerf_pair *pair = &dynamics->pairs.items[i];
-        const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
-        if ((a->box_moved || b->box_moved) && !box_overlap(&a->box, &b->box)) {
-            pair->count = 0;
-            kerf_array_push(worker->parted, (uint32_t)i);
-        } else {
-            update_pair(dynamics, pair, worker);
+    for (; first < end; first += PAIRS_PER_TASK) {
+        suspect suspects[PAIRS_PER_TASK];
+        size_t count = sift_pairs(dynamics, first, end - first < PAIRS_PER_TASK ? end : first + PAIRS_PER_TASK, suspects, worker);
+        for (size_t i = 0; i <= count; i++) {
+            if (i < count) prefetch_shapes(dynamics, &dynamics->pairs.items[suspects[i].index]);
+            if (!i) continue;
+            examine_suspect(dynamics, &suspects[i - 1], worker);
+            conclude(dynamics, suspects[i - 1].index, worker);
         }
-        if (pair->count != pair->colored) kerf_array_push(worker->recolored, (uint32_t)i);
     }
 }
 

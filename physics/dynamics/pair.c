@@ -44,10 +44,3 @@ bool kerf_pair_stays_apart(const kerf_pair *pair, const kerf_course *a, const ke
     }
     return travel < pair->slack && kerf_pair_drift(pair, a, b) + travel < pair->slack;
 }
-
-bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to) {
-    kerf_vec3 offset = vec3_sub(b->center, a->center), velocity = vec3_sub(b->velocity, a->velocity);
-    double square = vec3_length_squared(velocity);
-    double nearest = square > 0 ? real_clamp(-vec3_dot(offset, velocity) / square, from, to) : from;
-    return vec3_length_squared(vec3_add_scaled(offset, velocity, nearest)) <= reach * reach;
-}

@@ -39,6 +39,7 @@ typedef struct kerf_pair {
     bool fast;    /* this tick, they move too far against each other for manifolds to guard them */
     bool linked;  /* this tick, they may meet in a sweep, so they share an island */
     bool tangled; /* they were put inside each other, and are still being drawn apart */
+    uint8_t colors[KERF_MAX_PATCHES];
     float slack;  /* how far they may drift from where they were last examined; 0 to be examined now */
     float cover;  /* how far they may move against each other this tick, unswept */
 
@@ -48,7 +49,6 @@ typedef struct kerf_pair {
     vec3f axis; /* the normal then, between two convex shapes */
     kerf_witness witness;
 
-    uint8_t colors[KERF_MAX_PATCHES];
     kerf_manifold *more; /* stands in for `first` once there have been several */
     kerf_manifold first;
 
@@ -83,7 +83,12 @@ static inline kerf_vec3 kerf_relative_velocity(const kerf_course *a, const kerf_
 }
 
 /* Whether two centres come within `reach` of each other between two times. */
-bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to);
+static inline bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to) {
+    kerf_vec3 offset = vec3_sub(b->center, a->center), velocity = vec3_sub(b->velocity, a->velocity);
+    double square = vec3_length_squared(velocity);
+    double nearest = square > 0 ? real_clamp(-vec3_dot(offset, velocity) / square, from, to) : from;
+    return vec3_length_squared(vec3_add_scaled(offset, velocity, nearest)) <= reach * reach;
+}
 
 static inline double kerf_mix_friction(const kerf_material *a, const kerf_material *b) {
     return sqrt(a->friction * b->friction);

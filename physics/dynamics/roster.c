@@ -18,6 +18,7 @@ uint32_t kerf_roster_add(kerf_dynamics *dynamics, const kerf_body *body) {
     *added = *body;
     added->awake_index = KERF_NONE;
     added->leaf = kerf_box_tree_insert(kerf_tree_of(dynamics, added), added->box, slot);
+    if (added->motion != KERF_STATIC) dynamics->movers_layers |= added->layers;
     dynamics->resting_hash += kerf_body_hash(added);
     if (added->placed) kerf_array_push(dynamics->placed, slot);
     dynamics->placings++;
@@ -103,6 +104,7 @@ void kerf_roster_reshape(kerf_dynamics *dynamics, uint32_t slot, kerf_shape *sha
         kerf_box_tree_remove(kerf_tree_of(dynamics, body), body->leaf);
         body->motion = motion;
         body->leaf = kerf_box_tree_insert(kerf_tree_of(dynamics, body), body->box, slot);
+        dynamics->movers_layers |= body->layers;
     }
     kerf_shape_release(body->shape);
     body->shape = shape;

@@ -2,26 +2,6 @@
 
 #include "dynamics/joints/ends.h"
 
-/* How many times more easily a body may give at a joint in one way than in another, for floats to solve it well. */
-#define MAX_CONDITION 2000
-
-static bool is_plain_end(const kerf_body *body, const kerf_joint_end *end) {
-    if (!body || body->motion == KERF_STATIC) return true;
-    kerf_vec3 moments = vec3_widen(body->moments);
-    double least = real_min(moments.x, real_min(moments.y, moments.z));
-    return body->motion == KERF_DYNAMIC && !body->lock &&
-           vec3_length_squared(end->anchor) + vec3_largest(moments) < MAX_CONDITION * least;
-}
-
-uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b) {
-    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {[KERF_JOINT_BALL] = KERF_PLAIN_BALL,
-                                                      [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE,
-                                                      [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
-    bool controlled =
-        joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
-    return !controlled && is_plain_end(a, &joint->a) && is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
-}
-
 static void put_row(float row[4], kerf_vec3 v) {
     row[0] = (float)v.x;
     row[1] = (float)v.y;

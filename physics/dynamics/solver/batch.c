@@ -51,7 +51,12 @@ static void load_member(kerf_batch *batch, size_t index) {
 
 static void load_members(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
-    for (size_t i = first; i < end; i++) load_member(context, i);
+    enum { AHEAD = 4 };
+    kerf_batch *batch = context;
+    for (size_t i = first; i < end; i++) {
+        if (i + AHEAD < batch->member_count) kerf_prefetch(kerf_member_body(batch, i + AHEAD), offsetof(kerf_body, material));
+        load_member(batch, i);
+    }
 }
 
 /* The batch's index for one end of a contact. Each contact gets its own copy of a kinematic body, so that lanes and
@@ -94,7 +99,7 @@ static void allocate(kerf_batch *batch) {
     const kerf_kernels *kernels = batch->dynamics->kernels;
     size_t moving = batch->member_count;
     for (size_t i = 0; i < batch->stage_count; i++) moving += count_kinematic_ends(&batch->stages[i]);
-    batch->row_count = batch->padded_count = (moving + KERF_BODY_GROUP - 1) / KERF_BODY_GROUP * KERF_BODY_GROUP;
+    batch->row_count = batch->padded_count = kerf_group_count(moving) * KERF_BODY_GROUP;
     for (kerf_stage *stage = batch->stages; stage < batch->stages + batch->stage_count; stage++) {
         stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
         stage->blocks = kerf_arena_allocate(arena, stage->block_count, kernels->block_size);
@@ -166,7 +171,7 @@ void kerf_member_redirect(kerf_batch *batch, uint32_t member, const kerf_course 
         quat_multiply(quat_from_turn(vec3_scale(spin, -time)), quat_from_turn(vec3_scale(old->spin, time)));
     quat_narrow(progress->turn, quat_multiply(detour, quat_widen(progress->turn)));
     batch->members[member].version++;
-    batch->members[member].off_course = true;
+    kerf_member_leave_course(batch, member);
     /* One that is being stopped keeps its velocity for later. */
     if (batch->velocities[member].moving != 0) kerf_member_accelerate(batch, member, linear, angular);
 }

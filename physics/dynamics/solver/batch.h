@@ -47,11 +47,14 @@ typedef struct kerf_progress {
 
 typedef struct kerf_member {
     uint32_t slot, awake_index, island;
-    vec3f velocity, spin; /* at the start of the tick */
-    float calm_speed, spin_radius;
+    /* Two rows for lanes. */
+    vec3f velocity; /* at the start of the tick */
+    float calm_speed;
+    vec3f spin;
+    float spin_radius;
+
     uint32_t version; /* counts the changes of its course within substeps */
     uint32_t hits;    /* in this substep */
-    bool watched;     /* it is in a fast pair */
     bool off_course;  /* its velocity has changed so much in this tick that any of its pairs may be fast */
     bool strays;      /* out of its box, in this substep */
 } kerf_member;
@@ -104,6 +107,7 @@ typedef struct kerf_batch {
 
     kerf_member *members; /* the dynamic bodies */
     size_t member_count;
+    uint16_t *restless; /* for each group, a bit for each member that is swept: it is in a fast pair, or off course */
     kerf_contact_entry *contacts;
     size_t contact_count;
     kerf_stage *stages;
@@ -142,6 +146,17 @@ static inline size_t kerf_batch_work(const kerf_batch *batch) {
 
 static inline kerf_arena *kerf_batch_arena(const kerf_batch *batch) {
     return &batch->dynamics->workers[batch->worker].arena;
+}
+
+static inline size_t kerf_group_count(size_t bodies) { return (bodies + KERF_BODY_GROUP - 1) / KERF_BODY_GROUP; }
+
+static inline void kerf_member_watch(const kerf_batch *batch, size_t member) {
+    batch->restless[member / KERF_BODY_GROUP] |= (uint16_t)(1U << member % KERF_BODY_GROUP);
+}
+
+static inline void kerf_member_leave_course(const kerf_batch *batch, size_t member) {
+    batch->members[member].off_course = true;
+    kerf_member_watch(batch, member);
 }
 
 static inline kerf_body *kerf_member_body(const kerf_batch *batch, size_t member) {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "dynamics/solver/batch.h"
-#include "math/lanes.h"
+#include "math/double_lanes.h"
 
 enum { LINEAR = LANES_ROW(kerf_twist, linear), ANGULAR = LANES_ROW(kerf_twist, angular) };
 
@@ -89,6 +89,30 @@ static void integrate_velocities(void *context, size_t first, size_t end, uint32
         lanes_scatter(rows.velocity, LINEAR, (lanes4){linear, lanes_splat(1)});
         lanes_scatter(rows.velocity, ANGULAR, (lanes4){angular, nothing.w});
         for (size_t lane = 0; lane < LANE_COUNT; lane++) batch->steps[i + lane] = (kerf_twist){0};
+    }
+}
+
+LANES_INLINE lanes distance_between(lanes3 a, lanes3 b) {
+    lanes3 difference = lanes3_sub(a, b);
+    return lanes_sqrt(lanes3_dot(difference, difference));
+}
+
+/* Pairs were judged by the velocities at the start of the tick. That holds for a body that keeps near to its own. */
+static void find_off_course(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const kerf_batch *batch = context;
+    for (size_t i = first * KERF_BODY_GROUP; i < end * KERF_BODY_GROUP && i < batch->member_count; i += LANE_COUNT) {
+        body_rows rows = rows_from(batch, i);
+        float *members[LANE_COUNT];
+        for (size_t lane = 0; lane < LANE_COUNT; lane++)
+            members[lane] = (float *)&batch->members[i + lane < batch->member_count ? i + lane : i];
+        lanes4 velocity = lanes_gather(members, LANES_ROW(kerf_member, velocity)), spin = lanes_gather(members, LANES_ROW(kerf_member, spin));
+        lanes change = distance_between(lanes_gather(rows.velocity, LINEAR).v, velocity.v) +
+                       distance_between(lanes_gather(rows.velocity, ANGULAR).v, spin.v) * spin.w;
+        for (unsigned off = lanes_below(velocity.w, change); off; off &= off - 1) {
+            size_t member = i + (size_t)__builtin_ctz(off);
+            if (member < batch->member_count) kerf_member_leave_course(batch, member);
+        }
     }
 }
 

@@ -59,7 +59,7 @@ static kerf_course course_of(const sweeper *s, const kerf_body *body, uint32_t m
  * tries every convex of one against the other's. While they are slow for their size, the manifolds part them. */
 static bool is_entangled(const kerf_dynamics *dynamics, const kerf_pair *pair, double speed) {
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
-    if (a->shape->convex_count < 2 || b->shape->convex_count < 2 || speed * dynamics->tick_time > b->radius)
+    if (a->form != KERF_MANY_CONVEXES || b->form != KERF_MANY_CONVEXES || speed * dynamics->tick_time > b->radius)
         return false;
     return kerf_pair_depth(pair) > kerf_contact_margin(b);
 }
@@ -174,20 +174,46 @@ static void find_encounter(const sweeper *s, uint32_t member, double from, bool 
 
 static void find_first_encounters(void *context, size_t first, size_t end, uint32_t worker) {
     const sweeper *s = context;
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end; i++) {
+        if (i + 3 < s->swept_count) {
+            __builtin_prefetch(&kerf_member_body(s->batch, s->swept[i + 3])->links);
+            __builtin_prefetch(kerf_member_body(s->batch, s->swept[i + 2])->links.items);
+            const kerf_links *links = &kerf_member_body(s->batch, s->swept[i + 1])->links;
+            for (size_t k = 0; k < links->count; k++) __builtin_prefetch(&s->batch->dynamics->pairs.items[links->items[k].pair]);
+        }
         find_encounter(s, s->swept[i], 0, true, s->batch->pool ? worker : s->batch->worker);
+    }
 }
 
-static void trace_path(sweeper *s, uint32_t member, double from) {
+static void bound_path(const sweeper *s, uint32_t member, double from) {
     const kerf_body *body = kerf_member_body(s->batch, member);
     kerf_course course = course_of(s, body, member);
     if (from > 0) course = kerf_course_after(&course, from);
     s->next[member].path = box_from_bounds(kerf_body_bounds(body, &course, s->batch->substep - from));
+}
+
+static void note_stray(sweeper *s, uint32_t member) {
+    const kerf_body *body = kerf_member_body(s->batch, member);
     bool *strays = &s->batch->members[member].strays;
     if (*strays ? !s->next[member].indexed : box_holds(&body->box, &s->next[member].path)) return;
     *strays = true;
     s->next[member].indexed = false;
     s->strays[s->stray_count++] = member;
+}
+
+static void trace_path(sweeper *s, uint32_t member, double from) {
+    bound_path(s, member, from);
+    note_stray(s, member);
+}
+
+static void trace_first_paths(void *context, size_t first, size_t end, uint32_t worker) {
+    (void)worker;
+    const sweeper *s = context;
+    for (size_t i = first; i < end; i++) {
+        if (i + 4 < s->swept_count) kerf_prefetch(kerf_member_body(s->batch, s->swept[i + 4]), offsetof(kerf_body, position));
+        if (i + 2 < s->swept_count) kerf_prefetch_convex(kerf_member_body(s->batch, s->swept[i + 2]));
+        bound_path(s, s->swept[i], 0);
+    }
 }
 
 static void index_strays(sweeper *s, kerf_arena *arena) {
@@ -210,6 +236,15 @@ static void enqueue(sweeper *s, uint32_t member) {
 
 static int64_t *allowance_of(const sweeper *s, uint32_t member) {
     return &s->batch->plan->islands[s->batch->members[member].island].sweep_allowance;
+}
+
+static void renew_allowances(const sweeper *s) {
+    const kerf_batch *batch = s->batch;
+    for (uint32_t i = 0; i < batch->member_count; i++) {
+        int64_t bodies = batch->plan->islands[batch->members[i].island].body_count;
+        *allowance_of(s, i) = WORK_PER_ISLAND / batch->substeps + bodies * (WORK_PER_MEMBER / batch->substeps);
+        batch->members[i].hits = 0;
+    }
 }
 
 static void search_again(sweeper *s, uint32_t member, double from) {
@@ -281,27 +316,11 @@ static void meet(sweeper *s, uint32_t member) {
     search_again(s, member, time);
 }
 
-static float distance_between(vec3f a, vec3f b) {
-    float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
-    return sqrtf(x * x + y * y + z * z);
-}
-
-/* Pairs were judged by the velocities at the start of the tick. That holds for a body that keeps near to its own. */
-static bool is_off_course(const kerf_member *member, const kerf_twist *velocity) {
-    return member->off_course || distance_between(velocity->linear, member->velocity) +
-                                         distance_between(velocity->angular, member->spin) * member->spin_radius >
-                                     member->calm_speed;
-}
-
 void kerf_sweep_fast_bodies(kerf_batch *batch) {
     sweeper s = {.batch = batch, .swept = batch->swept};
-    for (uint32_t i = 0; i < batch->member_count; i++) {
-        kerf_member *member = &batch->members[i];
-        member->off_course = is_off_course(member, &batch->velocities[i]);
-        member->strays = false;
-        member->hits = 0;
-        if (member->watched || member->off_course) s.swept[s.swept_count++] = i;
-    }
+    for (uint32_t group = 0; group < kerf_group_count(batch->member_count); group++)
+        for (unsigned bits = batch->restless[group]; bits; bits &= bits - 1)
+            s.swept[s.swept_count++] = group * KERF_BODY_GROUP + (uint32_t)__builtin_ctz(bits);
     if (!s.swept_count) return;
 
     kerf_arena *arena = kerf_batch_arena(batch);
@@ -309,12 +328,13 @@ void kerf_sweep_fast_bodies(kerf_batch *batch) {
     if (!batch->encounters) batch->encounters = KERF_ARENA_NEW(arena, encounter, batch->member_count);
     s.next = batch->encounters;
     s.queue = kerf_queue_make(arena, batch->member_count);
-    for (uint32_t i = 0; i < batch->member_count; i++) *allowance_of(&s, i) = WORK_PER_ISLAND / batch->substeps;
-    for (uint32_t i = 0; i < batch->member_count; i++) *allowance_of(&s, i) += WORK_PER_MEMBER / batch->substeps;
-    for (size_t i = 0; i < s.swept_count; i++) trace_path(&s, s.swept[i], 0);
+    kerf_pool_run(batch->pool, s.swept_count, SWEEPS_PER_TASK, trace_first_paths, &s);
+    for (size_t i = 0; i < s.swept_count; i++) note_stray(&s, s.swept[i]);
     index_strays(&s, arena);
     kerf_pool_run(batch->pool, s.swept_count, SWEEPS_PER_TASK, find_first_encounters, &s);
     for (size_t i = 0; i < s.swept_count; i++) enqueue(&s, s.swept[i]);
+    if (s.queue.count) renew_allowances(&s);
     while (s.queue.count) meet(&s, kerf_queue_first(&s.queue));
+    for (size_t i = 0; i < s.stray_count; i++) batch->members[s.strays[i]].strays = false;
     kerf_bvh_free(&s.tree);
 }

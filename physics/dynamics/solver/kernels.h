@@ -17,7 +17,7 @@ typedef struct kerf_kernels {
     size_t (*joint_block_size)(size_t rows);
 
     /* Over a batch's groups of KERF_BODY_GROUP bodies. */
-    kerf_task *integrate_velocities, *integrate_positions;
+    kerf_task *integrate_velocities, *find_off_course, *integrate_positions;
 
     kerf_pass_kernels start;  /* fills the blocks in, and applies the last tick's forces */
     kerf_pass_kernels solve;  /* softly, pushing errors back */

@@ -61,6 +61,7 @@ static void run_batch(kerf_batch *batch, kerf_pool *pool, uint32_t worker) {
         for (kerf_guest *guest = batch->guests; guest; guest = guest->next) guest->advance(guest, batch);
         kerf_bounce(batch, false);
         run_stages(batch, kerf_joints_solve, kernels->solve);
+        run_bodies(batch, kernels->find_off_course);
         kerf_sweep_fast_bodies(batch);
         kerf_bounce(batch, true);
         run_bodies(batch, kernels->integrate_positions);
@@ -112,10 +113,11 @@ static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const
     /* How it has moved counts for more than its velocity: one that is being pushed out of an overlap has none, and one
      * that is wedged keeps a little that takes it nowhere. */
     double moved = vec3_length(shift) + 2 * vec3_length(quat_vector(turn)) * body->radius;
-    bool calm = real_max(moved / dynamics->tick_time, 0.25 * speed_of(body)) <
+    double speed = speed_of(body);
+    bool calm = real_max(moved / dynamics->tick_time, 0.25 * speed) <
                 CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
     /* What keeps gaining speed is starting to topple or roll, however slow it is so far. */
-    bool gaining = speed_of(body) > real_max(before, NOISE_SPEED);
+    bool gaining = speed > real_max(before, NOISE_SPEED);
     body->calm_ticks = calm ? body->calm_ticks + (!gaining && body->calm_ticks < UINT32_MAX) : 0;
 }
 
@@ -124,6 +126,7 @@ static void finish_bodies(void *context, size_t first, size_t end, uint32_t work
     const kerf_plan *plan = context;
     const kerf_dynamics *dynamics = plan->dynamics;
     for (size_t i = first; i < end; i++) {
+        kerf_prefetch_awake(dynamics, i, 0, offsetof(kerf_body, axes));
         kerf_body *body = &dynamics->bodies.items[dynamics->awake.items[i]];
         if (body->motion == KERF_DYNAMIC) {
             finish_dynamic(dynamics, body, &plan->outcomes[i]);

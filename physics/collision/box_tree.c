@@ -6,8 +6,10 @@ enum {
     MAX_HEIGHT = 192,
     MAX_IMBALANCE = 3,    /* between two siblings' heights, before a rotation */
     MAX_SPLIT_DEPTH = 40, /* below it a rebuild splits by count, so that clustered boxes stay within the height */
-    REBUILD_SHARE = 8     /* a rebuild pays once one leaf in this many moves */
+    REBUILD_SHARE = 8     /* going over the whole tree pays once one leaf in this many moves */
 };
+
+#define MOST_SPRAWL 1.1 /* by which its branches may grow before it is built anew */
 
 static float surface(kerf_box box) {
     float x = box.high.x - box.low.x, y = box.high.y - box.low.y, z = box.high.z - box.low.z;
@@ -155,6 +157,17 @@ static spot *take_apart(kerf_box_tree *tree, uint32_t index, spot *spots) {
     return spots + 1;
 }
 
+/* Fits the branches to their leaves again. Returns the sum of their girths, which a search's cost grows with. */
+static double refit(kerf_box_node *nodes, uint32_t index) {
+    kerf_box_node *node = &nodes[index];
+    if (!node->height) return 0;
+    __builtin_prefetch(&nodes[node->children[1]]);
+    double below = refit(nodes, node->children[0]);
+    below += refit(nodes, node->children[1]);
+    node->box = box_union(nodes[node->children[0]].box, nodes[node->children[1]].box);
+    return below + box_girth(node->box);
+}
+
 void kerf_box_tree_move(kerf_box_tree *tree, const kerf_box_move *moves, size_t count, kerf_arena *scratch) {
     bool rebuild = count > REBUILD_SHARE && count * REBUILD_SHARE > tree->leaf_count;
     for (size_t i = 0; i < count; i++) {
@@ -162,10 +175,11 @@ void kerf_box_tree_move(kerf_box_tree *tree, const kerf_box_move *moves, size_t 
         tree->nodes.items[moves[i].leaf].box = moves[i].box;
         if (!rebuild) attach(tree, moves[i].leaf);
     }
-    if (!rebuild) return;
+    if (!rebuild || refit(tree->nodes.items, tree->root) < MOST_SPRAWL * tree->built_girth) return;
     spot *spots = KERF_ARENA_NEW(scratch, spot, tree->leaf_count);
     take_apart(tree, tree->root, spots);
     replace_child(tree, KERF_NONE, KERF_NONE, build(tree, spots, tree->leaf_count, 0));
+    tree->built_girth = refit(tree->nodes.items, tree->root);
 }
 
 void kerf_box_tree_query(const kerf_box_tree *tree, kerf_box box, kerf_indices *found) {
@@ -209,6 +223,7 @@ void kerf_box_tree_trace(const kerf_box_tree *tree, const kerf_beam *beam, kerf_
 void kerf_box_tree_copy(kerf_box_tree *to, const kerf_box_tree *from) {
     kerf_array_copy(to->nodes, from->nodes);
     kerf_array_copy(to->spare, from->spare);
+    to->built_girth = from->built_girth;
     to->root = from->root;
     to->leaf_count = from->leaf_count;
 }

@@ -18,6 +18,7 @@ typedef struct kerf_box_tree {
     kerf_indices spare;
     uint32_t root;
     size_t leaf_count;
+    double built_girth; /* of all its branches, when it was last built whole */
 } kerf_box_tree;
 
 typedef struct kerf_box_move {
@@ -28,7 +29,7 @@ typedef struct kerf_box_move {
 /* Returns the leaf, which names the box until it is removed. */
 uint32_t kerf_box_tree_insert(kerf_box_tree *tree, kerf_box box, uint32_t item);
 void kerf_box_tree_remove(kerf_box_tree *tree, uint32_t leaf);
-/* Moves a few leaves one by one, and builds the tree anew for many. */
+/* Moves a few leaves one by one. For many it fits the branches again, or builds them anew if they have sprawled. */
 void kerf_box_tree_move(kerf_box_tree *tree, const kerf_box_move *moves, size_t count, kerf_arena *scratch);
 /* Appends the items whose boxes overlap this one. */
 void kerf_box_tree_query(const kerf_box_tree *tree, kerf_box box, kerf_indices *found);

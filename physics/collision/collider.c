@@ -156,6 +156,18 @@ void kerf_elements_near(const kerf_shape *shape, kerf_bounds bounds, kerf_indice
         kerf_array_push(*found, 0);
 }
 
+void kerf_elements_prefetch(const kerf_shape *shape, const kerf_indices *elements) {
+    for (size_t i = 0; i < elements->count; i++) {
+        size_t element = elements->items[i];
+        if (shape->convex_count) {
+            __builtin_prefetch(shape->convexes[element].hull);
+            continue;
+        }
+        __builtin_prefetch(&shape->level->across[3 * element]);
+        for (size_t k = 0; k < 3; k++) __builtin_prefetch(&shape->level->vertices[shape->level->triangles[3 * element + k]]);
+    }
+}
+
 static kerf_bounds hull_bounds(const kerf_convex *convex, const mat3 *turn, kerf_vec3 center) {
     const kerf_hull *hull = convex->hull;
     const mat3 rows = mat3_transpose(*turn);

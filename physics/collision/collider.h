@@ -65,6 +65,8 @@ void kerf_feature_find(const kerf_collider *collider, kerf_vec3 direction, kerf_
 
 /* Appends the shape's elements that may overlap bounds in its own frame. */
 void kerf_elements_near(const kerf_shape *shape, kerf_bounds bounds, kerf_indices *found);
+/* Asks for their memory. */
+void kerf_elements_prefetch(const kerf_shape *shape, const kerf_indices *elements);
 /* A convex's least bounds, with its shape turned and moved. */
 kerf_bounds kerf_turned_convex_bounds(const kerf_convex *convex, const mat3 *turn, kerf_vec3 origin);
 /* A convex's bounds in another placed shape's own frame. */

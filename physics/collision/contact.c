@@ -97,6 +97,7 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
     scratch->of_a.count = 0;
     kerf_elements_near(query->a.shape, bounds_grown(kerf_collider_bounds_in(b, &query->a), query->reach),
                        &scratch->of_a);
+    kerf_elements_prefetch(query->a.shape, &scratch->of_a);
     size_t first = scratch->found.count;
     for (size_t i = 0; i < scratch->of_a.count; i++) {
         kerf_collider a;

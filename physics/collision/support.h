@@ -3,14 +3,8 @@
 #ifndef KERF_COLLISION_SUPPORT_H
 #define KERF_COLLISION_SUPPORT_H
 
-#if defined(__x86_64__)
-#define KERF_LANES_SSE2
-#elif defined(__aarch64__)
-#define KERF_LANES_NEON
-#endif
-
 #include "collision/collider.h"
-#include "math/double_lanes.h"
+#include "math/base_lanes.h"
 
 _Static_assert(KERF_HULL_GROUP % LANE_COUNT == 0 && KERF_MAX_HULL_VERTICES <= 64, "one bit for each vertex");
 

@@ -3,10 +3,6 @@
 
 enum { BODIES_PER_TASK = 256, QUERIES_PER_TASK = 32 };
 
-static double girth(kerf_box box) {
-    return (box.high.x - box.low.x) + (box.high.y - box.low.y) + (box.high.z - box.low.z);
-}
-
 /* Lists the body's new box, if it needs one: it would leave its own in this tick, or has slowed down in a large one. */
 static void fit_box(kerf_dynamics *dynamics, uint32_t slot, kerf_worker *worker) {
     kerf_body *body = &dynamics->bodies.items[slot];
@@ -18,8 +14,8 @@ static void fit_box(kerf_dynamics *dynamics, uint32_t slot, kerf_worker *worker)
     kerf_box tight = box_from_bounds(needed);
     double room = body->motion == KERF_STATIC ? 0 : real_min(0.1 * body->radius, 0.1);
     kerf_vec3 lead = travel < body->radius ? vec3_scale(course.velocity, time) : VEC3_ZERO;
-    double wanted = girth(tight) + 6 * room + fabs(lead.x) + fabs(lead.y) + fabs(lead.z);
-    if (!body->placed && box_holds(&body->box, &tight) && girth(body->box) <= 1.25 * wanted) return;
+    double wanted = box_girth(tight) + 6 * room + fabs(lead.x) + fabs(lead.y) + fabs(lead.z);
+    if (!body->placed && box_holds(&body->box, &tight) && box_girth(body->box) <= 1.25 * wanted) return;
     body->placed = false;
     kerf_array_push(worker->moves, (kerf_box_move){slot, box_from_bounds(bounds_swept(bounds_grown(needed, room), lead))});
 }

@@ -204,6 +204,7 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     plan->seats = KERF_ARENA_NEW(&dynamics->arena, kerf_seat, dynamics->awake.count);
     plan->islands = KERF_ARENA_ZEROED(&dynamics->arena, kerf_island, dynamics->awake.count);
     kerf_survey found = kerf_survey_awake(dynamics, plan->islands);
+    plan->seeds = found.seeds;
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
     deal_guests(dynamics, plan);

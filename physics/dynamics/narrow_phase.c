@@ -224,7 +224,7 @@ static void prefetch_shapes(const kerf_dynamics *dynamics, const kerf_pair *pair
         kerf_prefetch(&ends[k]->family, 64);
         kerf_prefetch(&ends[k]->shape->parts, 64);
         kerf_prefetch_convex(ends[k]);
-        if (ends[k]->hull) kerf_prefetch((const char *)ends[k]->hull + 256, 512);
+        if (ends[k]->hull) kerf_prefetch((const char *)ends[k]->hull + 256, 640);
     }
 }
 

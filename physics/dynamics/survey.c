@@ -139,6 +139,7 @@ static void read_joint(surveyor *s, uint32_t index, tie *made, kerf_keyed *keyed
     if (joint->type != KERF_JOINT_GRAB) made->load = (float)real_min(load, KERF_MAX_FORCE);
 
     uint64_t kind = kerf_plain_joint_rows(joint, a, b);
+    if (kind) kerf_plain_joint_load(joint, a, b, &s->found.seeds[index]);
     if (kind && made->fixed) kind |= KERF_JOINT_KEY_FIXED;
     *keyed = (kerf_keyed){(uint64_t)made->owner << KERF_JOINT_KEY_BATCH_SHIFT | (uint64_t)joint->stage << KERF_JOINT_KEY_STAGE_SHIFT | kind, index};
     if (joint->break_force > 0 || joint->break_torque > 0) s->brittle[s->brittle_count++] = index;
@@ -148,7 +149,7 @@ static void read_joints(void *context, size_t first, size_t end, uint32_t worker
     (void)worker;
     surveyor *s = context;
     for (size_t i = first; i < end; i++) {
-        if (!s->candidates && i + AHEAD < s->dynamics->joints.count) kerf_prefetch(&s->dynamics->joints.items[i + AHEAD], offsetof(kerf_joint, forces));
+        if (!s->candidates && i + AHEAD < s->dynamics->joints.count) kerf_prefetch(&s->dynamics->joints.items[i + AHEAD], offsetof(kerf_joint, forces[KERF_FORCE_MOTOR + 3]));
         read_joint(s, s->candidates ? s->candidates[i] : (uint32_t)i, &s->ties[i], &s->found.joints[i]);
     }
 }
@@ -200,6 +201,7 @@ static void survey_joints(surveyor *s, kerf_island *islands) {
     s->ties = KERF_ARENA_NEW(&dynamics->arena, tie, count);
     s->brittle = KERF_ARENA_NEW(&dynamics->arena, uint32_t, count);
     found->joints = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, count);
+    found->seeds = KERF_ARENA_NEW(&dynamics->arena, kerf_joint_seed, dynamics->joints.count);
     kerf_pool_run(dynamics->pool, count, CHUNK, read_joints, s);
     for (size_t i = 0; i < count; i++) {
         const tie *made = &s->ties[i];

@@ -25,6 +25,7 @@ typedef struct kerf_survey {
     size_t count;
     kerf_keyed *joints; /* with a dynamic one of its bodies where the batch will be */
     size_t joint_count;
+    struct kerf_joint_seed *seeds; /* of the plain ones, by their indices */
     uint32_t *parents; /* the bodies' sets */
     float *loads;
     bool *watched; /* it is in a fast pair */

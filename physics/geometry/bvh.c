@@ -1,17 +1,25 @@
 #include "geometry/bvh.h"
 
 #include "base/memory.h"
+#include "math/base_lanes.h"
 
 #define LEAF 0x80000000U
 
 /* Below this depth, items are halved by their count, so that no input makes the tree deep. */
 enum { MAX_SPATIAL_DEPTH = 48 };
 
-/* Nodes are stored depth first, so a branch's first child follows it. */
+enum { BRANCHES = 4 };
+
+/* The boxes of its branches, laid out for lanes. A branch that it lacks has an empty one. */
 typedef struct kerf_bvh_node {
-    kerf_box box;
-    uint32_t link; /* LEAF and an item, or the node after all of a branch's descendants */
+    float low[3][BRANCHES], high[3][BRANCHES];
+    uint32_t links[BRANCHES]; /* LEAF and an item; a node; or 0 for nothing */
 } kerf_bvh_node;
+
+typedef struct leaf {
+    kerf_box box;
+    uint32_t item;
+} leaf;
 
 static kerf_box relative_box(kerf_bounds bounds, kerf_vec3 origin) {
     const kerf_vec3 limit = {1e30, 1e30, 1e30};
@@ -20,12 +28,12 @@ static kerf_box relative_box(kerf_bounds bounds, kerf_vec3 origin) {
     return box_from_bounds((kerf_bounds){low, high});
 }
 
-static inline kerf_vec3 twice_center(const kerf_bvh_node *leaf) {
-    return vec3_add(vec3_widen(leaf->box.low), vec3_widen(leaf->box.high));
+static inline kerf_vec3 twice_center(const leaf *one) {
+    return vec3_add(vec3_widen(one->box.low), vec3_widen(one->box.high));
 }
 
 /* Moves the leaves on one side of the middle of their longest extent to the front, and counts them. */
-static size_t partition(kerf_bvh_node *leaves, size_t count) {
+static size_t partition(leaf *leaves, size_t count) {
     kerf_bounds centers = BOUNDS_EMPTY;
     for (size_t i = 0; i < count; i++) centers = bounds_with(centers, twice_center(&leaves[i]));
     kerf_vec3 half = bounds_half(centers);
@@ -34,38 +42,76 @@ static size_t partition(kerf_bvh_node *leaves, size_t count) {
     size_t front = 0;
     for (size_t i = 0; i < count; i++) {
         if (vec3_at(twice_center(&leaves[i]), axis) >= middle) continue;
-        kerf_bvh_node leaf = leaves[i];
+        leaf moved = leaves[i];
         leaves[i] = leaves[front];
-        leaves[front++] = leaf;
+        leaves[front++] = moved;
     }
     return front;
 }
 
-static void add_subtree(kerf_bvh *bvh, kerf_bvh_node *leaves, size_t count, int depth) {
-    kerf_bvh_node *node = &bvh->nodes[bvh->node_count++];
-    if (count == 1) {
-        *node = *leaves;
-        return;
+typedef struct range {
+    leaf *leaves;
+    size_t count;
+    int depth;
+} range;
+
+/* Halves the largest range until there are enough, keeping them in order. Returns how many. */
+static size_t divide(range ranges[BRANCHES]) {
+    size_t count = 1;
+    for (; count < BRANCHES; count++) {
+        size_t largest = 0;
+        for (size_t k = 1; k < count; k++) largest = ranges[k].count > ranges[largest].count ? k : largest;
+        range whole = ranges[largest];
+        if (whole.count == 1) break;
+        size_t front = whole.count > 2 && whole.depth < MAX_SPATIAL_DEPTH ? partition(whole.leaves, whole.count) : 0;
+        if (front == 0 || front == whole.count) front = whole.count / 2;
+        for (size_t k = count; k > largest + 1; k--) ranges[k] = ranges[k - 1];
+        ranges[largest] = (range){whole.leaves, front, whole.depth + 1};
+        ranges[largest + 1] = (range){whole.leaves + front, whole.count - front, whole.depth + 1};
     }
-    size_t front = count > 2 && depth < MAX_SPATIAL_DEPTH ? partition(leaves, count) : 0;
-    if (front == 0 || front == count) front = count / 2;
-    add_subtree(bvh, leaves, front, depth + 1);
-    const kerf_bvh_node *second = &bvh->nodes[bvh->node_count];
-    add_subtree(bvh, leaves + front, count - front, depth + 1);
-    *node = (kerf_bvh_node){box_union(node[1].box, second->box), (uint32_t)bvh->node_count};
+    return count;
+}
+
+/* Returns the box around it. */
+static kerf_box add_node(kerf_bvh *bvh, range whole) {
+    static const kerf_box nothing = {{HUGE_VALF, HUGE_VALF, HUGE_VALF}, {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
+    kerf_bvh_node *node = &bvh->nodes[bvh->node_count++];
+    range ranges[BRANCHES] = {whole};
+    size_t count = divide(ranges);
+    kerf_box all = nothing;
+    for (size_t k = 0; k < BRANCHES; k++) {
+        node->links[k] = k >= count ? 0 : ranges[k].count == 1 ? LEAF | ranges[k].leaves->item : (uint32_t)bvh->node_count;
+        kerf_box box = k >= count ? nothing : ranges[k].count == 1 ? ranges[k].leaves->box : add_node(bvh, ranges[k]);
+        const float low[3] = {box.low.x, box.low.y, box.low.z}, high[3] = {box.high.x, box.high.y, box.high.z};
+        for (size_t axis = 0; axis < 3; axis++) {
+            node->low[axis][k] = low[axis];
+            node->high[axis][k] = high[axis];
+        }
+        all = box_union(all, box);
+    }
+    return all;
+}
+
+/* Into room for as many nodes as there are items. */
+static kerf_bvh build(const kerf_bounds *items, size_t count, kerf_bvh_node *nodes, kerf_arena *scratch) {
+    kerf_bounds all = BOUNDS_EMPTY;
+    for (size_t i = 0; i < count; i++) all = bounds_union(all, items[i]);
+    kerf_bvh bvh = {nodes, 0, bounds_center(all)};
+    leaf *leaves = KERF_ARENA_NEW(scratch, leaf, count);
+    for (size_t i = 0; i < count; i++) leaves[i] = (leaf){relative_box(items[i], bvh.origin), (uint32_t)i};
+    add_node(&bvh, (range){leaves, count, 0});
+    return bvh;
 }
 
 kerf_bvh kerf_bvh_build(const kerf_bounds *items, size_t count, kerf_arena *scratch) {
     if (!count) return (kerf_bvh){0};
-    kerf_bounds all = BOUNDS_EMPTY;
-    for (size_t i = 0; i < count; i++) all = bounds_union(all, items[i]);
-    kerf_bvh bvh = {KERF_NEW(kerf_bvh_node, 2 * count - 1), 0, bounds_center(all)};
-    kerf_bvh_node *leaves = KERF_ARENA_NEW(scratch, kerf_bvh_node, count);
-    for (size_t i = 0; i < count; i++) {
-        leaves[i] = (kerf_bvh_node){relative_box(items[i], bvh.origin), LEAF | (uint32_t)i};
-    }
-    add_subtree(&bvh, leaves, count, 0);
+    kerf_bvh bvh = build(items, count, kerf_reallocate(NULL, count, sizeof *bvh.nodes), scratch);
+    bvh.nodes = kerf_reallocate(bvh.nodes, bvh.node_count, sizeof *bvh.nodes);
     return bvh;
+}
+
+kerf_bvh kerf_bvh_build_in(const kerf_bounds *items, size_t count, kerf_arena *arena) {
+    return count ? build(items, count, KERF_ARENA_NEW(arena, kerf_bvh_node, count), arena) : (kerf_bvh){0};
 }
 
 void kerf_bvh_free(kerf_bvh *bvh) {
@@ -73,36 +119,63 @@ void kerf_bvh_free(kerf_bvh *bvh) {
     *bvh = (kerf_bvh){0};
 }
 
+typedef struct query {
+    const kerf_bvh_node *nodes;
+    lanes low[3], high[3];
+    kerf_indices *found;
+} query;
+
+static void query_node(const query *q, const kerf_bvh_node *node) {
+    unsigned missed = 0;
+    for (size_t k = 0; k < BRANCHES; k += LANE_COUNT)
+        for (size_t axis = 0; axis < 3; axis++)
+            missed |= (lanes_below(q->high[axis], lanes_load(&node->low[axis][k])) |
+                       lanes_below(lanes_load(&node->high[axis][k]), q->low[axis])) << k;
+    for (unsigned met = ~missed & ((1U << BRANCHES) - 1); met; met &= met - 1) {
+        uint32_t link = node->links[__builtin_ctz(met)];
+        if (link & LEAF)
+            kerf_array_push(*q->found, link & ~LEAF);
+        else if (link)
+            query_node(q, &q->nodes[link]);
+    }
+}
+
 void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found) {
+    if (!bvh->node_count) return;
     kerf_box box = relative_box(bounds, bvh->origin);
-    for (size_t at = 0; at < bvh->node_count;) {
-        const kerf_bvh_node *node = &bvh->nodes[at++];
-        bool overlaps = box_overlap(&node->box, &box);
-        if (node->link & LEAF) {
-            if (overlaps) kerf_array_push(*found, node->link & ~LEAF);
-        } else if (!overlaps) {
-            at = node->link;
+    query q = {bvh->nodes, {lanes_splat(box.low.x), lanes_splat(box.low.y), lanes_splat(box.low.z)},
+               {lanes_splat(box.high.x), lanes_splat(box.high.y), lanes_splat(box.high.z)}, found};
+    query_node(&q, bvh->nodes);
+}
+
+static double entry_of(const kerf_bvh *bvh, const kerf_beam *beam, const kerf_bvh_node *node, size_t k) {
+    kerf_vec3 low = vec3(node->low[0][k], node->low[1][k], node->low[2][k]), high = vec3(node->high[0][k], node->high[1][k], node->high[2][k]);
+    return beam_entry(beam, (kerf_bounds){vec3_add(low, bvh->origin), vec3_add(high, bvh->origin)});
+}
+
+static void trace(const kerf_bvh *bvh, const kerf_bvh_node *node, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
+    double entries[BRANCHES];
+    uint32_t links[BRANCHES];
+    size_t count = 0;
+    for (size_t k = 0; k < BRANCHES && node->links[k]; k++) {
+        double entry = entry_of(bvh, beam, node, k);
+        if (!(entry <= beam->length)) continue;
+        size_t at = count++;
+        for (; at && entries[at - 1] > entry; at--) {
+            entries[at] = entries[at - 1];
+            links[at] = links[at - 1];
         }
+        entries[at] = entry;
+        links[at] = node->links[k];
     }
-}
-
-static double entry_of(const kerf_bvh *bvh, const kerf_beam *beam, uint32_t node) {
-    kerf_bounds box = box_bounds(bvh->nodes[node].box);
-    return beam_entry(beam, (kerf_bounds){vec3_add(box.low, bvh->origin), vec3_add(box.high, bvh->origin)});
-}
-
-static void trace(const kerf_bvh *bvh, uint32_t node, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
-    if (bvh->nodes[node].link & LEAF) {
-        visit(context, bvh->nodes[node].link & ~LEAF);
-        return;
+    for (size_t k = 0; k < count && entries[k] <= beam->length; k++) {
+        if (links[k] & LEAF)
+            visit(context, links[k] & ~LEAF);
+        else
+            trace(bvh, &bvh->nodes[links[k]], beam, visit, context);
     }
-    uint32_t link = bvh->nodes[node + 1].link, children[2] = {node + 1, link & LEAF ? node + 2 : link};
-    double entries[2] = {entry_of(bvh, beam, children[0]), entry_of(bvh, beam, children[1])};
-    size_t nearer = entries[1] < entries[0];
-    if (entries[nearer] <= beam->length) trace(bvh, children[nearer], beam, visit, context);
-    if (entries[1 - nearer] <= beam->length) trace(bvh, children[1 - nearer], beam, visit, context);
 }
 
 void kerf_bvh_trace(const kerf_bvh *bvh, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
-    if (bvh->node_count && entry_of(bvh, beam, 0) <= beam->length) trace(bvh, 0, beam, visit, context);
+    if (bvh->node_count) trace(bvh, bvh->nodes, beam, visit, context);
 }

@@ -17,6 +17,8 @@ typedef struct kerf_bvh {
 /* The same bounds always give the same tree. */
 kerf_bvh kerf_bvh_build(const kerf_bounds *items, size_t count, kerf_arena *scratch);
 void kerf_bvh_free(kerf_bvh *bvh);
+/* One that lives in the arena, and is not freed. */
+kerf_bvh kerf_bvh_build_in(const kerf_bounds *items, size_t count, kerf_arena *arena);
 
 /* Appends the items whose bounds may overlap `bounds`, in an order that depends on the tree alone. */
 void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found);

@@ -45,13 +45,14 @@ static size_t padded_count(size_t vertex_count) {
 static hull_block allocate_hull(uint32_t vertex_count, uint32_t face_count, size_t corner_count) {
     size_t size = sizeof(kerf_hull) + (padded_count(vertex_count) + vertex_count) * sizeof(vec3f) +
                   face_count * sizeof(kerf_hull_face) + (vertex_count + 1) * sizeof(uint16_t) + 2 * corner_count;
+    size += size % sizeof(float);
     hull_block block = {.hull = kerf_reallocate(NULL, 1, size)};
     block.columns = (float *)(block.hull + 1);
     block.faces = (kerf_hull_face *)(block.columns + 3 * padded_count(vertex_count));
-    block.vertices = (vec3f *)(block.faces + face_count);
-    block.fan_starts = (uint16_t *)(block.vertices + vertex_count);
+    block.fan_starts = (uint16_t *)(block.faces + face_count);
     block.fans = (uint8_t *)(block.fan_starts + vertex_count + 1);
     block.corners = block.fans + corner_count;
+    block.vertices = (vec3f *)(void *)((char *)block.hull + size) - vertex_count;
     *block.hull = (kerf_hull){.vertex_count = vertex_count,
                               .face_count = face_count,
                               .vertices = block.vertices,

@@ -65,6 +65,10 @@ static inline kerf_box box_union(kerf_box a, kerf_box b) {
                       {float_max(a.high.x, b.high.x), float_max(a.high.y, b.high.y), float_max(a.high.z, b.high.z)}};
 }
 
+static inline double box_girth(kerf_box box) {
+    return (box.high.x - box.low.x) + (box.high.y - box.low.y) + (box.high.z - box.low.z);
+}
+
 /* Without branches: in a tree, each comparison is a coin toss. */
 static inline bool box_overlap(const kerf_box *a, const kerf_box *b) {
     return (a->low.x <= b->high.x) & (b->low.x <= a->high.x) & (a->low.y <= b->high.y) & (b->low.y <= a->high.y) &

@@ -42,14 +42,14 @@ static inline kerf_pose kerf_end_pose(const kerf_batch *batch, const kerf_joint_
                        quat_multiply(quat_widen(progress->turn), body->rotation)};
 }
 
-/* The error up to which it is pushed together at full strength. A kinematic body is free to give energy, and what a
- * load stretches is no jolt. */
-static inline double kerf_joint_stiff_error(const kerf_batch *batch, const kerf_joint *joint) {
-    const kerf_body *a = kerf_end_body(batch, &joint->a), *b = kerf_end_body(batch, &joint->b);
-    if (b->motion == KERF_KINEMATIC || (a && a->motion == KERF_KINEMATIC)) return KERF_JOINT_MAX_ERROR;
-    double acceleration = vec3_length(joint->force) * (b->inverse_mass + (a ? a->inverse_mass : 0));
-    return KERF_JOINT_STIFF_ERROR + acceleration * batch->substep * batch->substep /
-                                        (KERF_JOINT_STIFFNESS * kerf_mending_share(batch->dynamics));
+/* What its force gave its bodies against each other in the last tick. */
+static inline double kerf_joint_acceleration(const kerf_joint *joint, const kerf_body *a, const kerf_body *b) {
+    return vec3_length(joint->force) * (b->inverse_mass + (a ? a->inverse_mass : 0));
+}
+
+/* How far a joint stretches for each unit of that. It is no jolt, and so is pushed back at full strength too. */
+static inline double kerf_joint_stretchiness(const kerf_batch *batch) {
+    return batch->substep * batch->substep / (KERF_JOINT_STIFFNESS * kerf_mending_share(batch->dynamics));
 }
 
 #endif

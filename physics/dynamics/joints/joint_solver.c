@@ -303,6 +303,13 @@ void kerf_joints_relax(void *context, size_t first, size_t end, uint32_t worker)
     each_joint(context, first, end, relax_joint);
 }
 
+/* A kinematic body is free to give energy. */
+static double stiff_error(const kerf_batch *batch, const kerf_joint *joint) {
+    const kerf_body *a = kerf_end_body(batch, &joint->a), *b = kerf_end_body(batch, &joint->b);
+    if (b->motion == KERF_KINEMATIC || (a && a->motion == KERF_KINEMATIC)) return KERF_JOINT_MAX_ERROR;
+    return KERF_JOINT_STIFF_ERROR + kerf_joint_acceleration(joint, a, b) * kerf_joint_stretchiness(batch);
+}
+
 void kerf_joints_load(kerf_joint_stage *stage) {
     kerf_batch *batch = stage->batch;
     kerf_arena *arena = kerf_batch_arena(batch);
@@ -313,7 +320,7 @@ void kerf_joints_load(kerf_joint_stage *stage) {
         stage->joints[i] = (kerf_joint_work){.joint = joint,
                                              .member_a = kerf_end_member(batch, &joint->a),
                                              .member_b = kerf_end_member(batch, &joint->b),
-                                             .stiff_error = kerf_joint_stiff_error(batch, joint),
+                                             .stiff_error = stiff_error(batch, joint),
                                              .set.rows = KERF_ARENA_NEW(arena, kerf_row, rows),
                                              .matrix = KERF_ARENA_NEW(arena, double, rows *rows)};
     }

@@ -15,16 +15,15 @@ static kerf_pose start_pose(const kerf_body *body) {
     return body ? (kerf_pose){body->center, body->rotation} : POSE_IDENTITY;
 }
 
-void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed,
-                           uint32_t members[2]) {
-    members[0] = kerf_end_member(batch, &joint->a);
-    members[1] = kerf_end_member(batch, &joint->b);
-    kerf_pose a = start_pose(kerf_end_body(batch, &joint->a)), b = start_pose(kerf_end_body(batch, &joint->b));
+void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b, kerf_joint_seed *seed) {
+    kerf_pose a = start_pose(body_a), b = start_pose(body_b);
     kerf_vec3 arm_a = quat_rotate(a.rotation, joint->a.anchor), arm_b = quat_rotate(b.rotation, joint->b.anchor);
-    seed->arm_a = vec3_narrow(members[0] == KERF_NONE ? VEC3_ZERO : arm_a);
-    seed->stiff_error = (float)kerf_joint_stiff_error(batch, joint);
-    put_row(seed->arm_b, members[1] == KERF_NONE ? VEC3_ZERO : arm_b);
-    put_row(seed->gap, vec3_add(vec3_sub(vec3_sub(b.position, a.position), arm_a), arm_b));
+    seed->a = body_a ? body_a->awake_index : KERF_NONE;
+    seed->b = body_b->awake_index;
+    seed->arm_a = vec3_narrow(seed->a == KERF_NONE ? VEC3_ZERO : arm_a);
+    seed->arm_b = vec3_narrow(seed->b == KERF_NONE ? VEC3_ZERO : arm_b);
+    seed->gap = vec3_narrow(vec3_add(vec3_sub(vec3_sub(b.position, a.position), arm_a), arm_b));
+    seed->acceleration = (float)real_min(kerf_joint_acceleration(joint, body_a, body_b), KERF_MAX_FORCE);
     const double *linear = &joint->forces[KERF_FORCE_LINEAR], *angular = &joint->forces[KERF_FORCE_ANGULAR];
     put_row(seed->forces[0], vec3(linear[0], linear[1], linear[2]));
     if (joint->type == KERF_JOINT_BALL) return;

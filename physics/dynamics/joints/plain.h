@@ -8,14 +8,17 @@
 /* A plain joint is known by its number of rows. The first three hold its point. */
 enum { KERF_PLAIN_BALL = 3, KERF_PLAIN_HINGE = 5, KERF_PLAIN_WELD = 6 };
 
-/* A plain joint at the start of a tick, in the world's axes and in rows of four floats. */
+/* A plain joint at the start of a tick, in the world's axes and in rows of four floats. A ball needs only the first
+ * cache line. */
 typedef struct kerf_joint_seed {
-    vec3f arm_a; /* from a's centre to its anchor; zero if a never moves */
-    float stiff_error;
-    float arm_b[4];
-    float gap[4];       /* from a's anchor to b's */
+    vec3f arm_a;        /* from a's centre to its anchor; zero if a never moves */
+    float acceleration; /* that its force gave its bodies against each other */
+    vec3f arm_b;
+    uint32_t a; /* an awake index, or KERF_NONE for an end that never moves */
+    vec3f gap;  /* from a's anchor to b's */
+    uint32_t b;
     float forces[2][4]; /* of the point's rows, and of the others */
-    float frame[3][4];  /* a hinge's y and z axes on a, and its x axis on b; first, how far a weld is turned */
+    float frame[3][4];  /* a hinge's y and z axes on a, and its x axis on b; or how far a weld is turned */
 } kerf_joint_seed;
 
 /* And at its end. */
@@ -36,9 +39,7 @@ static inline uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf
     return !controlled && kerf_is_plain_end(a, &joint->a) && kerf_is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
 }
 
-/* Also gives the members at its two ends, or KERF_NONE. */
-void kerf_plain_joint_load(const kerf_batch *batch, const kerf_joint *joint, kerf_joint_seed *seed,
-                           uint32_t members[2]);
+void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b, kerf_joint_seed *seed);
 void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield);
 
 #endif

@@ -97,6 +97,7 @@ static void try_body(const search *q, uint32_t other_slot, const kerf_pair *pair
     if (fellow != KERF_NONE) kerf_member_line(batch, fellow, &batch->velocities[fellow], &course);
     if (!kerf_courses_approach(&q->course, &course, (double)q->body->radius + other->radius, q->from, batch->substep))
         return;
+    kerf_prefetch_convex(other);
     course = course_of(q->sweeper, other, fellow);
     bool leads = kerf_body_leads(q->body, other);
     const kerf_course *a = leads ? &q->course : &course, *b = leads ? &course : &q->course;
@@ -223,7 +224,7 @@ static void index_strays(sweeper *s, kerf_arena *arena) {
         paths[s->indexed_count] = box_bounds(s->next[s->strays[s->indexed_count]].path);
         s->next[s->strays[s->indexed_count]].indexed = true;
     }
-    s->tree = kerf_bvh_build(paths, s->stray_count, arena);
+    s->tree = kerf_bvh_build_in(paths, s->stray_count, arena);
 }
 
 static void enqueue(sweeper *s, uint32_t member) {
@@ -336,5 +337,4 @@ void kerf_sweep_fast_bodies(kerf_batch *batch) {
     if (s.queue.count) renew_allowances(&s);
     while (s.queue.count) meet(&s, kerf_queue_first(&s.queue));
     for (size_t i = 0; i < s.stray_count; i++) batch->members[s.strays[i]].strays = false;
-    kerf_bvh_free(&s.tree);
 }

@@ -89,7 +89,7 @@ static inline lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 
     lanes3 twice = lanes3_scale(lanes3_cross(turn.v, end->first_arm), lanes_splat(2));
     lanes3 swing = lanes3_add_scaled(lanes3_cross(turn.v, twice), twice, turn.w);
     end->arm = lanes3_add(end->first_arm, swing);
-    end->inertia = turned_inertia(&end->first_inertia, turn);
+    if (batch->elapsed > 0) end->inertia = turned_inertia(&end->first_inertia, turn);
     return lanes3_add(PROGRESS_OF(*end, total.linear).v, swing);
 }
 
@@ -268,17 +268,11 @@ LANES_INLINE kerf_joint *joint_of(const kerf_joint_stage *stage, size_t i) {
     return &stage->batch->dynamics->joints.items[stage->entries[i].index];
 }
 
-/* Joints lie all over memory, so a block asks for those that come later while it works. */
-LANES_INLINE void prefetch_joint(const kerf_joint_stage *stage, size_t i, bool whole) {
-    enum { AHEAD = 8 };
-    if (i + AHEAD >= stage->count) return;
-    const kerf_joint *joint = joint_of(stage, i + AHEAD);
-    __builtin_prefetch(joint);
-    size_t from = whole ? offsetof(kerf_joint, a) : offsetof(kerf_joint, force);
-    kerf_prefetch((const char *)joint + from, offsetof(kerf_joint, forces[KERF_FORCE_MOTOR + 3]) - from);
-}
+/* Joints lie all over memory, so a block asks for those that come this much later while it works. */
+enum { JOINTS_AHEAD = 16 };
 
-LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane, uint32_t member, size_t rest) {
+LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane, uint32_t awake_index, size_t rest) {
+    uint32_t member = awake_index == KERF_NONE ? KERF_NONE : batch->plan->seats[awake_index].member;
     end->velocity[lane] = (uint32_t)((member == KERF_NONE ? rest : member) * (sizeof(kerf_twist) / sizeof(float)));
     end->progress[lane] =
         (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
@@ -288,7 +282,7 @@ static void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
     float *rows[LANE_COUNT];
     for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = (float *)batch->velocities + end->velocity[lane];
     end->first_arm = arm;
-    end->first_inertia = gather_inertia(rows, batch);
+    end->inertia = end->first_inertia = gather_inertia(rows, batch);
     end->mobility = lanes_gather(rows, to_mobilities(batch)).v.x;
     end->spun = lanes3_splat(0, 0, 0);
 }
@@ -297,21 +291,20 @@ static void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
 static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_block *block) {
     const kerf_batch *batch = stage->batch;
     const size_t rows = stage->rows;
-    kerf_joint_seed loaded[LANE_COUNT];
     float *seeds[LANE_COUNT];
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT; lane++, i++) {
-        uint32_t members[2] = {KERF_NONE, KERF_NONE};
-        prefetch_joint(stage, i, true);
-        if (i < stage->count) kerf_plain_joint_load(batch, joint_of(stage, i), &loaded[lane], members);
-        seeds[lane] = (float *)&loaded[i < stage->count ? lane : 0];
-        size_t rest = stage->first_rest + (i < stage->count ? 1 + i : 0);
-        bind_end(batch, &block->a, lane, members[0], rest);
-        bind_end(batch, &block->b, lane, members[1], rest);
+        if (i + JOINTS_AHEAD < stage->count) __builtin_prefetch(&batch->plan->seeds[stage->entries[i + JOINTS_AHEAD].index]);
+        bool filled = i < stage->count;
+        kerf_joint_seed *seed = &batch->plan->seeds[stage->entries[filled ? i : index * LANE_COUNT].index];
+        seeds[lane] = (float *)seed;
+        size_t rest = stage->first_rest + (filled ? 1 + i : 0);
+        bind_end(batch, &block->a, lane, filled ? seed->a : KERF_NONE, rest);
+        bind_end(batch, &block->b, lane, filled ? seed->b : KERF_NONE, rest);
     }
     lanes4 arm_a = lanes_gather(seeds, SEED(arm_a));
     start_end(batch, &block->a, arm_a.v);
     start_end(batch, &block->b, lanes_gather(seeds, SEED(arm_b)).v);
-    block->stiff_error = arm_a.w;
+    block->stiff_error = (float)KERF_JOINT_STIFF_ERROR + arm_a.w * (float)kerf_joint_stretchiness(batch);
     block->first_gap = lanes_gather(seeds, SEED(gap)).v;
     block->pulled = lanes3_splat(0, 0, 0);
     if (rows > POINT_ROWS) block->twisted = block->pulled;
@@ -341,7 +334,7 @@ static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
     lanes_scatter(out, YIELD(torque),
                   force_row(stage->rows > POINT_ROWS ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
-        prefetch_joint(stage, i, false);
+        if (i + JOINTS_AHEAD < stage->count) kerf_prefetch(&joint_of(stage, i + JOINTS_AHEAD)->force, 128);
         kerf_plain_joint_store(stage->batch, joint_of(stage, i), &yields[lane]);
     }
 }

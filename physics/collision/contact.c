@@ -20,6 +20,10 @@ static double margin_along(const kerf_contact_query *query, kerf_vec3 normal) {
     return real_min(query->margin + real_max(-vec3_dot(query->path, normal), 0), query->reach);
 }
 
+static kerf_vec3 path_within_reach(const kerf_contact_query *query) {
+    return query->reach > query->margin ? query->path : VEC3_ZERO;
+}
+
 /* The normal of something round turns as it passes. If the path would bring the two together, this moves b on to where
  * they meet, or pass, and returns how far. */
 static kerf_vec3 look_ahead(const kerf_contact_query *query, const kerf_collider *a, kerf_collider *b,
@@ -92,11 +96,10 @@ static void drop_hidden_edges(kerf_found_patch *found, size_t count) {
     }
 }
 
-static void touch_elements(const kerf_contact_query *query, const kerf_collider *b, kerf_collision_scratch *scratch,
-                           kerf_contact *contact) {
+static void touch_elements(const kerf_contact_query *query, const kerf_collider *b, kerf_collision_scratch *scratch) {
     scratch->of_a.count = 0;
-    kerf_elements_near(query->a.shape, bounds_grown(kerf_collider_bounds_in(b, &query->a), query->reach),
-                       &scratch->of_a);
+    kerf_bounds swept = bounds_swept(kerf_collider_bounds_in(b, &query->a), mat3_unapply(&query->a.rotation, path_within_reach(query)));
+    kerf_elements_near(query->a.shape, bounds_grown(swept, query->margin), &scratch->of_a);
     kerf_elements_prefetch(query->a.shape, &scratch->of_a);
     size_t first = scratch->found.count;
     for (size_t i = 0; i < scratch->of_a.count; i++) {
@@ -105,10 +108,7 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
         kerf_vec3 side = a.convex ? VEC3_ZERO : kerf_triangle_side(&a, b);
         kerf_found_patch found;
         kerf_separation separation = touch(query, &a, b, side, &(kerf_witness){0}, &found.patch);
-        if (!found.patch.count) {
-            contact->clearance = real_min(contact->clearance, real_max(separation.distance, query->margin));
-            continue;
-        }
+        if (!found.patch.count) continue;
         found.gap = kerf_patch_gap(&found.patch);
         found.on_edge = !a.convex && vec3_dot(side, found.patch.normal) < 1 - 1e-9;
         found.on_a = separation.on_a;
@@ -180,7 +180,7 @@ static bool merge_nearest(const kerf_contact_query *query, kerf_collision_scratc
         for (uint32_t k = 0; k < patch->count; k++) kerf_array_push(scratch->points, patch->points[k]);
         patch->count = 0;
     }
-    kerf_patch_choose(merged, scratch->points.items, scratch->points.count);
+    if (scratch->points.count > merged->count) kerf_patch_choose(merged, scratch->points.items, scratch->points.count);
     return true;
 }
 
@@ -209,14 +209,14 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
     }
 
     contact->count = 0;
-    contact->clearance = query->reach;
+    contact->clearance = query->margin;
     contact->axis = VEC3_ZERO;
     contact->witness = (kerf_witness){0};
     scratch->found.count = 0;
     kerf_convexes_near(&query->a, &query->b, query->reach, scratch);
     for (size_t i = 0; i < scratch->of_b.count; i++) {
         kerf_collider_make(&b, &query->b, scratch->of_b.items[i]);
-        touch_elements(query, &b, scratch, contact);
+        touch_elements(query, &b, scratch);
     }
     if (query->siblings) drop_meshing_edges(query, scratch->found.items, scratch->found.count);
     while (contact->count < KERF_MAX_PATCHES && merge_nearest(query, scratch, &contact->patches[contact->count]))

@@ -4,6 +4,7 @@
 #include "collision/sweep.h"
 
 #include "collision/seams.h"
+#include "collision/triangle.h"
 
 enum { MAX_AXES = 32, MAX_STRETCHES = 32, MAX_ROOT_STEPS = 12 };
 
@@ -16,7 +17,8 @@ typedef struct sweep {
     double from, to;
     kerf_vec3 hint;
     double bend; /* bounds the acceleration of b's outline, as a sees it */
-    kerf_placed placed_a, placed_b;
+    kerf_placed placed_a, placed_b, earlier_b;
+    double times[2]; /* of the last two */
     kerf_collider a, b;
     bool b_is_heart; /* a small ball at b's centre stands in for b */
 } sweep;
@@ -27,7 +29,16 @@ static kerf_vec3 center_in_a(const sweep *s, kerf_quat rotation_a, double time) 
     return vec3_add(s->course_a->pivot, quat_unrotate(rotation_a, offset));
 }
 
+/* Each element's search starts at one time and most end at another, so the last two placings are kept. */
 static void place_b(sweep *s, double time) {
+    if (time == s->times[0]) return;
+    const kerf_placed last = s->placed_b;
+    bool known = time == s->times[1];
+    s->placed_b = s->earlier_b;
+    s->earlier_b = last;
+    s->times[1] = s->times[0];
+    s->times[0] = time;
+    if (known) return;
     kerf_quat rotation_a = kerf_course_rotation(s->course_a, time);
     kerf_quat rotation = quat_multiply(quat_conjugate(rotation_a), kerf_course_rotation(s->course_b, time));
     s->placed_b.rotation = mat3_from_quat(rotation);
@@ -107,8 +118,7 @@ static bool report(const sweep *s, kerf_hit *hit) {
 static kerf_separation start(sweep *s) {
     s->b_is_heart = false;
     move_b(s, s->from);
-    kerf_vec3 hint = s->a.convex ? s->hint : kerf_triangle_side(&s->a, &s->b);
-    kerf_separation separation = kerf_separate(&s->a, &s->b, hint, 0);
+    kerf_separation separation = s->a.convex ? kerf_separate(&s->a, &s->b, s->hint, 0) : kerf_separate_from_triangle(&s->a, &s->b, kerf_triangle_side(&s->a, &s->b), VEC3_ZERO, 0, 0);
     if (separation.distance > -0.5 * s->b.inner_radius) return separation;
     s->b_is_heart = true;
     move_b(s, s->from);
@@ -158,7 +168,7 @@ static bool sweep_elements(sweep *s, kerf_hit *hit) {
 bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, double from, double to,
                 kerf_collision_scratch *scratch, kerf_hit *hit) {
     if (from >= to) return false;
-    sweep s = {.course_a = a, .course_b = b, .from = from, .to = to, .placed_b.shape = b->shape};
+    sweep s = {.course_a = a, .course_b = b, .from = from, .to = to, .placed_b.shape = b->shape, .earlier_b.shape = b->shape, .times = {-HUGE_VAL, -HUGE_VAL}};
     s.placed_a = kerf_place(a->shape, POSE_IDENTITY);
     kerf_vec3 first = center_in_a(&s, kerf_course_rotation(a, from), from);
     kerf_vec3 path = vec3_sub(center_in_a(&s, kerf_course_rotation(a, to), to), first);

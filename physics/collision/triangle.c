@@ -49,12 +49,9 @@ kerf_separation kerf_separate_from_triangle(const kerf_collider *triangle, const
     bool shallow = face.distance + b->rounding > -0.25 * b->inner_radius;
     if (shallow && !edges_passed(corners, triangle->axis, face.on_b)) return face;
 
-    /* What comes nearest is most often b's lowest point, or else its middle. */
-    const kerf_vec3 tries[2] = {b->center, vec3_add_scaled(face.on_b, side, b->rounding)};
-    for (size_t k = 0; k < 2; k++) {
-        kerf_vec3 nearest = kerf_triangle_nearest(corners, triangle->axis, tries[k]), out = vec3_sub(tries[k], nearest);
-        double length = vec3_length(out);
-        if (length < 0.01 * b->inner_radius) continue;
+    kerf_vec3 nearest = kerf_triangle_nearest(corners, triangle->axis, b->center), out = vec3_sub(b->center, nearest);
+    double length = vec3_length(out);
+    if (length > 0.01 * b->inner_radius) {
         kerf_separation aside = gap_from(nearest, vec3_scale(out, 1 / length), b);
         if (b->core == KERF_CORE_POINT || stays_clear(&aside, path, margin, reach)) return aside;
     }

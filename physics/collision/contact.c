@@ -98,7 +98,8 @@ static void drop_hidden_edges(kerf_found_patch *found, size_t count) {
 
 static void touch_elements(const kerf_contact_query *query, const kerf_collider *b, kerf_collision_scratch *scratch) {
     scratch->of_a.count = 0;
-    kerf_bounds swept = bounds_swept(kerf_collider_bounds_in(b, &query->a), mat3_unapply(&query->a.rotation, path_within_reach(query)));
+    kerf_bounds swept =
+        bounds_swept(kerf_collider_bounds_in(b, &query->a), mat3_unapply(&query->a.rotation, path_within_reach(query)));
     kerf_elements_near(query->a.shape, bounds_grown(swept, query->margin), &scratch->of_a);
     kerf_elements_prefetch(query->a.shape, &scratch->of_a);
     size_t first = scratch->found.count;

@@ -118,7 +118,9 @@ static bool report(const sweep *s, kerf_hit *hit) {
 static kerf_separation start(sweep *s) {
     s->b_is_heart = false;
     move_b(s, s->from);
-    kerf_separation separation = s->a.convex ? kerf_separate(&s->a, &s->b, s->hint, 0) : kerf_separate_from_triangle(&s->a, &s->b, kerf_triangle_side(&s->a, &s->b), VEC3_ZERO, 0, 0);
+    kerf_separation separation =
+        s->a.convex ? kerf_separate(&s->a, &s->b, s->hint, 0)
+                    : kerf_separate_from_triangle(&s->a, &s->b, kerf_triangle_side(&s->a, &s->b), VEC3_ZERO, 0, 0);
     if (separation.distance > -0.5 * s->b.inner_radius) return separation;
     s->b_is_heart = true;
     move_b(s, s->from);
@@ -168,7 +170,13 @@ static bool sweep_elements(sweep *s, kerf_hit *hit) {
 bool kerf_sweep(const kerf_course *a, const kerf_course *b, kerf_vec3 hint, double from, double to,
                 kerf_collision_scratch *scratch, kerf_hit *hit) {
     if (from >= to) return false;
-    sweep s = {.course_a = a, .course_b = b, .from = from, .to = to, .placed_b.shape = b->shape, .earlier_b.shape = b->shape, .times = {-HUGE_VAL, -HUGE_VAL}};
+    sweep s = {.course_a = a,
+               .course_b = b,
+               .from = from,
+               .to = to,
+               .placed_b.shape = b->shape,
+               .earlier_b.shape = b->shape,
+               .times = {-HUGE_VAL, -HUGE_VAL}};
     s.placed_a = kerf_place(a->shape, POSE_IDENTITY);
     kerf_vec3 first = center_in_a(&s, kerf_course_rotation(a, from), from);
     kerf_vec3 path = vec3_sub(center_in_a(&s, kerf_course_rotation(a, to), to), first);

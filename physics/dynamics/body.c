@@ -117,7 +117,8 @@ kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, d
     if (body->spin_radius == 0) return bounds_swept(ball, vec3_scale(course->velocity, time));
     mat3 turn = mat3_from_quat(course->rotation);
     kerf_vec3 origin = vec3_sub(course->center, mat3_apply(&turn, body->local_center));
-    kerf_bounds turned = body->form == KERF_ONE_CONVEX ? kerf_turned_convex_bounds(body->convex, &turn, origin) : bounds_placed(body->shape->bounds, &turn, origin);
+    kerf_bounds turned = body->form == KERF_ONE_CONVEX ? kerf_turned_convex_bounds(body->convex, &turn, origin)
+                                                       : bounds_placed(body->shape->bounds, &turn, origin);
     turned = bounds_grown(turned, vec3_length(course->spin) * time * body->spin_radius);
     kerf_bounds both = {vec3_max(turned.low, ball.low), vec3_min(turned.high, ball.high)};
     return bounds_swept(both, vec3_scale(course->velocity, time));

@@ -17,7 +17,8 @@ static void fit_box(kerf_dynamics *dynamics, uint32_t slot, kerf_worker *worker)
     double wanted = box_girth(tight) + 6 * room + fabs(lead.x) + fabs(lead.y) + fabs(lead.z);
     if (!body->placed && box_holds(&body->box, &tight) && box_girth(body->box) <= 1.25 * wanted) return;
     body->placed = false;
-    kerf_array_push(worker->moves, (kerf_box_move){slot, box_from_bounds(bounds_swept(bounds_grown(needed, room), lead))});
+    kerf_array_push(worker->moves,
+                    (kerf_box_move){slot, box_from_bounds(bounds_swept(bounds_grown(needed, room), lead))});
 }
 
 static void fit_awake_boxes(void *context, size_t first, size_t end, uint32_t worker) {
@@ -64,7 +65,8 @@ static void query_moved_boxes(void *context, size_t first, size_t end, uint32_t 
         uint32_t slot = dynamics->moved.items[i];
         const kerf_body *body = &dynamics->bodies.items[slot];
         worker->near.count = 0;
-        if (body->collides_with & dynamics->movers_layers) kerf_box_tree_query(&dynamics->trees[0], body->box, &worker->near);
+        if (body->collides_with & dynamics->movers_layers)
+            kerf_box_tree_query(&dynamics->trees[0], body->box, &worker->near);
         if (body->motion == KERF_DYNAMIC) kerf_box_tree_query(&dynamics->trees[1], body->box, &worker->near);
         for (size_t k = 0; k < worker->near.count; k++) {
             uint32_t other_slot = worker->near.items[k];

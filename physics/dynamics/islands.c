@@ -13,7 +13,7 @@ enum {
     EXTRA_CONTACTS = 4096
 };
 
-#define BURDEN_RISE 4.0F    /* in a tick, so that a single blow counts for nothing */
+#define BURDEN_RISE 4.0F /* in a tick, so that a single blow counts for nothing */
 #define BURDEN_DECAY 0.97F
 
 static const kerf_body *awake_body(const kerf_dynamics *dynamics, size_t index) {
@@ -98,9 +98,8 @@ static void seat_members(kerf_dynamics *dynamics, kerf_plan *plan, const kerf_su
         if (seat->member == KERF_NONE) continue;
         kerf_batch *batch = &plan->batches[plan->islands[seat->island].batch];
         seat->member = (uint32_t)batch->member_count++;
-        batch->members[seat->member] = (kerf_member){.slot = dynamics->awake.items[i],
-                                                     .awake_index = (uint32_t)i,
-                                                     .island = seat->island};
+        batch->members[seat->member] =
+            (kerf_member){.slot = dynamics->awake.items[i], .awake_index = (uint32_t)i, .island = seat->island};
         if (found->watched[i]) kerf_member_watch(batch, seat->member);
     }
 }
@@ -108,12 +107,13 @@ static void seat_members(kerf_dynamics *dynamics, kerf_plan *plan, const kerf_su
 /* Cuts a batch's sorted contacts into stages. */
 static void make_stages(kerf_batch *batch, const kerf_keyed *order, kerf_arena *arena) {
     size_t count = 0;
-    for (size_t i = 0; i < batch->contact_count; i++) count += !i || (order[i].key ^ order[i - 1].key) >> KERF_KEY_STAGE_SHIFT;
+    for (size_t i = 0; i < batch->contact_count; i++)
+        count += !i || (order[i].key ^ order[i - 1].key) >> KERF_KEY_STAGE_SHIFT;
     batch->stages = KERF_ARENA_NEW(arena, kerf_stage, count);
     for (size_t i = 0; i < batch->contact_count; i++) {
         if (!i || (order[i].key ^ order[i - 1].key) >> KERF_KEY_STAGE_SHIFT)
-            batch->stages[batch->stage_count++] =
-                (kerf_stage){.batch = batch, .contacts = &batch->contacts[i], .fixed = order[i].key >> KERF_KEY_FIXED_SHIFT & 1};
+            batch->stages[batch->stage_count++] = (kerf_stage){
+                .batch = batch, .contacts = &batch->contacts[i], .fixed = order[i].key >> KERF_KEY_FIXED_SHIFT & 1};
         batch->stages[batch->stage_count - 1].count++;
     }
 }
@@ -138,10 +138,11 @@ static void make_joint_stages(kerf_batch *batch, const kerf_keyed *order, kerf_a
     batch->joint_stages = KERF_ARENA_NEW(arena, kerf_joint_stage, count);
     for (size_t i = 0; i < batch->joint_count; i++) {
         if (!i || order[i].key != order[i - 1].key)
-            batch->joint_stages[batch->joint_stage_count++] = (kerf_joint_stage){.batch = batch,
-                                                                                 .entries = &order[i],
-                                                                                 .rows = order[i].key & KERF_JOINT_KEY_ROWS,
-                                                                                 .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
+            batch->joint_stages[batch->joint_stage_count++] =
+                (kerf_joint_stage){.batch = batch,
+                                   .entries = &order[i],
+                                   .rows = order[i].key & KERF_JOINT_KEY_ROWS,
+                                   .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
         batch->joint_stages[batch->joint_stage_count - 1].count++;
     }
 }

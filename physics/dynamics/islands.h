@@ -30,9 +30,9 @@ typedef struct kerf_outcome {
 
 struct kerf_plan {
     kerf_dynamics *dynamics;
-    kerf_outcome *outcomes; /* by awake index */
-    kerf_seat *seats;       /* by awake index */
-    kerf_island *islands;   /* each at the awake index of its first body */
+    kerf_outcome *outcomes;        /* by awake index */
+    kerf_seat *seats;              /* by awake index */
+    kerf_island *islands;          /* each at the awake index of its first body */
     struct kerf_joint_seed *seeds; /* of the plain joints, by their indices */
     kerf_batch *batches;
     size_t batch_count;

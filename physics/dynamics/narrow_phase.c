@@ -92,7 +92,8 @@ static kerf_placed place_around(const kerf_body *body, const kerf_body *b) {
 
 /* Whether deep patches disagree on the way out. A convex body finds one unless they are opposed. */
 static bool is_pinned(const kerf_contact *contact, const kerf_body *a, const kerf_body *b) {
-    double depth = kerf_contact_margin(b), agreeing = a->form == KERF_MANY_CONVEXES && b->form == KERF_MANY_CONVEXES ? 1 : 0;
+    double depth = kerf_contact_margin(b),
+           agreeing = a->form == KERF_MANY_CONVEXES && b->form == KERF_MANY_CONVEXES ? 1 : 0;
     for (uint32_t i = 0; i < contact->count; i++)
         for (uint32_t k = 0; k < i; k++)
             if (kerf_patch_gap(&contact->patches[i]) < -depth && kerf_patch_gap(&contact->patches[k]) < -depth &&
@@ -155,7 +156,8 @@ static bool is_suspect(const kerf_dynamics *dynamics, kerf_pair *pair, suspect *
     pair->fast = false;
     pair->linked = a->fast || b->fast;
     pair->cover = 0;
-    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time)) return false;
+    if (!pair->count && !kerf_courses_approach(&course_a, &course_b, a->radius + b->radius + margin, 0, time))
+        return false;
 
     found->path = vec3_scale(kerf_relative_velocity(&course_a, &course_b, &speed), time);
     double travel = found->travel = speed * time, give = kerf_give_between(a, b);
@@ -184,9 +186,11 @@ static void conclude(const kerf_dynamics *dynamics, uint32_t index, kerf_worker 
     if (!pair->count && !pair->fast) return;
     const kerf_body *a = &dynamics->bodies.items[pair->a], *b = &dynamics->bodies.items[pair->b];
     /* A level has no inside to push it back from, so what is being pressed through one is swept at any speed. */
-    if (a->form == KERF_LEVEL && kerf_pair_depth(pair) > real_max(0.5 * kerf_give_between(a, b), 0.002)) pair->fast = true;
+    if (a->form == KERF_LEVEL && kerf_pair_depth(pair) > real_max(0.5 * kerf_give_between(a, b), 0.002))
+        pair->fast = true;
     const kerf_body *resting = kerf_body_is_awake(a) ? b : a;
-    if (!kerf_body_is_awake(resting) && resting->motion == KERF_DYNAMIC) kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
+    if (!kerf_body_is_awake(resting) && resting->motion == KERF_DYNAMIC)
+        kerf_array_push(worker->disturbed, resting == a ? pair->a : pair->b);
 }
 
 /* Lists those that must be examined, and is done with the others. */
@@ -233,7 +237,8 @@ static void update_pairs(void *context, size_t first, size_t end, uint32_t worke
     kerf_worker *worker = &dynamics->workers[worker_index];
     for (; first < end; first += PAIRS_PER_TASK) {
         suspect suspects[PAIRS_PER_TASK];
-        size_t count = sift_pairs(dynamics, first, end - first < PAIRS_PER_TASK ? end : first + PAIRS_PER_TASK, suspects, worker);
+        size_t count =
+            sift_pairs(dynamics, first, end - first < PAIRS_PER_TASK ? end : first + PAIRS_PER_TASK, suspects, worker);
         for (size_t i = 0; i <= count; i++) {
             if (i < count) prefetch_shapes(dynamics, &dynamics->pairs.items[suspects[i].index]);
             if (!i) continue;

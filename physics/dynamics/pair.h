@@ -40,8 +40,8 @@ typedef struct kerf_pair {
     bool linked;  /* this tick, they may meet in a sweep, so they share an island */
     bool tangled; /* they were put inside each other, and are still being drawn apart */
     uint8_t colors[KERF_MAX_PATCHES];
-    float slack;  /* how far they may drift from where they were last examined; 0 to be examined now */
-    float cover;  /* how far they may move against each other this tick, unswept */
+    float slack; /* how far they may drift from where they were last examined; 0 to be examined now */
+    float cover; /* how far they may move against each other this tick, unswept */
 
     /* Where they were last examined. */
     vec3f offset;
@@ -83,7 +83,8 @@ static inline kerf_vec3 kerf_relative_velocity(const kerf_course *a, const kerf_
 }
 
 /* Whether two centres come within `reach` of each other between two times. */
-static inline bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from, double to) {
+static inline bool kerf_courses_approach(const kerf_course *a, const kerf_course *b, double reach, double from,
+                                         double to) {
     kerf_vec3 offset = vec3_sub(b->center, a->center), velocity = vec3_sub(b->velocity, a->velocity);
     double square = vec3_length_squared(velocity);
     double nearest = square > 0 ? real_clamp(-vec3_dot(offset, velocity) / square, from, to) : from;

@@ -1,5 +1,5 @@
-/* Reading pairs and joints takes most of the time, so the threads share that, and leave a short tie for each. One thread
- * then joins the bodies' sets. */
+/* Reading pairs and joints takes most of the time, so the threads share that, and leave a short tie for each. One
+ * thread then joins the bodies' sets. */
 #include "dynamics/survey.h"
 
 #include "base/disjoint_sets.h"
@@ -25,8 +25,8 @@ typedef struct surveyor {
     kerf_survey found;
     tie *ties;
     atomic_size_t tie_count, contact_count, uncolored_count, brittle_count;
-    uint32_t *uncolored; /* pairs */
-    uint32_t *brittle;   /* joints */
+    uint32_t *uncolored;        /* pairs */
+    uint32_t *brittle;          /* joints */
     const uint32_t *candidates; /* the joints to look at; NULL for all */
 } surveyor;
 
@@ -49,7 +49,8 @@ static void set_contact(surveyor *s, size_t at, uint32_t pair, kerf_manifold *ma
 /* The load that each newton counts for. A thin body tolerates less sag, down to a tenth. */
 static float strain_of(const kerf_body *body) {
     const float thick = (float)(4 * KERF_TOLERATED_SAG);
-    return body->inverse_mass * (body->form == KERF_ONE_CONVEX && body->give < thick ? float_min(thick / body->give, 10) : 1);
+    return body->inverse_mass *
+           (body->form == KERF_ONE_CONVEX && body->give < thick ? float_min(thick / body->give, 10) : 1);
 }
 
 /* Also lists its contacts, from `*at` on. */
@@ -58,7 +59,8 @@ static tie read_pair(surveyor *s, uint32_t index, size_t *at) {
     const kerf_body *a = &s->dynamics->bodies.items[pair->a], *b = &s->dynamics->bodies.items[pair->b];
     bool fixed = kerf_pair_is_fixed(s->dynamics, pair), uncolored = false;
     bool b_owns = b->motion == KERF_DYNAMIC && kerf_body_is_awake(b);
-    tie made = {(b_owns ? b : a)->awake_index, (b_owns ? a : b)->awake_index, .manifolds = pair->count, .fixed = fixed, .fast = pair->fast};
+    tie made = {(b_owns ? b : a)->awake_index, (b_owns ? a : b)->awake_index, .manifolds = pair->count, .fixed = fixed,
+                .fast = pair->fast};
     if (!pair->count) return made;
     made.driving = fixed && made.other != KERF_NONE;
     for (uint32_t i = 0; i < pair->count; i++) {
@@ -84,7 +86,8 @@ static void read_chunk_of_pairs(surveyor *s, size_t first, size_t end) {
     tie *ties = s->ties + atomic_fetch_add(&s->tie_count, count);
     size_t at = atomic_fetch_add(&s->contact_count, contacts);
     for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count && pairs[tied[i + AHEAD]].count) kerf_prefetch(&pairs[tied[i + AHEAD]].first, sizeof(kerf_manifold));
+        if (i + AHEAD < count && pairs[tied[i + AHEAD]].count)
+            kerf_prefetch(&pairs[tied[i + AHEAD]].first, sizeof(kerf_manifold));
         ties[i] = read_pair(s, tied[i], &at);
     }
 }
@@ -110,7 +113,8 @@ static void stage_uncolored(surveyor *s) {
             if (pair->colors[k] != KERF_NO_COLOR) continue;
             uint32_t stage = used[one] > used[other] ? used[one] : used[other];
             used[one] = used[other] = stage + 1;
-            set_contact(s, s->contact_count++, s->uncolored[i], &kerf_pair_manifolds(pair)[k], KERF_COLOR_COUNT + stage);
+            set_contact(s, s->contact_count++, s->uncolored[i], &kerf_pair_manifolds(pair)[k],
+                        KERF_COLOR_COUNT + stage);
         }
     }
 }
@@ -131,8 +135,10 @@ static void read_joint(surveyor *s, uint32_t index, tie *made, kerf_keyed *keyed
     if (made->owner == KERF_NONE) return;
     const kerf_body *a = joint->a.slot == KERF_NONE ? NULL : &bodies[joint->a.slot], *b = &bodies[joint->b.slot];
     const kerf_body *other = slot == joint->b.slot ? a : b;
-    *made = (tie){made->owner, other ? other->awake_index : KERF_NONE, .fixed = !other || other->motion != KERF_DYNAMIC};
-    made->driving = (made->fixed && made->other != KERF_NONE) || (joint->motor.max_force > 0 && joint->motor.speed != 0);
+    *made =
+        (tie){made->owner, other ? other->awake_index : KERF_NONE, .fixed = !other || other->motion != KERF_DYNAMIC};
+    made->driving =
+        (made->fixed && made->other != KERF_NONE) || (joint->motor.max_force > 0 && joint->motor.speed != 0);
     double load = vec3_length(joint->force);
     if (!vec3_is_zero(joint->torque)) load += vec3_length(joint->torque) / bodies[slot].radius;
     load *= JOINT_STRICTNESS * float_max(b->inverse_mass, a ? a->inverse_mass : 0);
@@ -141,7 +147,9 @@ static void read_joint(surveyor *s, uint32_t index, tie *made, kerf_keyed *keyed
     uint64_t kind = kerf_plain_joint_rows(joint, a, b);
     if (kind) kerf_plain_joint_load(joint, a, b, &s->found.seeds[index]);
     if (kind && made->fixed) kind |= KERF_JOINT_KEY_FIXED;
-    *keyed = (kerf_keyed){(uint64_t)made->owner << KERF_JOINT_KEY_BATCH_SHIFT | (uint64_t)joint->stage << KERF_JOINT_KEY_STAGE_SHIFT | kind, index};
+    *keyed = (kerf_keyed){(uint64_t)made->owner << KERF_JOINT_KEY_BATCH_SHIFT |
+                              (uint64_t)joint->stage << KERF_JOINT_KEY_STAGE_SHIFT | kind,
+                          index};
     if (joint->break_force > 0 || joint->break_torque > 0) s->brittle[s->brittle_count++] = index;
 }
 
@@ -149,7 +157,8 @@ static void read_joints(void *context, size_t first, size_t end, uint32_t worker
     (void)worker;
     surveyor *s = context;
     for (size_t i = first; i < end; i++) {
-        if (!s->candidates && i + AHEAD < s->dynamics->joints.count) kerf_prefetch(&s->dynamics->joints.items[i + AHEAD], offsetof(kerf_joint, forces[KERF_FORCE_MOTOR + 3]));
+        if (!s->candidates && i + AHEAD < s->dynamics->joints.count)
+            kerf_prefetch(&s->dynamics->joints.items[i + AHEAD], offsetof(kerf_joint, forces[KERF_FORCE_MOTOR + 3]));
         read_joint(s, s->candidates ? s->candidates[i] : (uint32_t)i, &s->ties[i], &s->found.joints[i]);
     }
 }
@@ -163,7 +172,8 @@ static size_t choose_candidates(surveyor *s) {
     for (size_t i = 0; i < dynamics->awake.count; i++) {
         const kerf_indices *joints = &dynamics->bodies.items[dynamics->awake.items[i]].joints;
         for (size_t k = 0; k < joints->count; k++)
-            if (owner_of(dynamics, &dynamics->joints.items[joints->items[k]]) == dynamics->awake.items[i]) candidates[count++] = joints->items[k];
+            if (owner_of(dynamics, &dynamics->joints.items[joints->items[k]]) == dynamics->awake.items[i])
+                candidates[count++] = joints->items[k];
     }
     s->candidates = candidates;
     return count;
@@ -187,7 +197,8 @@ static void survey_pairs(surveyor *s, kerf_island *islands) {
     for (const tie *made = s->ties, *end = made + s->tie_count; made < end; made++) {
         if (made->fast && made->owner != KERF_NONE) found->watched[made->owner] = true;
         if (made->fast && made->other != KERF_NONE) found->watched[made->other] = true;
-        if (!made->fixed && made->owner != KERF_NONE && made->other != KERF_NONE) kerf_sets_join(found->parents, made->owner, made->other);
+        if (!made->fixed && made->owner != KERF_NONE && made->other != KERF_NONE)
+            kerf_sets_join(found->parents, made->owner, made->other);
         if (!made->manifolds) continue;
         islands[made->owner].contact_count += made->manifolds;
         note_tie(found, made, islands);

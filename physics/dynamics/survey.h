@@ -26,7 +26,7 @@ typedef struct kerf_survey {
     kerf_keyed *joints; /* with a dynamic one of its bodies where the batch will be */
     size_t joint_count;
     struct kerf_joint_seed *seeds; /* of the plain ones, by their indices */
-    uint32_t *parents; /* the bodies' sets */
+    uint32_t *parents;             /* the bodies' sets */
     float *loads;
     bool *watched; /* it is in a fast pair */
 } kerf_survey;

@@ -80,7 +80,9 @@ static kerf_box add_node(kerf_bvh *bvh, range whole) {
     size_t count = divide(ranges);
     kerf_box all = nothing;
     for (size_t k = 0; k < BRANCHES; k++) {
-        node->links[k] = k >= count ? 0 : ranges[k].count == 1 ? LEAF | ranges[k].leaves->item : (uint32_t)bvh->node_count;
+        node->links[k] = k >= count             ? 0
+                         : ranges[k].count == 1 ? LEAF | ranges[k].leaves->item
+                                                : (uint32_t)bvh->node_count;
         kerf_box box = k >= count ? nothing : ranges[k].count == 1 ? ranges[k].leaves->box : add_node(bvh, ranges[k]);
         const float low[3] = {box.low.x, box.low.y, box.low.z}, high[3] = {box.high.x, box.high.y, box.high.z};
         for (size_t axis = 0; axis < 3; axis++) {
@@ -130,7 +132,8 @@ static void query_node(const query *q, const kerf_bvh_node *node) {
     for (size_t k = 0; k < BRANCHES; k += LANE_COUNT)
         for (size_t axis = 0; axis < 3; axis++)
             missed |= (lanes_below(q->high[axis], lanes_load(&node->low[axis][k])) |
-                       lanes_below(lanes_load(&node->high[axis][k]), q->low[axis])) << k;
+                       lanes_below(lanes_load(&node->high[axis][k]), q->low[axis]))
+                      << k;
     for (unsigned met = ~missed & ((1U << BRANCHES) - 1); met; met &= met - 1) {
         uint32_t link = node->links[__builtin_ctz(met)];
         if (link & LEAF)
@@ -143,17 +146,21 @@ static void query_node(const query *q, const kerf_bvh_node *node) {
 void kerf_bvh_query(const kerf_bvh *bvh, kerf_bounds bounds, kerf_indices *found) {
     if (!bvh->node_count) return;
     kerf_box box = relative_box(bounds, bvh->origin);
-    query q = {bvh->nodes, {lanes_splat(box.low.x), lanes_splat(box.low.y), lanes_splat(box.low.z)},
-               {lanes_splat(box.high.x), lanes_splat(box.high.y), lanes_splat(box.high.z)}, found};
+    query q = {bvh->nodes,
+               {lanes_splat(box.low.x), lanes_splat(box.low.y), lanes_splat(box.low.z)},
+               {lanes_splat(box.high.x), lanes_splat(box.high.y), lanes_splat(box.high.z)},
+               found};
     query_node(&q, bvh->nodes);
 }
 
 static double entry_of(const kerf_bvh *bvh, const kerf_beam *beam, const kerf_bvh_node *node, size_t k) {
-    kerf_vec3 low = vec3(node->low[0][k], node->low[1][k], node->low[2][k]), high = vec3(node->high[0][k], node->high[1][k], node->high[2][k]);
+    kerf_vec3 low = vec3(node->low[0][k], node->low[1][k], node->low[2][k]),
+              high = vec3(node->high[0][k], node->high[1][k], node->high[2][k]);
     return beam_entry(beam, (kerf_bounds){vec3_add(low, bvh->origin), vec3_add(high, bvh->origin)});
 }
 
-static void trace(const kerf_bvh *bvh, const kerf_bvh_node *node, const kerf_beam *beam, kerf_beam_visit *visit, void *context) {
+static void trace(const kerf_bvh *bvh, const kerf_bvh_node *node, const kerf_beam *beam, kerf_beam_visit *visit,
+                  void *context) {
     double entries[BRANCHES];
     uint32_t links[BRANCHES];
     size_t count = 0;

@@ -15,7 +15,8 @@ static kerf_pose start_pose(const kerf_body *body) {
     return body ? (kerf_pose){body->center, body->rotation} : POSE_IDENTITY;
 }
 
-void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b, kerf_joint_seed *seed) {
+void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b,
+                           kerf_joint_seed *seed) {
     kerf_pose a = start_pose(body_a), b = start_pose(body_b);
     kerf_vec3 arm_a = quat_rotate(a.rotation, joint->a.anchor), arm_b = quat_rotate(b.rotation, joint->b.anchor);
     seed->a = body_a ? body_a->awake_index : KERF_NONE;

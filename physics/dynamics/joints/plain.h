@@ -28,18 +28,22 @@ typedef struct kerf_joint_yield {
 } kerf_joint_yield;
 
 static inline bool kerf_is_plain_end(const kerf_body *body, const kerf_joint_end *end) {
-    return !body || body->motion == KERF_STATIC || (!body->lock && vec3_length_squared(end->anchor) < body->plain_reach);
+    return !body || body->motion == KERF_STATIC ||
+           (!body->lock && vec3_length_squared(end->anchor) < body->plain_reach);
 }
 
 /* One of the three kinds, or 0 for a joint that needs the general solver. `a` is NULL for the world. */
 static inline uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf_body *a, const kerf_body *b) {
-    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {
-        [KERF_JOINT_BALL] = KERF_PLAIN_BALL, [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE, [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
-    bool controlled = joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
+    static const uint8_t rows[KERF_JOINT_GRAB + 1] = {[KERF_JOINT_BALL] = KERF_PLAIN_BALL,
+                                                      [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE,
+                                                      [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
+    bool controlled =
+        joint->limited || joint->cone > 0 || joint->motor.max_force > 0 || kerf_spring_acts(&joint->spring);
     return !controlled && kerf_is_plain_end(a, &joint->a) && kerf_is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
 }
 
-void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b, kerf_joint_seed *seed);
+void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b,
+                           kerf_joint_seed *seed);
 void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield);
 
 #endif

@@ -54,7 +54,8 @@ static void load_members(void *context, size_t first, size_t end, uint32_t worke
     enum { AHEAD = 4 };
     kerf_batch *batch = context;
     for (size_t i = first; i < end; i++) {
-        if (i + AHEAD < batch->member_count) kerf_prefetch(kerf_member_body(batch, i + AHEAD), offsetof(kerf_body, material));
+        if (i + AHEAD < batch->member_count)
+            kerf_prefetch(kerf_member_body(batch, i + AHEAD), offsetof(kerf_body, material));
         load_member(batch, i);
     }
 }

@@ -106,7 +106,8 @@ static void find_off_course(void *context, size_t first, size_t end, uint32_t wo
         float *members[LANE_COUNT];
         for (size_t lane = 0; lane < LANE_COUNT; lane++)
             members[lane] = (float *)&batch->members[i + lane < batch->member_count ? i + lane : i];
-        lanes4 velocity = lanes_gather(members, LANES_ROW(kerf_member, velocity)), spin = lanes_gather(members, LANES_ROW(kerf_member, spin));
+        lanes4 velocity = lanes_gather(members, LANES_ROW(kerf_member, velocity)),
+               spin = lanes_gather(members, LANES_ROW(kerf_member, spin));
         lanes change = distance_between(lanes_gather(rows.velocity, LINEAR).v, velocity.v) +
                        distance_between(lanes_gather(rows.velocity, ANGULAR).v, spin.v) * spin.w;
         for (unsigned off = lanes_below(velocity.w, change); off; off &= off - 1) {

@@ -180,7 +180,8 @@ static void find_first_encounters(void *context, size_t first, size_t end, uint3
             __builtin_prefetch(&kerf_member_body(s->batch, s->swept[i + 3])->links);
             __builtin_prefetch(kerf_member_body(s->batch, s->swept[i + 2])->links.items);
             const kerf_links *links = &kerf_member_body(s->batch, s->swept[i + 1])->links;
-            for (size_t k = 0; k < links->count; k++) __builtin_prefetch(&s->batch->dynamics->pairs.items[links->items[k].pair]);
+            for (size_t k = 0; k < links->count; k++)
+                __builtin_prefetch(&s->batch->dynamics->pairs.items[links->items[k].pair]);
         }
         find_encounter(s, s->swept[i], 0, true, s->batch->pool ? worker : s->batch->worker);
     }
@@ -211,7 +212,8 @@ static void trace_first_paths(void *context, size_t first, size_t end, uint32_t 
     (void)worker;
     const sweeper *s = context;
     for (size_t i = first; i < end; i++) {
-        if (i + 4 < s->swept_count) kerf_prefetch(kerf_member_body(s->batch, s->swept[i + 4]), offsetof(kerf_body, position));
+        if (i + 4 < s->swept_count)
+            kerf_prefetch(kerf_member_body(s->batch, s->swept[i + 4]), offsetof(kerf_body, position));
         if (i + 2 < s->swept_count) kerf_prefetch_convex(kerf_member_body(s->batch, s->swept[i + 2]));
         bound_path(s, s->swept[i], 0);
     }

@@ -293,7 +293,8 @@ static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_
     const size_t rows = stage->rows;
     float *seeds[LANE_COUNT];
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT; lane++, i++) {
-        if (i + JOINTS_AHEAD < stage->count) __builtin_prefetch(&batch->plan->seeds[stage->entries[i + JOINTS_AHEAD].index]);
+        if (i + JOINTS_AHEAD < stage->count)
+            __builtin_prefetch(&batch->plan->seeds[stage->entries[i + JOINTS_AHEAD].index]);
         bool filled = i < stage->count;
         kerf_joint_seed *seed = &batch->plan->seeds[stage->entries[filled ? i : index * LANE_COUNT].index];
         seeds[lane] = (float *)seed;

@@ -114,8 +114,7 @@ static void finish_dynamic(const kerf_dynamics *dynamics, kerf_body *body, const
      * that is wedged keeps a little that takes it nowhere. */
     double moved = vec3_length(shift) + 2 * vec3_length(quat_vector(turn)) * body->radius;
     double speed = speed_of(body);
-    bool calm = real_max(moved / dynamics->tick_time, 0.25 * speed) <
-                CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
+    bool calm = real_max(moved / dynamics->tick_time, 0.25 * speed) < CALM_SPEED * real_clamp(4 * body->radius, 0.2, 1);
     /* What keeps gaining speed is starting to topple or roll, however slow it is so far. */
     bool gaining = speed > real_max(before, NOISE_SPEED);
     body->calm_ticks = calm ? body->calm_ticks + (!gaining && body->calm_ticks < UINT32_MAX) : 0;

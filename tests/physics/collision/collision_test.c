@@ -1,6 +1,7 @@
 /* Distances, patches and the tree of boxes, against brute force and plain geometry. */
 #include "collision/box_tree.h"
 #include "collision/contact.h"
+#include "collision/triangle.h"
 #include "support/check.h"
 #include "support/worlds.h"
 
@@ -37,6 +38,82 @@ TEST(no_axis_separates_better_than_the_one_found) {
         kerf_shape_release(other);
     }
     assert_between(overlapping, 300, 2700);
+}
+
+static kerf_placed anywhere_near(kerf_shape *shape, random_stream *random, double reach) {
+    kerf_vec3 offset = random_vector(random, -reach, reach);
+    return kerf_place(shape, (kerf_pose){offset, random_rotation(random)});
+}
+
+TEST(any_witness_leads_to_the_same_distance) {
+    random_stream random = {.seed = 2};
+    for (int trial = 0; trial < 1000; trial++) {
+        kerf_shape *one = any_convex(&random), *other = any_convex(&random);
+        kerf_placed placed_a = anywhere_near(one, &random, 1), placed_b = anywhere_near(other, &random, 2);
+        kerf_collider a, b;
+        kerf_collider_make(&a, &placed_a, 0);
+        kerf_collider_make(&b, &placed_b, 0);
+        kerf_witness witness = {.count = (uint8_t)(trial % 5)};
+        for (size_t k = 0; k < 3; k++) {
+            witness.of_a[k] = (uint8_t)random_between(&random, 0, trial % 7 ? 8 : 255);
+            witness.of_b[k] = (uint8_t)random_between(&random, 0, 1 + trial % 8);
+        }
+        double distance = kerf_separate(&a, &b, VEC3_ZERO, HUGE_VAL).distance;
+        for (int again = 0; again < 2 && distance > 0; again++)
+            assert_near(kerf_separate_again(&a, &b, VEC3_ZERO, HUGE_VAL, &witness).distance, distance, 1e-5);
+        kerf_shape_release(one);
+        kerf_shape_release(other);
+    }
+}
+
+TEST(a_triangles_short_cuts_find_the_distance_or_show_a_clear_path) {
+    const double margin = 0.05;
+    random_stream random = {.seed = 3};
+    int touching = 0, clear = 0;
+    for (int trial = 0; trial < 2000; trial++) {
+        kerf_shape *shape = any_convex(&random);
+        kerf_placed placed = anywhere_near(shape, &random, 1);
+        kerf_collider b, a = {.core = KERF_CORE_TRIANGLE};
+        kerf_collider_make(&b, &placed, 0);
+        for (size_t k = 0; k < 3; k++) a.corners[k] = random_vector(&random, -1, 1);
+        a.center = a.corners[0];
+        a.axis = vec3_normalize(triangle_normal((kerf_triangle){a.corners[0], a.corners[1], a.corners[2]}));
+        kerf_vec3 side = vec3_dot(a.axis, vec3_sub(b.center, a.center)) < 0 ? vec3_negate(a.axis) : a.axis;
+        kerf_vec3 path = random_vector(&random, -0.2, 0.2);
+        kerf_separation found = kerf_separate_from_triangle(&a, &b, side, path, margin, 1);
+        double distance = kerf_separate(&a, &b, side, HUGE_VAL).distance;
+        if (found.distance + real_min(vec3_dot(path, found.normal), 0) > margin) {
+            clear++;
+            b.center = vec3_add_scaled(b.center, path, random_between(&random, 0, 1));
+            assert_above(kerf_separate(&a, &b, side, HUGE_VAL).distance, margin - 1e-5);
+        } else if (distance > -0.02) {
+            touching++;
+            assert_near(found.distance, distance, 1e-5);
+        }
+        kerf_shape_release(shape);
+    }
+    assert_above(touching, 50);
+    assert_above(clear, 50);
+}
+
+TEST(a_turned_convex_touches_each_side_of_its_bounds) {
+    random_stream random = {.seed = 4};
+    for (int trial = 0; trial < 300; trial++) {
+        kerf_shape *shape = any_convex(&random);
+        kerf_placed placed = anywhere_near(shape, &random, 100), frame = kerf_place(shape, POSE_IDENTITY);
+        kerf_collider collider;
+        kerf_collider_make(&collider, &placed, 0);
+        const kerf_bounds both[] = {kerf_turned_convex_bounds(shape->convexes, &placed.rotation, placed.origin),
+                                    kerf_collider_bounds_in(&collider, &frame)};
+        for (int k = 0; k < 6; k++) {
+            kerf_vec3 axis = vec3(k % 3 == 0, k % 3 == 1, k % 3 == 2);
+            assert_near(vec3_dot(both[k / 3].high, axis),
+                        vec3_dot(kerf_support(&collider, axis), axis) + collider.rounding, 1e-5);
+            assert_near(vec3_dot(both[k / 3].low, axis),
+                        vec3_dot(kerf_support(&collider, vec3_negate(axis)), axis) - collider.rounding, 1e-5);
+        }
+        kerf_shape_release(shape);
+    }
 }
 
 static kerf_patch patch_between(kerf_shape *a, kerf_shape *b, kerf_pose pose) {
@@ -126,6 +203,9 @@ TEST(the_tree_stays_shallow_when_boxes_come_in_a_row_or_all_alike) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_axis_separates_better_than_the_one_found),
+        cmocka_unit_test(any_witness_leads_to_the_same_distance),
+        cmocka_unit_test(a_triangles_short_cuts_find_the_distance_or_show_a_clear_path),
+        cmocka_unit_test(a_turned_convex_touches_each_side_of_its_bounds),
         cmocka_unit_test(patches_have_the_points_that_geometry_gives),
         cmocka_unit_test(the_tree_finds_what_a_scan_finds),
         cmocka_unit_test(the_tree_stays_shallow_when_boxes_come_in_a_row_or_all_alike),

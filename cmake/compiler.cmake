@@ -21,5 +21,6 @@ add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-vectorize>)
 
 if(KERF_SANITIZE)
     add_compile_options(-fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -UNDEBUG)
+    add_compile_definitions(KERF_SANITIZED)
     add_link_options(-fsanitize=${KERF_SANITIZE})
 endif()

@@ -10,10 +10,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __OPTIMIZE__
+/* Unoptimised or sanitized, a kernel that is one whole function takes minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(KERF_SANITIZED)
 #define LANES_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 6")
 #else
 #define LANES_INLINE static inline
+#define UNROLLED
 #endif
 
 #if defined(KERF_LANES_AVX512)

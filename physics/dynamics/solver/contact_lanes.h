@@ -5,8 +5,6 @@
 
 #include "dynamics/solver/contact_start.h"
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
 #define MAX_PUSH_SPEED 2.0F /* m/s at which overlapping bodies are moved apart */
 
 /* A spring in the solver's terms. With stiffness k = (ωh)² and damping c = 2ζωh, a substep closes k / (k + c) of an

@@ -7,7 +7,6 @@
 #include "dynamics/joints/plain.h"
 #include "dynamics/solver/contact_start.h"
 
-#define EACH_ROW _Pragma("GCC unroll 6")
 #define SEED(field) LANES_ROW(kerf_joint_seed, field)
 #define YIELD(field) LANES_ROW(kerf_joint_yield, field)
 
@@ -103,7 +102,7 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
     } else if (rows == KERF_PLAIN_WELD) {
         lanes4 off = lanes4_multiply(lanes4_multiply(turn_b, block->frame[0]), (lanes4){turn_a.v, -turn_a.w});
         lanes scale = lanes_select(lanes_less(off.w, lanes_splat(0)), lanes_splat(-2), lanes_splat(2));
-        EACH_ROW for (size_t k = 0; k < 3; k++) {
+        UNROLLED for (size_t k = 0; k < 3; k++) {
             block->axes[k] = lanes3_splat(k == 0, k == 1, k == 2);
             block->ERROR(POINT_ROWS + k) = part_of(off.v, k) * scale;
         }
@@ -113,21 +112,21 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
 LANES_INLINE void factor_rows(const kerf_batch *batch, joint_block *block, size_t rows) {
     (void)batch;
     lanes k[MOST_ROWS * (MOST_ROWS + 1) / 2];
-    EACH_ROW for (size_t i = 0; i < rows; i++) {
+    UNROLLED for (size_t i = 0; i < rows; i++) {
         lanes3 turn_a =
             inertia_apply(&block->a.inertia, i < POINT_ROWS ? lever_of(block->a.arm, i) : block->axes[i - POINT_ROWS]);
         lanes3 turn_b =
             inertia_apply(&block->b.inertia, i < POINT_ROWS ? lever_of(block->b.arm, i) : block->axes[i - POINT_ROWS]);
         lanes3 at_point = lanes3_add(lanes3_cross(turn_a, block->a.arm), lanes3_cross(turn_b, block->b.arm));
-        EACH_ROW for (size_t j = 0; j <= i; j++) k[coupling_at(i, j)] =
+        UNROLLED for (size_t j = 0; j <= i; j++) k[coupling_at(i, j)] =
             j < POINT_ROWS ? part_of(at_point, j) : lanes3_dot(lanes3_add(turn_a, turn_b), block->axes[j - POINT_ROWS]);
         if (i < POINT_ROWS) k[coupling_at(i, i)] += block->a.mobility + block->b.mobility;
     }
-    EACH_ROW for (size_t e = 0; e < rows; e++) {
+    UNROLLED for (size_t e = 0; e < rows; e++) {
         lanes pivot = block->FACTOR(e, e) = inverse_or_zero(k[coupling_at(e, e)]);
-        EACH_ROW for (size_t i = e + 1; i < rows; i++) {
+        UNROLLED for (size_t i = e + 1; i < rows; i++) {
             lanes factor = block->FACTOR(i, e) = k[coupling_at(i, e)] * pivot;
-            EACH_ROW for (size_t j = e + 1; j <= i; j++) k[coupling_at(i, j)] -= factor * k[coupling_at(j, e)];
+            UNROLLED for (size_t j = e + 1; j <= i; j++) k[coupling_at(i, j)] -= factor * k[coupling_at(j, e)];
         }
     }
 }
@@ -138,7 +137,7 @@ static __attribute__((noinline)) void refresh_block(const kerf_joint_stage *stag
     lanes4 turn_a = PROGRESS_OF(block->a, turn), turn_b = PROGRESS_OF(block->b, turn);
     lanes3 moved_a = follow_end(batch, &block->a, turn_a), moved_b = follow_end(batch, &block->b, turn_b);
     lanes3 gap = lanes3_add(block->first_gap, lanes3_sub(moved_b, moved_a));
-    EACH_ROW for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
+    UNROLLED for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
     lay_out_turning(block, stage->rows, turn_a, turn_b);
     WITH_CONSTANT_ROWS(factor_rows, stage, block);
 }
@@ -154,7 +153,7 @@ typedef struct row_values {
 
 LANES_INLINE row_values impulses_of(const joint_block *block, size_t rows) {
     row_values impulses;
-    EACH_ROW for (size_t i = 0; i < MOST_ROWS; i++) impulses.of[i] = i < rows ? block->IMPULSE(i) : lanes_splat(0);
+    UNROLLED for (size_t i = 0; i < MOST_ROWS; i++) impulses.of[i] = i < rows ? block->IMPULSE(i) : lanes_splat(0);
     return impulses;
 }
 
@@ -162,7 +161,7 @@ LANES_INLINE lanes3 pull_of(const lanes *impulses) { return (lanes3){impulses[0]
 
 LANES_INLINE lanes3 twist_of(const joint_block *block, size_t rows, const lanes *impulses) {
     lanes3 sum = lanes3_scale(block->axes[0], impulses[POINT_ROWS]);
-    EACH_ROW for (size_t i = POINT_ROWS + 1; i < rows; i++) sum =
+    UNROLLED for (size_t i = POINT_ROWS + 1; i < rows; i++) sum =
         lanes3_add_scaled(sum, block->axes[i - POINT_ROWS], impulses[i]);
     return sum;
 }
@@ -194,20 +193,20 @@ LANES_INLINE void measure_rows(const joint_block *block, size_t rows, const bloc
     lanes3 of_a = lanes3_add(bodies->linear_a.v, lanes3_cross(bodies->angular_a.v, block->a.arm));
     lanes3 of_b = lanes3_add(bodies->linear_b.v, lanes3_cross(bodies->angular_b.v, block->b.arm));
     lanes3 point = lanes3_sub(of_b, of_a), spin = lanes3_sub(bodies->angular_b.v, bodies->angular_a.v);
-    EACH_ROW for (size_t i = 0; i < rows; i++) speeds[i] =
+    UNROLLED for (size_t i = 0; i < rows; i++) speeds[i] =
         i < POINT_ROWS ? part_of(point, i) : lanes3_dot(spin, block->axes[i - POINT_ROWS]);
 }
 
 /* Takes the speeds to 0, and then forgets all but `keep` of the impulses. */
 LANES_INLINE void hold_rows(const kerf_batch *batch, joint_block *block, size_t rows, lanes *speeds, float keep,
                             block_bodies *bodies) {
-    EACH_ROW for (size_t i = 1; i < rows; i++) EACH_ROW for (size_t e = 0; e < i; e++) speeds[i] -=
+    UNROLLED for (size_t i = 1; i < rows; i++) UNROLLED for (size_t e = 0; e < i; e++) speeds[i] -=
         block->FACTOR(i, e) * speeds[e];
     lanes changes[MOST_ROWS];
-    EACH_ROW for (size_t back = 0; back < rows; back++) {
+    UNROLLED for (size_t back = 0; back < rows; back++) {
         size_t e = rows - 1 - back;
         speeds[e] *= block->FACTOR(e, e);
-        EACH_ROW for (size_t i = e + 1; i < rows; i++) speeds[e] -= block->FACTOR(i, e) * speeds[i];
+        UNROLLED for (size_t i = e + 1; i < rows; i++) speeds[e] -= block->FACTOR(i, e) * speeds[i];
         lanes impulse = keep * (block->IMPULSE(e) - speeds[e]);
         changes[e] = impulse - block->IMPULSE(e);
         block->IMPULSE(e) = impulse;
@@ -240,7 +239,7 @@ LANES_INLINE void solve_joint_block(const kerf_batch *batch, joint_block *block,
     measure_rows(block, rows, &bodies, speeds);
     lanes3 swerve = lanes3_sub(swerve_of(batch, &block->b, substep), swerve_of(batch, &block->a, substep));
     const float push = (float)(kerf_mending_share(batch->dynamics) * KERF_JOINT_PUSH) / substep;
-    EACH_ROW for (size_t i = 0; i < rows; i++) {
+    UNROLLED for (size_t i = 0; i < rows; i++) {
         lanes stiff = within(block->ERROR(i), block->stiff_error);
         lanes error = stiff + (float)KERF_JOINT_SLOW_SHARE * (block->ERROR(i) - stiff);
         speeds[i] += push * within(error, lanes_splat((float)KERF_JOINT_MAX_ERROR));
@@ -313,7 +312,7 @@ static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_
     for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
     for (size_t first = 0; first < rows; first += 3) {
         lanes3 forces = lanes_gather(seeds, SEED(forces) + first / 3 * 4).v;
-        EACH_ROW for (size_t k = 0; k < 3; k++) block->IMPULSE(first + k) = part_of(forces, k) * batch->substep;
+        UNROLLED for (size_t k = 0; k < 3; k++) block->IMPULSE(first + k) = part_of(forces, k) * batch->substep;
     }
 }
 

@@ -1,5 +1,5 @@
-// Draws the solids' depth ahead of the picture, and from it how much of the sky each pixel sees. The estimator is
-// that of McGuire, Mara and Luebke ("Scalable Ambient Obscurance", 2012).
+// Draws the solids' depth ahead of the picture, and from it how much of the sky each pixel sees. The estimator follows
+// McGuire, Mara and Luebke ("Scalable Ambient Obscurance", 2012).
 import { DepthTexture, NearestFilter, RedFormat, Vector2, WebGLRenderTarget } from "three";
 import type { Material, PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { disposeMesh, makeScreen } from "./screen.js";

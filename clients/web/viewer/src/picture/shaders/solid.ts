@@ -150,9 +150,12 @@ float cascade(mat4 toMap, vec3 normal) {
 
 float sunlight(vec3 normal) {
     float depth = vPlace.w, reach = sunShadowCascade[1].y;
-    // Where the two cascades overlap, each pixel picks one.
-    bool near = depth < mix(sunShadowCascade[0].z, sunShadowCascade[0].y, fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))));
-    float lit = depth < reach ? cascade(sunShadowMatrix[near ? 0 : 1], normal) : 1.0;
+    vec2 overlap = sunShadowCascade[0].zy;
+    float lit = depth < reach ? cascade(sunShadowMatrix[depth < overlap.y ? 0 : 1], normal) : 1.0;
+#ifndef COARSE
+    if (depth > overlap.x && depth < overlap.y)
+        lit = mix(lit, cascade(sunShadowMatrix[1], normal), smoothstep(overlap.x, overlap.y, depth));
+#endif
     lit = mix(lit, 1.0, smoothstep(0.7 * reach, reach, depth));
     vec3 toPall = (pall.xyz - vPlace.xyz) / pall.w;
     return lit * (1.0 - pallShade * smoothstep(1.1, 0.6, length(toPall - toSun * max(dot(toPall, toSun), 0.0))));

@@ -67,9 +67,10 @@ void skin() {
         inside();
         return;
     }
-    vec3 p = P * vec3(1.0, 0.2, 1.0) * 7.0 / radius();
-    vec4 plates = noise(p + 0.2 * noise(P * 10.0 / radius()).xyz), flakes = octaves(P * 14.0 / radius());
-    float ridge = mix(0.7, smoothstep(0.0, 0.3, abs(plates.w)), sharp(0.1 * radius()));
+    float size = min(radius(), 0.5);
+    vec3 p = P * vec3(1.0, 0.2, 1.0) * 7.0 / size;
+    vec4 plates = noise(p + 0.2 * noise(P * 10.0 / size).xyz), flakes = octaves(P * 14.0 / size);
+    float ridge = mix(0.7, smoothstep(0.0, 0.3, abs(plates.w)), sharp(0.1 * size));
     color *= (0.45 + 0.8 * ridge) * (1.0 + 0.45 * flakes.w);
     slope += plates.xyz * vec3(1.0, 0.2, 1.0) * clamp(plates.w * 12.0, -1.0, 1.0) * (1.2 - ridge) * 1.3 + 0.35 * flakes.xyz;
     cavity = 0.55 + 0.45 * ridge;

@@ -65,10 +65,11 @@ function roundOff(block: Block, rest: Vector3): void {
 
 export function coatOf({ paint, block, positions, normals, indices }: Patch): Coat {
     const numbers = new Map<number, number>();
-    const own = Uint32Array.from(indices, (vertex) => {
-        if (!numbers.has(vertex)) numbers.set(vertex, numbers.size);
-        return numbers.get(vertex) ?? 0;
-    });
+    const own = new Uint32Array(indices.length);
+    for (let i = 0; i < own.length; i++) {
+        own[i] = numbers.get(indices[i]) ?? numbers.size;
+        numbers.set(indices[i], own[i]);
+    }
     const vertices = new Float32Array(numbers.size * VERTEX.stride);
     const back = block.rotation.clone().invert();
     for (const [vertex, number] of numbers) {

@@ -36,9 +36,9 @@ static const char glider[] = JSON({"name": "glider", "material": "paint", "mass"
         {"name": "right_wing", "position": [3.15, 0, 0], "shape": {"type": "box", "size": [5.7, 0.06, 1]}},
         {"name": "boom", "position": [0, 0, 3.15], "shape": {"type": "box", "size": [0.15, 0.15, 1.3]},
          "material": {"density": 10, "color": "#e9eef2", "skin": "paint"}},
-        {"name": "tailplane", "position": [0, 0.1, 3.6], "shape": {"type": "box", "size": [3, 0.04, 0.6]},
+        {"name": "tailplane", "position": [0, 0.09, 3.6], "shape": {"type": "box", "size": [3, 0.04, 0.6]},
          "material": {"density": 10, "color": "#e0442e", "skin": "paint"}},
-        {"name": "fin", "position": [0, 0.77, 3.6], "shape": {"type": "box", "size": [0.04, 1.3, 0.7]},
+        {"name": "fin", "position": [0, 0.75, 3.6], "shape": {"type": "box", "size": [0.04, 1.3, 0.7]},
          "material": {"density": 10, "color": "#e0442e", "skin": "paint"}}]},
     "aero": {"drag": 0.2, "area": 0.4, "wings": [
         {"position": [-3, 0.15, 0], "up": [0.08, 1, 0], "span": 6, "aspect_ratio": 12, "camber": 0.3, "incidence": 0.03,

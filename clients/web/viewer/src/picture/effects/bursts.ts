@@ -28,8 +28,9 @@ export function drawSpeck(
     strength: number,
 ): void {
     const before = Math.max(age - (ink[3] ? 0.008 : 0.03), 0);
-    head.copy(from).addScaledVector(velocity, age).y -= (GRAVITY * age * age) / 2;
-    tail.copy(from).addScaledVector(velocity, before).y -= (GRAVITY * before * before) / 2;
+    const gravity = GRAVITY * brushes.uniforms.daylight.value; // none in space
+    head.copy(from).addScaledVector(velocity, age).y -= (gravity * age * age) / 2;
+    tail.copy(from).addScaledVector(velocity, before).y -= (gravity * before * before) / 2;
     brushes.streak(head, tail, radius, ink[3] ? 0.8 : 2, ink, strength);
 }
 

@@ -1,6 +1,6 @@
 // Draws one soft body: a surface that bends, and rods for a rope's or a frame's segments.
 import type { SoftBody } from "@kerf/client";
-import { Box3, Vector3 } from "three";
+import { Box3, Quaternion, Vector3 } from "three";
 import { VERTEX, blockOf } from "../solids/model.js";
 import type { Block, Coat } from "../solids/model.js";
 import { skinPaint } from "../solids/paints.js";
@@ -20,6 +20,7 @@ const USUAL_PATTERNS = {
     solid: PATTERNS.plain,
     frame: PATTERNS.metal,
 };
+const UP = new Vector3(0, 1, 0);
 const from = new Vector3();
 const to = new Vector3();
 
@@ -40,6 +41,18 @@ function sheetSize({ positions, indices }: SoftBody, uvs: Float32Array): Vector3
     return sum.divideScalar(weight);
 }
 
+/** The way along which points spread most, by power iteration; or up, if that is not most of their spread. */
+function longAxis(points: readonly Vector3[]): Vector3 {
+    const mean = points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length);
+    const offsets = points.map((point) => point.clone().sub(mean));
+    let axis = new Vector3(0.8, 0.5, 0.3);
+    for (let round = 0; round < 6; round++) {
+        const way = axis.normalize();
+        axis = offsets.reduce((sum, offset) => sum.addScaledVector(offset, offset.dot(way)), new Vector3());
+    }
+    return axis.length() > 0.6 * offsets.reduce((sum, offset) => sum + offset.lengthSq(), 0) ? axis.normalize() : UP;
+}
+
 /** Cloth wears its pattern by its UVs. Any other wears it as it is first seen, with a long one's axis along it. */
 function restFrame(body: SoftBody): { block: Block; restOf(particle: number): Vector3 } {
     const { uvs, positions } = body;
@@ -48,23 +61,13 @@ function restFrame(body: SoftBody): { block: Block; restOf(particle: number): Ve
         const restOf = (i: number): Vector3 => from.set(uvs[2 * i] - 0.5, uvs[2 * i + 1] - 0.5, 0).multiply(sheet);
         return { block: blockOf("mesh", new Vector3(), sheet), restOf };
     }
-    const bounds = new Box3().setFromArray(positions);
-    const size = bounds.getSize(new Vector3());
-    const axis = new Vector3(
-        Number(size.x > 2 * Math.max(size.y, size.z)),
-        0,
-        Number(size.z > 2 * Math.max(size.x, size.y)),
-    );
-    const block = blockOf("mesh", bounds.getCenter(new Vector3()), size, undefined, axis);
-    const back = block.rotation.clone().invert();
-    return {
-        block,
-        restOf: (i) =>
-            from
-                .fromArray(positions, 3 * i)
-                .sub(block.center)
-                .applyQuaternion(back),
-    };
+    const points = Array.from({ length: positions.length / 3 }, (_, i) => new Vector3().fromArray(positions, 3 * i));
+    const turn = new Quaternion().setFromUnitVectors(UP, longAxis(points));
+    const back = turn.clone().invert();
+    const bounds = new Box3().setFromPoints(points.map((point) => point.applyQuaternion(back)));
+    const middle = bounds.getCenter(new Vector3());
+    const block = blockOf("mesh", middle.clone().applyQuaternion(turn), bounds.getSize(new Vector3()), turn);
+    return { block, restOf: (i) => points[i].clone().sub(middle) };
 }
 
 function surfaceOf(body: SoftBody, paint: Paint, { particles, indices }: Creased): Coat {

@@ -4,10 +4,11 @@ import { DepthTexture, NearestFilter, RedFormat, Vector2, WebGLRenderTarget } fr
 import type { Material, PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { disposeMesh, makeScreen } from "./screen.js";
 import type { Screen } from "./screen.js";
-import { DEPTH } from "./shaders/common.js";
+import { DEPTH, RAMP } from "./shaders/common.js";
 import type { Uniforms } from "./uniforms.js";
 
 const GATHER = /* glsl */ `
+${RAMP}
 ${DEPTH}
 uniform vec2 lens, mapSize;
 varying vec2 onScreen;
@@ -39,13 +40,14 @@ void main() {
         vec3 offset = pointAt(texel) - here;
         float far = length(offset);
         if (texel == clamp(texel, vec2(0.0), mapSize))
-            shut += max(dot(offset, normal) / (far + 1e-6) - 0.12, 0.0) * smoothstep(2.0 * radius, 0.6 * radius, far);
+            shut += max(dot(offset, normal) / (far + 1e-6) - 0.12, 0.0) * ramp(2.0 * radius, 0.6 * radius, far);
     }
     gl_FragColor = vec4(max(1.0 - 2.4 * shut / float(TAPS), 0.0));
 }
 `;
 
 const BLUR = /* glsl */ `
+${RAMP}
 ${DEPTH}
 uniform sampler2D gathered;
 uniform vec2 mapSize;
@@ -56,7 +58,7 @@ void main() {
     vec2 sum = vec2(0.0);
     for (int i = 0; i < 16; i++) {
         vec2 uv = (gl_FragCoord.xy + vec2((i & 3) - 2, (i >> 2) - 2)) / mapSize;
-        sum += vec2(textureLod(gathered, uv, 0.0).r, 1.0) * smoothstep(0.06, 0.02, abs(depthAt(uv) / depth - 1.0));
+        sum += vec2(textureLod(gathered, uv, 0.0).r, 1.0) * ramp(0.06, 0.02, abs(depthAt(uv) / depth - 1.0));
     }
     gl_FragColor = vec4(sum.x / max(sum.y, 1e-3));
 }

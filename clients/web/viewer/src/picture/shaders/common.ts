@@ -1,5 +1,11 @@
 // GLSL that several shaders share: noise, the sky's light, haze, and the depth map.
 
+/** Every shader that uses the others starts with this. GLSL leaves a `smoothstep` that falls undefined. */
+export const RAMP = /* glsl */ `
+float ramp(float from, float to, float x) { return smoothstep(0.0, 1.0, (x - from) / (to - from)); }
+vec3 ramp(float from, float to, vec3 x) { return smoothstep(0.0, 1.0, (x - from) / (to - from)); }
+`;
+
 /** With `COARSE` defined, shaders leave out their finer detail, and compile sooner. */
 export const NOISE = /* glsl */ `
 uniform mediump sampler3D noiseMap;
@@ -37,7 +43,7 @@ const vec3 SUN = vec3(1.26, 1.12, 0.92);
 const vec3 ZENITH = vec3(0.12, 0.29, 0.68), HORIZON = vec3(0.66, 0.76, 0.88);
 
 vec3 skyColor(vec3 way) {
-    float sunward = 0.5 + 0.5 * dot(way, toSun);
+    float sunward = max(0.5 + 0.5 * dot(way, toSun), 0.0);
     vec3 low = mix(HORIZON, vec3(0.95, 0.88, 0.78), sunward * sunward);
     return mix(ZENITH, low, exp(-4.5 * max(way.y, 0.0))) + SUN * 0.3 * pow(sunward, 24.0);
 }
@@ -46,12 +52,13 @@ vec3 skyColor(vec3 way) {
 vec3 ambient(vec3 normal) {
     float up = 0.5 + 0.5 * normal.y;
     vec3 day = mix(groundColor * (0.3 + 0.6 * SUN), vec3(0.36, 0.43, 0.56), up);
-    return mix(mix(vec3(0.16, 0.25, 0.42), vec3(0.07, 0.08, 0.11), up), day, daylight) * (1.0 + 0.15 * dot(normal, toSun));
+    vec3 space = mix(vec3(0.16, 0.25, 0.42), vec3(0.07, 0.08, 0.11), up);
+    return mix(space, day, daylight) * (1.0 + 0.15 * dot(normal, toSun));
 }
 
 vec3 reflection(vec3 way, float roughness) {
     float blur = 0.02 + roughness * roughness * 1.5;
-    vec3 sharp = mix(groundColor * (0.3 + 0.6 * SUN), mix(skyColor(way), vec3(0.55), 0.35), smoothstep(-blur, blur, way.y));
+    vec3 sharp = mix(groundColor * (0.3 + 0.6 * SUN), mix(skyColor(way), vec3(0.55), 0.35), ramp(-blur, blur, way.y));
     return mix(ambient(way), sharp, daylight * (1.0 - roughness * roughness));
 }
 

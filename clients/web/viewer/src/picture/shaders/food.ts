@@ -20,12 +20,12 @@ const PIPS = /* glsl */ `
 void pips(vec3 tone, float clarity) {
 #ifndef COARSE
     for (int layer = 3; layer > 0; layer--) {
-        float within = smoothstep(1.15 + 0.15 * float(layer), 0.6, pip(beneath(float(layer) * 0.016 * girth)));
+        float within = ramp(1.15 + 0.15 * float(layer), 0.6, pip(beneath(float(layer) * 0.016 * girth)));
         color = mix(color, color * 0.25 + tone, within * clarity / float(layer + 1));
     }
 #endif
-    float near = pip(P), blur = 0.08 + pixel / (0.03 * girth), bare = smoothstep(1.0 + blur, 1.0 - blur, near);
-    color = mix(color, color * vec3(1.1, 1.5, 1.2), smoothstep(1.7, 1.0, near) * 0.6);
+    float near = pip(P), blur = 0.08 + pixel / (0.03 * girth), bare = ramp(1.0 + blur, 1.0 - blur, near);
+    color = mix(color, color * vec3(1.1, 1.5, 1.2), ramp(1.7, 1.0, near) * 0.6);
     color = mix(color, tone, bare);
     roughness = mix(roughness, 0.22, bare);
     slope *= 1.0 - bare;
@@ -51,11 +51,12 @@ ${PIPS}
 void skin() {
     vec3 p = unit(P);
     vec4 ragged = octaves(P * 6.5 / girth), speckle = noise(P * 42.0 / girth);
-    float from = length(p.xz), wave = sin(13.0 * atan(p.z, p.x + 1e-6)) + ragged.w * 1.5 / (0.5 + from) + 0.45 * speckle.w;
-    float stripe = smoothstep(-0.3, 0.2, wave + 1.5 * smoothstep(0.3, 0.0, from));
+    float from = length(p.xz);
+    float wave = sin(13.0 * atan(p.z, p.x + 1e-6)) + ragged.w * 1.5 / (0.5 + from) + 0.45 * speckle.w;
+    float stripe = ramp(-0.3, 0.2, wave + 1.5 * ramp(0.3, 0.0, from));
     vec3 pale = accent * (1.0 + 0.5 * speckle.w - 0.45 * line(ragged.x * 0.1 * girth, 0.006 * girth));
     color = mix(pale, color * (0.55 + 0.4 * ragged.y + 0.2 * speckle.w), stripe);
-    color = mix(color, vec3(0.2, 0.13, 0.04), smoothstep(0.06, 0.04, from + 0.02 * speckle.w));
+    color = mix(color, vec3(0.2, 0.13, 0.04), ramp(0.06, 0.04, from + 0.02 * speckle.w));
     slope += 0.025 * speckle.xyz + 0.02 * ragged.xyz;
 }
 
@@ -65,8 +66,8 @@ void inside() {
     float depth = depthShare(), ragged = depth + 0.022 * mottle.w;
     float veins = noise(normalize(unit(beneath(0.03 * girth)) + 1e-6) * 6.0 + p * 1.5 + 0.3 * mottle.xyz).w;
     color *= 0.9 + 0.15 * mottle.w;
-    color += vec3(0.1, 0.055, 0.04) * smoothstep(0.14, 0.0, abs(veins)) * smoothstep(0.1, 0.4, length(p));
-    color = mix(vec3(0.9, 0.36, 0.3), color, smoothstep(0.12, 0.24, ragged));
+    color += vec3(0.1, 0.055, 0.04) * ramp(0.14, 0.0, abs(veins)) * ramp(0.1, 0.4, length(p));
+    color = mix(vec3(0.9, 0.36, 0.3), color, ramp(0.12, 0.24, ragged));
     pulp(34.0, 0.2);
     pips(vec3(0.018, 0.008, 0.005), 0.9);
     color = mix(vec3(0.78, 0.84, 0.55), color, past(ragged, 0.135, 0.025));
@@ -80,7 +81,7 @@ ${PULP}
 void skin() {
     vec4 pores = noise(P * 26.0 / girth);
     color *= 1.0 + 0.1 * pores.w + vec3(0.05, 0.25, 0.0) * noise(P * 2.0 / girth).w;
-    color = mix(color, vec3(0.12, 0.16, 0.03), smoothstep(0.08, 0.06, length(unit(P) - vec3(0.0, 1.0, 0.0))));
+    color = mix(color, vec3(0.12, 0.16, 0.03), ramp(0.08, 0.06, length(unit(P) - vec3(0.0, 1.0, 0.0))));
     slope += 0.2 * pores.xyz;
     scatter = 0.2;
 }
@@ -120,13 +121,14 @@ ${PIPS}
 void skin() {
     vec3 p = unit(P);
     float streaks = 0.55 * noise(p * vec3(14.0, 1.0, 14.0)).w + noise(p * 1.1 + 3.0).w;
-    color = mix(color * (0.85 + 0.3 * streaks), accent, 0.8 * smoothstep(0.1, 1.3, streaks + pow(abs(p.y), 8.0)));
-    color = mix(color, accent, 0.6 * smoothstep(0.6, 0.8, noise(p * 30.0).w));
+    color = mix(color * (0.85 + 0.3 * streaks), accent, 0.8 * ramp(0.1, 1.3, streaks + pow(abs(p.y), 8.0)));
+    color = mix(color, accent, 0.6 * ramp(0.6, 0.8, noise(p * 30.0).w));
 }
 
 void inside() {
     vec3 p = unit(P);
-    color *= 1.0 - vec3(0.12, 0.12, 0.35) * (line((length(p * vec3(1.0, 0.8, 1.0)) - 0.38) * girth, 0.015 * girth) + smoothstep(0.2, 0.0, depthShare()));
+    float core = line((length(p * vec3(1.0, 0.8, 1.0)) - 0.38) * girth, 0.015 * girth);
+    color *= 1.0 - vec3(0.12, 0.12, 0.35) * (core + ramp(0.2, 0.0, depthShare()));
     color = mix(color, vec3(0.3, 0.2, 0.06), 0.7 * line(length(P.xz), 0.03 * girth));
     pulp(40.0, 0.05);
     pips(vec3(0.07, 0.022, 0.008), 0.4);
@@ -170,15 +172,15 @@ void skin() {
     unbend();
     float angle = 5.0 * atan(P.z, P.x + 1e-6), end = abs(P.y) / halfSize.y;
     slope += 0.25 * sin(angle) * vec3(-P.z, 0.0, P.x) / girth;
-    color *= mix(vec3(0.95), vec3(0.55, 0.8, 0.4), smoothstep(0.65, 1.0, end) + 0.3 * smoothstep(0.9, 1.0, -cos(angle)));
-    float spots = smoothstep(0.55, 0.9, noise(P * vec3(16.0, 7.0, 16.0) / girth).w + 0.4 * noise(P / girth).w);
-    color = mix(color, vec3(0.1, 0.045, 0.01), max(0.7 * spots, smoothstep(0.95, 0.975, end)));
+    color *= mix(vec3(0.95), vec3(0.55, 0.8, 0.4), ramp(0.65, 1.0, end) + 0.3 * ramp(0.9, 1.0, -cos(angle)));
+    float spots = ramp(0.55, 0.9, noise(P * vec3(16.0, 7.0, 16.0) / girth).w + 0.4 * noise(P / girth).w);
+    color = mix(color, vec3(0.1, 0.045, 0.01), max(0.7 * spots, ramp(0.95, 0.975, end)));
 }
 
 void inside() {
     float depth = unbend();
     vec3 deep = beneath(0.05 * girth);
-    float core = smoothstep(0.25, 0.1, length(deep.xz) / girth - 0.1 * cos(3.0 * atan(deep.z, deep.x + 1e-6)));
+    float core = ramp(0.25, 0.1, length(deep.xz) / girth - 0.1 * cos(3.0 * atan(deep.z, deep.x + 1e-6)));
     color *= 1.0 - core * vec3(0.2, 0.28, 0.45) * (1.0 + 1.5 * noise(deep * 14.0 / girth).w);
     pulp(16.0, 0.06);
     color = mix(mix(outer, vec3(0.75, 0.66, 0.3), past(depth, 0.06, 0.03)), color, past(depth, 0.2, 0.015));
@@ -198,7 +200,7 @@ void crumb() {
     for (int size = 0; size < 2; size++) {
         float cells = size == 0 ? 7.0 : 19.0;
         vec4 top = noise(P * cells / girth), floor_ = noise(beneath(0.5 * girth / cells) * cells / girth);
-        float hole = smoothstep(0.22, 0.36, top.w);
+        float hole = ramp(0.22, 0.36, top.w);
         color *= mix(vec3(1.0), vec3(0.72, 0.6, 0.42) + 0.5 * max(floor_.w, 0.0), hole);
         slope -= 0.7 * floor_.xyz * hole;
     }
@@ -222,7 +224,7 @@ float iced() { return past(P.y / girth + 0.5 * noise(vec3(P.xz * 1.1 / girth, 1.
 
 void skin() {
     crust();
-    color = mix(color, vec3(0.9, 0.68, 0.34), 0.8 * smoothstep(0.3, 0.05, abs(P.y / girth + 0.12)));
+    color = mix(color, vec3(0.9, 0.68, 0.34), 0.8 * ramp(0.3, 0.05, abs(P.y / girth + 0.12)));
     float icing = iced();
     color = mix(color, accent, icing);
     roughness = mix(roughness, 0.25, icing);
@@ -234,7 +236,8 @@ void skin() {
     way = vec2(cos(7.0 * luck.x), sin(7.0 * luck.x));
     offset = fract(grid) - 0.38 - 0.24 * luck.yz;
     offset -= way * clamp(dot(offset, way), -0.24, 0.24);
-    float sprinkle = edge((0.09 - length(offset)) * 0.3 * girth, 0.0) * step(0.3, luck.y) * smoothstep(0.55, 0.6, P.y / girth);
+    float sprinkle = edge((0.09 - length(offset)) * 0.3 * girth, 0.0) * step(0.3, luck.y);
+    sprinkle *= ramp(0.55, 0.6, P.y / girth);
     color = mix(color, 0.55 + 0.45 * cos(2.0 * PI * (luck.z + vec3(0.0, 0.3, 0.6))), sprinkle);
     slope.xz -= 8.0 * offset * sprinkle;
 }
@@ -251,12 +254,12 @@ export const JELLY = /* glsl */ `
 void skin() {
     // The light that comes through is paler where the way is short, and shows a bent picture of the ground.
     vec3 through = refract(-V, N, 0.75), deep = P + through * girth;
-    float thin = smoothstep(0.5, 1.7, length(deep / halfSize)), bent = noise(deep * 1.4 / girth).w;
+    float thin = ramp(0.5, 1.7, length(deep / halfSize)), bent = noise(deep * 1.4 / girth).w;
     color = pow(color, vec3(mix(2.0, 0.9, thin) + 0.9 * bent)) * 0.8;
     for (int layer = 1; layer < 4; layer++) {
         vec3 grid = (P + through * 0.16 * float(layer) * girth) * 5.0 / girth + 0.37 * float(layer), luck = dice(grid);
         float bubble = length(cross(fract(grid) - 0.35 - 0.3 * luck, through)) / (0.04 + 0.09 * luck.x);
-        color += smoothstep(1.0, 0.8, bubble) * (0.3 + bubble) * (color + 0.15) * step(0.6, luck.y) / float(layer);
+        color += ramp(1.0, 0.8, bubble) * (0.3 + bubble) * (color + 0.15) * step(0.6, luck.y) / float(layer);
     }
     slope += 0.1 * noise(P * 2.5 / girth).xyz;
     scatter = 1.0;
@@ -275,10 +278,11 @@ void skin() {
 void inside() {
     vec4 bundles = octaves(beneath(0.03 * girth) * vec3(3.5, 0.6, 3.5) / girth);
     color *= 0.7 + 0.5 * bundles.x;
-    color = mix(color, vec3(0.75, 0.45, 0.38), 0.5 * smoothstep(0.06, 0.0, abs(bundles.w)));
+    color = mix(color, vec3(0.75, 0.45, 0.38), 0.5 * ramp(0.06, 0.0, abs(bundles.w)));
     pulp(12.0, 0.2);
     float bone = length(P.xz) / girth + 0.03 * bundles.w;
-    color = mix(mix(vec3(0.3, 0.06, 0.04), vec3(0.85, 0.78, 0.62), past(bone, 0.15, 0.04)), color, past(bone, 0.28, 0.015));
+    vec3 marrowed = mix(vec3(0.3, 0.06, 0.04), vec3(0.85, 0.78, 0.62), past(bone, 0.15, 0.04));
+    color = mix(marrowed, color, past(bone, 0.28, 0.015));
     color = mix(vec3(0.85, 0.6, 0.36), color, past(depthShare() + 0.05 * bundles.y, 0.15, 0.025));
     color = mix(outer, color, past(depthShare(), 0.055, 0.015));
 }

@@ -4,11 +4,12 @@
 const CRYSTALS = /* glsl */ `
 void crystals() {
     float fine = 22.0 / clamp(girth, 0.05, 0.8);
-    vec4 grains = noise(P * fine), deep = noise(beneath(0.6 / fine) * fine * 0.6 + 4.0), vein = octaves(P * fine * 0.05 + seed * 16.0);
+    vec4 grains = noise(P * fine), deep = noise(beneath(0.6 / fine) * fine * 0.6 + 4.0);
+    vec4 vein = octaves(P * fine * 0.05 + seed * 16.0);
     color *= 0.92 + 0.45 * deep.w + 0.25 * vein.x;
-    color *= 1.0 - 0.6 * smoothstep(0.3, 0.5, grains.w);
-    color = mix(color, sqrt(color), 0.6 * smoothstep(0.05, 0.0, abs(vein.w)));
-    roughness -= 0.25 * smoothstep(0.2, 0.4, deep.w);
+    color *= 1.0 - 0.6 * ramp(0.3, 0.5, grains.w);
+    color = mix(color, sqrt(color), 0.6 * ramp(0.05, 0.0, abs(vein.w)));
+    roughness -= 0.25 * ramp(0.2, 0.4, deep.w);
     slope += 0.05 * grains.xyz;
 }
 `;
@@ -78,10 +79,11 @@ void inside() {
 }
 
 void skin() {
-    vec4 fields = octaves(P * 0.011), patches = octaves(P * 0.19), tufts = octaves(P * 3.1), blades = noise(P * vec3(55.0, 9.0, 55.0));
-    color = mix(color, accent, smoothstep(-0.25, 0.7, fields.w + 0.6 * patches.w));
+    vec4 fields = octaves(P * 0.011), patches = octaves(P * 0.19);
+    vec4 tufts = octaves(P * 3.1), blades = noise(P * vec3(55.0, 9.0, 55.0));
+    color = mix(color, accent, ramp(-0.25, 0.7, fields.w + 0.6 * patches.w));
     color *= 0.9 + 0.3 * patches.x + 0.45 * tufts.w + 0.55 * blades.w;
-    color = mix(color, vec3(0.16, 0.11, 0.06) * (1.0 + tufts.w), smoothstep(0.8, 0.6, N.y + 0.1 * patches.w));
+    color = mix(color, vec3(0.16, 0.11, 0.06) * (1.0 + tufts.w), ramp(0.8, 0.6, N.y + 0.1 * patches.w));
     slope += 0.25 * tufts.xyz + 0.3 * blades.xyz + 0.08 * patches.xyz;
 }
 `;
@@ -91,7 +93,7 @@ void inside() { color *= 1.0 + 0.3 * noise(P * 90.0).w; }
 
 void skin() {
     vec4 dunes = octaves(P * 0.12), drift = noise(P * 1.1);
-    float ripple = cos(dot(P, vec3(19.0, 0.0, 11.0)) + 6.0 * drift.w) * sharp(0.3) * smoothstep(-0.4, 0.3, dunes.x);
+    float ripple = cos(dot(P, vec3(19.0, 0.0, 11.0)) + 6.0 * drift.w) * sharp(0.3) * ramp(-0.4, 0.3, dunes.x);
     inside();
     color *= 1.0 + 0.18 * dunes.w + 0.1 * octaves(P * 5.0).w;
     slope += 0.13 * ripple * vec3(0.86, 0.0, 0.5) + 0.14 * dunes.xyz;

@@ -1,6 +1,6 @@
 // The shaders of all that is solid. A vertex names a row of the pose table and a row of the coat table, so one program
 // draws instances, batches and soft bodies alike. A pattern supplies `skin` and `inside`.
-import { AIR, DEVELOP, NOISE } from "./common.js";
+import { AIR, DEVELOP, NOISE, RAMP } from "./common.js";
 
 /** Texels in a row of each table, and rows in a line of its texture. */
 export const POSE_TEXELS = 4;
@@ -56,7 +56,8 @@ void main() {
     vPlace = vec4(place, -viewed.z);
     vNormal = vec4(normalize(turned(turn, normal * scale.yzx * scale.zxy)), origin.w);
     vRest = vec4(rest * scale.xyz, max(time - scale.w, 0.0));
-    vTurn = vec4(turn.w * model.xyz + model.w * turn.xyz + cross(turn.xyz, model.xyz), turn.w * model.w - dot(turn.xyz, model.xyz));
+    vTurn.xyz = turn.w * model.xyz + model.w * turn.xyz + cross(turn.xyz, model.xyz);
+    vTurn.w = turn.w * model.w - dot(turn.xyz, model.xyz);
     vTint = poseAt(3);
     vColor = coatAt(0);
     vOuter = coatAt(1);
@@ -85,11 +86,11 @@ float cavity;      // the share of light that reaches into a crack
 float scatter;     // how far light wraps round and shines through
 
 // From 0 to 1 across an edge at x = 0, no sharper than a pixel.
-float edge(float x, float width) { float w = max(width, pixel); return smoothstep(-w, w, x); }
+float edge(float x, float width) { float w = max(width, pixel); return ramp(-w, w, x); }
 // How much a line of this half width covers, at x from its middle.
-float line(float x, float width) { float w = max(width, pixel); return width / w * smoothstep(1.5 * w, 0.5 * w, abs(x)); }
+float line(float x, float width) { float w = max(width, pixel); return width / w * ramp(1.5 * w, 0.5 * w, abs(x)); }
 // 1 while details of this size can be seen.
-float sharp(float size) { return smoothstep(0.7 * size, 0.15 * size, pixel); }
+float sharp(float size) { return ramp(0.7 * size, 0.15 * size, pixel); }
 // The point that is seen through the surface, at a depth below it.
 vec3 beneath(float depth) { vec3 way = refract(-V, N, 0.75); return P + way * depth / max(-dot(way, N), 0.5); }
 
@@ -112,9 +113,9 @@ void faceAxes(out vec3 across, out vec3 up) {
 // Rounds the edges of boxes and cylinders, so that they catch the light.
 void bevel() {
     float width = min(0.06 * girth + 0.002, 0.025);
-    vec3 near = smoothstep(width + pixel, 0.0, halfSize - abs(P)) * sign(P);
+    vec3 near = ramp(width + pixel, 0.0, halfSize - abs(P)) * sign(P);
     if (form == CYLINDER)
-        near.xz = smoothstep(width + pixel, 0.0, halfSize.x - length(P.xz)) * P.xz / halfSize.x;
+        near.xz = ramp(width + pixel, 0.0, halfSize.x - length(P.xz)) * P.xz / halfSize.x;
     if (form == BOX || form == CYLINDER) slope -= 0.8 * near * width / max(width, pixel);
 }
 `;
@@ -142,7 +143,8 @@ float cascade(mat4 toMap, vec3 normal) {
     vec2 way = vec2(radius, 0.0);
     for (int i = 0; i < shadowTaps; i++) {
         way = mat2(-0.73737, 0.67549, -0.67549, -0.73737) * way; // by the golden angle
-        lit += textureLod(sunShadowMap[0], vec3(at.xy + way * sqrt((float(i) + 0.5) / float(shadowTaps)) / size, at.z), 0.0);
+        vec2 offset = way * sqrt((float(i) + 0.5) / float(shadowTaps)) / size;
+        lit += textureLod(sunShadowMap[0], vec3(at.xy + offset, at.z), 0.0);
     }
     return lit / float(shadowTaps);
 #endif
@@ -154,11 +156,11 @@ float sunlight(vec3 normal) {
     float lit = depth < reach ? cascade(sunShadowMatrix[depth < overlap.y ? 0 : 1], normal) : 1.0;
 #ifndef COARSE
     if (depth > overlap.x && depth < overlap.y)
-        lit = mix(lit, cascade(sunShadowMatrix[1], normal), smoothstep(overlap.x, overlap.y, depth));
+        lit = mix(lit, cascade(sunShadowMatrix[1], normal), ramp(overlap.x, overlap.y, depth));
 #endif
-    lit = mix(lit, 1.0, smoothstep(0.7 * reach, reach, depth));
+    lit = mix(lit, 1.0, ramp(0.7 * reach, reach, depth));
     vec3 toPall = (pall.xyz - vPlace.xyz) / pall.w;
-    return lit * (1.0 - pallShade * smoothstep(1.1, 0.6, length(toPall - toSun * max(dot(toPall, toSun), 0.0))));
+    return lit * (1.0 - pallShade * ramp(1.1, 0.6, length(toPall - toSun * max(dot(toPall, toSun), 0.0))));
 }
 
 // GGX, with Hammon's fit of Smith's term, times pi and the cosine.
@@ -176,7 +178,8 @@ vec3 shade(vec3 normal, vec3 plain, vec3 toEye) {
     if (vColor.a > 0.999) open = textureLod(occlusionMap, gl_FragCoord.xy / screenSize, 0.0).r;
 #endif
     // What lets light through is lit by the side that faces the sun.
-    if (dot(plain, toSun) > -0.1 || scatter > 0.0) sun = sunlight(dot(plain, toSun) < 0.0 && scatter > 0.5 ? -plain : plain);
+    float sunward = dot(plain, toSun);
+    if (sunward > -0.1 || scatter > 0.0) sun = sunlight(sunward < 0.0 && scatter > 0.5 ? -plain : plain);
     vec3 diffuse = color * (1.0 - metalness), f0 = mix(vec3(0.04), color, metalness);
 
     vec3 direct = diffuse * (max(facing, 0.0) + scatter * (0.12 + 0.4 * max(-facing, 0.0)) * sqrt(color));
@@ -184,7 +187,8 @@ vec3 shade(vec3 normal, vec3 plain, vec3 toEye) {
 
     float glancing = pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 5.0) * (1.0 - roughness) * (1.0 - roughness);
     vec3 mirrored = mix(f0, vec3(1.0), glancing) * reflection(reflect(-toEye, normal), roughness);
-    vec3 around = (diffuse * (ambient(normal) + 0.15 * scatter * sqrt(color)) + mirrored) * mix(diffuse * 0.4, vec3(1.0), open * cavity);
+    vec3 around = diffuse * (ambient(normal) + 0.15 * scatter * sqrt(color)) + mirrored;
+    around *= mix(diffuse * 0.4, vec3(1.0), open * cavity);
 
     vec3 toFlash = (flash.xyz - vPlace.xyz) / flash.w;
     float fire = max(0.2 + 0.8 * dot(normal, normalize(toFlash)), 0.0) / (1.0 + 12.0 * dot(toFlash, toFlash));
@@ -196,6 +200,7 @@ export function solidFragment(pattern: string): string {
     return /* glsl */ `
 ${VARYINGS}
 ${TURN}
+${RAMP}
 ${NOISE}
 ${AIR}
 ${CANVAS}
@@ -239,7 +244,7 @@ void main() {
 
     vec3 normal = normalize(plain - turned(vTurn, slope - N * dot(slope, N)));
     vec3 light = shade(normal, plain, toEye) + glow;
-    float rim = pow(1.0 - abs(dot(plain, toEye)), 2.5);
+    float rim = pow(max(1.0 - abs(dot(plain, toEye)), 0.0), 2.5);
     if (vTint.a < 0.0) light += vTint.rgb * (0.06 + 0.5 * rim);
     gl_FragColor = vec4(hazed(light, vPlace.xyz - cameraPosition), mix(vColor.a, 1.0, 0.4 * rim));
     ${DEVELOP}

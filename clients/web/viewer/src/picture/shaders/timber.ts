@@ -7,7 +7,7 @@ void grain(vec3 p, vec3 heart, float spacing) {
     vec4 sway = noise(p * vec3(1.0, 0.16, 1.0) / (7.0 * spacing));
     float radius = length(p.xz) + sway.w * 1.5 * spacing;
     float year = radius / spacing + 0.6 * noise(vec3(radius / spacing * 0.4, 3.0, 5.0)).w, season = fract(year);
-    float late = mix(0.35, smoothstep(0.25, 0.85, season) * smoothstep(1.0, 0.87, season), sharp(spacing));
+    float late = mix(0.35, ramp(0.25, 0.85, season) * ramp(1.0, 0.87, season), sharp(spacing));
     vec4 fibre = noise(beneath(0.2 * spacing) * vec3(1.0, 0.04, 1.0) * 5.0 / spacing);
     color *= mix(vec3(1.12), vec3(0.72, 0.6, 0.5), late) * (1.0 + 0.2 * fibre.w + 0.22 * sway.x);
     slope += 0.07 * fibre.xyz * vec3(1.0, 0.0, 1.0);
@@ -54,9 +54,9 @@ float radius() { return min(halfSize.x, halfSize.z); }
 void inside() {
     grain(P, vec3(0.0), radius() / 13.0);
     float out_ = length(P.xz / halfSize.xz);
-    color *= mix(vec3(0.85, 0.7, 0.58), vec3(1.0), smoothstep(0.35, 0.6, out_));
+    color *= mix(vec3(0.85, 0.7, 0.58), vec3(1.0), ramp(0.35, 0.6, out_));
     vec4 check = noise(vec3(normalize(P.xz + 1e-6) * 2.5, P.y * 0.3 / radius()) + 0.04 * noise(P * 9.0 / radius()).xyz);
-    cavity -= 0.6 * line(check.w * radius() * out_, 0.004 * radius()) * smoothstep(0.1, 0.4, check.x);
+    cavity -= 0.6 * line(check.w * radius() * out_, 0.004 * radius()) * ramp(0.1, 0.4, check.x);
     float bark = out_ + 0.03 * noise(P * 7.0 / radius()).w;
     color = mix(color, outer * 0.7, edge((bark - 0.92) * radius(), 0.01 * radius()));
 }
@@ -70,9 +70,10 @@ void skin() {
     float size = min(radius(), 0.5);
     vec3 p = P * vec3(1.0, 0.2, 1.0) * 7.0 / size;
     vec4 plates = noise(p + 0.2 * noise(P * 10.0 / size).xyz), flakes = octaves(P * 14.0 / size);
-    float ridge = mix(0.7, smoothstep(0.0, 0.3, abs(plates.w)), sharp(0.1 * size));
+    float ridge = mix(0.7, ramp(0.0, 0.3, abs(plates.w)), sharp(0.1 * size));
     color *= (0.45 + 0.8 * ridge) * (1.0 + 0.45 * flakes.w);
-    slope += plates.xyz * vec3(1.0, 0.2, 1.0) * clamp(plates.w * 12.0, -1.0, 1.0) * (1.2 - ridge) * 1.3 + 0.35 * flakes.xyz;
+    slope += plates.xyz * vec3(1.0, 0.2, 1.0) * clamp(plates.w * 12.0, -1.0, 1.0) * (1.2 - ridge) * 1.3;
+    slope += 0.35 * flakes.xyz;
     cavity = 0.55 + 0.45 * ridge;
     roughness = 0.9;
 }
@@ -108,7 +109,7 @@ void skin() {
         float width = (size.y - beam) * 0.5, row = seen.y / width;
         along = vec2(seen.x, fract(row) * width);
         board = 9.0 + floor(row);
-        cavity = mix(0.55, 1.0, smoothstep(0.0, 0.5 * beam, clear));
+        cavity = mix(0.55, 1.0, ramp(0.0, 0.5 * beam, clear));
         cavity *= 1.0 - 0.85 * line((fract(row + 0.5) - 0.5) * width, 0.035 * beam) * step(0.0, clear);
         color *= 0.88;
     }

@@ -65,9 +65,10 @@ void skin() {
     float height = abs(P.y) / halfSize.y, hoop = (height - 0.36) / 0.04;
     vec4 wear = octaves(P * 3.0 / girth + seed * 16.0);
     color = mix(accent, color, edge((height - 0.3) * halfSize.y, 0.0));
+    float bung = line(length(P.xz - 0.4 * girth) - 0.1 * girth, 0.02 * girth);
     if (abs(N.y) < 0.7) slope.y -= sign(P.y) * 1.4 * hoop * exp(-hoop * hoop);
-    else cavity -= 0.6 * (line(length(P.xz) - 0.9 * girth, 0.025 * girth) + line(length(P.xz - 0.4 * girth) - 0.1 * girth, 0.02 * girth));
-    float rust = smoothstep(0.45, 0.6, wear.w + 0.2 * smoothstep(0.85, 1.0, height));
+    else cavity -= 0.6 * (line(length(P.xz) - 0.9 * girth, 0.025 * girth) + bung);
+    float rust = ramp(0.45, 0.6, wear.w + 0.2 * ramp(0.85, 1.0, height));
     color = mix(color * (1.0 + 0.15 * wear.x), vec3(0.12, 0.05, 0.025), rust);
     roughness = mix(roughness, 0.9, rust);
 }
@@ -97,7 +98,7 @@ void skin() {
 const WEAVE = /* glsl */ `
 void weave() {
     color *= 1.0 + 0.13 * (noise(P * vec3(160.0, 12.0, 160.0)).w + noise(P * vec3(12.0, 160.0, 12.0)).w);
-    color *= 0.85 + 0.4 * pow(1.0 - abs(dot(N, V)), 3.0); // the sheen of its nap
+    color *= 0.85 + 0.4 * pow(max(1.0 - abs(dot(N, V)), 0.0), 3.0); // the sheen of its nap
     scatter = girth < 0.002 ? 0.9 : 0.0;
 }
 void inside() { weave(); }
@@ -114,7 +115,7 @@ ${WEAVE}
 void skin() {
     vec2 room = halfSize.xy - abs(P.xy), lattice = fract(vec2(P.x + 0.7 * P.y, P.x - 0.7 * P.y) / 0.3) - 0.5;
     float hem = min(room.x, room.y), field = edge(hem - 0.2, 0.0);
-    float thread = 0.3 * line(min(abs(lattice.x), abs(lattice.y)) * 0.3, 0.004) + line((0.5 - min(abs(lattice.x), abs(lattice.y))) * 0.3, 0.02);
+    float off = 0.3 * min(abs(lattice.x), abs(lattice.y)), thread = 0.3 * line(off, 0.004) + line(0.15 - off, 0.02);
     color = mix(color, accent, min(line(hem - 0.09, 0.035) + line(hem - 0.18, 0.008) + field * thread, 1.0));
     weave();
 }
@@ -150,7 +151,7 @@ void skin() {
     float radius = halfSize.x, from = length(P.xz) / radius, angle = atan(P.z, P.x + 1e-6);
     float rim = edge((0.64 - from) * radius, 0.0);
     float gap = edge((cos(5.0 * angle) + 0.2) * 0.06 * radius, 0.0) * edge((0.17 - abs(from - 0.39)) * radius, 0.0);
-    float tread = smoothstep(0.5, 0.8, sin(28.0 * angle + 9.0 * abs(P.y) / halfSize.y)) * smoothstep(0.88, 0.93, from);
+    float tread = ramp(0.5, 0.8, sin(28.0 * angle + 9.0 * abs(P.y) / halfSize.y)) * ramp(0.88, 0.93, from);
     color = mix(color, accent, rim * (1.0 - gap));
     cavity -= 0.6 * tread * sharp(0.2 * radius) + 0.7 * gap;
     metalness = 0.7 * rim * (1.0 - gap);

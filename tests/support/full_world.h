@@ -190,8 +190,18 @@ static inline void handle_full_soft_bodies(kerf_world *world, uint64_t tick) {
     if (tick == 130 && folded) must(kerf_soft_body_remove(world, folded, NULL));
 }
 
+/* More of the same would only cost an emulator time. */
+static inline void thin_the_pile(kerf_world *world, kerf_id first, kerf_id end, kerf_id one_in) {
+    kerf_body_state body;
+    for (kerf_id id = first; id < end; id++)
+        if (id % one_in && kerf_body_get(world, id, &body) && body.motion == KERF_DYNAMIC &&
+            vec3_length(body.center) < 12)
+            must(kerf_body_remove(world, id, NULL));
+}
+
 static inline kerf_world *full_world(kerf_execution execution) {
     kerf_world *world = busy_world(FULL_SEED, 4, execution);
+    thin_the_pile(world, 3, 51, 3);
     add_full_shapes(world);
     add_full_machines(world);
     add_full_soft_bodies(world);
@@ -199,6 +209,7 @@ static inline kerf_world *full_world(kerf_execution execution) {
 }
 
 static inline void full_step(kerf_world *world) {
+    if (kerf_world_tick(world) == 74 || kerf_world_tick(world) == 110) thin_the_pile(world, 3, 2000, 3);
     handle_full_shapes(world, kerf_world_tick(world));
     handle_full_machines(world, kerf_world_tick(world));
     handle_full_soft_bodies(world, kerf_world_tick(world));

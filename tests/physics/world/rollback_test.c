@@ -17,13 +17,6 @@ static uint64_t whole_hash(const kerf_world *world) {
     return hash_of_save(kerf_world_save(world, &size), &size);
 }
 
-/* Most of its pile only costs time. */
-static kerf_world *thinned_world(uint32_t threads) {
-    kerf_world *world = full_world((kerf_execution){.threads = threads});
-    for (kerf_id id = 3; id < 44; id++) must(kerf_body_remove(world, id, NULL));
-    return world;
-}
-
 /* What a game might have predicted wrongly. Its new entities take the ids that the true ones will. */
 static void go_astray(kerf_world *world, random_stream *random) {
     kerf_body_def stray = body_at(any_shape(random, 0.5), 0, 2, 0);
@@ -47,7 +40,7 @@ static void go_astray(kerf_world *world, random_stream *random) {
 
 TEST(a_world_that_keeps_going_astray_and_rolling_back_matches_one_that_never_does) {
     static uint64_t truth[FULL_TICKS + 1];
-    kerf_world *steady = thinned_world(1), *world = thinned_world(2);
+    kerf_world *steady = full_world((kerf_execution){0}), *world = full_world((kerf_execution){.threads = 2});
     kerf_checkpoint *ring[RING];
     for (size_t i = 0; i < RING; i++) ring[i] = kerf_checkpoint_create();
     random_stream random = {.seed = 1};
@@ -88,7 +81,7 @@ static void *write_checkpoint(void *context) {
 }
 
 TEST(a_checkpoint_is_saved_on_another_thread_and_outlives_its_world) {
-    kerf_world *world = thinned_world(1);
+    kerf_world *world = full_world((kerf_execution){0});
     while (kerf_world_tick(world) < 24) full_step(world);
     kerf_checkpoint *checkpoint = kerf_checkpoint_create();
     kerf_checkpoint_take(checkpoint, world);

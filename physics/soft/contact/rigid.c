@@ -109,6 +109,13 @@ static void meet_particle(finder *f, uint32_t index) {
     kerf_planes_offer(&f->kept[index], &nearness, source, s->thickness);
 }
 
+/* What meet_particle would pass over, as far as the ball around the element shows. */
+static bool is_far(const kerf_rigid_search *s, const kerf_soft_corner *corner) {
+    if (!s->element.convex) return false;
+    double reach = s->element.convex->outer_radius + s->thickness + s->slack + 1.5 * vec3_length(corner->path);
+    return vec3_length_squared(vec3_sub(corner->place, s->element.center)) > reach * reach;
+}
+
 static void meet_element(finder *f, kerf_bounds leaf_bounds) {
     kerf_rigid_search *s = &f->search;
     const kerf_soft_obstacle *obstacle = s->obstacle;
@@ -120,12 +127,16 @@ static void meet_element(finder *f, kerf_bounds leaf_bounds) {
     s->friction = sqrt(s->model->body->material.friction *
                        kerf_body_material(obstacle->body, kerf_collider_part(&s->element))->friction);
     bool blunt = kerf_element_is_blunt(s);
-    for (uint32_t i = 0, count = blunt ? s->leaf->own_count : s->leaf->particle_count; i < count; i++) {
+    uint32_t count = blunt ? s->leaf->own_count : s->leaf->particle_count;
+    for (uint32_t i = 0; i < count; i++) {
         kerf_soft_corner *corner = &s->corners[i];
         corner->place = kerf_row_vector(s->model->rows.places, s->leaf->particles[i]);
         corner->path = vec3_scale(kerf_row_vector(s->model->rows.paces, s->leaf->particles[i]), s->steps);
         if (!obstacle->still) corner->path = vec3_sub(corner->path, kerf_obstacle_path(obstacle, corner->place));
-        corner->distance = kerf_distance_beside(&s->element, corner->place, &corner->normal);
+    }
+    for (kerf_soft_corner *corner = s->corners; corner < s->corners + count; corner++) {
+        bool far = blunt && is_far(s, corner);
+        corner->distance = far ? HUGE_VAL : kerf_distance_beside(&s->element, corner->place, &corner->normal);
     }
     for (uint32_t i = 0; i < s->leaf->own_count; i++) meet_particle(f, i);
     if (!blunt) kerf_meet_faces(s);

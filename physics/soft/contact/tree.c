@@ -1,6 +1,7 @@
 #include "soft/contact/tree.h"
 
 #include "base/sort.h"
+#include "math/base_lanes.h"
 #include "soft/solver/model.h"
 
 enum { BOUGH_LEAVES = 64 };
@@ -148,18 +149,19 @@ void kerf_soft_tree_free(kerf_soft_tree *tree) {
     }
 }
 
-/* Whole rows at a time, which compilers turn into vectors. */
+/* The lanes are a row's floats. */
 static kerf_box box_around(const kerf_soft_leaf *leaf, const kerf_soft_rows *rows, float paces) {
-    float low[4] = {1e30F, 1e30F, 1e30F, 1e30F}, high[4] = {-1e30F, -1e30F, -1e30F, -1e30F};
-    for (uint32_t i = 0; i < leaf->particle_count; i++) {
-        const float *place = (const float *)&rows->places[leaf->particles[i]];
-        const float *pace = (const float *)&rows->paces[leaf->particles[i]];
-#pragma GCC unroll 1
-        for (size_t k = 0; k < 4; k++) {
-            float end = place[k] + paces * pace[k];
-            low[k] = float_min(float_min(place[k], end), low[k]);
-            high[k] = float_max(float_max(place[k], end), high[k]);
+    float low[KERF_ROW_FLOATS], high[KERF_ROW_FLOATS];
+    for (size_t k = 0; k < KERF_ROW_FLOATS; k += LANE_COUNT) {
+        lanes least = lanes_splat(1e30F), most = -least;
+        for (uint32_t i = 0; i < leaf->particle_count; i++) {
+            lanes place = lanes_load((const float *)&rows->places[leaf->particles[i]] + k);
+            lanes end = place + paces * lanes_load((const float *)&rows->paces[leaf->particles[i]] + k);
+            least = lanes_min(lanes_min(place, end), least);
+            most = lanes_max(lanes_max(place, end), most);
         }
+        memcpy(low + k, &least, sizeof least);
+        memcpy(high + k, &most, sizeof most);
     }
     return (kerf_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }

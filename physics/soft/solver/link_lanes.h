@@ -2,7 +2,11 @@
 #ifndef KERF_SOFT_SOLVER_LINK_LANES_H
 #define KERF_SOFT_SOLVER_LINK_LANES_H
 
+#include "base/memory.h"
 #include "soft/solver/row_lanes.h"
+
+/* A tick starts with its blocks out of the cache, so each asks for the one that comes this much later. */
+enum { AHEAD = 4 };
 
 /* A link is no stiffer than its body's own steps allow, so that shorter ones than it asked for change nothing. The
  * stretch that it starts the tick with counts only by the lasting stiffness. */
@@ -11,6 +15,10 @@ static void start_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     const float square = pass->step * pass->step;
     EACH_SLICE (kerf_link_block, block, at, model->links.blocks, first, end) {
         const kerf_link_notes *notes = kerf_notes_on(model, block);
+        if (!at && block + AHEAD < (kerf_link_block *)model->links.blocks + end) {
+            kerf_prefetch(block + AHEAD, sizeof *block);
+            kerf_prefetch(notes[AHEAD].rest, 2 * sizeof notes->rest);
+        }
         lanes4 a = gather(model->rows.bases, block->ends[0] + at), b = gather(model->rows.bases, block->ends[1] + at);
         lanes3 span = lanes3_sub(b.v, a.v);
         store3(block->span, at, span);
@@ -86,6 +94,7 @@ static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     const float period = pass->hinge_period;
     EACH_SLICE (kerf_hinge_block, block, at, model->hinges.blocks, first, end) {
         lanes4 corners[4];
+        if (!at && block + AHEAD < (kerf_hinge_block *)model->hinges.blocks + end) kerf_prefetch(block + AHEAD, sizeof *block);
         gather_corners(model->rows.bases, block->corners, at, corners);
         store3(block->bend, at, weighted_sum(block, at, corners));
         lanes mobility = lanes_splat(TINY);

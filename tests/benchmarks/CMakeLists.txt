@@ -20,6 +20,11 @@ function(kerf_bench_peer name library)
     target_compile_definitions(kerf_bench PRIVATE KERF_BENCH_${upper})
 endfunction()
 
+find_package(box3d CONFIG QUIET)
+if(box3d_FOUND)
+    kerf_bench_peer(box3d box3d::box3d)
+endif()
+
 find_package(Jolt CONFIG QUIET HINTS $ENV{CONDA_PREFIX})
 if(Jolt_FOUND)
     # conda-forge builds the Distribution configuration. Jolt's package would add our configuration's definitions,
@@ -42,6 +47,8 @@ endif()
 # Only that every engine runs and gives a result: the times are for people to read.
 if(KERF_TESTS)
     add_test(NAME benchmarks.steps COMMAND kerf_bench --scene many_pyramids --ticks 2 --repeats 1)
+    add_test(NAME benchmarks.joints COMMAND kerf_bench --scene joint_grid --ticks 1 --simd auto --threads 1)
+    add_test(NAME benchmarks.level COMMAND kerf_bench --scene hills --ticks 1 --simd auto --threads 1)
     add_test(NAME benchmarks.projectiles COMMAND kerf_bench --scene projectiles --projectiles 2000 --ticks 2 --simd auto)
     add_test(NAME benchmarks.cloth COMMAND kerf_bench --scene drapes --ticks 1 --repeats 1 --simd auto)
     add_test(NAME benchmarks.growth COMMAND kerf_bench --scene growth --bodies 100 --ticks 1)

@@ -18,7 +18,7 @@ typedef struct bench_scene {
     uint32_t weave; /* for `build`. A scene with one is run on the widest path only, unless another is asked for */
 } bench_scene;
 
-extern const bench_scene bench_scenes[8];
+extern const bench_scene bench_scenes[10];
 
 /* NULL or 0 leaves a choice open. */
 typedef struct bench_options {

@@ -91,8 +91,6 @@ void destroy(void *world) { delete static_cast<bullet_world *>(world); }
 
 } // namespace
 
-const bench_engine bench_bullet = {"bullet", "its default 10 iterations, one thread, no continuous collision",
-                                   false,    false,
-                                   false,    create,
-                                   step,     height,
-                                   destroy};
+const bench_engine bench_bullet = {
+    "bullet", "its default 10 iterations, one thread, no continuous collision", false, false, 0, create, step, height,
+    destroy};

@@ -16,20 +16,37 @@ extern "C" {
 #define BENCH_HULL_POINTS 14
 #define BENCH_CLOTH_DENSITY (1.0 / 9) /* kg/m² */
 #define BENCH_CLOTH_THICKNESS 0.01
+#define BENCH_JOINTS 2
+
+/* Hills in a bowl, 100 m wide. */
+enum { BENCH_GROUND_CELLS = 100, BENCH_GROUND_VERTICES = 101 * 101, BENCH_GROUND_TRIANGLES = 2 * 100 * 100 };
+kerf_vec3 bench_ground_vertex(uint32_t index);
+uint32_t bench_ground_corner(uint32_t index);
 
 typedef struct bench_body {
-    bool fixed, hull;
+    bool fixed, hull, ground;
+    bool loose; /* it passes through others that are */
     kerf_vec3 position;
+    kerf_quat rotation;                  /* or zeros */
+    size_t joined[BENCH_JOINTS];         /* by ball joints, to the bodies this many before it; or 0 */
     kerf_vec3 size;                      /* of a box */
     kerf_vec3 points[BENCH_HULL_POINTS]; /* of a hull */
-    double radius;                       /* of a ball, if it is above 0 */
+    double radius;                       /* if it is above 0: of a ball, or of a capsule `size.y` high */
     uint32_t weave; /* if it is above 0: the particles along each side of a level cloth, `size.x` wide */
 } bench_body;
+
+kerf_quat bench_rotation(const bench_body *body);
+/* Of the joint between them. */
+kerf_vec3 bench_anchor(const bench_body *a, const bench_body *b);
+
+/* What a scene may need beyond upright boxes, balls and hulls. */
+enum { BENCH_CLOTH = 1, BENCH_ALL_RIGID = 2 /* joints, capsules, rotations and the ground */ };
 
 typedef struct bench_engine {
     const char *name;
     const char *settings;
-    bool threaded, has_simd_paths, has_cloth;
+    bool threaded, has_simd_paths;
+    unsigned abilities;
     /* NULL if the engine can't make the world. */
     void *(*create)(const bench_body *bodies, size_t count, kerf_execution execution);
     /* False if the engine left work out. */
@@ -39,7 +56,7 @@ typedef struct bench_engine {
     void (*destroy)(void *world);
 } bench_engine;
 
-extern const bench_engine bench_kerf, bench_jolt, bench_bullet;
+extern const bench_engine bench_kerf, bench_box3d, bench_jolt, bench_bullet;
 
 #ifdef __cplusplus
 }

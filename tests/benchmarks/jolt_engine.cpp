@@ -14,8 +14,11 @@
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
@@ -29,7 +32,7 @@ namespace {
 
 using namespace JPH;
 
-enum : ObjectLayer { FIXED, MOVING, LAYER_COUNT };
+enum : ObjectLayer { FIXED, MOVING, LOOSE, LAYER_COUNT };
 
 constexpr uint PAIRS_PER_BODY = 16, CONTACTS_PER_BODY = 8;
 constexpr uint SCRATCH_BYTES = 256 << 20;
@@ -41,6 +44,9 @@ struct layer_rules {
     layer_rules() {
         trees.MapObjectToBroadPhaseLayer(FIXED, BroadPhaseLayer(FIXED));
         trees.MapObjectToBroadPhaseLayer(MOVING, BroadPhaseLayer(MOVING));
+        trees.MapObjectToBroadPhaseLayer(LOOSE, BroadPhaseLayer(LOOSE));
+        pairs.EnableCollision(LOOSE, FIXED);
+        pairs.EnableCollision(LOOSE, MOVING);
         pairs.EnableCollision(MOVING, FIXED);
         pairs.EnableCollision(MOVING, MOVING);
     }
@@ -71,11 +77,33 @@ bool start_library() {
 
 Vec3 narrow(kerf_vec3 v) { return Vec3(float(v.x), float(v.y), float(v.z)); }
 
+Quat narrow(kerf_quat q) { return Quat(float(q.x), float(q.y), float(q.z), float(q.w)).Normalized(); }
+
+Shape::ShapeResult make_ground() {
+    VertexList vertices;
+    IndexedTriangleList triangles;
+    for (uint32_t i = 0; i < BENCH_GROUND_VERTICES; i++)
+        narrow(bench_ground_vertex(i)).StoreFloat3(&vertices.emplace_back());
+    for (uint32_t i = 0; i < 3 * BENCH_GROUND_TRIANGLES; i += 3)
+        triangles.emplace_back(bench_ground_corner(i), bench_ground_corner(i + 1), bench_ground_corner(i + 2), 0);
+    return MeshShapeSettings(vertices, triangles).Create();
+}
+
+void join(jolt_world &world, const bench_body *bodies, size_t a, size_t b) {
+    PointConstraintSettings joint;
+    joint.mPoint1 = joint.mPoint2 = RVec3(narrow(bench_anchor(&bodies[a], &bodies[b])));
+    world.system.AddConstraint(
+        world.system.GetBodyInterfaceNoLock().CreateConstraint(&joint, world.bodies[a], world.bodies[b]));
+}
+
 Shape::ShapeResult make_shape(const bench_body &body) {
+    if (body.ground) return make_ground();
     auto finish = [](ConvexShapeSettings &&settings) {
         settings.mDensity = float(BENCH_DENSITY);
         return settings.Create();
     };
+    if (body.radius > 0 && body.size.y > 0)
+        return finish(CapsuleShapeSettings(float(0.5 * body.size.y - body.radius), float(body.radius)));
     if (body.radius > 0) return finish(SphereShapeSettings(float(body.radius)));
     if (!body.hull) return finish(BoxShapeSettings(0.5F * narrow(body.size)));
     Array<Vec3> points;
@@ -124,13 +152,17 @@ void *create(const bench_body *bodies, size_t count, kerf_execution execution) {
         Shape::ShapeResult shape = make_shape(bodies[i]);
         if (shape.HasError()) return nullptr;
         bool fixed = bodies[i].fixed;
-        BodyCreationSettings body(shape.Get(), RVec3(narrow(bodies[i].position)), Quat::sIdentity(),
-                                  fixed ? EMotionType::Static : EMotionType::Dynamic, fixed ? FIXED : MOVING);
+        ObjectLayer layer = bodies[i].loose ? LOOSE : fixed ? FIXED : MOVING;
+        BodyCreationSettings body(shape.Get(), RVec3(narrow(bodies[i].position)), narrow(bench_rotation(&bodies[i])),
+                                  fixed ? EMotionType::Static : EMotionType::Dynamic, layer);
         body.mFriction = float(BENCH_FRICTION);
         body.mLinearDamping = body.mAngularDamping = 0;
         body.mAllowSleeping = false;
         world->bodies.push_back(world->system.GetBodyInterfaceNoLock().CreateAndAddBody(body, EActivation::Activate));
     }
+    for (size_t side = 0; side < BENCH_JOINTS; side++)
+        for (size_t i = 0; i < count; i++)
+            if (bodies[i].joined[side]) join(*world, bodies, i - bodies[i].joined[side], i);
     world->system.OptimizeBroadPhase();
     return world.release();
 }
@@ -159,9 +191,8 @@ void bench_jolt_follow(void *handle, const kerf_world *leader) {
     auto *world = static_cast<jolt_world *>(handle);
     kerf_body_state body;
     for (size_t cursor = 0; kerf_body_next(leader, &cursor, &body);) {
-        Quat rotation(float(body.rotation.x), float(body.rotation.y), float(body.rotation.z), float(body.rotation.w));
         world->system.GetBodyInterfaceNoLock().SetPositionAndRotation(
-            world->bodies[body.id - 1], RVec3(narrow(body.position)), rotation.Normalized(), EActivation::DontActivate);
+            world->bodies[body.id - 1], RVec3(narrow(body.position)), narrow(body.rotation), EActivation::DontActivate);
     }
     world->system.OptimizeBroadPhase();
 }
@@ -187,7 +218,7 @@ const bench_engine bench_jolt = {
         JPH_VERSION_PATCH) ", its default 10 velocity and 2 position iterations, no continuous collision; 5 for cloth",
     true,
     false,
-    true,
+    BENCH_CLOTH | BENCH_ALL_RIGID,
     create,
     step,
     height,

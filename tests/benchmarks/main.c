@@ -7,9 +7,10 @@
 
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
-    "  --scene NAME    large_pyramid, many_pyramids, rubble, drapes, sheet_4k, sheet_16k, sheet_62k, sheet_250k,\n"
-    "                  projectiles, meshes, server, rollback, recording, growth or load; all by default\n"
-    "  --engine NAME   kerf, or jolt, bullet or manifold where they were found; all by default\n"
+    "  --scene NAME    large_pyramid, many_pyramids, joint_grid, rubble, hills, drapes, sheet_4k, sheet_16k,\n"
+    "                  sheet_62k, sheet_250k, projectiles, meshes, server, rollback, recording, growth or load;\n"
+    "                  all by default\n"
+    "  --engine NAME   kerf, or box3d, jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
     "  --ticks N       in place of the scene's own number\n"

@@ -7,6 +7,9 @@
 
 static const bench_engine *const engines[] = {
     &bench_kerf,
+#ifdef KERF_BENCH_BOX3D
+    &bench_box3d,
+#endif
 #ifdef KERF_BENCH_JOLT
     &bench_jolt,
 #endif
@@ -31,12 +34,19 @@ static size_t count_particles(const bench_bodies *bodies) {
     return count;
 }
 
-static void plan_trials(const bench_scene *scene, const bench_options *options, bool cloth, uint32_t threads,
-                        trial_list *trials) {
+static bool can_run(const bench_engine *engine, const bench_bodies *bodies) {
+    unsigned needs = 0;
+    for (const bench_body *body = bodies->items; body < bodies->items + bodies->count; body++)
+        needs |= (body->weave ? BENCH_CLOTH : 0U) | (body->ground || body->loose ? BENCH_ALL_RIGID : 0U);
+    return !(needs & ~engine->abilities);
+}
+
+static void plan_trials(const bench_scene *scene, const bench_options *options, const bench_bodies *bodies,
+                        uint32_t threads, trial_list *trials) {
     for (size_t i = 0; i < KERF_COUNT_OF(engines); i++) {
         const bench_engine *engine = engines[i];
         if (!bench_chosen(options->engine, engine->name) || (threads > 1 && !engine->threaded)) continue;
-        if (cloth && !engine->has_cloth) continue;
+        if (!can_run(engine, bodies)) continue;
         bool each_path = engine->has_simd_paths && (options->simd ? strcmp(options->simd, "auto") != 0 : !scene->weave);
         if (!each_path) kerf_array_push(*trials, (trial){.engine = engine, .execution = {threads, KERF_SIMD_AUTO}});
         for (kerf_simd simd = KERF_SIMD_SCALAR; each_path && simd < KERF_SIMD_COUNT; simd++)
@@ -112,7 +122,7 @@ static void print_heading(const bench_scene *scene, const bench_bodies *bodies, 
     size_t particles = count_particles(bodies);
     printf("\n%s: %zu bodies, %u ticks, best of %u\n", scene->name, bodies->count, ticks, options->repeats);
     for (size_t i = 0; i < KERF_COUNT_OF(engines); i++)
-        if (bench_chosen(options->engine, engines[i]->name) && (!particles || engines[i]->has_cloth))
+        if (bench_chosen(options->engine, engines[i]->name) && can_run(engines[i], bodies))
             printf("  %s: %s\n", engines[i]->name, engines[i]->settings);
     printf("engine  simd    threads   ms/tick  worst ms %11s  mean height, m  speed\n",
            particles ? "ns/particle" : "top sag, m");
@@ -124,8 +134,8 @@ void bench_steps(const bench_scene *scene, const bench_options *options, bench_t
     bench_bodies bodies = {0};
     scene->build(scene, &bodies);
     size_t particles = count_particles(&bodies);
-    plan_trials(scene, options, particles, options->threads ? options->threads : 1, &trials);
-    if (!options->threads) plan_trials(scene, options, particles, 2, &trials);
+    plan_trials(scene, options, &bodies, options->threads ? options->threads : 1, &trials);
+    if (!options->threads) plan_trials(scene, options, &bodies, 2, &trials);
     unsigned ticks = options->ticks ? options->ticks : scene->ticks;
     if (trials.count) print_heading(scene, &bodies, ticks, options);
     /* The repeats take turns, so that a busy spell of the machine does not fall on one engine. */

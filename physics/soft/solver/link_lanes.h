@@ -94,7 +94,8 @@ static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     const float period = pass->hinge_period;
     EACH_SLICE (kerf_hinge_block, block, at, model->hinges.blocks, first, end) {
         lanes4 corners[4];
-        if (!at && block + AHEAD < (kerf_hinge_block *)model->hinges.blocks + end) kerf_prefetch(block + AHEAD, sizeof *block);
+        if (!at && block + AHEAD < (kerf_hinge_block *)model->hinges.blocks + end)
+            kerf_prefetch(block + AHEAD, sizeof *block);
         gather_corners(model->rows.bases, block->corners, at, corners);
         store3(block->bend, at, weighted_sum(block, at, corners));
         lanes mobility = lanes_splat(TINY);

@@ -87,6 +87,15 @@ static inline void handle_full_shapes(kerf_world *world, uint64_t tick) {
         must(kerf_world_cut(world, &(kerf_cut_def){.blade = triangle, .corner_count = 3, .power = 1, .width = 0.03125},
                             NULL));
 
+    /* More crumbs than the debris may have. */
+    if (tick == 12) {
+        kerf_body_def sugar = body_at(box_shape(3, 0.0625, 0.0625), 90, 30, -90);
+        sugar.collides_with = 0;
+        add(world, sugar);
+        for (int i = 1; i < 48; i++)
+            slash(world, (kerf_cut_def){0}, vec3(88.5 + 0.0625 * i, 30, -90), vec3(1, 0, 0), 1);
+    }
+
     /* Its cuts wait across the tick at which the golden test saves. */
     kerf_cut_def large = {.point = {0.875, 60, 0}, .normal = {1, 1, 0}, .power = 1, .width = 0.03125};
     if (tick == 119) {

@@ -29,7 +29,7 @@ static void add_presence(kerf_glb *glb, const kerf_timeline *timeline, size_t no
     size_t count = 0;
     for (size_t i = 0; i < KERF_COUNT_OF(moments); i++) {
         if (moments[i] > timeline->last_tick || (count && moments[i] <= ticks[count - 1])) continue;
-        for (size_t k = 0; k < 3; k++) scales[3 * count + k] = moments[i] >= first && moments[i] < gone;
+        for (size_t k = 0; k < 3; k++) scales[3 * count + k] = moments[i] >= first && moments[i] < gone ? 1.0F : 0.0F;
         ticks[count++] = moments[i];
     }
     size_t times = add_times(glb, timeline, ticks, count);

@@ -1,7 +1,5 @@
 #include "track/entries.h"
 
-#include "base/error.h"
-
 enum { LENGTH_BYTES = 4, BYTES_OF_A_VALUE = 64 };
 
 kerf_writer kerf_track_entry_open(kerf_bytes *out) {
@@ -16,10 +14,6 @@ void kerf_track_entry_close(kerf_writer *writer) {
     size_t size = writer->out->count - writer->start;
     for (size_t i = 0; i < LENGTH_BYTES; i++)
         writer->out->items[writer->start - LENGTH_BYTES + i] = (uint8_t)(size >> 8 * i);
-}
-
-kerf_status kerf_track_damaged(const char *cause, kerf_error *error) {
-    return kerf_fail(error, KERF_CORRUPT, "track", "is damaged: %s", cause);
 }
 
 kerf_status kerf_track_entry_read(kerf_reader *in, size_t max_bytes, kerf_arena *arena, kerf_value *entry,

@@ -2,6 +2,7 @@
 #ifndef KERF_TRACK_ENTRIES_H
 #define KERF_TRACK_ENTRIES_H
 
+#include "base/error.h"
 #include "wire/writer.h"
 
 #define KERF_TRACK_VERSION 1
@@ -19,7 +20,9 @@ void kerf_track_entry_close(kerf_writer *writer);
 /* Decodes the next entry. Fails with KERF_CORRUPT, or with KERF_TOO_LARGE if it needs more than `max_bytes`. */
 kerf_status kerf_track_entry_read(kerf_reader *in, size_t max_bytes, kerf_arena *arena, kerf_value *entry,
                                   kerf_error *error);
-/* Fails with KERF_CORRUPT. */
-kerf_status kerf_track_damaged(const char *cause, kerf_error *error);
+
+static inline kerf_status kerf_track_damaged(const char *cause, kerf_error *error) {
+    return kerf_fail(error, KERF_CORRUPT, "track", "is damaged: %s", cause);
+}
 
 #endif

@@ -193,7 +193,9 @@ kerf_neighbours kerf_chunk_find(kerf_chunk_reader *reader, uint32_t tag, uint64_
     if (key > KERF_MAX_CHUNK_KEY) key = KERF_MAX_CHUNK_KEY;
     const kerf_span *span = find_span(reader, tag, key);
     if (!span) { /* the index only saves time, so its loss must cost no more than that */
+        uint64_t last_index = kerf_span_start(&reader->tail);
         walk_from_the_start(reader);
+        if (reader->damage.status == KERF_OK) kerf_damaged_at(last_index, "its index is unsound", &reader->damage);
         span = &reader->tail;
     }
     kerf_neighbours found = {0};

@@ -11,7 +11,7 @@ typedef struct kerf_chunk_reader {
     uint64_t salt;
     uint64_t size, end; /* of the file when it was opened, and of its last whole chunk */
     kerf_chunk last;
-    kerf_error damage; /* that opening it has met; only a chunk's header that fails hides what follows */
+    kerf_error damage; /* that opening or a search has met; only a chunk's header that fails hides what follows */
     kerf_span tail;    /* what follows the last index chunk */
     struct kerf_kept_span {
         uint64_t offset, used;

@@ -7,7 +7,7 @@
 #include "recording/chunk_writer.h"
 #include "scene/lookup.h"
 
-#define KERF_MAX_KEYFRAME_BYTES ((size_t)4 << 30)
+#define KERF_MAX_KEYFRAME_BYTES ((uint64_t)4 << 30)
 
 /* The parts of the last save. A zeroed one has none. */
 typedef struct kerf_parts {

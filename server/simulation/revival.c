@@ -52,6 +52,8 @@ kerf_status kerf_simulation_revive(kerf_simulation *simulation, kerf_recording *
 
     kerf_track_block last = {0};
     uint64_t untracked = kerf_recording_track_last(recording, &last, NULL) == KERF_OK ? last.last_tick + 1 : 0;
+    /* A search may have met damage since, and the reader then no longer knows where the file ends. */
+    note_damage(revival, &recording->chunks.damage);
     if (is_sound(revival)) simulation->recorder = kerf_recorder_continue(def, recording);
     catch_up(simulation, recording, untracked, revival);
     simulation->step_ms = simulation->max_step_ms = 0;

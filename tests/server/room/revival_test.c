@@ -223,6 +223,27 @@ TEST(a_damaged_file_is_left_as_it_is_and_its_room_goes_on_in_another) {
     }
 }
 
+TEST(a_damaged_index_never_shortens_the_file_whenever_it_is_met) {
+    table t;
+    first_life(&t, "{}");
+    guest *g = admin_enter(&t, "default");
+    for (int i = 0; i < 5 * KERF_SPAN_CHUNKS; i++) assert_answer(&t, g, "{'type':'message','data':1}", OK);
+    house_kill(&t);
+    size_t size;
+    char *bytes = scratch_read(file, &size);
+    for (char *at = bytes; (at = memmem(at, size - (size_t)(at - bytes), "INDX", 4)); at++) {
+        at[8] ^= 1;
+        put_file(file, bytes, size);
+        next_life(&t);
+        house_kill(&t);
+        size_t left;
+        const char *kept = scratch_read(file, &left);
+        assert_true(left >= size && memcmp(kept, bytes, size) == 0);
+        unlink(in_folder("default.2.kerf"));
+        at[8] ^= 1;
+    }
+}
+
 TEST(files_of_other_kinds_are_left_alone_and_a_new_life_takes_a_higher_number) {
     table t;
     first_life(&t, DRIFT);
@@ -292,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_numbered_request_is_applied_once_across_a_crash),
         cmocka_unit_test(a_torn_end_is_cut_off_and_all_before_it_is_kept),
         cmocka_unit_test(a_damaged_file_is_left_as_it_is_and_its_room_goes_on_in_another),
+        cmocka_unit_test(a_damaged_index_never_shortens_the_file_whenever_it_is_met),
         cmocka_unit_test(files_of_other_kinds_are_left_alone_and_a_new_life_takes_a_higher_number),
         cmocka_unit_test(a_file_has_one_writer),
         cmocka_unit_test(another_versions_room_goes_on_from_its_keyframe_and_later_commands_in_a_segment_that_verifies),

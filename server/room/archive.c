@@ -219,7 +219,8 @@ kerf_status kerf_archive_resume_all(kerf_lobby *lobby, kerf_error *error) {
             kerf_array_push(rooms, (resumption){.settings = &lobby->settings, .files = &listing.items[i]});
         rooms.items[rooms.count - 1].count++;
     }
-    if (rooms.count) share_out(rooms.count, def->workers ? def->workers : uv_available_parallelism(), resume_some, rooms.items);
+    if (rooms.count)
+        share_out(rooms.count, def->workers ? def->workers : uv_available_parallelism(), resume_some, rooms.items);
     kerf_status status = KERF_OK;
     for (size_t i = 0; i < rooms.count && status == KERF_OK; i++)
         if ((status = rooms.items[i].status) != KERF_OK) *error = rooms.items[i].error;

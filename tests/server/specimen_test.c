@@ -35,7 +35,8 @@ static void add_specimen(void) {
     table_run(&t, LAST_TICK - STOP_TICK - 1);
     guest *g = admin_enter(&t, "default");
     const char *spawn = scratch_text("{'type':'spawn','seq':1,'body':{'name':'late','data':'%s','mass':7,"
-                                     "'position':[0,50,0]," BALL "}}", g->session.seat->key);
+                                     "'position':[0,50,0]," BALL "}}",
+                                     g->session.seat->key);
     assert_answer(&t, g, spawn, OK);
     assert_answer(&t, g, "{'type':'pause'}", OK);
     house_kill(&t);

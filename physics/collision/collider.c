@@ -164,6 +164,7 @@ void kerf_elements_prefetch(const kerf_shape *shape, const kerf_indices *element
             continue;
         }
         __builtin_prefetch(&shape->level->across[3 * element]);
+        __builtin_prefetch(&shape->level->ridges[element]);
         for (size_t k = 0; k < 3; k++)
             __builtin_prefetch(&shape->level->vertices[shape->level->triangles[3 * element + k]]);
     }

@@ -53,33 +53,46 @@ static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a,
     }
 }
 
-/* Leaves the patch empty, or fills it in. */
-static kerf_separation touch(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
-                             kerf_vec3 hint, kerf_witness *witness, kerf_patch *patch) {
-    kerf_separation separation =
-        a->convex ? kerf_separate_again(a, b, hint, query->reach, witness)
-                  : kerf_separate_from_triangle(a, b, hint, query->path, query->margin, query->reach);
+/* These two leave the patch empty, or fill it in. */
+static kerf_separation touch_convex(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
+                                    kerf_vec3 hint, kerf_witness *witness, kerf_patch *patch) {
+    kerf_separation separation = kerf_separate_again(a, b, hint, query->reach, witness);
     double margin = margin_along(query, separation.normal);
     patch->count = 0;
     if (separation.distance > margin) return separation;
 
-    kerf_vec3 face = VEC3_ZERO;
-    if (a->core == KERF_CORE_TRIANGLE) {
-        if (kerf_meets_seam(a, hint, &separation)) face = hint;
-    } else if (query->smooth_rims) {
-        face = kerf_skimmed_face(a, b, &separation, query->path);
-    }
+    kerf_vec3 face = query->smooth_rims ? kerf_skimmed_face(a, b, &separation, query->path) : VEC3_ZERO;
     if (!vec3_is_zero(face)) {
         kerf_patch_over_face(a, b, face, margin_along(query, face), patch);
         separation.normal = face;
-        if (a->convex) separation.distance = 0; /* It held along another normal. */
-    } else if (a->convex && a->rounding + b->rounding > 0 &&
-               separation.distance + vec3_dot(query->path, separation.normal) < 0 && query->reach > query->margin) {
+        separation.distance = 0; /* It held along another normal. */
+    } else if (a->rounding + b->rounding > 0 && separation.distance + vec3_dot(query->path, separation.normal) < 0 &&
+               query->reach > query->margin) {
         patch_ahead(query, a, b, separation, margin, patch);
     } else {
         kerf_patch_around(a, b, &separation, margin, patch);
     }
     return separation;
+}
+
+static void touch_triangle(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
+                           kerf_found_patch *found) {
+    kerf_vec3 side = kerf_triangle_side(a, b);
+    kerf_separation separation;
+    bool only_face = false;
+    if (!kerf_triangle_separates(a, b, side, query->path, query->margin, query->reach, &separation)) {
+        only_face = kerf_is_shallow(b, separation.distance) && kerf_lies_smooth(a, side);
+        if (!only_face) separation = kerf_separate(a, b, side, query->reach);
+    }
+    double margin = margin_along(query, separation.normal);
+    found->patch.count = 0;
+    if (separation.distance > margin) return;
+    if (only_face || kerf_meets_seam(a, side, &separation))
+        kerf_patch_over_face(a, b, side, margin_along(query, side), &found->patch);
+    else
+        kerf_patch_around(a, b, &separation, margin, &found->patch);
+    found->on_edge = vec3_dot(side, found->patch.normal) < 1 - 1e-9;
+    found->on_a = separation.on_a;
 }
 
 /* An edge that lies behind the plane of a nearer patch can't be reached before that plane is. Kept, it would turn
@@ -106,16 +119,16 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
     for (size_t i = 0; i < scratch->of_a.count; i++) {
         kerf_collider a;
         kerf_collider_make(&a, &query->a, scratch->of_a.items[i]);
-        kerf_vec3 side = a.convex ? VEC3_ZERO : kerf_triangle_side(&a, b);
-        kerf_found_patch found;
-        kerf_separation separation = touch(query, &a, b, side, &(kerf_witness){0}, &found.patch);
-        if (!found.patch.count) continue;
-        found.gap = kerf_patch_gap(&found.patch);
-        found.on_edge = !a.convex && vec3_dot(side, found.patch.normal) < 1 - 1e-9;
-        found.on_a = separation.on_a;
-        found.element_a = a.element;
-        found.element_b = b->element;
-        kerf_array_push(scratch->found, found);
+        kerf_found_patch *found = kerf_array_add(scratch->found);
+        found->on_edge = false;
+        if (a.convex)
+            touch_convex(query, &a, b, VEC3_ZERO, &(kerf_witness){0}, &found->patch);
+        else
+            touch_triangle(query, &a, b, found);
+        found->gap = kerf_patch_gap(&found->patch);
+        found->element_a = a.element;
+        found->element_b = b->element;
+        scratch->found.count -= !found->patch.count;
     }
     if (scratch->found.count > first) drop_hidden_edges(scratch->found.items + first, scratch->found.count - first);
 }
@@ -202,7 +215,7 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
         kerf_collider_make(&a, &query->a, 0);
         kerf_collider_make(&b, &query->b, 0);
         contact->witness = query->witness;
-        kerf_separation separation = touch(query, &a, &b, query->hint, &contact->witness, &contact->patches[0]);
+        kerf_separation separation = touch_convex(query, &a, &b, query->hint, &contact->witness, &contact->patches[0]);
         contact->count = contact->patches[0].count ? 1 : 0;
         contact->clearance = separation.distance;
         contact->axis = separation.normal;

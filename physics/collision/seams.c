@@ -1,7 +1,6 @@
 #include "collision/seams.h"
 
 #define ON_EDGE 1e-6    /* of a triangle's area */
-#define RIDGE 1e-3      /* sine: a neighbour that falls away by less is level */
 #define COVERED 1e-2    /* sine: by how much a normal may lean over a neighbour */
 #define SKIM_DEPTH 3e-3 /* metres: a lip lower than this stops nothing */
 #define STEEP 0.3       /* cosine between a lip's normal and the face's */
@@ -9,6 +8,11 @@
 kerf_vec3 kerf_triangle_side(const kerf_collider *triangle, const kerf_collider *b) {
     return vec3_dot(triangle->axis, vec3_sub(b->center, triangle->center)) < 0 ? vec3_negate(triangle->axis)
                                                                                : triangle->axis;
+}
+
+bool kerf_lies_smooth(const kerf_collider *triangle, kerf_vec3 side) {
+    unsigned ridge = vec3_dot(triangle->axis, side) > 0 ? KERF_RIDGE_IN_FRONT : KERF_RIDGE_BEHIND;
+    return !(triangle->placed->shape->level->ridges[triangle->element] & ridge);
 }
 
 bool kerf_meets_seam(const kerf_collider *triangle, kerf_vec3 side, const kerf_separation *separation) {
@@ -30,7 +34,7 @@ bool kerf_meets_seam(const kerf_collider *triangle, kerf_vec3 side, const kerf_s
         kerf_vec3 to_far = vec3_sub(kerf_placed_point(triangle->placed, level->vertices[far]), corners[k]);
         kerf_vec3 onwards = vec3_normalize(vec3_reject(to_far, vec3_normalize(edge)));
         if (vec3_dot(onwards, separation->normal) > COVERED) return true;
-        on_ridge |= vec3_dot(onwards, side) * facing < -RIDGE * fabs(facing) || facing == 0;
+        on_ridge |= vec3_dot(onwards, side) * facing < -KERF_RIDGE * fabs(facing) || facing == 0;
     }
     return !on_ridge;
 }

@@ -16,4 +16,7 @@ bool kerf_meets_seam(const kerf_collider *triangle, kerf_vec3 side, const kerf_s
 kerf_vec3 kerf_skimmed_face(const kerf_collider *a, const kerf_collider *b, const kerf_separation *separation,
                             kerf_vec3 path);
 
+/* Whether none of its edges stands out on this side, so that only its face can be met. */
+bool kerf_lies_smooth(const kerf_collider *triangle, kerf_vec3 side);
+
 #endif

@@ -118,9 +118,10 @@ static bool report(const sweep *s, kerf_hit *hit) {
 static kerf_separation start(sweep *s) {
     s->b_is_heart = false;
     move_b(s, s->from);
-    kerf_separation separation =
-        s->a.convex ? kerf_separate(&s->a, &s->b, s->hint, 0)
-                    : kerf_separate_from_triangle(&s->a, &s->b, kerf_triangle_side(&s->a, &s->b), VEC3_ZERO, 0, 0);
+    kerf_vec3 hint = s->a.convex ? s->hint : kerf_triangle_side(&s->a, &s->b);
+    kerf_separation separation;
+    if (s->a.convex || !kerf_triangle_separates(&s->a, &s->b, hint, VEC3_ZERO, 0, 0, &separation))
+        separation = kerf_separate(&s->a, &s->b, hint, 0);
     if (separation.distance > -0.5 * s->b.inner_radius) return separation;
     s->b_is_heart = true;
     move_b(s, s->from);

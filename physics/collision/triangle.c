@@ -41,19 +41,18 @@ static kerf_separation gap_from(kerf_vec3 on_triangle, kerf_vec3 normal, const k
     return (kerf_separation){normal, distance, vec3_add_scaled(on_b, normal, -distance), on_b};
 }
 
-kerf_separation kerf_separate_from_triangle(const kerf_collider *triangle, const kerf_collider *b, kerf_vec3 side,
-                                            kerf_vec3 path, double margin, double reach) {
+bool kerf_triangle_separates(const kerf_collider *triangle, const kerf_collider *b, kerf_vec3 side, kerf_vec3 path,
+                             double margin, double reach, kerf_separation *found) {
     const kerf_vec3 *corners = triangle->corners;
-    kerf_separation face = gap_from(corners[0], side, b);
-    if (stays_clear(&face, path, margin, reach)) return face;
-    bool shallow = face.distance + b->rounding > -0.25 * b->inner_radius;
-    if (shallow && !edges_passed(corners, triangle->axis, face.on_b)) return face;
+    kerf_separation face = *found = gap_from(corners[0], side, b);
+    if (stays_clear(&face, path, margin, reach)) return true;
+    if (kerf_is_shallow(b, face.distance) && !edges_passed(corners, triangle->axis, face.on_b)) return true;
 
     kerf_vec3 nearest = kerf_triangle_nearest(corners, triangle->axis, b->center), out = vec3_sub(b->center, nearest);
     double length = vec3_length(out);
-    if (length > 0.01 * b->inner_radius) {
-        kerf_separation aside = gap_from(nearest, vec3_scale(out, 1 / length), b);
-        if (b->core == KERF_CORE_POINT || stays_clear(&aside, path, margin, reach)) return aside;
-    }
-    return kerf_separate(triangle, b, side, reach);
+    if (length <= 0.01 * b->inner_radius) return false;
+    kerf_separation aside = gap_from(nearest, vec3_scale(out, 1 / length), b);
+    if (b->core != KERF_CORE_POINT && !stays_clear(&aside, path, margin, reach)) return false;
+    *found = aside;
+    return true;
 }

@@ -222,7 +222,7 @@ static size_t sift_pairs(kerf_dynamics *dynamics, size_t first, size_t end, susp
 }
 
 static void prefetch_shapes(const kerf_dynamics *dynamics, const kerf_pair *pair) {
-    kerf_prefetch(kerf_pair_manifolds((kerf_pair *)pair), sizeof(kerf_manifold));
+    kerf_prefetch(pair->more ? pair->more : &pair->first, (pair->count ? pair->count : 1) * sizeof(kerf_manifold));
     const kerf_body *ends[2] = {&dynamics->bodies.items[pair->a], &dynamics->bodies.items[pair->b]};
     for (size_t k = 0; k < 2; k++) {
         kerf_prefetch(&ends[k]->family, 64);

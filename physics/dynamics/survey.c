@@ -87,7 +87,8 @@ static void read_chunk_of_pairs(surveyor *s, size_t first, size_t end) {
     size_t at = atomic_fetch_add(&s->contact_count, contacts);
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count && pairs[tied[i + AHEAD]].count)
-            kerf_prefetch(&pairs[tied[i + AHEAD]].first, sizeof(kerf_manifold));
+            kerf_prefetch(kerf_pair_manifolds(&pairs[tied[i + AHEAD]]),
+                          pairs[tied[i + AHEAD]].count * sizeof(kerf_manifold));
         ties[i] = read_pair(s, tied[i], &at);
     }
 }

@@ -130,6 +130,25 @@ static uint32_t *find_across(const kerf_mesh *mesh, bool *closed) {
     return across;
 }
 
+/* Of the edge from a corner. An open one stands out on both sides. */
+static unsigned ridges_at(const kerf_mesh *mesh, uint32_t corner, uint32_t far) {
+    if (far == KERF_NONE) return KERF_RIDGE_IN_FRONT | KERF_RIDGE_BEHIND;
+    kerf_vec3 from = mesh->vertices[mesh->triangles[corner]], to = mesh->vertices[mesh->triangles[next_corner(corner)]];
+    kerf_vec3 normal = vec3_normalize(triangle_normal(mesh_triangle(mesh, corner / 3))),
+              edge = vec3_normalize(vec3_sub(to, from));
+    double rise = vec3_dot(vec3_normalize(vec3_reject(vec3_sub(mesh->vertices[far], from), edge)), normal);
+    bool folded = vec3_dot(vec3_cross(normal, edge), vec3_sub(mesh->vertices[far], from)) > 0;
+    return (rise < -KERF_RIDGE || folded ? KERF_RIDGE_IN_FRONT : 0U) |
+           (rise > KERF_RIDGE || folded ? KERF_RIDGE_BEHIND : 0U);
+}
+
+static uint8_t *find_ridges(const kerf_mesh *mesh, const uint32_t *across) {
+    uint8_t *ridges = KERF_NEW(uint8_t, mesh->triangle_count);
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++)
+        ridges[corner / 3] |= (uint8_t)ridges_at(mesh, corner, across[corner]);
+    return ridges;
+}
+
 kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_source *source, kerf_arena *scratch) {
     kerf_shape *shape = new_shape(&(kerf_part){.pose = POSE_IDENTITY, .source = source}, 1, 0);
     kerf_mesh copy = kerf_mesh_copy(mesh);
@@ -141,6 +160,7 @@ kerf_shape *kerf_shape_level(const kerf_mesh *mesh, kerf_source *source, kerf_ar
                           .vertex_count = copy.vertex_count,
                           .triangle_count = copy.triangle_count,
                           .sources = copy.faces};
+    level->ridges = find_ridges(mesh, level->across);
     kerf_moments moments = closed ? kerf_mesh_moments(mesh) : (kerf_moments){0};
     /* One that faces inwards is a room, and has no inside. */
     if (moments.volume > 0) level->moments = moments;
@@ -179,6 +199,7 @@ void kerf_shape_release(kerf_shape *shape) {
         kerf_mesh mesh = kerf_level_mesh(shape->level);
         kerf_mesh_free(&mesh);
         free(shape->level->across);
+        free(shape->level->ridges);
         free(shape->level);
     }
     kerf_bvh_free(&shape->tree);

@@ -22,11 +22,16 @@ typedef struct kerf_part {
 } kerf_part;
 
 /* Triangles that collide as they are. They are welded, and each has an area. */
+enum { KERF_RIDGE_IN_FRONT = 1, KERF_RIDGE_BEHIND = 2 };
+
+#define KERF_RIDGE 1e-3 /* sine: a neighbour that falls away by less is level */
+
 typedef struct kerf_level {
     kerf_vec3 *vertices;
     uint32_t *triangles; /* three vertex indices each */
     /* For the edge from each corner to the next: the far vertex of the one other triangle on it, or KERF_NONE. */
     uint32_t *across;
+    uint8_t *ridges; /* for each triangle, on which of its sides an edge stands out */
     size_t vertex_count, triangle_count;
     uint32_t *sources;    /* for each triangle, the caller's index */
     kerf_moments moments; /* zero if it is open */

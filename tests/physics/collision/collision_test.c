@@ -80,19 +80,20 @@ TEST(a_triangles_short_cuts_find_the_distance_or_show_a_clear_path) {
         a.axis = vec3_normalize(triangle_normal((kerf_triangle){a.corners[0], a.corners[1], a.corners[2]}));
         kerf_vec3 side = vec3_dot(a.axis, vec3_sub(b.center, a.center)) < 0 ? vec3_negate(a.axis) : a.axis;
         kerf_vec3 path = random_vector(&random, -0.2, 0.2);
-        kerf_separation found = kerf_separate_from_triangle(&a, &b, side, path, margin, 1);
+        kerf_separation found;
+        bool settled = kerf_triangle_separates(&a, &b, side, path, margin, 1, &found);
         double distance = kerf_separate(&a, &b, side, HUGE_VAL).distance;
-        if (found.distance + real_min(vec3_dot(path, found.normal), 0) > margin) {
+        if (settled && found.distance + real_min(vec3_dot(path, found.normal), 0) > margin) {
             clear++;
             b.center = vec3_add_scaled(b.center, path, random_between(&random, 0, 1));
             assert_above(kerf_separate(&a, &b, side, HUGE_VAL).distance, margin - 1e-5);
-        } else if (distance > -0.02) {
+        } else if (settled && distance > -0.02) {
             touching++;
             assert_near(found.distance, distance, 1e-5);
         }
         kerf_shape_release(shape);
     }
-    assert_above(touching, 50);
+    assert_above(touching, 20);
     assert_above(clear, 50);
 }
 

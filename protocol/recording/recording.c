@@ -158,7 +158,7 @@ static kerf_status read_document(kerf_recording *recording, kerf_chunk chunk, ke
                                  kerf_error *error) {
     for (uint32_t left = kerf_read_count(&in, sizeof(uint32_t) + sizeof(uint64_t)); left; left--) {
         const char *name = kerf_read_text(&in);
-        if (!kerf_read_expect(&in, name != NULL)) break;
+        if (!name) return kerf_damaged_at(chunk.offset, "a mesh has no name", error);
         kerf_mesh_use use = {.name = kerf_arena_text(&document->arena, name, strlen(name))};
         KERF_TRY(load_mesh(recording, kerf_read_u64(&in), chunk.offset, chunk.tag == KERF_CHUNK_SCENE ? document : NULL,
                            &use.file, error));

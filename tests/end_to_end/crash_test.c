@@ -1,5 +1,7 @@
 /* The real server, killed and started again. */
+#include "server/versions.h"
 #include "session.h"
+#include "support/staging.h"
 
 #include <signal.h>
 
@@ -68,11 +70,42 @@ TEST(a_file_that_can_grow_no_more_is_told_of_in_replies_and_the_log) {
                     "cut short");
 }
 
+TEST(after_an_upgrade_the_old_ticks_play_from_the_track_and_the_new_ones_verify) {
+    const char *folder = scratch_path("upgraded"), *path = scratch_path("upgraded/default.kerf");
+    assert_int_equal(mkdir(folder, 0777), 0);
+    program_run(KERF("run", empty_scene(), "--ticks", "70", "--record", path), 0);
+    change_version(path, KERF_SIMULATION_VERSION + 1);
+    session running = session_start(SERVE(empty_scene(), "--record", folder, "--resume"));
+    await_reply(running.client, send_request(running.client, SPAWN));
+    session_stop(&running, SIGTERM);
+    outcome whole = program_run(KERF("replay", path, "--verify"), 2);
+    assert_contains(whole.err, "ticks 0 to 70 were made by version");
+    assert_contains(whole.err, "verified ticks 70 to");
+    assert_contains(whole.out, "\"spawned\"");
+    assert_string_equal(program_run(KERF("replay", path, "--verify", "--quiet", "--from", "70"), 0).err, "");
+}
+
+TEST(a_world_that_jumps_between_two_segments_does_not_verify) {
+    const char *path = scratch_path("jump.kerf");
+    kerf_stage stage;
+    kerf_world *world = open_stage(&stage, "{'bodies':[{" BALL "}]}");
+    assert_ok(kerf_simulation_record(&stage.simulation, path, false, NULL));
+    run_until(&stage, 5);
+    assert_ok(kerf_body_remove(world, 1, NULL));
+    kerf_recorder_segment(stage.simulation.recorder, world);
+    run_until(&stage, 9);
+    kerf_stage_free(&stage);
+    assert_contains(program_run(KERF("replay", path, "--verify", "--quiet"), 1).err, "differs at tick 5");
+    program_run(KERF("replay", path, "--verify", "--quiet", "--from", "5"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_plays_on_through_kills_and_each_of_its_commands_is_applied_once),
         cmocka_unit_test(without_resume_a_server_leaves_the_last_recording_as_it_is),
         cmocka_unit_test(a_file_that_can_grow_no_more_is_told_of_in_replies_and_the_log),
+        cmocka_unit_test(after_an_upgrade_the_old_ticks_play_from_the_track_and_the_new_ones_verify),
+        cmocka_unit_test(a_world_that_jumps_between_two_segments_does_not_verify),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,7 +137,7 @@ TEST(a_player_comes_back_by_its_key_or_its_sub_and_one_who_does_not_is_shown_out
 
 TEST(a_numbered_request_is_applied_once_across_a_crash) {
     table t;
-    kerf_room *room = first_life(&t, "{}");
+    first_life(&t, "{}");
     guest *g = admin_enter(&t, "default");
     const char *hello = scratch_text("%s,%s", key_of(g), token_for(&t, KERF_ROLE_ADMIN, "", ""));
     assert_answer(&t, g, SPAWN("'seq':1,"), "'id':1");
@@ -150,7 +150,7 @@ TEST(a_numbered_request_is_applied_once_across_a_crash) {
     for (int i = 0; i < 100; i++) table_turn(&t, false);
     house_kill(&t);
 
-    room = next_life(&t);
+    kerf_room *room = next_life(&t);
     g = guest_enter(&t, hello);
     assert_answer(&t, g, SPAWN("'seq':1,"), "'code':'conflict'");
     assert_answer(&t, g, "{'type':'batch','seq':2,'commands':[" SPAWN("") "]}", "'tick':591,'ids':[2,3]");

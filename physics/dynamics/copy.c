@@ -30,7 +30,7 @@ static void copy_pair_with_several(kerf_pair *to, const kerf_pair *from) {
         free(more);
         more = NULL;
     } else {
-        if (to->capacity != from->capacity) more = kerf_reallocate(more, from->capacity, sizeof *more);
+        if (!more || to->capacity != from->capacity) more = kerf_reallocate(more, from->capacity, sizeof *more);
         memcpy(more, from->more, from->count * sizeof *more);
     }
     *to = *from;

@@ -43,6 +43,7 @@ kerf_quat kerf_footprint_rotation(const kerf_footprint *print) {
 /* ---- Frames ---- */
 
 static kerf_trail_frame **frame_of(const kerf_trail *trail, uint64_t tick) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a trail with no window has no prints */
     return &trail->frames.items[tick % trail->frames.count];
 }
 

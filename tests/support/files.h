@@ -13,12 +13,14 @@ static inline FILE *must_open(const char *path, const char *mode) {
     abort();
 }
 
+/* It must not be empty. */
 static inline kerf_bytes read_whole_file(const char *path) {
     FILE *file = must_open(path, "rb");
     kerf_bytes bytes = {0};
     uint8_t block[4096];
     for (size_t size; (size = fread(block, 1, sizeof block, file));) kerf_write_bytes(&bytes, block, size);
     fclose(file);
+    if (!bytes.items) abort();
     return bytes;
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { AHEAD = 16 }; /* sleepers cost only the wait for their memory */
+
 static void drop(kerf_stream *stream, size_t index) {
     stream->size -= kerf_packed_track_size(stream->tracks.items[index]);
     kerf_packed_track_free(stream->tracks.items[index]);
@@ -55,9 +57,11 @@ void kerf_stream_write_keyframe(const kerf_stream *stream, kerf_bytes *out) {
 static bool compare(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds) {
     size_t next = 0;
     bool moves = false;
-    stream->goals.count = stream->leaving.count = 0;
+    stream->goals.count = stream->leaving.count = stream->stopping.count = 0;
     for (size_t i = 0; i < count; i++) {
         const kerf_entity *entity = entities[i];
+        if (i + AHEAD < count) kerf_prefetch(entities[i + AHEAD], 1);
+        if (next + AHEAD < stream->tracks.count) kerf_prefetch(stream->tracks.items[next + AHEAD], 1);
         while (next < stream->tracks.count && stream->tracks.items[next]->id < entity->id)
             kerf_array_push(stream->leaving, next++);
         kerf_packed_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;
@@ -66,7 +70,8 @@ static bool compare(kerf_stream *stream, const kerf_entity *const *entities, siz
         if (same || (track && kerf_packed_track_fits(track, entity))) {
             bool stays = same || kerf_packed_track_holds(track, entity);
             kerf_array_push(stream->goals, stays ? NULL : entity);
-            track->revision = entity->revision;
+            if (stays && track->moving) kerf_array_push(stream->stopping, track);
+            if (!same) track->revision = entity->revision;
             moves |= !stays;
             next++;
         } else {
@@ -87,13 +92,10 @@ static void write_steps(kerf_stream *stream, kerf_bits *bits) {
         size_t end = at;
         while (end < stream->tracks.count && (goals[end] != NULL) == moving) end++;
         kerf_code_number(bits, 0, end - at - least);
-        for (; at < end; at++) {
-            if (moving)
-                kerf_code_track_step(bits, stream->tracks.items[at], goals[at]);
-            else
-                kerf_packed_track_rest(stream->tracks.items[at]);
-        }
+        for (; moving && at < end; at++) kerf_code_track_step(bits, stream->tracks.items[at], goals[at]);
+        at = end;
     }
+    for (size_t i = 0; i < stream->stopping.count; i++) kerf_packed_track_rest(stream->stopping.items[i]);
 }
 
 bool kerf_stream_encode(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds,
@@ -172,6 +174,7 @@ void kerf_stream_free(kerf_stream *stream) {
     kerf_array_free(stream->tracks);
     kerf_array_free(stream->entering);
     kerf_array_free(stream->spare);
+    kerf_array_free(stream->stopping);
     kerf_array_free(stream->goals);
     kerf_array_free(stream->leaving);
     stream->size = 0;

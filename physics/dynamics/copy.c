@@ -4,8 +4,12 @@
 #include "dynamics/dynamics.h"
 
 static void copy_body(kerf_body *to, const kerf_body *from) {
+    if (!from->id) { /* a free slot owns nothing */
+        kerf_body_free(to);
+        return;
+    }
     if (to->shape != from->shape) {
-        if (from->shape) kerf_shape_retain(from->shape);
+        kerf_shape_retain(from->shape);
         kerf_shape_release(to->shape);
     }
     kerf_shared_trade(to->material.appearance, from->material.appearance);

@@ -37,6 +37,11 @@ kerf_status kerf_track_seek(kerf_track_reader *reader, uint64_t tick, kerf_error
 /* Goes one tick on, from before the last. After a failure, only a seek can go on. */
 kerf_status kerf_track_advance(kerf_track_reader *reader, kerf_error *error);
 
+/* Whether its tick is one that a crash has kept out of the track. The picture is then the last before. */
+static inline bool kerf_track_is_in_a_gap(const kerf_track_reader *reader) {
+    return !reader->sampled && reader->next.whole;
+}
+
 /* Of the whole track, as far as it is sound. The first call reads about one block for each minute. */
 const kerf_marks *kerf_track_marks(kerf_track_reader *reader);
 

@@ -1,11 +1,8 @@
 /* kerf diff */
 #include "cli/report.h"
 #include "comparison/recordings.h"
-#include "log.h"
 #include "progress.h"
 #include "wire/frames.h"
-
-#include <inttypes.h>
 
 static void print_verdict(const kerf_verdict *verdict) {
     const kerf_difference *difference = &verdict->difference;
@@ -36,9 +33,7 @@ static int diff(const kerf_options *options, kerf_recording *recordings[2], kerf
         if (kerf_recording_open(paths[side], &recordings[side], &error) != KERF_OK)
             return kerf_cli_refuse(paths[side], &error);
         if (recordings[side]->damage.status != KERF_OK) return kerf_cli_refuse(paths[side], &recordings[side]->damage);
-        if (!recordings[side]->finished)
-            kerf_log(KERF_LOG_WARNING, "%s: is cut short or still being written; it ends at tick %" PRIu64, paths[side],
-                     recordings[side]->last_tick);
+        if (!recordings[side]->finished) kerf_warn_of_cut(paths[side], recordings[side]);
     }
     if (kerf_compare_recordings(recordings, options->execution, verdict, &error) != KERF_OK)
         return kerf_cli_refuse(paths[verdict->culprit], &error);

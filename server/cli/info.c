@@ -167,6 +167,8 @@ static kerf_status print(const kerf_options *options, kerf_recording *recording,
     if (!options->scene && !options->commands) return describe(recording, error);
     if (options->scene) KERF_TRY(print_scene(recording, error));
     if (options->commands) KERF_TRY(print_commands(recording, error));
+    if (options->commands && !recording->finished && recording->damage.status == KERF_OK)
+        kerf_warn_of_cut(options->operand, recording);
     *error = recording->damage;
     return options->commands ? error->status : KERF_OK;
 }

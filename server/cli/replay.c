@@ -1,6 +1,7 @@
 /* kerf replay */
 #include "base/error.h"
 #include "cli/report.h"
+#include "comparison/track_audit.h"
 #include "log.h"
 #include "progress.h"
 #include "simulation/playback.h"
@@ -23,7 +24,7 @@ static kerf_status review(const kerf_options *options, kerf_recording *recording
     if (options->to < recording->first_tick)
         return kerf_fail(error, KERF_INVALID, "--to", "the recording starts at tick %" PRIu64, recording->first_tick);
     if (sound && !recording->finished)
-        kerf_log(KERF_LOG_WARNING, "%s: is cut short or still being written; it ends at tick %" PRIu64, path, last);
+        kerf_warn_of_cut(path, recording);
     else if (sound && options->to != KERF_NOT_GIVEN && options->to > last)
         kerf_log(KERF_LOG_WARNING, "%s: ends at tick %" PRIu64 ", before --to", path, last);
     else if (!sound && options->to <= last)
@@ -35,19 +36,20 @@ typedef struct replaying {
     const kerf_options *options;
     kerf_recording *recording;
     kerf_report report;
-    bool following;  /* whether the last segment was simulated */
     bool unverified; /* whether any ticks were of another version */
 } replaying;
 
 /* ---- By simulating ---- */
 
 /* Without --verify, the first difference is only a warning. */
-static int follow(replaying *on, kerf_simulation *simulation, uint64_t last) {
+static int follow(replaying *on, kerf_simulation *simulation, kerf_track_audit *audit, uint64_t last) {
     const kerf_options *options = on->options;
     kerf_error error;
     for (bool comparing = true;;) {
         kerf_status status =
             comparing ? kerf_playback_compare(on->recording, simulation, options->verify, &error) : KERF_OK;
+        if (status == KERF_OK && options->verify)
+            status = kerf_track_audit_tick(audit, on->recording, simulation->world, &error);
         if (status == KERF_CONFLICT) {
             kerf_log_failure(options->verify ? KERF_LOG_ERROR : KERF_LOG_WARNING, options->operand, &error);
             if (options->verify) return KERF_EXIT_DIFFERENCE;
@@ -63,15 +65,15 @@ static int follow(replaying *on, kerf_simulation *simulation, uint64_t last) {
 }
 
 /* Two segments that each verify say nothing about a jump between them. */
-static bool joins_up(replaying *on, const kerf_segment *segment) {
-    uint64_t hash = 0;
-    if (!on->following ||
-        (kerf_recording_hash(on->recording, segment->first_tick, &hash, NULL) == KERF_OK && hash == segment->hash))
-        return true;
-    kerf_log(on->options->verify ? KERF_LOG_ERROR : KERF_LOG_WARNING,
-             "%s: the replay differs at tick %" PRIu64 ": a segment starts there from another state",
-             on->options->operand, segment->first_tick);
-    return !on->options->verify;
+static int check_join(replaying *on, const kerf_simulation *simulation) {
+    const kerf_options *options = on->options;
+    kerf_error error;
+    kerf_status status = kerf_playback_compare_next(on->recording, simulation, &error);
+    if (status == KERF_OK) return KERF_EXIT_SUCCESS;
+    if (status != KERF_CONFLICT && status != KERF_UNSUPPORTED) return kerf_cli_refuse(options->operand, &error);
+    kerf_log_failure(options->verify ? KERF_LOG_ERROR : KERF_LOG_WARNING, options->operand, &error);
+    on->unverified = true;
+    return options->verify && status == KERF_CONFLICT ? KERF_EXIT_DIFFERENCE : KERF_EXIT_SUCCESS;
 }
 
 static int simulate(replaying *on, uint64_t from, uint64_t last, kerf_simulation *simulation) {
@@ -80,7 +82,13 @@ static int simulate(replaying *on, uint64_t from, uint64_t last, kerf_simulation
     if (kerf_playback_start(on->recording, from, options->execution, simulation, &error) != KERF_OK)
         return kerf_cli_refuse(options->operand, &error);
     uint64_t first = kerf_world_tick(simulation->world);
-    int status = follow(on, simulation, last);
+    kerf_track_audit audit = {0};
+    int status = follow(on, simulation, &audit, last);
+    if (status == KERF_EXIT_SUCCESS) status = check_join(on, simulation);
+    if (status == KERF_EXIT_SUCCESS && audit.untracked)
+        kerf_log(KERF_LOG_WARNING, "%s: its track lacks %" PRIu64 " ticks, from tick %" PRIu64, options->operand,
+                 audit.untracked, audit.first_untracked);
+    kerf_track_audit_free(&audit);
     kerf_report_note_steps(&on->report, simulation);
     if (status == KERF_EXIT_SUCCESS && options->verify && !options->quiet)
         kerf_log(KERF_LOG_NOTE, "verified ticks %" PRIu64 " to %" PRIu64, first, last);
@@ -98,7 +106,13 @@ static kerf_status play_track(replaying *on, uint64_t from, uint64_t last, kerf_
         kerf_log(KERF_LOG_WARNING, "%s: its track ends at tick %" PRIu64, on->options->operand, end);
         last = on->report.last_tick = end;
     }
+    bool was_in_a_gap = false;
     for (uint64_t tick = from;; tick++) {
+        if (kerf_track_is_in_a_gap(reader) && !was_in_a_gap)
+            kerf_log(KERF_LOG_WARNING,
+                     "%s: its track lacks ticks %" PRIu64 " to %" PRIu64 ", so they show no motion and no events",
+                     on->options->operand, tick, reader->next.time.tick - 1);
+        was_in_a_gap = kerf_track_is_in_a_gap(reader);
         uint64_t hash;
         KERF_TRY(kerf_recording_hash(on->recording, tick, &hash, error));
         if (!kerf_report_track_tick(&on->report, reader, hash) || tick == last) return KERF_OK;
@@ -111,8 +125,6 @@ static kerf_status play_track(replaying *on, uint64_t from, uint64_t last, kerf_
 static int play_segment(replaying *on, const kerf_segment *segment, uint64_t from, uint64_t last) {
     const kerf_options *options = on->options;
     bool own = segment->simulation == KERF_SIMULATION_VERSION && !options->track;
-    if (own && !joins_up(on, segment)) return KERF_EXIT_DIFFERENCE;
-    on->following = own;
     if (own) {
         kerf_simulation simulation = {0};
         int status = simulate(on, from, last, &simulation);

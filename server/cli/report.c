@@ -17,6 +17,11 @@ bool kerf_print_and_free(kerf_bytes *lines) {
     return !ferror(stdout);
 }
 
+void kerf_warn_of_cut(const char *path, const kerf_recording *recording) {
+    kerf_log(KERF_LOG_WARNING, "%s: is cut short or still being written; it ends at tick %" PRIu64, path,
+             recording->last_tick);
+}
+
 bool kerf_report_begin(kerf_report *report, const kerf_options *options) {
     *report = (kerf_report){.options = options, .next_tick = options->from, .summary.simd = "none"};
     if (!options->export_path) return true;

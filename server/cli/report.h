@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "export/export.h"
+#include "recording/recording.h"
 #include "simulation/simulation.h"
 #include "track/reader.h"
 
@@ -33,5 +34,6 @@ void kerf_report_end(kerf_report *report);
 
 /* Writes to standard output, clear of the progress line. False if it can't. */
 bool kerf_print_and_free(kerf_bytes *lines);
+void kerf_warn_of_cut(const char *path, const kerf_recording *recording);
 
 #endif

@@ -1,1 +1,1 @@
-target_sources(kerf_server PRIVATE recordings.c states.c)
+target_sources(kerf_server PRIVATE recordings.c states.c track_audit.c)

@@ -143,3 +143,23 @@ kerf_status kerf_playback_compare(kerf_recording *recording, const kerf_simulati
     if (keyframe.key != tick || !is_own) return KERF_OK;
     return compare_keyframe(recording, keyframe, simulation->world, error);
 }
+
+kerf_status kerf_playback_compare_next(kerf_recording *recording, const kerf_simulation *simulation,
+                                       kerf_error *error) {
+    uint64_t tick = kerf_world_tick(simulation->world);
+    kerf_segment next;
+    KERF_TRY(kerf_recording_segment(recording, tick, &next, error));
+    if (next.offset == simulation->segment.offset || next.simulation != KERF_SIMULATION_VERSION) return KERF_OK;
+    if (kerf_chunk_find(&recording->chunks, KERF_CHUNK_SEGMENT, tick - 1).after.offset != next.offset)
+        return kerf_fail(error, KERF_UNSUPPORTED, "",
+                         "the room passed through another version of the simulation at tick %" PRIu64
+                         ", so the join there can't be verified",
+                         tick);
+    kerf_status status =
+        next.hash == kerf_world_hash(simulation->world)
+            ? compare_keyframe(recording, kerf_recording_keyframe(recording, tick), simulation->world, error)
+            : KERF_CONFLICT;
+    if (status != KERF_CONFLICT) return status;
+    return kerf_fail(error, status, "",
+                     "the replay differs at tick %" PRIu64 ": a segment starts there from another state", tick);
+}

@@ -15,6 +15,9 @@ kerf_status kerf_playback_tick(kerf_recording *recording, kerf_simulation *simul
  * this tick must hold all that the world does. */
 kerf_status kerf_playback_compare(kerf_recording *recording, const kerf_simulation *simulation, bool keyframes,
                                   kerf_error *error);
+/* The same for the world that the next segment starts from, if that is this version's and starts at this tick. Fails
+ * with KERF_UNSUPPORTED if a segment of no ticks lies between them. */
+kerf_status kerf_playback_compare_next(kerf_recording *recording, const kerf_simulation *simulation, kerf_error *error);
 
 /* ---- The parts of those, which heed no version ---- */
 

@@ -63,10 +63,12 @@ kerf_status kerf_simulation_revive(kerf_simulation *simulation, kerf_recording *
         simulation->recorder = NULL;
         return KERF_OK;
     }
-    if (!revival->exact)
+    if (!revival->exact) {
         kerf_recorder_segment(simulation->recorder, simulation->world);
-    else if (recording->last_tick - keyframe_tick >= KERF_KEYFRAME_TICKS)
+    } else if (recording->last_tick - keyframe_tick >= KERF_KEYFRAME_TICKS) {
+        kerf_tracking_finish(simulation); /* the next revival can fill in no tick before a keyframe */
         kerf_recorder_keyframe(simulation->recorder, simulation->world);
+    }
     simulation->recording_path = kerf_duplicate_text(def->path);
     simulation->recording = true;
     kerf_simulation_write(simulation);

@@ -66,6 +66,94 @@ TEST(another_versions_file_plays_from_its_track_and_is_never_verified) {
     assert_contains(program_run(KERF("info", old), 0).out, "\"verifiable\":false}\n");
 }
 
+/* Gives a chunk of the track the payload of the same chunk in another recording. */
+static void graft_track(kerf_chunk *chunk, kerf_bytes *payload, void *donor) {
+    kerf_recording *recording = donor;
+    if (chunk->tag == KERF_CHUNK_SEEK_POINT || chunk->tag == KERF_CHUNK_BLOCK || chunk->tag == KERF_CHUNK_RECORD)
+        assert_ok(kerf_chunk_read_numbered(&recording->chunks, chunk->tag, chunk->key, 0, payload, NULL));
+}
+
+static const char *record_with(const char *name, const char *command) {
+    return record_scene(
+        name,
+        scratch_text("{'weapons':{'bow':{'speed':30}},'bodies':[{'name':'a'," CUBE "}],'soft_bodies':[{'name':'line',"
+                     "'type':'rope','from':[9,3,0],'to':[9,1,0],'segments':2}],'script':[{'tick':4,%s}]}",
+                     command),
+        8);
+}
+
+#define SPAWN(keys) "'type':'spawn','body':{'position':[0,9,0]," keys "}"
+#define SHOT(y) "'type':'fire','weapon':'bow','origin':[0," y ",9],'direction':[1,0,0]"
+#define NOTHING "'type':'set_wind','wind':[0,0,0]"
+
+TEST(a_track_that_shows_another_match_does_not_verify) {
+    static const char *const cases[][3] = {
+        {NOTHING, "'type':'set','target':'a','position':[0.01,0,0]", "in the position of body 1"},
+        {NOTHING, "'type':'set','target':'a','angular_velocity':[0,1,0]", "in the rotation of body 1"},
+        {NOTHING, "'type':'set','target':'line','velocity':[1,0,0]", "in the positions of soft body 2"},
+        {NOTHING, "'type':'remove','target':'a'", "in the existence of body 1"},
+        {NOTHING, SPAWN(CUBE), "it has 2 bodies, and not 1"},
+        {NOTHING, "'type':'spawn','joint':{'type':'slider','b':'a','anchor':[0,0,0],'axis':[0,1,0]}",
+         "it has 1 joints"},
+        {SPAWN("'name':'x'," CUBE), SPAWN("'name':'y'," CUBE), "in the name of body 3"},
+        {SPAWN("'mass':1," CUBE), SPAWN("'mass':2," CUBE), "in the mass of body 3"},
+        {SPAWN("'mass':1," CUBE), SPAWN("'mass':1," BALL), "in the volume of body 3"},
+        {SHOT("5"), SHOT("6"), "in the position of projectile 3"},
+        {"'type':'message','data':1", NOTHING, "it has 0 events, and not 1"},
+        {"'type':'message','data':1", "'type':'message','data':2", "in the data of its event 1"},
+    };
+    for (size_t i = 0; i < KERF_COUNT_OF(cases); i++) {
+        kerf_recording *donor;
+        assert_ok(kerf_recording_open(record_with("donor.kerf", cases[i][1]), &donor, NULL));
+        const char *spliced = rewrite(record_with("own.kerf", cases[i][0]), graft_track, donor);
+        kerf_recording_close(donor);
+        const char *err = program_run(KERF("replay", spliced, "--verify", "--quiet"), 1).err;
+        assert_contains(err, "the track differs from the replay at tick 5");
+        assert_contains(err, cases[i][2]);
+    }
+}
+
+/* Stops a recording's room, and goes on in the same file for so many ticks, in a new segment from another's world. */
+static const char *join(const char *path, const char *scene, uint64_t ticks) {
+    kerf_recording *recording;
+    assert_ok(kerf_recording_claim(path, &recording, &(kerf_error){0}));
+    kerf_stage stage;
+    open_any_stage(&stage, scene);
+    kerf_simulation *simulation = &stage.simulation;
+    run_until(&stage, recording->last_tick);
+    simulation->recorder = kerf_recorder_continue(&(kerf_recorder_def){.path = path}, recording);
+    simulation->recording = true;
+    kerf_recorder_segment(simulation->recorder, simulation->world);
+    run_until(&stage, recording->last_tick + ticks);
+    kerf_stage_free(&stage);
+    kerf_recording_close(recording);
+    return path;
+}
+
+#define LONER(keys) "{'bodies':[{" keys "," CUBE "}]}"
+
+TEST(a_segment_verifies_only_if_it_starts_from_all_that_the_last_ended_with) {
+    static const char *const scenes[] = {LONER("'name':'a'"), LONER("'name':'b'"), LONER("'position':[1,0,0]")};
+    for (size_t i = 0; i < 2 * KERF_COUNT_OF(scenes); i++) {
+        const char *path = join(record_scene("joined.kerf", scenes[0], 5), scenes[i / 2], i % 2 * 3);
+        const char *err = program_run(KERF("replay", path, "--verify", "--quiet"), i >= 2).err;
+        if (i >= 2) assert_contains(err, "tick 5: a segment starts there from another state");
+        if (i < 2) assert_string_equal(err, "");
+    }
+}
+
+static void drop_second_block(kerf_chunk *chunk, kerf_bytes *payload, void *unused) {
+    (void)payload, (void)unused;
+    if (chunk->tag == KERF_CHUNK_SEEK_POINT && chunk->key == 1) chunk->tag = 0;
+}
+
+TEST(ticks_that_the_track_lacks_are_told_of) {
+    const char *path = join(record_scene("gap.kerf", LONER("'name':'a'"), 5), LONER("'name':'a'"), 3);
+    path = rewrite(path, drop_second_block, NULL);
+    assert_contains(program_run(KERF("replay", path, "--track", "--quiet"), 0).err, "its track lacks ticks 1 to 5");
+    assert_contains(program_run(KERF("replay", path, "--verify", "--quiet"), 0).err, "its track lacks 5 ticks");
+}
+
 TEST(info_tells_what_a_file_holds) {
     size_t size;
     const char *bytes = scratch_read(medley(), &size), *out = program_run(KERF("info", medley()), 0).out;
@@ -75,6 +163,7 @@ TEST(info_tells_what_a_file_holds) {
     assert_contains(out, scratch_json("'finished':true,'damaged':false,'verifiable':true"));
     assert_contains(program_run(KERF("info", scratch_write_bytes("short.kerf", bytes, size / 2)), 0).out,
                     "\"finished\":false");
+    assert_contains(program_run(KERF("info", scratch_path("short.kerf"), "--commands"), 0).err, "is cut short");
     assert_contains(program_run(KERF("info", medley(), "--scene"), 0).out,
                     scratch_json("'weapons':{'bow':{'speed':30}}"));
     uint64_t hashes[21];
@@ -111,6 +200,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_follows_seeks_both_ways_and_plays_to_the_end),
         cmocka_unit_test(another_versions_file_plays_from_its_track_and_is_never_verified),
+        cmocka_unit_test(a_track_that_shows_another_match_does_not_verify),
+        cmocka_unit_test(a_segment_verifies_only_if_it_starts_from_all_that_the_last_ended_with),
+        cmocka_unit_test(ticks_that_the_track_lacks_are_told_of),
         cmocka_unit_test(info_tells_what_a_file_holds),
         cmocka_unit_test(diff_says_by_its_status_whether_they_differ),
         cmocka_unit_test(long_work_shows_its_progress_on_a_terminal),

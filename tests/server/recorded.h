@@ -3,6 +3,7 @@
 #define KERF_TESTS_RECORDED_H
 
 #include "base/error.h"
+#include "comparison/track_audit.h"
 #include "recording/chunk_writer.h"
 #include "simulation/playback.h"
 #include "support/staging.h"
@@ -50,7 +51,7 @@ typedef struct played {
 } played;
 
 static inline kerf_status play_through(kerf_recording *recording, uint64_t from, kerf_simulation *simulation,
-                                       played *result) {
+                                       kerf_track_audit *audit, played *result) {
     result->finished = recording->finished;
     KERF_TRY(kerf_recording_check(recording, NULL));
     KERF_TRY(kerf_playback_start(recording, from, (kerf_execution){0}, simulation, NULL));
@@ -59,6 +60,7 @@ static inline kerf_status play_through(kerf_recording *recording, uint64_t from,
         result->last = kerf_world_tick(simulation->world);
         result->hash = kerf_world_hash(simulation->world);
         KERF_TRY(kerf_playback_compare(recording, simulation, true, NULL));
+        KERF_TRY(kerf_track_audit_tick(audit, recording, simulation->world, &(kerf_error){0}));
         if (result->last == recording->last_tick) return KERF_OK;
         KERF_TRY(kerf_playback_tick(recording, simulation, NULL));
     }
@@ -69,7 +71,9 @@ static inline played verify(const char *path, uint64_t from) {
     kerf_recording *recording = NULL;
     kerf_simulation simulation = {0};
     played result = {.status = kerf_recording_open(path, &recording, NULL)};
-    if (result.status == KERF_OK) result.status = play_through(recording, from, &simulation, &result);
+    kerf_track_audit audit = {0};
+    if (result.status == KERF_OK) result.status = play_through(recording, from, &simulation, &audit, &result);
+    kerf_track_audit_free(&audit);
     kerf_simulation_free(&simulation);
     kerf_recording_close(recording);
     return result;

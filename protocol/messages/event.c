@@ -126,7 +126,7 @@ static const kerf_field cloud[] = {
     CLOUD(U32, seed, "The explosion's"),
 };
 
-const kerf_schema kerf_cloud_schema = {.name = "cloud", KERF_FIELDS(cloud)};
+const kerf_schema kerf_cloud_schema = {.name = "cloud", .size = sizeof(kerf_cloud), KERF_FIELDS(cloud)};
 
 static const kerf_field message[] = {
     EVENT("data", JSON, kind, "As in the command"),

@@ -72,15 +72,16 @@ const kerf_schema kerf_inspection_schema = {.name = "inspection", KERF_FIELDS(in
 
 /* ---- Contacts and sleep ---- */
 
-static bool is_near(const kerf_inspect *asked, kerf_vec3 point) {
+bool kerf_inspect_covers(const kerf_inspect *asked, kerf_vec3 point) {
     return asked->radius == 0 || vec3_distance(point, asked->center) <= asked->radius;
 }
 
-static void add_manifold(const kerf_inspect *asked, const kerf_manifold *manifold, kerf_vec3 origin,
-                         kerf_inspection *answer) {
+static void add_manifold(const kerf_inspect *asked, const kerf_sphere *sight, const kerf_manifold *manifold,
+                         kerf_vec3 origin, kerf_inspection *answer) {
     for (uint32_t k = 0; k < manifold->count; k++) {
         kerf_vec3 point = vec3_add(origin, kerf_manifold_point(manifold, k));
-        if (manifold->forces[k] <= 0 || !is_near(asked, point)) continue;
+        if (manifold->forces[k] <= 0 || !kerf_inspect_covers(asked, point) || !kerf_sphere_holds(sight, point))
+            continue;
         answer->cut_short |= answer->contact_count == KERF_MAX_INSPECTED_CONTACTS;
         if (answer->contact_count == KERF_MAX_INSPECTED_CONTACTS) return;
         answer->contacts[answer->contact_count++] =
@@ -88,22 +89,23 @@ static void add_manifold(const kerf_inspect *asked, const kerf_manifold *manifol
     }
 }
 
-static void find_contacts(const kerf_inspect *asked, const kerf_dynamics *dynamics, kerf_arena *arena,
-                          kerf_inspection *answer) {
+static void find_contacts(const kerf_inspect *asked, const kerf_sphere *sight, const kerf_dynamics *dynamics,
+                          kerf_arena *arena, kerf_inspection *answer) {
     answer->contacts = KERF_ARENA_NEW(arena, inspected_contact, KERF_MAX_INSPECTED_CONTACTS);
     for (size_t i = 0; i < dynamics->pairs.count; i++) {
         kerf_pair *pair = &dynamics->pairs.items[i];
         for (size_t m = 0; m < pair->count; m++)
-            add_manifold(asked, &kerf_pair_manifolds(pair)[m], dynamics->bodies.items[pair->b].center, answer);
+            add_manifold(asked, sight, &kerf_pair_manifolds(pair)[m], dynamics->bodies.items[pair->b].center, answer);
     }
 }
 
-static void find_sleepers(const kerf_inspect *asked, const kerf_world *world, kerf_arena *arena,
-                          kerf_inspection *answer) {
+static void find_sleepers(const kerf_inspect *asked, const kerf_sphere *sight, const kerf_world *world,
+                          kerf_arena *arena, kerf_inspection *answer) {
     answer->asleep = KERF_ARENA_NEW(arena, uint64_t, answer->bodies + 1);
     kerf_body_state body;
     for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);)
-        if (body.motion == KERF_DYNAMIC && !body.awake && is_near(asked, body.center))
+        if (body.motion == KERF_DYNAMIC && !body.awake && kerf_inspect_covers(asked, body.center) &&
+            kerf_sphere_meets_body(sight, &body))
             answer->asleep[answer->asleep_count++] = body.id;
 }
 
@@ -163,13 +165,16 @@ static void *keep(kerf_arena *arena, const void *items, size_t count, size_t siz
     return count ? memcpy(kerf_arena_allocate(arena, count, size), items, count * size) : NULL;
 }
 
-static void find_parts(const kerf_inspect *asked, const kerf_world *world, kerf_arena *arena, kerf_inspection *answer) {
+static void find_parts(const kerf_inspect *asked, const kerf_sphere *sight, const kerf_world *world, kerf_arena *arena,
+                       kerf_inspection *answer) {
     KERF_ARRAY(inspected_part) parts = {0};
     edge_ends ends = {0};
     size_t edge_count = 0;
     for (const kerf_target *target = asked->parts; target < asked->parts + asked->part_count; target++) {
         kerf_body_state body;
-        if (!kerf_body_get(world, target->name ? kerf_body_find(world, target->name) : target->id, &body)) continue;
+        if (!kerf_body_get(world, target->name ? kerf_body_find(world, target->name) : target->id, &body) ||
+            !kerf_sphere_meets_body(sight, &body))
+            continue;
         for (size_t i = 0; i < body.shape->convex_count && edge_count <= KERF_MAX_INSPECTED_EDGES; i++) {
             const kerf_convex *convex = &body.shape->convexes[i];
             ends.count = 0;
@@ -187,21 +192,37 @@ static void find_parts(const kerf_inspect *asked, const kerf_world *world, kerf_
     kerf_array_free(ends);
 }
 
-void kerf_write_inspection(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_inspect *asked,
-                           const kerf_world *world, kerf_inspection answer) {
-    kerf_arena arena = {0};
-    answer.bodies = kerf_body_count(world);
-    answer.awake = world->dynamics.awake.count;
-    while (kerf_weapon_at(world, answer.weapon_count)) answer.weapon_count++;
-    answer.weapons = KERF_ARENA_NEW(&arena, const char *, answer.weapon_count);
-    for (size_t i = 0; i < answer.weapon_count; i++) answer.weapons[i] = kerf_weapon_at(world, i)->name;
-    if (asked->contacts) find_contacts(asked, &world->dynamics, &arena, &answer);
-    if (asked->sleep) find_sleepers(asked, world, &arena, &answer);
-    if (asked->part_count) find_parts(asked, world, &arena, &answer);
+/* ---- The whole ---- */
 
+static void count_bodies_in_sight(const kerf_world *world, const kerf_sphere *sight, kerf_inspection *answer) {
+    kerf_body_state body;
+    for (size_t cursor = 0; kerf_body_next(world, &cursor, &body);) {
+        if (!kerf_sphere_meets_body(sight, &body)) continue;
+        answer->bodies++;
+        answer->awake += body.awake;
+    }
+}
+
+void kerf_inspect_world(const kerf_inspect *asked, const kerf_world *world, const kerf_sphere *sight, kerf_arena *arena,
+                        kerf_inspection *answer) {
+    if (sight) {
+        count_bodies_in_sight(world, sight, answer);
+    } else {
+        answer->bodies = kerf_body_count(world);
+        answer->awake = world->dynamics.awake.count;
+        while (kerf_weapon_at(world, answer->weapon_count)) answer->weapon_count++;
+    }
+    answer->weapons = KERF_ARENA_NEW(arena, const char *, answer->weapon_count);
+    for (size_t i = 0; i < answer->weapon_count; i++) answer->weapons[i] = kerf_weapon_at(world, i)->name;
+    if (asked->contacts) find_contacts(asked, sight, &world->dynamics, arena, answer);
+    if (asked->sleep) find_sleepers(asked, sight, world, arena, answer);
+    if (asked->part_count) find_parts(asked, sight, world, arena, answer);
+}
+
+void kerf_write_inspection(kerf_bytes *out, kerf_format format, const kerf_value *req, uint64_t tick,
+                           const kerf_inspection *answer) {
     kerf_writer writer = kerf_reply_open(out, format, kerf_ok_schema.name, req);
-    kerf_put_fields(&writer, &kerf_ok_schema, &(kerf_ok){.tick = kerf_world_tick(world)});
-    kerf_put_fields(&writer, &kerf_inspection_schema, &answer);
+    kerf_put_fields(&writer, &kerf_ok_schema, &(kerf_ok){.tick = tick});
+    kerf_put_fields(&writer, &kerf_inspection_schema, answer);
     kerf_message_close(&writer);
-    kerf_arena_free(&arena);
 }

@@ -2,7 +2,7 @@
 #ifndef KERF_MESSAGES_INSPECTION_H
 #define KERF_MESSAGES_INSPECTION_H
 
-#include "kerf/world.h"
+#include "messages/bounded.h"
 #include "schema/schema.h"
 
 #define KERF_MAX_INSPECTED_CONTACTS 8192
@@ -42,8 +42,14 @@ typedef struct kerf_inspection {
 extern const kerf_schema kerf_inspection_schema, kerf_inspected_contact_schema, kerf_inspected_part_schema,
     kerf_inspected_tile_schema;
 
+/* Whether a point is in the ball that was asked about. */
+bool kerf_inspect_covers(const kerf_inspect *asked, kerf_vec3 point);
+/* Fills in the world's part, in the arena. With a `sight`, that is a player's: what the sphere meets, and no weapons.
+ */
+void kerf_inspect_world(const kerf_inspect *asked, const kerf_world *world, const kerf_sphere *sight, kerf_arena *arena,
+                        kerf_inspection *answer);
 /* Appends a framed `ok` with the answer. */
-void kerf_write_inspection(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_inspect *asked,
-                           const kerf_world *world, kerf_inspection answer);
+void kerf_write_inspection(kerf_bytes *out, kerf_format format, const kerf_value *req, uint64_t tick,
+                           const kerf_inspection *answer);
 
 #endif

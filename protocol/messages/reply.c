@@ -1,5 +1,6 @@
 #include "messages/reply.h"
 
+#include "messages/event.h"
 #include "wire/frames.h"
 
 #include <stdio.h>
@@ -38,6 +39,15 @@ static const kerf_field mark[] = {
 
 const kerf_schema kerf_mark_schema = {.name = "mark", .size = sizeof(kerf_mark), KERF_FIELDS(mark)};
 
+static const kerf_field standing_cloud[] = {
+    KERF_MEMBER_ROW(OBJECT, kerf_standing_cloud, cloud, "As in its [`explosion`](#events)",
+                    .schema = &kerf_cloud_schema),
+    KERF_MEMBER_ROW(NUMBER, kerf_standing_cloud, age, "Simulated seconds since then"),
+};
+
+const kerf_schema kerf_standing_cloud_schema = {
+    .name = "standing cloud", .size = sizeof(kerf_standing_cloud), KERF_FIELDS(standing_cloud)};
+
 static const kerf_field played_recording[] = {
     KERF_MEMBER_ROW(U64, kerf_played_recording, first_tick, "The earliest that can be shown"),
     KERF_MEMBER_ROW(U64, kerf_played_recording, last_tick, "The latest, at which the room pauses"),
@@ -66,6 +76,8 @@ static const kerf_field ok[] = {
                      .schema = &kerf_listed_scene_schema),
     KERF_COUNTED_ROW("marks", LIST, kerf_ok, marks, mark_count, "After `get_marks`: by tick", .presence = KERF_OPTIONAL,
                      .schema = &kerf_mark_schema),
+    KERF_COUNTED_ROW("clouds", LIST, kerf_ok, clouds, cloud_count, "After `get_clouds`: oldest first",
+                     .presence = KERF_OPTIONAL, .schema = &kerf_standing_cloud_schema),
 };
 
 static const kerf_field welcome[] = {

@@ -2,6 +2,7 @@
 #ifndef KERF_MESSAGES_REPLY_H
 #define KERF_MESSAGES_REPLY_H
 
+#include "kerf/ballistics.h"
 #include "schema/schema.h"
 
 typedef struct kerf_listed_room {
@@ -20,6 +21,11 @@ typedef struct kerf_mark {
     uint64_t count;
 } kerf_mark;
 
+typedef struct kerf_standing_cloud {
+    kerf_cloud cloud;
+    double age;
+} kerf_standing_cloud;
+
 typedef struct kerf_ok {
     uint64_t tick, id, interval;
     const char *encoding, *warning;
@@ -28,7 +34,8 @@ typedef struct kerf_ok {
     const kerf_listed_room *rooms;
     const kerf_mark *marks;
     const kerf_listed_scene *scenes;
-    size_t id_count, room_count, mark_count, scene_count;
+    const kerf_standing_cloud *clouds;
+    size_t id_count, room_count, mark_count, scene_count, cloud_count;
 } kerf_ok;
 
 typedef struct kerf_played_recording {
@@ -71,6 +78,7 @@ typedef struct kerf_summary {
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;
 extern const kerf_schema kerf_listed_room_schema, kerf_heartbeat_schema, kerf_goodbye_schema;
 extern const kerf_schema kerf_listed_scene_schema, kerf_mark_schema, kerf_played_recording_schema;
+extern const kerf_schema kerf_standing_cloud_schema;
 
 /* Starts a framed message that repeats `req`, unless that is NULL. */
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req);

@@ -132,6 +132,9 @@ static const kerf_schema requests[] = {
                            KERF_FIELDS(seek)},
     [KERF_REQUEST_GET_MARKS] = {"get_marks", "asks where a recording's events lie. The reply is `ok`, with `marks`.",
                                 KERF_FIELDS(get_marks)},
+    [KERF_REQUEST_GET_CLOUDS] = {.name = "get_clouds",
+                                 .meaning =
+                                     "asks for the mushroom clouds that stand. The reply is `ok`, with `clouds`."},
     [KERF_REQUEST_LIST_SCENES] = {.name = "list_scenes", .meaning = "the reply is `ok`, with `scenes`."},
     [KERF_REQUEST_LOAD_SCENE] = {"load_scene",
                                  "starts the client's room anew, at tick 0. The reply is `ok`, and then all its "
@@ -174,6 +177,7 @@ kerf_status kerf_request_read(kerf_request *request, kerf_format format, const v
     kerf_value message;
     kerf_status status = kerf_decode(format, bytes, size, KERF_MAX_REQUEST_VALUES, arena, &message, error);
     const kerf_value *req = kerf_value_get(&message, "req");
+    if (!req && status != KERF_OK) req = kerf_skim(format, bytes, size, "req", arena);
     if (req && can_be_repeated(req)) request->req = req;
     const kerf_value *seq = kerf_value_get(&message, "seq");
     request->seq = sequence_number(seq);

@@ -81,7 +81,8 @@ typedef struct kerf_command {
         struct {
             kerf_grab_def def;
             kerf_target holder;
-        } grab; /* and release */
+            bool while_connected; /* for a room to heed */
+        } grab;                   /* and release */
     };
 } kerf_command;
 

@@ -146,6 +146,7 @@ static const kerf_field grab[] = {
     HOLDER_ROW("A body that carries the goal along, and feels the pull"),
     ROW("max_force", NUMBER, grab.def.max_force, "N", KERF_DERIVED("ten times its weight on Earth"),
         .high = KERF_MAX_JOINT_FORCE),
+    ROW("while_connected", BOOL, grab.while_connected, "Whether the server lets go when the sender's connection ends"),
 };
 
 static const kerf_field release[] = {TARGET_ROW("The body that is held"), HOLDER_ROW("As in the `grab`")};

@@ -9,6 +9,9 @@ kerf_status kerf_decode_json(const char *text, size_t size, size_t max_values, k
                              kerf_error *error);
 kerf_status kerf_decode_msgpack(const uint8_t *bytes, size_t size, size_t max_values, kerf_arena *arena,
                                 kerf_value *value, kerf_error *error);
+/* Moves past a value or, for a container, its header, and gives the number of values inside. False if the bytes end
+ * too soon for that, or it is of no type. */
+bool kerf_msgpack_step(const uint8_t *bytes, size_t size, size_t *at, uint64_t *inner);
 
 /* An integer that a double would round, and how many numbers come before it in the text. */
 typedef struct kerf_long_integer {

@@ -39,28 +39,37 @@ static kerf_status fail_at(const checker *in, size_t at, kerf_status status, con
     return kerf_fail(in->error, status, place, "%s", cause);
 }
 
-static kerf_status check_value(checker *in, int depth) {
-    static const char *const short_of_bytes = "the MessagePack ends before this value does";
-    size_t start = in->at;
-    if (++in->values > in->max_values)
-        return kerf_fail(in->error, KERF_TOO_LARGE, "", "holds more than the limit of %zu values", in->max_values);
-    if (in->at == in->size) return fail_at(in, start, KERF_INVALID, short_of_bytes);
-    uint8_t tag = in->bytes[in->at++];
-    if (tag < 0x80 || tag >= 0xe0) return KERF_OK;
-    if (tag == 0xc1) return fail_at(in, start, KERF_INVALID, "0xc1 is not a MessagePack type");
+bool kerf_msgpack_step(const uint8_t *bytes, size_t size, size_t *at, uint64_t *inner) {
+    *inner = 0;
+    if (*at == size || bytes[*at] == 0xc1) return false;
+    uint8_t tag = bytes[(*at)++];
+    if (tag < 0x80 || tag >= 0xe0) return true;
 
     layout form = tag >= 0xc0 ? layouts[tag - 0xc0] : (layout){.children = tag < 0x90 ? 2 : tag < 0xa0};
     uint64_t count = tag >= 0xc0 ? 0 : tag & (form.children ? 15U : 31U);
-    if (form.width > in->size - in->at) return fail_at(in, start, KERF_INVALID, short_of_bytes);
-    for (int i = 0; i < form.width; i++) count = count << 8 | in->bytes[in->at++];
+    if (form.width > size - *at) return false;
+    for (int i = 0; i < form.width; i++) count = count << 8 | bytes[(*at)++];
     uint64_t following = form.children ? count * form.children : count + form.fixed;
-    if (following > in->size - in->at) return fail_at(in, start, KERF_INVALID, short_of_bytes);
-    if (!form.children) {
-        in->at += (size_t)following;
-        return KERF_OK;
-    }
-    if (depth == KERF_MAX_DEPTH) return fail_at(in, start, KERF_TOO_LARGE, "nests deeper than the limit of 32");
-    for (uint64_t i = 0; i < following; i++) KERF_TRY(check_value(in, depth + 1));
+    if (following > size - *at) return false;
+    if (form.children)
+        *inner = following;
+    else
+        *at += (size_t)following;
+    return true;
+}
+
+static kerf_status check_value(checker *in, int depth) {
+    size_t start = in->at;
+    if (++in->values > in->max_values)
+        return kerf_fail(in->error, KERF_TOO_LARGE, "", "holds more than the limit of %zu values", in->max_values);
+    uint8_t tag = start < in->size ? in->bytes[start] : 0;
+    uint64_t inner;
+    if (!kerf_msgpack_step(in->bytes, in->size, &in->at, &inner))
+        return fail_at(in, start, KERF_INVALID,
+                       tag == 0xc1 ? "0xc1 is not a MessagePack type" : "the MessagePack ends before this value does");
+    if (depth == KERF_MAX_DEPTH && ((tag & 0xe0) == 0x80 || (tag & 0xfc) == 0xdc)) /* a list or a map */
+        return fail_at(in, start, KERF_TOO_LARGE, "nests deeper than the limit of 32");
+    for (uint64_t i = 0; i < inner; i++) KERF_TRY(check_value(in, depth + 1));
     return KERF_OK;
 }
 

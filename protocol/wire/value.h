@@ -48,6 +48,8 @@ typedef struct kerf_member {
  * path, and `value` then holds what was read before it, if anything. Numbers may be infinite or NaN. */
 kerf_status kerf_decode(kerf_format format, const void *bytes, size_t size, size_t max_values, kerf_arena *arena,
                         kerf_value *value, kerf_error *error);
+/* For a map that kerf_decode refuses: the value of one short key, if that is sound and no container; or NULL. */
+const kerf_value *kerf_skim(kerf_format format, const void *bytes, size_t size, const char *key, kerf_arena *arena);
 
 /* These take NULL, and values of other kinds: they then give NULL or the fallback. */
 const kerf_value *kerf_value_get(const kerf_value *map, const char *key);

@@ -3,6 +3,7 @@ target_sources(kerf_server PRIVATE
     attendance.c
     census.c
     counters.c
+    grips.c
     inspecting.c
     ledger.c
     letter.c

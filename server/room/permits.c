@@ -18,7 +18,7 @@ static const struct permit {
     {"carve", KERF_WORDS("tick", "target", "op", "shape", "position", "rotation", "power", "seen_tick")},
     {"fire", KERF_WORDS("tick", "weapon", "origin", "direction", "at", "target", "arc", "speed", "velocity", "shooter",
                         "seen_tick")},
-    {"grab", KERF_WORDS("tick", "target", "goal", "point", "holder", "max_force")},
+    {"grab", KERF_WORDS("tick", "target", "goal", "point", "holder", "max_force", "while_connected")},
     {"release", KERF_WORDS("tick", "target", "holder")},
     {"message", KERF_WORDS("tick", "data")},
     {"batch", KERF_WORDS("tick", "commands")},

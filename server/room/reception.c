@@ -21,7 +21,8 @@ static double cost_of(const kerf_request_spec *spec, bool admin) {
     if (spec->type == KERF_REQUEST_COMMAND && spec->command.type == KERF_COMMAND_BATCH)
         return (double)spec->command.batch.count + 1;
     return !admin && (spec->type == KERF_REQUEST_GET_STATE || spec->type == KERF_REQUEST_SUBSCRIBE ||
-                      spec->type == KERF_REQUEST_GET_MARKS || spec->type == KERF_REQUEST_INSPECT)
+                      spec->type == KERF_REQUEST_GET_MARKS || spec->type == KERF_REQUEST_GET_CLOUDS ||
+                      spec->type == KERF_REQUEST_INSPECT)
                ? COST_OF_A_WHOLE_WORLD
                : 1;
 }
@@ -41,7 +42,8 @@ static kerf_status check_rate(kerf_session *session, const kerf_request_spec *sp
 static bool only_reads(kerf_request_type type) {
     return type == KERF_REQUEST_HELLO || type == KERF_REQUEST_PING || type == KERF_REQUEST_GOODBYE ||
            type == KERF_REQUEST_SUBSCRIBE || type == KERF_REQUEST_SET_INTEREST || type == KERF_REQUEST_GET_STATE ||
-           type == KERF_REQUEST_GET_MARKS || type == KERF_REQUEST_LIST_SCENES || type == KERF_REQUEST_INSPECT;
+           type == KERF_REQUEST_GET_MARKS || type == KERF_REQUEST_GET_CLOUDS || type == KERF_REQUEST_LIST_SCENES ||
+           type == KERF_REQUEST_INSPECT;
 }
 
 static kerf_status check_role(kerf_session *session, kerf_request *request, kerf_error *error) {
@@ -52,8 +54,7 @@ static kerf_status check_role(kerf_session *session, kerf_request *request, kerf
         return kerf_permit_query(&request->spec.query, value, error);
     if (grant->role == KERF_ROLE_PLAYER && type == KERF_REQUEST_COMMAND)
         return kerf_permit_command(session->room->loader.players, &request->spec.command, value, error);
-    bool pries = type == KERF_REQUEST_INSPECT && session->seat->player[0]; /* it would see past its interest */
-    if (grant->role != KERF_ROLE_ADMIN && (!only_reads(type) || pries))
+    if (grant->role != KERF_ROLE_ADMIN && !only_reads(type))
         return kerf_fail(error, KERF_FORBIDDEN, "type", "a %s may not send %s", kerf_role_name(grant->role),
                          kerf_value_text(kerf_value_get(value, "type")));
     bool names_room = (type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_CLOSE_ROOM) && request->spec.room.name;
@@ -64,8 +65,7 @@ static kerf_status check_role(kerf_session *session, kerf_request *request, kerf
 
 static kerf_status check_room(const kerf_room *room, const kerf_request *request, kerf_error *error) {
     kerf_request_type type = request->spec.type;
-    bool needs_world = type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_QUERY || type == KERF_REQUEST_INSPECT ||
-                       type == KERF_REQUEST_LOAD_SCENE;
+    bool needs_world = type == KERF_REQUEST_COMMAND || type == KERF_REQUEST_QUERY || type == KERF_REQUEST_LOAD_SCENE;
     if (room->recording ? !needs_world : type != KERF_REQUEST_SEEK && type != KERF_REQUEST_GET_MARKS) return KERF_OK;
     return kerf_fail(error, KERF_UNSUPPORTED, "type", "this room %s, so it takes no %s",
                      room->recording ? "plays a recording" : "is live and plays no recording",

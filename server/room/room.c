@@ -233,6 +233,8 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
         answer_marks(turn, letter);
     } else if (type == KERF_REQUEST_INSPECT) {
         send_reply(turn, letter, kerf_inspect_room(turn, letter));
+    } else if (type == KERF_REQUEST_GET_CLOUDS) {
+        send_reply(turn, letter, kerf_list_clouds(turn, letter));
     } else if (type == KERF_REQUEST_SET_INTEREST) {
         if (!kerf_audience_set_interest(&turn->audience, letter->from, spec_of(letter)->subscribe.interest))
             kerf_error_set(&letter->order.error, KERF_CONFLICT, "",
@@ -270,6 +272,8 @@ static void reply_to_command(kerf_room *room, kerf_letter *letter, uint64_t tick
     /* A character that the server would halt may well be gone. */
     if (!letter->from && order->error.status != KERF_OK && !(letter->seat && order->error.status == KERF_NOT_FOUND))
         kerf_log_failure(KERF_LOG_WARNING, room->name, &order->error);
+    if (letter->from && order->error.status == KERF_OK)
+        kerf_grips_note(&room->turn.grips, room->turn.simulation->world, &order->request.spec.command, letter->from);
     kerf_memoir_note_command(&room->turn.memoir, room->turn.simulation, letter);
     kerf_ok ok = {.tick = tick, .id = order->id, .warning = kerf_document_warning(&order->request.document)};
     const kerf_command *command = &order->request.spec.command;

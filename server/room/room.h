@@ -8,6 +8,7 @@
 #include "room/audience.h"
 #include "room/census.h"
 #include "room/counters.h"
+#include "room/grips.h"
 #include "room/letter.h"
 #include "room/memoir.h"
 #include "room/pacer.h"
@@ -68,6 +69,7 @@ typedef struct kerf_room {
         kerf_memoir memoir;
         uint64_t committed; /* what the recorder must have written before the replies in the outbox are sent */
         kerf_cooldowns cooldowns;
+        kerf_grips grips;
         kerf_census census;
         uint64_t tick_times[KERF_TIMED_TICKS], timed; /* the last few, in nanoseconds; and how many there have been */
         void *game_data;

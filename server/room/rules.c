@@ -5,8 +5,6 @@
 #include "messages/bounded.h"
 #include "room/players.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* A grab is let go when its body has fallen this many reaches behind. That is looked for every few ticks. */
@@ -101,10 +99,7 @@ static void release_stretched_grabs(kerf_room *room, kerf_letters *due) {
             kerf_sphere_meets_body(&(kerf_sphere){holder.position, STRETCHED_REACHES * room->loader.players->reach},
                                    &held))
             continue;
-        char json[96];
-        int length = snprintf(json, sizeof json, "{\"type\":\"release\",\"target\":%" PRIu64 ",\"holder\":%" PRIu64 "}",
-                              joint.b, joint.a);
-        kerf_array_push(*due, kerf_letter_of_command(json, (size_t)length, NULL, &room->loader));
+        kerf_array_push(*due, kerf_letter_of_release(&joint, &room->loader));
     }
 }
 
@@ -120,6 +115,7 @@ void kerf_rules_apply(kerf_room *room, kerf_letters *due) {
     }
     if (room->lobby->settings.def.on_tick) call_hook(room, due);
     release_stretched_grabs(room, due);
+    kerf_grips_release_orphans(&turn->grips, world, &room->loader, due);
     for (size_t i = 0; i < due->count; i++) {
         kerf_order *order = &due->items[i]->order;
         if (order->error.status == KERF_OK)

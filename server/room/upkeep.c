@@ -57,6 +57,7 @@ void kerf_room_release(kerf_room *room) {
     kerf_array_free(turn->outbox);
     kerf_memoir_free(&turn->memoir);
     kerf_array_free(turn->cooldowns);
+    kerf_grips_free(&turn->grips);
     kerf_census_free(&turn->census);
     kerf_array_free(room->seats);
     if (!room->stage) return;
@@ -122,6 +123,7 @@ static void take_inbox(kerf_room *room) {
 void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
     take_inbox(room);
     room->turn.tick_due = tick_due;
+    kerf_grips_review(&room->turn.grips);
     kerf_audience_review(&room->turn.audience, room->paused ? KERF_CLOGGED_BYTES : KERF_LAGGING_BYTES);
 }
 

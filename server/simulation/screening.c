@@ -66,6 +66,7 @@ kerf_status kerf_screening_open(const char *path, kerf_screening **result, kerf_
 void kerf_screening_close(kerf_screening *screening) {
     if (!screening) return;
     kerf_track_close(&screening->reader);
+    kerf_track_clouds_free(&screening->clouds);
     kerf_recording_close(screening->recording);
     free(screening->path);
     free(screening->scene);

@@ -3,7 +3,7 @@
 #define KERF_SIMULATION_SCREENING_H
 
 #include "recording/recording.h"
-#include "track/reader.h"
+#include "track/clouds.h"
 
 typedef struct kerf_screening {
     /* Fixed. */
@@ -12,6 +12,7 @@ typedef struct kerf_screening {
 
     kerf_recording *recording;
     kerf_track_reader reader;
+    kerf_track_clouds clouds;
 } kerf_screening;
 
 /* Whether a file is, or is named as, a recording. */

@@ -65,6 +65,7 @@ static const struct {
     {"playback.md", "played_recording", &kerf_played_recording_schema, true},
     {"playback.md", "mark", &kerf_mark_schema, true},
     {"protocol.md", "listed_scene", &kerf_listed_scene_schema, true},
+    {"protocol.md", "standing_cloud", &kerf_standing_cloud_schema, true},
     {"protocol.md", "inspection", &kerf_inspection_schema, true},
     {"protocol.md", "inspected_contact", &kerf_inspected_contact_schema, true},
     {"protocol.md", "inspected_part", &kerf_inspected_part_schema, true},

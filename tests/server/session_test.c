@@ -237,6 +237,41 @@ TEST(speed_spaces_the_ticks_out_and_subscribers_are_told) {
     table_close(&t);
 }
 
+TEST(the_error_for_a_request_that_cannot_be_read_repeats_its_req) {
+#define DEEP "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]"
+#define NEST "\x91\x91\x91\x91\x91\x91\x91\x91"
+    const char *const lines[] = {
+        "{'req':7,'type':ping}", "{'data':{'req':1},'x':'\\'req\\':2,','y':'req','z':'\xff', 'req' : 7 }",
+        "{'data':" DEEP ",'req':7}", "{'x':NaN,'req':7,'type':'pi", "{'x':1,'x':[{'y':1,'y':2}],'req':7}"};
+    const char *const packed[] = {"\x82\xa1x\xa1\xff\xa3req\x07", "\x82\xa1x" NEST NEST NEST NEST "\x90\xa3req\x07",
+                                  "\x82\x01\x81\xa3req\x01\xa3req\x07", "\x82\xa3req\x07\xa1x\xc1"};
+    table t;
+    table_open(&t, "{}", true);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON), *h = guest_join(&t, KERF_FORMAT_MSGPACK);
+    for (size_t i = 0; i < KERF_COUNT_OF(lines); i++) {
+        const char *line = scratch_json(scratch_text("%s\n", lines[i]));
+        kerf_session_receive(&g->session, line, strlen(line));
+        table_settle(&t);
+        assert_heard(g, "{'type':'error','req':7,");
+    }
+    for (size_t i = 0; i < KERF_COUNT_OF(packed); i++) {
+        size_t size = strlen(packed[i]);
+        kerf_session_receive(&h->session, (uint8_t[]){0, 0, 0, (uint8_t)size}, 4);
+        kerf_session_receive(&h->session, packed[i], size);
+        table_settle(&t);
+        assert_heard(h, "{'type':'error','req':7,");
+        /* Cut anywhere, it has that `req` or none. */
+        while (size--) {
+            void *part = kerf_duplicate(packed[i], size, 1);
+            const kerf_value *req = kerf_skim(KERF_FORMAT_MSGPACK, part, size, "req", &scratch_arena);
+            assert_true(!req || req->number == 7);
+            free(part);
+        }
+    }
+    assert_null(kerf_skim(KERF_FORMAT_JSON, "{\"req\":12", 9, "req", &scratch_arena)); /* it may have been 123 */
+    table_close(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stranger_that_does_not_say_hello_is_told_why_and_shown_out),
@@ -252,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_flood_is_read_a_little_at_a_time),
         cmocka_unit_test(late_ticks_do_not_add_up_to_drift),
         cmocka_unit_test(speed_spaces_the_ticks_out_and_subscribers_are_told),
+        cmocka_unit_test(the_error_for_a_request_that_cannot_be_read_repeats_its_req),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1090,6 +1090,8 @@ export interface GrabCommand {
   holder?: Target | undefined;
   /** N. Default: ten times its weight on Earth. Range: 0 to 1e+20. */
   max_force?: number | undefined;
+  /** Whether the server lets go when the sender's connection ends. Default: false. */
+  while_connected?: boolean | undefined;
   /** It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1. */
   tick?: number | undefined;
 }
@@ -1252,6 +1254,7 @@ export type Request =
   | SpeedRequest
   | SeekRequest
   | GetMarksRequest
+  | GetCloudsRequest
   | ListScenesRequest
   | LoadSceneRequest
   | InspectRequest
@@ -1364,6 +1367,11 @@ export interface GetMarksRequest {
   to?: number | undefined;
   /** Equal parts of the span; each gets at most one mark for each kind of event. Default: 256. Range: 1 to 2048. */
   slots?: number | undefined;
+}
+
+/** Asks for the mushroom clouds that stand. The reply is `ok`, with `clouds`. */
+export interface GetCloudsRequest {
+  type: "get_clouds";
 }
 
 /** The reply is `ok`, with `scenes`. */
@@ -1741,6 +1749,8 @@ export interface OkMessage {
   scenes?: ListedScene[];
   /** After `get_marks`: by tick. */
   marks?: Mark[];
+  /** After `get_clouds`: oldest first. */
+  clouds?: StandingCloud[];
   /** After a query: nearest first, and one for each body. */
   hits?: Hit[];
   /** To fire in, of unit length. */
@@ -1814,6 +1824,30 @@ export interface Mark {
   event: string;
   /** Of such events in the slot. */
   count: number;
+}
+
+export interface StandingCloud {
+  /** As in its `explosion`. */
+  cloud: Cloud;
+  /** Simulated seconds since then. */
+  age: number;
+}
+
+export interface Cloud {
+  /** Of the explosion. */
+  position: Vec3;
+  /** Against gravity, of unit length. */
+  up: Vec3;
+  /** m/s: the wind at the time. */
+  drift: Vec3;
+  /** Metres that the cap rises. */
+  height: number;
+  /** Metres that it grows to. */
+  radius: number;
+  /** Seconds. */
+  duration: number;
+  /** The explosion's. */
+  seed: number;
 }
 
 export interface Hit {
@@ -2720,23 +2754,6 @@ export interface ExplosionEvent {
   cloud?: Cloud;
   /** Of the first state that shows its result. */
   tick: number;
-}
-
-export interface Cloud {
-  /** Of the explosion. */
-  position: Vec3;
-  /** Against gravity, of unit length. */
-  up: Vec3;
-  /** m/s: the wind at the time. */
-  drift: Vec3;
-  /** Metres that the cap rises. */
-  height: number;
-  /** Metres that it grows to. */
-  radius: number;
-  /** Seconds. */
-  duration: number;
-  /** The explosion's. */
-  seed: number;
 }
 
 /** The last explosion reached a body. */

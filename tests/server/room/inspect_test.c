@@ -1,10 +1,11 @@
-/* What `inspect` tells of contacts, sleep, collision parts, tiles and tick times. */
+/* What `inspect` tells of contacts, sleep, collision parts, tiles and tick times; and `get_clouds`. */
 #include "company.h"
 
 #define RESTING                                                                                                        \
     "{'bodies':[{'motion':'static','position':[0,-1,0],'shape':{'type':'box','size':[200,2,200]}},"                    \
     "{'name':'crate','mass':10,'position':[40,0.5,0]," CUBE "},"                                                       \
-    "{'name':'ball','mass':1,'position':[0,0.5,0],'shape':{'type':'sphere','radius':0.5}}],'players':{}}"
+    "{'name':'ball','mass':1,'position':[0,0.5,0],'shape':{'type':'sphere','radius':0.5}}],'players':{'interest_"      \
+    "radius':10}}"
 
 static const kerf_value *ask(table *t, guest *g, const char *members) {
     guest_say(g, scratch_text("{'type':'inspect',%s}", members));
@@ -88,11 +89,34 @@ TEST(tick_times_are_those_of_the_turns_that_stepped) {
     table_close(&t);
 }
 
-TEST(a_player_may_not_inspect) {
+TEST(a_player_inspects_only_what_is_in_its_sight) {
     table t;
     table_open(&t, RESTING, false);
-    guest *first = guest_enter(&t, "'role':'player'");
-    assert_answer(&t, first, "{'type':'inspect'}", "'code':'forbidden'");
+    guest *player = guest_enter(&t, "'role':'player'");
+    table_run(&t, 90);
+    const kerf_value *answer = ask(&t, player, "'sleep':true,'contacts':true,'parts':['crate']");
+    assert_contains(kerf_value_to_json(answer, &scratch_arena), scratch_json("'bodies':2,'awake':0"));
+    assert_contains(kerf_value_to_json(answer, &scratch_arena), scratch_json("'asleep':[3]"));
+    assert_int_equal(kerf_value_list(kerf_value_get(answer, "contacts")).count, 1); /* under the ball */
+    assert_int_equal(kerf_value_list(kerf_value_get(answer, "parts")).count, 0);
+    table_close(&t);
+}
+
+TEST(one_who_comes_late_is_told_of_a_cloud_while_it_rises_and_a_player_only_of_a_near_one) {
+    table t;
+    table_open(&t, RESTING, false);
+    guest *admin = guest_join(&t, KERF_FORMAT_JSON);
+    assert_answer(
+        &t, admin,
+        "{'type':'explode','position':[900,0,0],'radius':1,'impulse':1,'cloud':true,'cloud_size':{'duration':1}}", OK);
+    table_run(&t, 30);
+    guest *late = guest_enter(&t, "'role':'spectator'"), *player = guest_enter(&t, "'role':'player'");
+    const kerf_value *answer = assert_answer(&t, late, "{'type':'get_clouds'}", "[{'cloud':{'position':[900,0,0]");
+    assert_near(kerf_value_number(kerf_value_get(kerf_value_at(kerf_value_get(answer, "clouds"), 0), "age"), 0), 0.5,
+                0.02);
+    assert_answer(&t, player, "{'type':'get_clouds'}", "'clouds':[]");
+    table_run(&t, 30);
+    assert_answer(&t, late, "{'type':'get_clouds'}", "'clouds':[]");
     table_close(&t);
 }
 
@@ -103,7 +127,8 @@ int main(void) {
         cmocka_unit_test(a_box_collides_as_twelve_edges_and_a_ball_as_rings_on_its_surface),
         cmocka_unit_test(the_tiles_are_those_of_the_clients_own_interest),
         cmocka_unit_test(tick_times_are_those_of_the_turns_that_stepped),
-        cmocka_unit_test(a_player_may_not_inspect),
+        cmocka_unit_test(a_player_inspects_only_what_is_in_its_sight),
+        cmocka_unit_test(one_who_comes_late_is_told_of_a_cloud_while_it_rises_and_a_player_only_of_a_near_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

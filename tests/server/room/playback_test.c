@@ -147,6 +147,30 @@ TEST(a_file_that_is_cut_short_plays_as_far_as_its_track_goes) {
     table_close(&t);
 }
 
+TEST(after_a_seek_the_clouds_and_the_sleepers_are_those_of_that_tick) {
+    static const char *const scene =
+        "{'bodies':[{'motion':'static','position':[0,-1,0],'shape':{'type':'box','size':[9,2,9]}},"
+        "{'position':[0,0.5,0],'shape':{'type':'box','size':1}}],'script':["
+        "{'tick':9,'type':'explode','position':[90,0,0],'radius':1,'impulse':1,'cloud':true,'cloud_size':{'duration':1}"
+        "},"
+        "{'tick':9,'type':'explode','position':[70,0,0],'radius':1,'impulse':1},"
+        "{'tick':99,'type':'explode','position':[80,0,0],'radius':1,'impulse':1,'cloud':true}]}";
+    table t;
+    table_screen(&t, record_scene("clouds.kerf", scene, 200), true);
+    guest *g = guest_join(&t, KERF_FORMAT_JSON);
+    ask(&t, g, "{'type':'seek','tick':160}");
+    const char *heard = ask(&t, g, "{'type':'get_clouds'}");
+    assert_contains(heard, "'clouds':[{'cloud':{'position':[80,0,0]");
+    assert_contains(heard, "'age':1}]");
+    assert_contains(ask(&t, g, "{'type':'inspect','sleep':true}"), "'bodies':2,'awake':0,'weapons':[],'asleep':[2]");
+    ask(&t, g, "{'type':'seek','tick':100}");
+    assert_contains(ask(&t, g, "{'type':'get_clouds'}"), "'age':1.5},{'cloud':{'position':[80,0,0]");
+    ask(&t, g, "{'type':'seek','tick':9}");
+    assert_contains(ask(&t, g, "{'type':'get_clouds'}"), "'clouds':[]");
+    assert_contains(ask(&t, g, "{'type':'inspect','sleep':true}"), "'awake':1,'weapons':[],'asleep':[]");
+    table_close(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_subscriber_gets_the_shapes_descriptions_and_events_of_the_live_room),
@@ -154,6 +178,7 @@ int main(void) {
         cmocka_unit_test(the_room_pauses_at_the_end_and_play_starts_it_again),
         cmocka_unit_test(only_an_admin_moves_the_playhead_and_nobody_changes_the_past),
         cmocka_unit_test(a_file_that_is_cut_short_plays_as_far_as_its_track_goes),
+        cmocka_unit_test(after_a_seek_the_clouds_and_the_sleepers_are_those_of_that_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,6 +180,22 @@ TEST(clients_that_come_and_go_leave_a_bounded_number_of_seats) {
     table_close(&t);
 }
 
+TEST(a_grab_while_connected_ends_with_its_connection_even_after_a_cut) {
+    table t;
+    table_open(&t, "{'bodies':[{'name':'a'," CUBE "},{'name':'b','position':[5,0,0]," CUBE "}]}", false);
+    guest *dragger = guest_join(&t, KERF_FORMAT_JSON), *other = guest_join(&t, KERF_FORMAT_JSON);
+    assert_answer(&t, dragger, "{'type':'grab','target':'a','goal':[0,0,0],'while_connected':true}", OK);
+    assert_answer(&t, dragger, "{'type':'grab','target':'b','goal':[5,0,0]}", OK);
+    assert_answer(&t, other, "{'type':'cut','target':'a','point':[0.2,0,0],'normal':[1,0,0]}", OK);
+    table_run(&t, 3);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 2);
+    guest_leave(dragger);
+    table_run(&t, 2);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 1);
+    assert_answer(&t, other, "{'type':'release','target':'b'}", OK);
+    table_close(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resume_brings_back_the_same_client_and_replaces_its_connection),
@@ -191,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_silent_client_gets_heartbeats_is_dropped_and_can_come_back_for_a_while),
         cmocka_unit_test(a_watcher_that_takes_its_stream_need_not_speak),
         cmocka_unit_test(clients_that_come_and_go_leave_a_bounded_number_of_seats),
+        cmocka_unit_test(a_grab_while_connected_ends_with_its_connection_even_after_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1787,6 +1787,8 @@ namespace Kerf
         public Target? Holder;
         /// <summary>N. Default: ten times its weight on Earth. Range: 0 to 1e+20.</summary>
         public double? MaxForce;
+        /// <summary>Whether the server lets go when the sender's connection ends. Default: false.</summary>
+        public bool? WhileConnected;
 
         internal override void Write(MessageWriter w)
         {
@@ -1796,6 +1798,7 @@ namespace Kerf
             if (Point is not null) { w.Key("point"); w.Write(Point.Value); }
             if (Holder is not null) { w.Key("holder"); w.Write(Holder.Value); }
             if (MaxForce is not null) { w.Key("max_force"); w.Write(MaxForce.Value); }
+            if (WhileConnected is not null) { w.Key("while_connected"); w.Write(WhileConnected.Value); }
             if (Tick is not null) { w.Key("tick"); w.Write(Tick.Value); }
         }
     }
@@ -2320,6 +2323,16 @@ namespace Kerf
             if (From is not null) { w.Key("from"); w.Write(From.Value); }
             if (To is not null) { w.Key("to"); w.Write(To.Value); }
             if (Slots is not null) { w.Key("slots"); w.Write(Slots.Value); }
+        }
+    }
+
+    /// <summary>Asks for the mushroom clouds that stand. The reply is <c>ok</c>, with <c>clouds</c>.</summary>
+    public sealed partial class GetCloudsRequest : Request
+    {
+
+        internal override void Write(MessageWriter w)
+        {
+            w.Key("type"); w.Write("get_clouds");
         }
     }
 
@@ -3038,6 +3051,8 @@ namespace Kerf
         public List<ListedScene> Scenes = new();
         /// <summary>After <c>get_marks</c>: by tick.</summary>
         public List<Mark> Marks = new();
+        /// <summary>After <c>get_clouds</c>: oldest first.</summary>
+        public List<StandingCloud> Clouds = new();
         /// <summary>After a query: nearest first, and one for each body.</summary>
         public List<QueryHit> Hits = new();
         /// <summary>To fire in, of unit length.</summary>
@@ -3092,6 +3107,7 @@ namespace Kerf
             Rooms.Clear();
             Scenes.Clear();
             Marks.Clear();
+            Clouds.Clear();
             Hits.Clear();
             Direction = default!;
             Time = default!;
@@ -3127,6 +3143,7 @@ namespace Kerf
                     case "rooms": for (int n = r.ReadListCount(); n > 0; n--) Rooms.Add(ListedRoom.From(r)); break;
                     case "scenes": for (int n = r.ReadListCount(); n > 0; n--) Scenes.Add(ListedScene.From(r)); break;
                     case "marks": for (int n = r.ReadListCount(); n > 0; n--) Marks.Add(Mark.From(r)); break;
+                    case "clouds": for (int n = r.ReadListCount(); n > 0; n--) Clouds.Add(StandingCloud.From(r)); break;
                     case "hits": for (int n = r.ReadListCount(); n > 0; n--) Hits.Add(QueryHit.From(r)); break;
                     case "direction": Direction = r.ReadVec3(); break;
                     case "time": Time = r.ReadDouble(); break;
@@ -3246,6 +3263,76 @@ namespace Kerf
                     case "tick": Tick = r.ReadLong(); break;
                     case "event": Event = r.ReadString(); break;
                     case "count": Count = r.ReadLong(); break;
+                    default: r.Skip(); break;
+                }
+            }
+        }
+    }
+
+    public sealed partial class StandingCloud
+    {
+        /// <summary>As in its <c>explosion</c>.</summary>
+        public Cloud Cloud = null!;
+        /// <summary>Simulated seconds since then.</summary>
+        public double Age;
+
+        internal static StandingCloud From(MessageReader r) { var it = new StandingCloud(); it.Read(r); return it; }
+
+        internal void Read(MessageReader r)
+        {
+            Cloud = default!;
+            Age = default!;
+            for (int keys = r.ReadMapCount(); keys > 0; keys--)
+            {
+                switch (r.ReadKey())
+                {
+                    case "cloud": Cloud = Cloud.From(r); break;
+                    case "age": Age = r.ReadDouble(); break;
+                    default: r.Skip(); break;
+                }
+            }
+        }
+    }
+
+    public sealed partial class Cloud
+    {
+        /// <summary>Of the explosion.</summary>
+        public Vec3 Position;
+        /// <summary>Against gravity, of unit length.</summary>
+        public Vec3 Up;
+        /// <summary>m/s: the wind at the time.</summary>
+        public Vec3 Drift;
+        /// <summary>Metres that the cap rises.</summary>
+        public double Height;
+        /// <summary>Metres that it grows to.</summary>
+        public double Radius;
+        /// <summary>Seconds.</summary>
+        public double Duration;
+        /// <summary>The explosion's.</summary>
+        public uint Seed;
+
+        internal static Cloud From(MessageReader r) { var it = new Cloud(); it.Read(r); return it; }
+
+        internal void Read(MessageReader r)
+        {
+            Position = default!;
+            Up = default!;
+            Drift = default!;
+            Height = default!;
+            Radius = default!;
+            Duration = default!;
+            Seed = default!;
+            for (int keys = r.ReadMapCount(); keys > 0; keys--)
+            {
+                switch (r.ReadKey())
+                {
+                    case "position": Position = r.ReadVec3(); break;
+                    case "up": Up = r.ReadVec3(); break;
+                    case "drift": Drift = r.ReadVec3(); break;
+                    case "height": Height = r.ReadDouble(); break;
+                    case "radius": Radius = r.ReadDouble(); break;
+                    case "duration": Duration = r.ReadDouble(); break;
+                    case "seed": Seed = r.ReadUInt(); break;
                     default: r.Skip(); break;
                 }
             }
@@ -5436,51 +5523,6 @@ namespace Kerf
                     case "body": Body = r.ReadLong(); break;
                     case "cloud": Cloud = Cloud.From(r); break;
                     case "tick": Tick = r.ReadLong(); break;
-                    default: r.Skip(); break;
-                }
-            }
-        }
-    }
-
-    public sealed partial class Cloud
-    {
-        /// <summary>Of the explosion.</summary>
-        public Vec3 Position;
-        /// <summary>Against gravity, of unit length.</summary>
-        public Vec3 Up;
-        /// <summary>m/s: the wind at the time.</summary>
-        public Vec3 Drift;
-        /// <summary>Metres that the cap rises.</summary>
-        public double Height;
-        /// <summary>Metres that it grows to.</summary>
-        public double Radius;
-        /// <summary>Seconds.</summary>
-        public double Duration;
-        /// <summary>The explosion's.</summary>
-        public uint Seed;
-
-        internal static Cloud From(MessageReader r) { var it = new Cloud(); it.Read(r); return it; }
-
-        internal void Read(MessageReader r)
-        {
-            Position = default!;
-            Up = default!;
-            Drift = default!;
-            Height = default!;
-            Radius = default!;
-            Duration = default!;
-            Seed = default!;
-            for (int keys = r.ReadMapCount(); keys > 0; keys--)
-            {
-                switch (r.ReadKey())
-                {
-                    case "position": Position = r.ReadVec3(); break;
-                    case "up": Up = r.ReadVec3(); break;
-                    case "drift": Drift = r.ReadVec3(); break;
-                    case "height": Height = r.ReadDouble(); break;
-                    case "radius": Radius = r.ReadDouble(); break;
-                    case "duration": Duration = r.ReadDouble(); break;
-                    case "seed": Seed = r.ReadUInt(); break;
                     default: r.Skip(); break;
                 }
             }

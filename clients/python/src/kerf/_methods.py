@@ -445,6 +445,7 @@ class Commands(Generic[Result]):
         point: Numbers | None = None,
         holder: Target | None = None,
         max_force: float | None = None,
+        while_connected: bool | None = None,
         tick: int | None = None,
     ) -> Result:
         """Pulls or pushes a body towards a goal, through a joint of the type `grab`. The same holder's next one moves the goal.
@@ -455,6 +456,7 @@ class Commands(Generic[Result]):
             point: Where to hold it, in the world. Default: where it is held, or its centre of mass. Range: ±1e9.
             holder: A body that carries the goal along, and feels the pull. Default: none.
             max_force: N. Default: ten times its weight on Earth. Range: 0 to 1e+20.
+            while_connected: Whether the server lets go when the sender's connection ends. Default: false.
             tick: It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1.
         """
         return self._command(_given({
@@ -464,6 +466,7 @@ class Commands(Generic[Result]):
             "point": point,
             "holder": holder,
             "max_force": max_force,
+            "while_connected": while_connected,
             "tick": tick,
         }))
 

@@ -1079,6 +1079,8 @@ class GrabCommand(TypedDict):
     """A body that carries the goal along, and feels the pull. Default: none."""
     max_force: NotRequired[float]
     """N. Default: ten times its weight on Earth. Range: 0 to 1e+20."""
+    while_connected: NotRequired[bool]
+    """Whether the server lets go when the sender's connection ends. Default: false."""
     tick: NotRequired[int]
     """It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1."""
 
@@ -1355,6 +1357,12 @@ class GetMarksRequest(_GetMarksRequest):
     """Its last. Default: the recording's. Range: 0 to 2^53 − 1."""
     slots: NotRequired[int]
     """Equal parts of the span; each gets at most one mark for each kind of event. Default: 256. Range: 1 to 2048."""
+
+
+class GetCloudsRequest(TypedDict):
+    """Asks for the mushroom clouds that stand. The reply is `ok`, with `clouds`."""
+
+    type: Literal["get_clouds"]
 
 
 class ListScenesRequest(TypedDict):
@@ -1724,6 +1732,8 @@ class OkMessage(TypedDict):
     """After `list_scenes`."""
     marks: NotRequired[list[Mark]]
     """After `get_marks`: by tick."""
+    clouds: NotRequired[list[StandingCloud]]
+    """After `get_clouds`: oldest first."""
     hits: NotRequired[list[Hit]]
     """After a query: nearest first, and one for each body."""
     direction: NotRequired[list[float]]
@@ -1797,6 +1807,30 @@ class Mark(TypedDict):
     """Its kind, such as `cut`."""
     count: int
     """Of such events in the slot."""
+
+
+class StandingCloud(TypedDict):
+    cloud: Cloud
+    """As in its `explosion`."""
+    age: float
+    """Simulated seconds since then."""
+
+
+class Cloud(TypedDict):
+    position: list[float]
+    """Of the explosion."""
+    up: list[float]
+    """Against gravity, of unit length."""
+    drift: list[float]
+    """m/s: the wind at the time."""
+    height: float
+    """Metres that the cap rises."""
+    radius: float
+    """Metres that it grows to."""
+    duration: float
+    """Seconds."""
+    seed: int
+    """The explosion's."""
 
 
 class Hit(TypedDict):
@@ -2709,23 +2743,6 @@ class ExplosionEvent(TypedDict):
     """Of the first state that shows its result."""
 
 
-class Cloud(TypedDict):
-    position: list[float]
-    """Of the explosion."""
-    up: list[float]
-    """Against gravity, of unit length."""
-    drift: list[float]
-    """m/s: the wind at the time."""
-    height: float
-    """Metres that the cap rises."""
-    radius: float
-    """Metres that it grows to."""
-    duration: float
-    """Seconds."""
-    seed: int
-    """The explosion's."""
-
-
 class BlastedEvent(TypedDict):
     """The last explosion reached a body."""
 
@@ -2850,6 +2867,7 @@ Request: TypeAlias = (
     | SpeedRequest
     | SeekRequest
     | GetMarksRequest
+    | GetCloudsRequest
     | ListScenesRequest
     | LoadSceneRequest
     | InspectRequest

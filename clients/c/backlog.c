@@ -36,6 +36,12 @@ bool kerf_client_backlog_answer(kerf_client_backlog *backlog, uint64_t number, b
     return true;
 }
 
+uint64_t kerf_client_backlog_oldest(const kerf_client_backlog *backlog) {
+    for (size_t i = 0; i < backlog->requests.count; i++)
+        if (backlog->requests.items[i].frame) return backlog->requests.items[i].number;
+    return 0;
+}
+
 void kerf_client_backlog_write(const kerf_client_backlog *backlog, kerf_bytes *out) {
     for (size_t i = 0; i < KERF_PASSES + backlog->requests.count; i++) {
         const kerf_kept_request *request =

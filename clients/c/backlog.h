@@ -27,6 +27,8 @@ void kerf_client_backlog_add(kerf_client_backlog *backlog, uint64_t number, kerf
                              const uint8_t *frame, size_t size);
 /* False if that request was not waiting for an answer. */
 bool kerf_client_backlog_answer(kerf_client_backlog *backlog, uint64_t number, bool accepted);
+/* The number of the first that waits, or 0. */
+uint64_t kerf_client_backlog_oldest(const kerf_client_backlog *backlog);
 /* Appends all that a new connection must send. */
 void kerf_client_backlog_write(const kerf_client_backlog *backlog, kerf_bytes *out);
 /* Leaves it empty. */

@@ -19,7 +19,8 @@ kerf_client_def kerf_client_def_default(void) {
                              .silence_timeout = 10,
                              .max_message_bytes = (size_t)256 << 20,
                              .reconnect_timeout = 30,
-                             .max_mirror_bytes = (size_t)2 << 30};
+                             .max_mirror_bytes = (size_t)2 << 30,
+                             .rejoin = true};
 }
 
 /* ---- Connecting ---- */
@@ -32,7 +33,7 @@ static void dial(kerf_client *client) {
 
 static void say_hello(kerf_client *client) {
     const kerf_client_def *def = &client->def;
-    const char *resume = client->welcome.resume;
+    const char *resume = client->rejoining ? NULL : client->welcome.resume;
     const char *room = client->welcome.room ? client->welcome.room : def->room;
     kerf_writer writer = kerf_client_open_request(client, "hello");
     kerf_put_integer(kerf_key(&writer, "protocol"), KERF_PROTOCOL_VERSION);
@@ -67,9 +68,24 @@ static kerf_status keep_alive(kerf_client *client, kerf_error *error) {
     return KERF_OK;
 }
 
+/* What was asked of the old world is not for the new, so each such request gets an error in place of its reply. */
+static bool refuse_abandoned(kerf_client *client) {
+    kerf_request_id oldest = kerf_client_backlog_oldest(&client->backlog);
+    if (!oldest || oldest > client->abandoned) return false;
+    kerf_client_backlog_answer(&client->backlog, oldest, false);
+    client->message = (kerf_client_message){.type = KERF_CLIENT_ERROR,
+                                            .request = oldest,
+                                            .tick = client->feed.mirror.tick,
+                                            .error = &client->lapse,
+                                            .code = "restarted",
+                                            .time_scale = 1};
+    return true;
+}
+
 static kerf_status advance(kerf_client *client, bool *for_caller, kerf_error *error) {
     if (client->phase == KERF_CLIENT_RESTING) {
-        if (kerf_link_now() < client->deadline) return KERF_OK;
+        *for_caller = refuse_abandoned(client);
+        if (*for_caller || kerf_link_now() < client->deadline) return KERF_OK;
         dial(client);
     }
     if (client->phase == KERF_CLIENT_DIALING) {

@@ -28,9 +28,13 @@ struct kerf_client {
     double pause;       /* before the next attempt */
     kerf_error failure; /* why it has ended; KERF_OK until then */
     kerf_error lapse;   /* why the last connection or attempt did */
+    bool rejoining;     /* whether its room has been started anew since its last welcome */
+    bool joined_anew;   /* from that welcome until the first snapshot */
 
+    kerf_request_id abandoned; /* those up to this were for a room that has been started anew since */
     kerf_request_id last_request;
-    kerf_bytes draft; /* the request that is being written */
+    uint64_t max_request_bytes; /* as the welcome says, or 0 */
+    kerf_bytes draft;           /* the request that is being written */
     kerf_request_role draft_role;
     kerf_client_backlog backlog; /* before the welcome, and after it if the client can resume */
 

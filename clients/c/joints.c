@@ -108,6 +108,7 @@ kerf_status kerf_client_grab(kerf_client *client, const kerf_client_grab_def *de
     kerf_put_target(&writer, "holder", def->holder);
     if (def->point) kerf_put_vec3(kerf_key(&writer, "point"), *def->point);
     kerf_put_vec3(kerf_key(&writer, "goal"), def->goal);
+    if (def->while_connected) kerf_put_bool(kerf_key(&writer, "while_connected"), true);
     kerf_put_number_unless(&writer, "max_force", def->max_force, 0);
     return kerf_client_send_request(client, &writer, request, error);
 }

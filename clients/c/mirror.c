@@ -166,10 +166,14 @@ kerf_mirrored *kerf_mirror_find(const kerf_mirror *mirror, kerf_entity_kind kind
     return entity && entity->profile.kind == kind ? entity : NULL;
 }
 
-void kerf_mirror_free(kerf_mirror *mirror) {
+void kerf_mirror_clear(kerf_mirror *mirror) {
     kerf_mirror_restart(mirror);
     kerf_mirror_apply(mirror, &(kerf_mirror_snapshot){.full = true}); /* of an empty world */
     bury(mirror, HUGE_VAL);
+}
+
+void kerf_mirror_free(kerf_mirror *mirror) {
+    kerf_mirror_clear(mirror);
     for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT; kind++) kerf_array_free(mirror->lists[kind]);
     kerf_array_free(mirror->departed);
     kerf_id_map_free(&mirror->entities);

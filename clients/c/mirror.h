@@ -35,6 +35,8 @@ bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot
 void kerf_mirror_restart(kerf_mirror *mirror);
 /* NULL if there is no such entity of that kind. */
 kerf_mirrored *kerf_mirror_find(const kerf_mirror *mirror, kerf_entity_kind kind, kerf_client_target target);
+/* For another world: nothing stays but its serials, so that no new shape has an old one's. */
+void kerf_mirror_clear(kerf_mirror *mirror);
 void kerf_mirror_free(kerf_mirror *mirror);
 
 #endif

@@ -20,6 +20,14 @@ static void set_clock(kerf_client *client, uint64_t tick, bool paused) {
     kerf_clock_set(&client->clock, tick, paused, pace * client->clock.speed, kerf_link_now());
 }
 
+static void forget_the_old_room(kerf_client *client) {
+    kerf_mirror_clear(&client->feed.mirror);
+    kerf_prediction_free(&client->prediction);
+    client->prediction = (kerf_prediction){.time_scale = 1};
+    client->clock.started = client->rejoining = false;
+    client->joined_anew = true;
+}
+
 static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     kerf_arena arena = {0};
     in->arena = &arena;
@@ -28,9 +36,11 @@ static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     bool paused = optional_bool(in, &client->value, "paused");
     kerf_arena_free(in->fault ? &arena : &client->welcome_arena);
     if (in->fault) return;
+    if (client->rejoining) forget_the_old_room(client);
     client->welcome = welcome;
     client->welcome_arena = arena;
     client->phase = KERF_CLIENT_ADMITTED;
+    client->max_request_bytes = kerf_value_whole(kerf_value_get(&client->value, "max_message_bytes"));
     client->link.incoming.max_bytes = client->def.max_message_bytes;
     client->clock.tick_rate = client->prediction.tick_rate = welcome.tick_rate;
     set_clock(client, welcome.tick, paused);
@@ -55,7 +65,9 @@ static kerf_status take_greeting(kerf_client *client, kerf_message_reader *in, c
 
 static void take_snapshot(kerf_client *client) {
     kerf_clock *clock = &client->clock;
-    const kerf_client_message *message = &client->message;
+    kerf_client_message *message = &client->message;
+    message->jumped |= client->joined_anew;
+    client->joined_anew = false;
     double time = kerf_value_number(kerf_value_get(&client->value, "time"), (double)message->tick / clock->tick_rate);
     client->prediction.time_scale = real_clamp(message->time_scale, KERF_MIN_TIME_SCALE, KERF_MAX_TIME_SCALE);
     if (message->jumped) clock->started = false;
@@ -69,10 +81,12 @@ static void take_heartbeat(kerf_client *client, kerf_message_reader *in) {
     set_clock(client, tick, optional_bool(in, &client->value, "paused"));
 }
 
-/* Only a client that was dropped for its silence may come back. */
+/* A client may come back only if it was dropped for its silence, and join anew only if its room was restarted. */
 static kerf_status take_goodbye(kerf_client *client, kerf_message_reader *in, kerf_error *error) {
     const char *reason = field_text(in, &client->value, "reason");
-    if (strcmp(reason, "timed_out") != 0) client->welcome.resume = NULL;
+    client->rejoining = client->def.rejoin && strcmp(reason, "restarted") == 0;
+    if (client->rejoining) client->abandoned = client->last_request;
+    if (!client->rejoining && strcmp(reason, "timed_out") != 0) client->welcome.resume = NULL;
     return kerf_fail(error, KERF_DISCONNECTED, "", "the server said goodbye: %s", reason);
 }
 

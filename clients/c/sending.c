@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 kerf_status kerf_client_report_failure(const kerf_client *client, kerf_error *error) {
@@ -50,6 +51,10 @@ kerf_status kerf_client_send_request(kerf_client *client, kerf_writer *writer, k
         kerf_array_free(client->draft);
         return kerf_fail(error, KERF_TOO_LARGE, "", "a request may take %zu MiB", KERF_MAX_REQUEST_BYTES >> 20);
     }
+    /* The server would hang up on it. Its length does not count. */
+    if (client->max_request_bytes && size - sizeof(uint32_t) > client->max_request_bytes)
+        return kerf_fail(error, KERF_TOO_LARGE, "", "this client's requests may take %" PRIu64 " bytes",
+                         client->max_request_bytes);
     if (waiting + size > KERF_MAX_CLIENT_QUEUE_BYTES)
         return kerf_fail(error, KERF_TOO_LARGE, "", "the queue is full: the server is not taking requests so fast");
     if (kept) kerf_client_backlog_add(&client->backlog, number, client->draft_role, client->draft.items, size);

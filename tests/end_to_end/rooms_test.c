@@ -69,11 +69,32 @@ TEST(the_embedded_example_vetoes_and_scores_and_plain_kerf_replays_it) {
                     "\"data\":{\"points\":1}");
 }
 
+TEST(a_client_joins_its_restarted_room_anew_and_what_was_in_flight_is_refused) {
+    const char *scene = scratch_write("one.json", scratch_json("{'bodies':[{'name':'old'," CUBE "}]}"));
+    session running = session_start(SERVE(scene, "--paused"));
+    kerf_client *client = running.client;
+    ask(client, "{'type':'subscribe'}");
+    send_request(client, "{'type':'load_scene','scene':{'soft_bodies':[{'type':'rope','from':[0,0,0],'to':[1,0,0]}]}}");
+    const kerf_client_message *message;
+    kerf_request_id unread = send_request(client, "{'type':'remove','target':1}");
+    while ((message = next_message(client))->request != unread) continue;
+    assert_string_equal(message->code, "restarted");
+    while ((message = next_message(client))->type != KERF_CLIENT_SNAPSHOT) continue;
+    assert_true(message->jumped);
+    assert_false(kerf_client_get_welcome(client)->resumed);
+    assert_int_equal(kerf_client_body_count(client), 0);
+    assert_int_equal(kerf_client_soft_body_count(client), 1); /* with the id that the body had */
+    step_room(client, 1);
+    assert_int_equal(kerf_client_soft_body_count(client), 1);
+    session_stop(&running, SIGTERM);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rooms_run_side_by_side_and_each_leaves_a_recording),
         cmocka_unit_test(the_back_end_example_scores_a_match),
         cmocka_unit_test(the_embedded_example_vetoes_and_scores_and_plain_kerf_replays_it),
+        cmocka_unit_test(a_client_joins_its_restarted_room_anew_and_what_was_in_flight_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

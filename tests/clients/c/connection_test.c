@@ -156,6 +156,18 @@ TEST(broken_frames_end_the_connection) {
     }
 }
 
+TEST(a_request_past_the_limit_of_the_welcome_is_refused_and_the_client_goes_on) {
+    mock server = mock_open_with(kerf_client_def_default(),
+                                 frame_of("{'type':'welcome','protocol':1,'simulation':3,'client':7,'room':'default',"
+                                          "'role':'player','tick':0,'tick_rate':60,'max_message_bytes':100}"));
+    mock_hear(&server);
+    const char *long_one = scratch_json(scratch_text("{'type':'message','data':'%100s'}", ""));
+    assert_int_equal(kerf_client_send_json(server.client, long_one, NULL, NULL), KERF_TOO_LARGE);
+    assert_ok(kerf_client_send_json(server.client, scratch_json("{'type':'play'}"), NULL, NULL));
+    assert_contains(mock_hear(&server), "play");
+    mock_close(&server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hello_carries_the_room_and_token_and_the_welcome_is_kept),
@@ -169,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_reply_that_is_late_leaves_the_connection_open),
         cmocka_unit_test(requests_are_bounded_and_never_block_on_a_server_that_does_not_read),
         cmocka_unit_test(broken_frames_end_the_connection),
+        cmocka_unit_test(a_request_past_the_limit_of_the_welcome_is_refused_and_the_client_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,9 +40,11 @@ typedef struct kerf_client_def {
     double reconnect_timeout; /* seconds for which it tries to come back after a drop; 0 never does */
     size_t max_mirror_bytes;  /* of shapes and descriptions, and again of the decoder's state */
     double delay;             /* seconds by which frames trail the server; 0 follows the snapshots' rate and jitter */
+    bool rejoin;              /* whether it joins anew, or ends, when `load_scene` restarts its room */
 } kerf_client_def;
 
-/* 127.0.0.1:7777; 5 s to connect, 10 s of silence and 30 s to come back; messages of 256 MiB and a mirror of 2 GiB. */
+/* 127.0.0.1:7777; 5 s to connect, 10 s of silence and 30 s to come back; messages of 256 MiB and a mirror of 2 GiB.
+ * It rejoins. */
 kerf_client_def kerf_client_def_default(void);
 
 /* Starts to connect, and returns at once. Requests may follow straight away. Polling then gives KERF_CLIENT_CONNECTED,
@@ -208,6 +210,7 @@ typedef struct kerf_client_grab_def {
     const kerf_vec3 *point;
     kerf_vec3 goal;
     double max_force;
+    bool while_connected; /* whether the server lets go when this connection ends */
 } kerf_client_grab_def;
 
 typedef struct kerf_client_query_def {
@@ -472,7 +475,7 @@ typedef struct kerf_client_message {
     const kerf_error *cause; /* of KERF_CLIENT_INTERRUPTED */
     bool skipped;            /* of a snapshot: the client read too slowly, so those before it were left out */
     uint64_t missed_events;  /* and so were this many events */
-    bool jumped;             /* of a snapshot: it follows a seek, and frames start anew from it */
+    bool jumped;             /* of a snapshot: it follows a seek or a restart, and frames start anew from it */
     bool unrecorded;         /* of KERF_CLIENT_OK: the room's recording has failed, so a crash would lose the change */
 } kerf_client_message;
 

@@ -92,6 +92,13 @@ def test_the_track_gives_the_same_story_without_simulating(recorded):
     assert_allclose(again.grid("position"), history.grid("position"), atol=0.02)
 
 
+@pytest.mark.parametrize("tick", [-1, 9999])
+def test_a_tick_outside_a_recording_is_explained_without_flags(recorded, tick):
+    with pytest.raises(kerf.ProgramFailed, match="tick: ") as failure:
+        recorded[1].state(tick)
+    assert "--from" not in str(failure.value)
+
+
 def test_a_served_recording_can_be_wound_back(recorded):
     history, recording = recorded
     with kerf.Server(recording.path, paused=True) as server, server.connect() as room:

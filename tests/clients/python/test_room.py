@@ -177,6 +177,17 @@ def test_waiting_for_an_event_leaves_the_others_in_order(join):
     assert room.poll() == []
 
 
+def test_a_body_is_a_target_and_a_mistyped_event_is_refused_at_once(join):
+    room = join({"bodies": [{"shape": BALL}]})
+    (ball,) = room.subscribe().bodies.values()
+    reply = room.remove(ball)
+    assert repr(reply) == "<kerf.Reply to remove: waiting>"
+    room.step()
+    assert room.wait_event("removed")["id"] == ball.id
+    with pytest.raises(ValueError, match="no event 'cutt'; there are: spawned, removed, cut"):
+        room.wait_event("cutt")
+
+
 def test_a_player_walks_its_character_and_may_do_no_more(server, join):
     name = join({"bodies": [FLOOR], "players": {"character": HERO}}, paused=False).welcome["room"]
     with server.connect(room=name, role="player") as bot:

@@ -219,6 +219,7 @@ def test_all_that_the_server_writes_fits_its_tables(tmp_path):
         {"type": "raycast", "origin": [4, 9, 0], "direction": [0, -1, 0]},
         {"type": "arc", **shot, "points": 2},
         {"type": "inspect", "contacts": True, "sleep": True, "tiles": True, "parts": ["car"]},
+        {"type": "get_clouds"},
         {"type": "list_rooms"},
         {"type": "list_scenes"},
         {"type": "load_scene"},

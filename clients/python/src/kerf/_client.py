@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from types import TracebackType
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_type_hints
 
 from ._errors import KerfError
 from ._methods import Commands, Queries
@@ -28,6 +28,7 @@ from .messages import (
 
 MAX_EVENTS = 1_000_000  # that wait to be taken
 MAX_STEP_TICKS = 1_000_000  # in one request
+_EVENTS = [get_args(get_type_hints(kind)["event"])[0] for kind in get_args(KerfEvent)]
 
 Role = Literal["spectator", "player", "admin"]
 
@@ -72,6 +73,9 @@ class Client(Commands[Reply], Queries):
         self.tick = self.welcome["tick"]
         """The latest that the server has told of."""
         self._paused = self.welcome["paused"]
+
+    def __repr__(self) -> str:
+        return f"<kerf.Client: {self.welcome['role']} in {self.welcome['room']!r} at {self.address}, tick {self.tick}>"
 
     def __enter__(self) -> "Client":
         return self
@@ -235,6 +239,8 @@ class Client(Commands[Reply], Queries):
         """Takes the first event of a kind that has these keys, as in `wait_event("cut", body=7)`, and waits if none
         has come. It leaves the others."""
         self._subscribed()
+        if event not in _EVENTS:
+            raise ValueError(f"there is no event {event!r}; there are: {', '.join(_EVENTS)}")
         keys["event"] = event
         passed: list[KerfEvent] = []
 

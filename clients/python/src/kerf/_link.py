@@ -13,6 +13,7 @@ import msgpack
 import numpy as np
 
 from ._errors import DamagedData
+from ._world import Body, Projectile, SoftBody
 
 DEFAULT_PORT = 7777
 MAX_MESSAGE_BYTES = 1 << 30  # from the server
@@ -45,6 +46,8 @@ def plain_value(value: object) -> object:
         return dict(value)
     if isinstance(value, range):
         return list(value)
+    if isinstance(value, Body | SoftBody | Projectile):
+        return value.id
     raise TypeError(f"Kerf can't be sent {value!r}")
 
 
@@ -60,7 +63,7 @@ def _count_values(value: object, depth: int) -> int:
 
 
 def frame(message: dict[str, object]) -> bytes:
-    """It applies the two limits whose refusal by the server could not say which request it is for."""
+    """It applies the server's limits on values and nesting before it packs anything."""
     if (count := _count_values(message, 0)) > MAX_VALUES:
         raise ValueError(f"a message may hold {MAX_VALUES} values, not {count}: send a large mesh as a file")
     body: bytes = msgpack.packb(message, default=plain_value)

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ._errors import ProgramFailed
 from ._history import History
 from ._program import StrPath, flags, lines, scene_argument
 from ._state import State
@@ -65,7 +67,11 @@ class Recording:
         return lines(self._program, [command, *flags(**options), "--", self.path])
 
     def _replay(self, start: int | None, stop: int | None, **options: object) -> Iterator[Any]:
-        return _items(self._lines("replay", **{"from": start, "to": stop}, track=self._track, **options))
+        try:
+            yield from _items(self._lines("replay", **{"from": start, "to": stop}, track=self._track, **options))
+        except ProgramFailed as error:
+            error.args = (re.sub(r"(?:--from|--to)\b(?=:)", "tick", str(error)),)  # the caller wrote no flags
+            raise
 
     def info(self) -> dict[str, Any]:
         """What `kerf info` says: `last_tick`, `tick_rate`, `finished`, `verifiable` and more."""

@@ -48,6 +48,9 @@ class Reply:
         self._outcome: Any = None
         self._heeded = False
 
+    def __repr__(self) -> str:
+        return f"<kerf.Reply to {self._request}: {self._outcome or 'waiting'}>"
+
     @property
     def done(self) -> bool:
         """Whether it has come. This reads nothing from the server."""

@@ -90,6 +90,9 @@ class World:
         self.joints: dict[int, JointDescription] = {}
         self._restart()
 
+    def __repr__(self) -> str:
+        return f"<kerf.World at tick {self.tick}, with {len(self.bodies)} bodies>"
+
     def body(self, target: Target) -> Body:
         """By its id or name. Raises KeyError."""
         return _find(self.bodies, target, "body")

@@ -112,6 +112,16 @@ test("what the server could not read is refused before it is sent, and any key m
     assert.equal(event.data.list[0].admin, undefined);
 });
 
+test("a request past a lesser role's limit is refused, and a refusal that names none leaves none waiting", async (t) => {
+    const watcher = await enter(t, (await serve(t, {})).address, { role: "spectator" });
+    const data = "x".repeat(watcher.welcome.max_message_bytes);
+    await assert.rejects(watcher.request({ type: "message", data }), UsageError);
+    await watcher.request({ type: "ping" });
+
+    const address = await mock(t, (_, send) => send({ type: "error", code: "invalid", message: "bad" }), welcome);
+    await assert.rejects((await enter(t, address, unsubscribed)).request({ type: "pause" }), RefusedError);
+});
+
 test("a token is asked for before each attempt, and a bad one is refused", async (t) => {
     const env = { KERF_SECRET: "a secret that is long enough to draw no warning" };
     const proxy = await fragile(t, (await serve(t, {}, [], env)).address);

@@ -143,6 +143,14 @@ internal static class SessionTests
         Equal(Throws<KerfException>(() => stage.Client.Wait(unsure)).Code, "disconnected");
     }
 
+    public static void AnErrorThatNamesNoRequestLeavesNoneWaiting()
+    {
+        using Stage stage = new Stage().Admit();
+        var reply = stage.Client.RequestAsync(new PlayRequest());
+        stage.Tell("{'type':'error','code':'invalid','message':'unreadable'}");
+        Equal(Throws<KerfException>(() => stage.Client.Wait(reply)).Code, "invalid");
+    }
+
     public static void AHandlerThatThrowsLosesNothing()
     {
         using Stage stage = new Stage().Admit();

@@ -213,9 +213,8 @@ namespace Kerf
                 return;
             }
             if (type == "ok" && _reader.Seek("interval")) _feed.Clock.Interval = Math.Max(_reader.ReadLong(), 1);
-            // The server hangs up on a request that is too long for it, and would each time that it was sent again.
-            if (number == 0 && type == "error" && _reader.FindText("code") == "too_large")
-                throw ExceptionOf((ErrorMessage)Read(type)!);
+            // The server could not read a request as far as its number, so that one would wait for ever.
+            if (number == 0 && type == "error") throw ExceptionOf((ErrorMessage)Read(type)!);
             if (number >= FirstMoveNumber && type == "error") MoveRefused?.Invoke(unchecked((uint)number));
             ServerMessage? reply = type == "error" || _backlog.IsAwaited(number) ? Read(type) : null;
             IWaiter? waiter = _backlog.Answer(number, reply is not ErrorMessage);

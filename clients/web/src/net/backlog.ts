@@ -3,7 +3,6 @@ import { type KerfError, UsageError } from "../errors.js";
 import type { Fields } from "../fields.js";
 import { encodeMessage } from "./codec.js";
 
-const MAX_REQUEST_BYTES = 16 << 20;
 const MAX_BYTES = 64 << 20;
 const MAX_REQUESTS = 65536;
 
@@ -20,6 +19,8 @@ interface Kept {
 }
 
 export class Backlog {
+    /** The server hangs up on a longer request. Its welcome says how long. */
+    maxRequestBytes = 16 << 20;
     private readonly requests = new Map<number, Kept>();
     private size = 0;
     private last = 0;
@@ -28,7 +29,10 @@ export class Backlog {
     add(request: object, callbacks: Callbacks, lasting: boolean): Uint8Array {
         const number = this.last + 1;
         const bytes = encodeMessage({ ...request, req: number, seq: lasting ? number : undefined });
-        if (bytes.length > MAX_REQUEST_BYTES) throw new UsageError(`a request may take ${MAX_REQUEST_BYTES >> 20} MiB`);
+        if (bytes.length > this.maxRequestBytes)
+            throw new UsageError(
+                `the request has ${bytes.length} bytes, past this client's limit of ${this.maxRequestBytes}`,
+            );
         if (this.size + bytes.length > MAX_BYTES || this.requests.size >= MAX_REQUESTS)
             throw new UsageError("too many requests are unanswered: the server is not taking them so fast");
         this.requests.set(number, { bytes, callbacks, lasting });

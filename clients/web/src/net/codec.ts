@@ -68,8 +68,8 @@ export function decodeMessage(bytes: Uint8Array): unknown {
 }
 
 /**
- * A copy in which typed arrays of numbers are lists. The server can't read the number of a request that is past its
- * limits or has text that is not UTF-8, so its refusal would answer nothing: those throw, with `path` at the place.
+ * A copy in which typed arrays of numbers are lists. What is past the server's limits, or has text that is not UTF-8,
+ * throws, with `path` at the place.
  */
 function sendable(value: unknown, walk: { path: (string | number)[]; values: number }): unknown {
     if (++walk.values > MAX_REQUEST_VALUES)

@@ -154,8 +154,8 @@ export class Session {
             if (this.phase === "greeting") this.takeGreeting(type, message);
             else if (type === "goodbye") this.takeGoodbye(message.text("reason"));
             else if (message.has("req")) this.takeReply(type, message);
-            // The server could not read a request so large, and would drop each connection that sent it again.
-            else if (type === "error" && message.json("code") === "too_large") this.end(refusalOf(message));
+            // The server could not read a request as far as its number, so that one would wait for ever.
+            else if (type === "error") this.end(refusalOf(message));
             else this.listener.message(type, message, bytes.length);
         } catch (cause) {
             this.end(
@@ -171,6 +171,7 @@ export class Session {
         if (type !== "welcome") throw new ProtocolError("the server's reply to hello is no welcome");
         this.room = message.text("room");
         this.resume = message.optionalText("resume");
+        this.backlog.maxRequestBytes = message.whole("max_message_bytes", this.backlog.maxRequestBytes);
         this.phase = "admitted";
         this.listener.roundTrip(now() - this.helloTime);
         this.keepAlive(Math.min(this.settings.silenceTimeout / 4, LONGEST_PING_INTERVAL));

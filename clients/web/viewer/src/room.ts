@@ -22,10 +22,6 @@ export class Room {
         return this.client.welcome.recording !== undefined;
     }
 
-    get mayInspect(): boolean {
-        return !this.client.welcome.player && !this.isRecording;
-    }
-
     get ownBody(): Body | undefined {
         return this.steered === undefined ? undefined : this.frame.body(this.steered);
     }

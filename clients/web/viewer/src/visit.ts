@@ -2,6 +2,7 @@
 import type { Client, Entity, Frame, KerfEvent } from "@kerf/client";
 import type { Vector2 } from "three";
 import { Director } from "./camera/director.js";
+import { Clouds } from "./clouds.js";
 import { type Controls, isSpokenFor } from "./input/controls.js";
 import { Gestures } from "./input/gestures.js";
 import { Overlays } from "./overlays/overlays.js";
@@ -14,9 +15,6 @@ import { Room } from "./room.js";
 import { addModels } from "./tools/models.js";
 import type { View } from "./view.js";
 
-/** Those that are kept, so that their clouds come back after a seek. */
-const MAX_CLOUDS = 64;
-
 export class Visit {
     readonly room: Room;
     readonly director: Director;
@@ -26,7 +24,7 @@ export class Visit {
     private readonly overlays: Overlays;
     private readonly timeline: Timeline | undefined;
     private readonly ended = new AbortController();
-    private readonly clouds = new Map<string, KerfEvent>();
+    private readonly clouds: Clouds;
     private ownPose: string | undefined;
 
     /** `keepsCamera` is for a scene that has only been restarted. */
@@ -49,6 +47,7 @@ export class Visit {
         this.toolbar = new Toolbar(room, view, () => this.director.frame());
         this.gestures = new Gestures(view, () => this.toolbar.tool, signal);
         this.overlays = new Overlays(room, view);
+        this.clouds = new Clouds(room, view);
         this.timeline =
             recording && new Timeline(room, recording.first_tick, recording.last_tick, () => this.header.togglePause());
         byId("timeline").hidden = !recording;
@@ -72,7 +71,7 @@ export class Visit {
         const before = { time: room.frame.time, animating: view.picture.animating };
         const frame = (room.frame = room.client.frame());
         view.picture.update(frame);
-        if (frame.jumped) this.restoreClouds();
+        this.clouds.update();
         const changed = this.hasChanged(frame);
         if (changed || (frame.time !== before.time && (before.animating || view.picture.animating))) view.stale = true;
         if (this.director.update(this.controls, seconds)) view.stale = true;
@@ -113,16 +112,7 @@ export class Visit {
         this.room.tell(ownBody.character ? { type: "move", target } : { type: "drive", target, brake: 1 });
     }
 
-    private restoreClouds(): void {
-        for (const cloud of this.clouds.values())
-            if (cloud.tick <= this.room.frame.tick) this.view.picture.event(cloud);
-    }
-
     private hear(event: KerfEvent): void {
-        const cloud = event.event === "explosion" && event.cloud;
-        if (cloud) this.view.picture.event(event);
-        if (cloud && this.room.isRecording && this.clouds.size < MAX_CLOUDS)
-            this.clouds.set(`${event.tick} ${event.seed}`, event);
         if (event.event === "message") {
             const said = typeof event.data === "string" ? event.data : JSON.stringify(event.data);
             toast(`${event.from ?? "The game"}: ${said}`);

@@ -11,7 +11,10 @@ const SCENE = {
         ground,
         { position: [0, 0.5, 0], material: { color: "#3f8f43", cap: "#ff0000" }, shape: { type: "box", size: 1 } },
     ],
-    script: [{ tick: CUT_TICK - 1, type: "cut", point: [0, 0, 0], normal: [0, 0, 1], push: 6 }],
+    script: [
+        { tick: CUT_TICK - 1, type: "cut", point: [0, 0, 0], normal: [0, 0, 1], push: 6 },
+        { tick: 100, type: "explode", position: [0, 0, 40], radius: 1, impulse: 1, cloud: true },
+    ],
 };
 
 test("a recording is scrubbed, and played at another speed", async (t) => {
@@ -39,12 +42,20 @@ test("a recording is scrubbed, and played at another speed", async (t) => {
     await shownTick(0.8);
     assert.deepEqual((await tab.drawn()).sort(), [1, 3, 4]);
     assert.ok((await tab.redPixels(middle, 120)) > 30, "the cut face shows");
+    await tab.until(() => globalThis.kerf.view.picture.animating); // the cloud, whose explosion was skipped
 
     await page.mouse.move(along(0.2).x, along(0.2).y, { steps: 2 });
     await page.mouse.up();
     await shownTick(0.2);
     assert.deepEqual((await tab.drawn()).sort(), [1, 2]);
     assert.equal(await tab.redPixels(middle, 120), 0);
+    assert.equal(await page.evaluate(() => globalThis.kerf.view.picture.animating), false);
+
+    await page.keyboard.press("o");
+    assert.ok(await page.getByLabel("Contacts").isHidden());
+    await page.getByLabel("Tick time and bandwidth").check();
+    await tab.says(/^[01] of 2$/, "#meters");
+    await page.keyboard.press("Escape");
 
     await page.getByLabel("Speed").selectOption("8");
     await tab.until(() => globalThis.kerf.client.clock.speed === 8);

@@ -166,6 +166,19 @@ test("an admin has every tool in a scene of its own", async (t) => {
         await until(async () => (await admin.body("left")).center[1] < 0.9);
     });
 
+    await t.test("a grabbed body that another cuts is let go", async () => {
+        const joints = async () => (await admin.ask({ type: "get_state" })).joints;
+        const { center } = await admin.body("right");
+        await tab.drag(await tab.pixelOf(center), await tab.pixelOf(center));
+        const [{ b, anchor_b }] = await until(async () => (await joints()).length && joints());
+        const point = (await admin.bodies())
+            .find(({ id }) => id === b)
+            .center.map((x, axis) => (x + anchor_b[axis]) / 2);
+        await admin.ask({ type: "cut", target: b, point, normal: [1, 0, 0] });
+        await until(async () => !(await joints()).length);
+        await mouse.up();
+    });
+
     await t.test("slow motion slows the room's clock", async () => {
         for (const speed of [0.2, 1]) {
             await keyboard.press("t");
@@ -184,6 +197,12 @@ test("an admin has every tool in a scene of its own", async (t) => {
             await keyboard.down("s");
             await until(async () => (await admin.body("guest:")).position[2] > start.position[2] + 0.5);
             await keyboard.up("s");
+            const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+            assert.ok(
+                loaded.some((name) => name.endsWith(".wasm")),
+                "walking is predicted",
+            );
+            assert.doesNotMatch(String(await page.evaluate(() => globalThis.notices)), /not predicted/);
             await tab.press(button);
             await until(async () => !(await admin.body("guest:")));
         });

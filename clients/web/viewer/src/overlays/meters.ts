@@ -10,7 +10,7 @@ export class Meters {
 
     constructor(private readonly room: Room) {}
 
-    /** Takes the answer to `inspect`, which a player or the watcher of a recording doesn't get. */
+    /** Takes the answer to `inspect`. */
     show({ tick_ms, max_tick_ms = 0, awake, bodies }: Partial<OkMessage>): void {
         const { client, frame } = this.room;
         const now = { at: performance.now(), received: client.traffic.bytesReceived, sent: client.traffic.bytesSent };

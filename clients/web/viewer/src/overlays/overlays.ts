@@ -8,8 +8,8 @@ import { drawContacts, drawTiles } from "./markers.js";
 import { Meters } from "./meters.js";
 import { Parts } from "./parts.js";
 
-/** Contacts change fastest. Both are well inside a spectator's allowance. */
-const POLL_MILLISECONDS = { contacts: 100, others: 300 };
+/** Contacts change fastest. Both leave most of a player's allowance for its moves. */
+const POLL_MILLISECONDS = { contacts: 125, others: 300 };
 const ASLEEP = "#4d6bd8";
 /** These two are in distances of the camera. */
 const CONTACT_SIZE = 0.03;
@@ -35,7 +35,7 @@ export class Overlays {
         this.partLines = new Lines(view.picture.scene, 0.75);
         this.markerLines = new Lines(view.picture.scene, 0.95);
         this.meters = new Meters(room);
-        byId("inspected").hidden = !room.mayInspect;
+        byId("simulated").hidden = room.isRecording;
         byId("overlay-panel").onchange = () => {
             this.polledAt = -Infinity;
             this.partsChanged = true;
@@ -45,13 +45,13 @@ export class Overlays {
     /** In each frame. */
     update(worldChanged: boolean): void {
         const { view, room } = this;
-        const showsParts = ticked("parts") && room.mayInspect;
+        const showsParts = this.shows("parts");
         if (this.partsChanged || (worldChanged && showsParts)) {
             this.partLines.redraw(view.orbit.now.target, (add) => showsParts && this.parts.draw(room.frame, add));
             this.partsChanged = false;
             view.stale = true;
         }
-        const interval = ticked("contacts") ? POLL_MILLISECONDS.contacts : POLL_MILLISECONDS.others;
+        const interval = this.shows("contacts") ? POLL_MILLISECONDS.contacts : POLL_MILLISECONDS.others;
         if (this.polling || performance.now() - this.polledAt < interval) return;
         this.polledAt = performance.now();
         this.polling = true;
@@ -68,13 +68,18 @@ export class Overlays {
         this.view.picture.tint(undefined);
     }
 
+    /** These two need a world, which a recording lacks. */
+    private shows(name: "contacts" | "parts"): boolean {
+        return ticked(name) && !this.room.isRecording;
+    }
+
     private async poll(): Promise<void> {
         const { room } = this;
         const { target, distance } = this.view.orbit.now;
-        const lists = { contacts: ticked("contacts"), sleep: ticked("sleep"), tiles: ticked("tiles") };
-        const bodies: Body[] = ticked("parts") ? this.parts.wanted(room.frame) : [];
+        const lists = { contacts: this.shows("contacts"), sleep: ticked("sleep"), tiles: ticked("tiles") };
+        const bodies: Body[] = this.shows("parts") ? this.parts.wanted(room.frame) : [];
         let answer: Partial<OkMessage> = {};
-        if (room.mayInspect && (Object.values(lists).includes(true) || bodies.length || ticked("meters"))) {
+        if (Object.values(lists).includes(true) || bodies.length || ticked("meters")) {
             const near = { center: target.toArray(), radius: INSPECTED_RADIUS * distance };
             answer = await room.client.request({
                 type: "inspect",

@@ -17,13 +17,25 @@ export class Grab implements Tool {
     readonly hint = "Drag a body to carry it, and let go to fling it.";
     readonly cursor = "grab";
     private hold: Hold | undefined;
+    /** The last body taken, and its pieces. A cut passes the grab to one of those, which must be let go too. */
+    private touched = new Set<number>();
     private hovered: number | undefined;
     private readonly pulls = new Latest<Hold>((hold) => this.pull(hold));
 
     constructor(
         private readonly room: Room,
         private readonly view: View,
-    ) {}
+    ) {
+        room.client.on("event", (event) => {
+            if ((event.event !== "cut" && event.event !== "carved") || !this.touched.has(event.body)) return;
+            if (event.pieces.includes(event.body)) return;
+            if (this.hold?.target === event.body) this.cancel();
+            for (const target of event.pieces) {
+                this.touched.add(target);
+                room.tell({ type: "release", target });
+            }
+        });
+    }
 
     hover(point: Vector2): void {
         const id = this.view.pick(point)?.id;
@@ -38,6 +50,7 @@ export class Grab implements Tool {
         const pick = this.view.pick(pointer);
         if (!pick || !this.canHold(pick.id) || this.room.warnIfPaused()) return false;
         this.hold = { target: pick.id, distance: pick.distance, pointer };
+        this.touched = new Set([pick.id]);
         this.highlight(pick.id);
         void this.pull(this.hold, pick.point.toArray());
         return true;
@@ -65,7 +78,13 @@ export class Grab implements Tool {
 
     cancel(): void {
         this.pulls.clear();
-        if (this.hold) this.room.tell({ type: "release", target: this.hold.target });
+        /* Even during a drop, since a pull that was in flight is sent again. */
+        const { hold, touched } = this;
+        if (hold)
+            this.room.client.request({ type: "release", target: hold.target }).then(
+                () => touched.clear(),
+                () => undefined,
+            );
         this.hold = undefined;
         this.highlight(undefined);
     }
@@ -84,7 +103,7 @@ export class Grab implements Tool {
     private async pull(hold: Hold, point?: Vec3): Promise<void> {
         const goal = this.view.rayThrough(hold.pointer).at(hold.distance, new Vector3()).toArray();
         try {
-            await this.room.client.request({ type: "grab", target: hold.target, goal, point });
+            await this.room.client.request({ type: "grab", target: hold.target, goal, point, while_connected: true });
         } catch (error) {
             if (this.hold !== hold) return;
             this.cancel();

@@ -149,9 +149,11 @@ static void list_scenes(kerf_session *session, const kerf_value *req) {
 kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *request, kerf_room **addressee,
                                  kerf_error *error) {
     *addressee = NULL;
+    bool unrecorded = session->new_stage && session->new_stage->simulation.recording_failed;
     if (session->new_room[0]) open_room(session);
     KERF_TRY(error->status);
-    kerf_ok ok = {.tick = request->spec.type == KERF_REQUEST_CREATE_ROOM ? 0 : session->room->tick};
+    kerf_ok ok = {.tick = request->spec.type == KERF_REQUEST_CREATE_ROOM ? 0 : session->room->tick,
+                  .unrecorded = unrecorded};
     switch (request->spec.type) {
     case KERF_REQUEST_HELLO: return kerf_fail(error, KERF_CONFLICT, "type", "this connection has said hello already");
     case KERF_REQUEST_CLOSE_ROOM: return find_room_to_close(session, request->spec.room.name, addressee, error);

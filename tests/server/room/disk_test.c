@@ -119,7 +119,7 @@ TEST(a_full_disk_stops_the_recording_and_not_the_game) {
     uint64_t hash = room_hash(room);
     disk.room = 50;
     assert_answer(&t, g, SPAWN, "{'type':'ok','tick':1,'id':2,'unrecorded':true}");
-    assert_answer(&t, g, "{'type':'create_room','room':'late','scene':{}}", OK);
+    assert_answer(&t, g, "{'type':'create_room','room':'late','scene':{}}", "'ok','tick':0,'unrecorded':true");
     assert_admin_answer(&t, "late", SPAWN, "'id':1,'unrecorded':true");
     disk_mend();
     assert_answer(&t, g, SPAWN, "'id':3,'unrecorded':true");

@@ -49,16 +49,21 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
     KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
     service->server.owner.web.site.open = settings->admission.open;
-    if (def->resume && !(*stage)->screening) KERF_TRY(kerf_archive_resume_all(&service->lobby, error));
+    if (def->record && !def->resume) kerf_archive_warn_of_rivals(def->record);
+    if ((*stage)->screening) {
+        kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
+        *stage = NULL;
+    }
+    if (def->resume) KERF_TRY(kerf_archive_resume_all(&service->lobby, error));
+    if (!*stage) return KERF_OK;
     const kerf_room *resumed = kerf_lobby_find(&service->lobby, KERF_DEFAULT_ROOM);
     if (resumed) {
         if (digest_scene(&resumed->turn.simulation->scene).low != digest_scene(&(*stage)->simulation.scene).low)
             kerf_log(KERF_LOG_WARNING, "%s: is not the scene that the resumed room goes on with", def->scene);
         return KERF_OK;
     }
-    if (!(*stage)->screening)
-        KERF_TRY(kerf_error_in_file(
-            def->record, kerf_opening_record(settings, KERF_DEFAULT_ROOM, *stage, def->paused, error), error));
+    KERF_TRY(kerf_error_in_file(def->record,
+                                kerf_opening_record(settings, KERF_DEFAULT_ROOM, *stage, def->paused, error), error));
     kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
     *stage = NULL;
     return KERF_OK;

@@ -78,9 +78,9 @@ static bool put_segments(description *on) {
     bool all = true;
     kerf_error error;
     kerf_segment segment;
-    for (uint64_t tick = on->recording->first_tick;
-         is_sound(on, kerf_recording_segment(on->recording, tick, &segment, &error), &error);
-         tick = segment.last_tick) {
+    for (uint64_t tick = on->recording->first_tick, told = 0;
+         is_sound(on, kerf_recording_segment(on->recording, tick, &segment, &error), &error) && segment.offset != told;
+         tick = segment.last_tick, told = segment.offset) {
         all &= segment.simulation == KERF_SIMULATION_VERSION;
         kerf_open_map(writer);
         put_count(on, "first_tick", segment.first_tick);
@@ -89,7 +89,6 @@ static bool put_segments(description *on) {
         kerf_put_text(kerf_key(writer, "program"), segment.program);
         kerf_put_bool(kerf_key(writer, "verifiable"), segment.simulation == KERF_SIMULATION_VERSION);
         kerf_close(writer);
-        if (segment.last_tick <= tick || segment.last_tick >= on->recording->last_tick) break;
     }
     kerf_close(writer);
     return all;

@@ -8,15 +8,18 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 #define EXTENSION ".kerf"
 
 enum { MAX_NUMBER = 999999999, MAX_TRIES = 1000, PATH_BYTES = 2 * KERF_MAX_PATH_BYTES, STOPPING_THREADS = 16 };
+enum { RECENT_FILES = 16 };
 
 /* ---- Names ---- */
 
@@ -104,6 +107,23 @@ kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char 
     }
     error->status = status;
     return status;
+}
+
+void kerf_archive_warn_of_rivals(const char *folder) {
+    kerf_archive_listing listing = {0};
+    kerf_archive_list(folder, KERF_DEFAULT_ROOM, &listing, NULL);
+    for (size_t i = 0; i < listing.count && i < RECENT_FILES; i++) {
+        char path[PATH_BYTES];
+        int file = open(write_path(path, folder, &listing.items[i]), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (file < 0) continue;
+        if (kerf_recording_lock(file, NULL) == KERF_CONFLICT)
+            kerf_log(KERF_LOG_WARNING,
+                     "%s: is being written by another process; give each server a folder of its own, since --resume "
+                     "brings back only the newest file of each room",
+                     path);
+        close(file);
+    }
+    kerf_array_free(listing);
 }
 
 /* ---- Resuming ---- */
@@ -215,6 +235,7 @@ kerf_status kerf_archive_resume_all(kerf_lobby *lobby, kerf_error *error) {
     KERF_TRY(kerf_error_in_file(def->record, kerf_archive_list(def->record, NULL, &listing, error), error));
     KERF_ARRAY(resumption) rooms = {0};
     for (size_t i = 0; i < listing.count; i++) {
+        if (kerf_lobby_find(lobby, listing.items[i].room)) continue;
         if (!i || strcmp(listing.items[i].room, listing.items[i - 1].room) != 0)
             kerf_array_push(rooms, (resumption){.settings = &lobby->settings, .files = &listing.items[i]});
         rooms.items[rooms.count - 1].count++;

@@ -18,6 +18,8 @@ kerf_status kerf_archive_list(const char *folder, const char *room, kerf_archive
 /* If the settings ask for recordings, starts the room's next, with the stage's notes. */
 kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage,
                                 kerf_error *error);
+/* Logs a warning if another server records into the folder. Call it before this one does. */
+void kerf_archive_warn_of_rivals(const char *folder);
 /* Brings a room back from the newest of its listed files that is a recording, for kerf_lobby_open. `*stage` is NULL if
  * the room was closed, or is lost to damage, which is logged. It fails for what an operator can mend, such as a file
  * that another process is writing; the failure's place then names the file. */
@@ -26,7 +28,7 @@ kerf_status kerf_archive_resume(const kerf_lobby_settings *settings, const kerf_
 
 /* ---- On the I/O thread, while it has nothing else to do. These use all the server's threads. ---- */
 
-/* Opens each room that can be brought back. After a failure, none has been opened. */
+/* Opens each room that can be brought back, and is not open. After a failure, none has been opened. */
 kerf_status kerf_archive_resume_all(kerf_lobby *lobby, kerf_error *error);
 /* Ends each room's recording. No room may be in a turn. */
 void kerf_archive_stop_all(kerf_lobby *lobby);

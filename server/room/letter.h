@@ -14,6 +14,7 @@ typedef struct kerf_letter {
     uint64_t tick;              /* that it waits for */
     bool holds;                 /* whether its client's next request waits for the reply */
     bool numbered;              /* whether it stands in its seat's ledger */
+    bool unrecorded;            /* whether it has opened a room whose recording could not be started */
     struct kerf_letter *repeat; /* the same request, sent again while this one waits; or NULL */
 } kerf_letter;
 

@@ -146,10 +146,14 @@ static void list_scenes(kerf_session *session, const kerf_value *req) {
     free(scenes);
 }
 
+bool kerf_reception_is_unrecorded(const kerf_session *session) {
+    return session->new_stage && session->new_stage->simulation.recording_failed;
+}
+
 kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *request, kerf_room **addressee,
                                  kerf_error *error) {
     *addressee = NULL;
-    bool unrecorded = session->new_stage && session->new_stage->simulation.recording_failed;
+    bool unrecorded = kerf_reception_is_unrecorded(session);
     if (session->new_room[0]) open_room(session);
     KERF_TRY(error->status);
     kerf_ok ok = {.tick = request->spec.type == KERF_REQUEST_CREATE_ROOM ? 0 : session->room->tick,

@@ -11,5 +11,7 @@ kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, ker
 /* Answers a prepared request and sets `*addressee` to NULL, or sets that to the room that must. */
 kerf_status kerf_reception_serve(kerf_session *session, const kerf_request *request, kerf_room **addressee,
                                  kerf_error *error);
+/* Whether the request in hand has built a room whose recording has failed at once. */
+bool kerf_reception_is_unrecorded(const kerf_session *session);
 
 #endif

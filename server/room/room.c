@@ -29,7 +29,7 @@ static void send_reply(kerf_turn *turn, kerf_letter *letter, kerf_packet *packet
 
 static kerf_packet *write_ok(const kerf_letter *letter, kerf_ok ok, bool unrecorded) {
     kerf_packet *packet = kerf_packet_create();
-    ok.unrecorded = unrecorded;
+    ok.unrecorded = unrecorded || letter->unrecorded;
     kerf_write_reply(&packet->bytes, letter->from->format, letter->order.request.req, &kerf_ok_schema, &ok);
     return packet;
 }

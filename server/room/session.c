@@ -95,6 +95,7 @@ static void dispatch(kerf_session *session, kerf_letter *letter) {
     bool may_change = session->seat->grant.role == KERF_ROLE_ADMIN || session->seat->player[0];
     if (!may_change || !is_numbered(&letter->order)) request->seq = 0;
     kerf_room *addressee = session->room;
+    letter->unrecorded = kerf_reception_is_unrecorded(session);
     if (!request->seq) error->status = kerf_reception_serve(session, request, &addressee, error);
     if (addressee && (request->seq || error->status == KERF_OK)) {
         kerf_room_post(addressee, letter);

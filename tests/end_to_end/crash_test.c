@@ -51,6 +51,30 @@ TEST(without_resume_a_server_leaves_the_last_recording_as_it_is) {
     assert_contains(program_run(KERF("replay", scratch_path("kept/default.2.kerf")), 0).out, "\"spawned\"");
 }
 
+TEST(a_second_server_in_a_folder_is_warned_of_the_first) {
+    const char *folder = scratch_path("shared");
+    session first = session_start(SERVE(empty_scene(), "--record", folder));
+    program second = program_start(SERVE(empty_scene(), "--record", folder));
+    program_first_line(&second);
+    assert_contains(program_finish(&second, SIGKILL).err, "default.kerf: is being written by another process");
+    session_stop(&first, SIGTERM);
+}
+
+TEST(a_server_that_plays_a_file_resumes_its_other_rooms) {
+    const char *folder = scratch_path("cinema"), *path = scratch_path("cinema/default.kerf");
+    session running = session_start(SERVE(empty_scene(), "--record", folder));
+    await_reply(running.client, send_request(running.client, "{'type':'create_room','room':'other','scene':{}}"));
+    session_stop(&running, SIGTERM);
+    size_t sizes[2];
+    scratch_read(path, &sizes[0]);
+    running = session_start(SERVE(path, "--record", folder, "--resume"));
+    assert_true(kerf_client_get_welcome(running.client)->recorded);
+    await_reply(running.client, send_request(running.client, "{'type':'close_room','room':'other'}"));
+    session_stop(&running, SIGTERM);
+    scratch_read(path, &sizes[1]);
+    assert_int_equal(sizes[0], sizes[1]);
+}
+
 TEST(a_file_that_can_grow_no_more_is_told_of_in_replies_and_the_log) {
     session running = session_start(COMMAND("/bin/sh", "-c", "ulimit -f 16 && exec \"$@\"", "sh", KERF_PROGRAM, "serve",
                                             empty_scene(), "--port", "0", "--record", scratch_path("full")));
@@ -103,6 +127,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_plays_on_through_kills_and_each_of_its_commands_is_applied_once),
         cmocka_unit_test(without_resume_a_server_leaves_the_last_recording_as_it_is),
+        cmocka_unit_test(a_second_server_in_a_folder_is_warned_of_the_first),
+        cmocka_unit_test(a_server_that_plays_a_file_resumes_its_other_rooms),
         cmocka_unit_test(a_file_that_can_grow_no_more_is_told_of_in_replies_and_the_log),
         cmocka_unit_test(after_an_upgrade_the_old_ticks_play_from_the_track_and_the_new_ones_verify),
         cmocka_unit_test(a_world_that_jumps_between_two_segments_does_not_verify),

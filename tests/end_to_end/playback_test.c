@@ -138,7 +138,9 @@ TEST(a_segment_verifies_only_if_it_starts_from_all_that_the_last_ended_with) {
         const char *path = join(record_scene("joined.kerf", scenes[0], 5), scenes[i / 2], i % 2 * 3);
         const char *err = program_run(KERF("replay", path, "--verify", "--quiet"), i >= 2).err;
         if (i >= 2) assert_contains(err, "tick 5: a segment starts there from another state");
-        if (i < 2) assert_string_equal(err, "");
+        if (i >= 2) continue;
+        assert_string_equal(err, "");
+        assert_contains(program_run(KERF("info", path), 0).out, scratch_json("},{'first_tick':5,"));
     }
 }
 

@@ -121,6 +121,7 @@ TEST(a_full_disk_stops_the_recording_and_not_the_game) {
     assert_answer(&t, g, SPAWN, "{'type':'ok','tick':1,'id':2,'unrecorded':true}");
     assert_answer(&t, g, "{'type':'create_room','room':'late','scene':{}}", "'ok','tick':0,'unrecorded':true");
     assert_admin_answer(&t, "late", SPAWN, "'id':1,'unrecorded':true");
+    assert_admin_answer(&t, "late", "{'type':'load_scene'}", "'unrecorded':true");
     disk_mend();
     assert_answer(&t, g, SPAWN, "'id':3,'unrecorded':true");
     table_close(&t);

@@ -133,11 +133,13 @@ static bool may_differ(kerf_picture *a, kerf_picture *b, bool poses) {
     return a->time.time_scale != b->time.time_scale;
 }
 
+static kerf_status refuse_trackless(pair *on) {
+    *on->error = on->no_tracks;
+    return blame(on, on->trackless, on->error->status);
+}
+
 static kerf_status compare_tracks(pair *on, uint64_t first, uint64_t last) {
-    if (!on->has_tracks) {
-        *on->error = on->no_tracks;
-        return blame(on, on->trackless, on->error->status);
-    }
+    if (!on->has_tracks) return refuse_trackless(on);
     last = least(last, last_tracked(on));
     on->verdict->from_tracks = true;
     if (first > last) return KERF_OK;
@@ -218,18 +220,21 @@ static kerf_status compare(pair *on) {
     const kerf_recording *a = on->recordings[0], *b = on->recordings[1];
     uint64_t tick = a->first_tick > b->first_tick ? a->first_tick : b->first_tick,
              last = least(a->last_tick, b->last_tick);
+    uint64_t compared = last;
     for (bool more = tick <= last; more && !is_found(on);) {
         kerf_segment segments[2];
         EACH(side)
         KERF_TRY(blame(on, side, kerf_recording_segment(on->recordings[side], tick, &segments[side], on->error)));
         uint64_t end = least(last, least(segments[0].last_tick, segments[1].last_tick));
-        KERF_TRY(segments[0].simulation == segments[1].simulation ? compare_hashes(on, segments, tick, end)
-                                                                  : compare_tracks(on, tick, end));
+        bool alike = segments[0].simulation == segments[1].simulation;
+        KERF_TRY(alike ? compare_hashes(on, segments, tick, end) : compare_tracks(on, tick, end));
+        compared = alike ? end : least(end, last_tracked(on));
         more = end > tick && end < last;
         tick = end;
     }
     if (is_found(on)) return KERF_OK;
-    on->verdict->tick = last;
+    if (on->no_tracks.status == KERF_CORRUPT) return refuse_trackless(on); /* names and masses went unseen */
+    on->verdict->tick = compared;
     if (a->first_tick != b->first_tick)
         find_numbers(on, "first_tick", least(a->first_tick, b->first_tick), a->first_tick, b->first_tick);
     else if (a->last_tick != b->last_tick)

@@ -184,6 +184,24 @@ TEST(diff_says_by_its_status_whether_they_differ) {
     assert_contains(program_run(KERF("diff", medley()), 2).err, "needs two recordings");
 }
 
+static void end_track_early(kerf_chunk *chunk, kerf_bytes *payload, void *unused) {
+    (void)payload, (void)unused;
+    if ((chunk->tag == KERF_CHUNK_SEEK_POINT || chunk->tag == KERF_CHUNK_BLOCK) && chunk->key > 60) chunk->tag = 0;
+}
+
+static void spoil_first_block(kerf_chunk *chunk, kerf_bytes *payload, void *unused) {
+    (void)unused;
+    if (chunk->tag == KERF_CHUNK_SEEK_POINT && chunk->key == 0) payload->count /= 2;
+}
+
+TEST(diff_calls_no_more_the_same_than_it_has_compared) {
+    const char *old = made_by_version(99, medley(), "old.kerf");
+    assert_contains(program_run(KERF("diff", medley(), rewrite(old, end_track_early, NULL)), 0).out,
+                    "\"last_tick\":60,");
+    assert_contains(program_run(KERF("diff", medley(), rewrite(medley(), spoil_first_block, NULL)), 2).err,
+                    "rewritten.kerf: ");
+}
+
 TEST(long_work_shows_its_progress_on_a_terminal) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
@@ -207,6 +225,7 @@ int main(void) {
         cmocka_unit_test(ticks_that_the_track_lacks_are_told_of),
         cmocka_unit_test(info_tells_what_a_file_holds),
         cmocka_unit_test(diff_says_by_its_status_whether_they_differ),
+        cmocka_unit_test(diff_calls_no_more_the_same_than_it_has_compared),
         cmocka_unit_test(long_work_shows_its_progress_on_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -236,7 +236,7 @@ kerf_status kerf_archive_resume_all(kerf_lobby *lobby, kerf_error *error) {
     KERF_ARRAY(resumption) rooms = {0};
     for (size_t i = 0; i < listing.count; i++) {
         if (kerf_lobby_find(lobby, listing.items[i].room)) continue;
-        if (!i || strcmp(listing.items[i].room, listing.items[i - 1].room) != 0)
+        if (!rooms.count || strcmp(listing.items[i].room, listing.items[i - 1].room) != 0)
             kerf_array_push(rooms, (resumption){.settings = &lobby->settings, .files = &listing.items[i]});
         rooms.items[rooms.count - 1].count++;
     }

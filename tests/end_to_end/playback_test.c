@@ -142,6 +142,8 @@ TEST(a_segment_verifies_only_if_it_starts_from_all_that_the_last_ended_with) {
         assert_string_equal(err, "");
         assert_contains(program_run(KERF("info", path), 0).out, scratch_json("},{'first_tick':5,"));
     }
+    const char *twice = join(join(record_scene("joined.kerf", scenes[0], 5), scenes[1], 0), scenes[1], 3);
+    assert_contains(program_run(KERF("replay", twice, "--verify", "--quiet"), 2).err, "can't be verified");
 }
 
 static void drop_second_block(kerf_chunk *chunk, kerf_bytes *payload, void *unused) {

@@ -130,10 +130,16 @@ static void print_times(timed_tick *ticks, size_t count) {
            ticks[count - slow].ms, ticks[count - count / 1000 - 1].ms, ticks[count - 1].ms);
     print_phases("ms by phase, which need a quiet machine", ticks, count);
     print_phases("in the slowest 1%", ticks + count - slow, slow);
+    print_phases("in the slowest", ticks + count - 1, 1);
 }
 
-void bench_load(const bench_options *options, bench_tally *tally) {
-    unsigned ticks = options->ticks ? options->ticks : 6000, threads = options->threads ? options->threads : 1;
+/* Sums over a run. */
+typedef struct happenings {
+    double cut, hit, awake, bodies, writing_ms;
+} happenings;
+
+/* Each run does the same work, so a tick keeps its fastest time: the rest is the machine's doing. */
+static happenings run_room(uint32_t threads, timed_tick *times, unsigned ticks, bench_tally *tally) {
     random_stream random = {.seed = 1};
     bench_room *room = bench_room_open(scene, threads);
     kerf_world *world = room->stage.simulation.world;
@@ -142,24 +148,32 @@ void bench_load(const bench_options *options, bench_tally *tally) {
     add_flags(world);
     run(world, ticks < WARMING_TICKS ? (int)ticks : WARMING_TICKS);
     bench_room_start(room, BENCH_MAX_CLIENTS);
-
-    timed_tick *times = KERF_NEW(timed_tick, ticks);
-    double cut = 0, hit = 0, awake = 0, bodies = 0;
+    happenings sums = {0};
     for (unsigned tick = 0; tick < ticks; tick++) {
         send_commands(room, &random);
-        times[tick] = time_tick(room);
-        cut += (double)count_events(world, KERF_EVENT_CUT);
-        hit += (double)count_events(world, KERF_EVENT_HIT);
-        if (tick % 20 == 0) awake += 20 * (double)count_awake(world);
-        bodies += (double)kerf_body_count(world);
+        timed_tick timed = time_tick(room);
+        if (times[tick].ms == 0 || timed.ms < times[tick].ms) times[tick] = timed;
+        sums.cut += (double)count_events(world, KERF_EVENT_CUT);
+        sums.hit += (double)count_events(world, KERF_EVENT_HIT);
+        if (tick % 20 == 0) sums.awake += 20 * (double)count_awake(world);
+        sums.bodies += (double)kerf_body_count(world);
     }
-    printf("\nload: %u ticks on %u thread%s, with %d clients\n", ticks, threads, threads > 1 ? "s" : "",
-           BENCH_MAX_CLIENTS);
-    printf("  %.0f bodies, %.0f of them awake; each second, %d blades cut %.0f bodies and %.0f projectiles hit\n",
-           bodies / ticks, awake / ticks, CUTS_A_SECOND, 60 * cut / ticks, 60 * hit / ticks);
-    print_times(times, ticks);
-    printf("  %.2f ms a tick more to write the recording, off the tick\n", room->writing_ms / ticks);
-    free(times);
+    sums.writing_ms = room->writing_ms;
     tally->failed += !bench_room_close(room);
+    return sums;
+}
+
+void bench_load(const bench_options *options, bench_tally *tally) {
+    unsigned ticks = options->ticks ? options->ticks : 6000, threads = options->threads ? options->threads : 1;
+    timed_tick *times = KERF_NEW(timed_tick, ticks);
+    happenings sums = {0};
+    for (unsigned repeat = 0; repeat < options->repeats; repeat++) sums = run_room(threads, times, ticks, tally);
+    printf("\nload: %u ticks on %u thread%s, with %d clients, each tick's best of %u\n", ticks, threads, threads > 1 ? "s" : "",
+           BENCH_MAX_CLIENTS, options->repeats);
+    printf("  %.0f bodies, %.0f of them awake; each second, %d blades cut %.0f bodies and %.0f projectiles hit\n", sums.bodies / ticks,
+           sums.awake / ticks, CUTS_A_SECOND, 60 * sums.cut / ticks, 60 * sums.hit / ticks);
+    print_times(times, ticks);
+    printf("  %.2f ms a tick more to write the recording, off the tick\n", sums.writing_ms / ticks);
+    free(times);
     tally->measured++;
 }

@@ -11,7 +11,8 @@
 
 #define PARENT_SLACK 1e-6 /* of its size, by which a piece may reach past it */
 
-enum { MAX_PARENT_TRIALS = 1 << 20 }; /* in one update */
+enum { MAX_PARENT_TRIALS = 1 << 20 };                /* in one update */
+enum { MOST_PREPARED = 4096, WORK_OF_A_SHAPE = 16 }; /* in triangles */
 
 static kerf_asset *use(kerf_shelf *shelf, const void *identity, size_t size, bool *fresh) {
     uint64_t key = kerf_digest_of(identity, size).low | 1;
@@ -211,6 +212,14 @@ const kerf_bytes *kerf_asset_message(kerf_assets *assets, kerf_asset *asset, ker
     return message;
 }
 
+bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_format format) {
+    if (shape->stored || shape->messages[KERF_FORM_PACKED][format].count) return true;
+    if (assets->prepared >= MOST_PREPARED) return false;
+    kerf_asset_message(assets, shape, KERF_FORM_PACKED, format);
+    assets->prepared += WORK_OF_A_SHAPE + shape->mesh.triangles.count;
+    return true;
+}
+
 /* ---- Forgetting ---- */
 
 static void free_asset(kerf_asset *asset) {
@@ -229,7 +238,7 @@ void kerf_assets_rest(kerf_assets *assets, uint64_t serial) {
         for (int format = 0; format < KERF_FORMAT_COUNT; format++)
             kerf_array_free(asset->messages[KERF_FORM_PLAIN][format]);
     }
-    assets->written.count = 0;
+    assets->written.count = assets->prepared = 0;
     kerf_asset_list *retired = &assets->retired;
     size_t old = 0;
     for (; old < retired->count && retired->items[old]->released <= serial; old++) {

@@ -84,6 +84,31 @@ static void send_tile(kerf_viewer *viewer, kerf_catalog *catalog, kerf_view *vie
     view->waited = 0;
 }
 
+/* A tile that comes into view may hold hundreds of shapes that no one has needed whole. Their packing is spread out. */
+static bool is_ready(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_view *view, const kerf_plan *plan) {
+    if (!viewer->patient || view->opened || plan->full || viewer->taste.encoding != KERF_ENCODING_PACKED) return true;
+    for (size_t i = 0; i < view->tile->members.count; i++) {
+        kerf_asset *shape = ((const kerf_listed *)view->tile->members.items[i])->shape;
+        if (shape && !kerf_id_map_find(&viewer->shapes, shape->id) &&
+            !kerf_id_map_find(&viewer->shapes, shape->parent) &&
+            !kerf_asset_prepare(&catalog->assets, shape, viewer->taste.format))
+            return false;
+    }
+    return true;
+}
+
+static void send_chosen(kerf_viewer *viewer, kerf_catalog *catalog, kerf_plan *plan) {
+    viewer->owed = false;
+    for (size_t i = 0; i < viewer->views.list.count; i++) {
+        kerf_view *view = &viewer->views.list.items[i];
+        if (!view->chosen) continue;
+        if (is_ready(viewer, catalog, view, plan))
+            send_tile(viewer, catalog, view, plan);
+        else
+            viewer->owed = true;
+    }
+}
+
 /* ---- What it forgets ---- */
 
 static bool can_see(const kerf_viewer *viewer, const kerf_catalog *catalog, kerf_id id) {
@@ -191,8 +216,7 @@ void kerf_viewer_plan(kerf_viewer *viewer, kerf_catalog *catalog, kerf_plan *pla
     double spendable = real_max(allowance - envelope, allowance / 2);
     viewer->expected = envelope + kerf_views_choose(&viewer->views, catalog, viewer->taste, spendable);
     if (allowance == 0) viewer->expected = -1;
-    for (size_t i = 0; i < viewer->views.list.count; i++)
-        if (viewer->views.list.items[i].chosen) send_tile(viewer, catalog, &viewer->views.list.items[i], plan);
+    send_chosen(viewer, catalog, plan);
 
     /* Shapes are dropped only now, since one may have been a parent. */
     if (afresh || lost_sight) sweep_entities(viewer, catalog, &plan->ids[KERF_PLAN_REMOVED]);

@@ -20,6 +20,8 @@ typedef struct kerf_viewer {
     kerf_views views;
     kerf_id_map entities, joints;  /* the serial of each one's description */
     kerf_id_map shapes, materials; /* the kerf_asset_form that each went in */
+    bool patient; /* whether another snapshot follows soon, so that a new tile may wait for its shapes */
+    bool owed;    /* whether one did, in the last */
 } kerf_viewer;
 
 /* Its next snapshot is a full one. It is not told again what it knows. */

@@ -7,6 +7,7 @@ typedef struct showing {
     kerf_audience *audience;
     kerf_subject subject;
     kerf_outbox *outbox;
+    bool running; /* whether more steps follow by themselves */
     bool counted; /* whether the roll call has been taken */
     kerf_lookup packets;
 } showing;
@@ -92,8 +93,9 @@ static void send_snapshot(showing *show, kerf_subscriber *subscriber) {
     if (!show->counted) kerf_subject_feed(show->subject, &audience->roll, &audience->catalog);
     show->counted = true;
     focus(subscriber, show->subject);
-    subscriber->refocused = false;
+    subscriber->viewer.patient = show->running && subscriber->viewer.budget == 0;
     kerf_viewer_plan(&subscriber->viewer, &audience->catalog, &audience->plan);
+    subscriber->refocused = subscriber->viewer.owed;
     kerf_packet *packet = packet_for(show, kerf_plan_digest(&audience->plan));
     if (!packet->bytes.count) kerf_write_snapshot(&packet->bytes, &audience->plan, &audience->catalog);
     kerf_viewer_pay(&subscriber->viewer, packet->bytes.count);
@@ -241,7 +243,7 @@ static void send_events(showing *show) {
 }
 
 void kerf_audience_show_step(kerf_audience *audience, kerf_subject subject, kerf_outbox *outbox) {
-    showing show = {.audience = audience, .subject = subject, .outbox = outbox};
+    showing show = {.audience = audience, .subject = subject, .outbox = outbox, .running = !audience->paused};
     if (kerf_subject_event_count(subject)) send_events(&show);
     end_showing(&show);
     for (size_t i = 0; i < audience->subscribers.count; i++) {

@@ -168,10 +168,10 @@ void bench_load(const bench_options *options, bench_tally *tally) {
     timed_tick *times = KERF_NEW(timed_tick, ticks);
     happenings sums = {0};
     for (unsigned repeat = 0; repeat < options->repeats; repeat++) sums = run_room(threads, times, ticks, tally);
-    printf("\nload: %u ticks on %u thread%s, with %d clients, each tick's best of %u\n", ticks, threads, threads > 1 ? "s" : "",
-           BENCH_MAX_CLIENTS, options->repeats);
-    printf("  %.0f bodies, %.0f of them awake; each second, %d blades cut %.0f bodies and %.0f projectiles hit\n", sums.bodies / ticks,
-           sums.awake / ticks, CUTS_A_SECOND, 60 * sums.cut / ticks, 60 * sums.hit / ticks);
+    printf("\nload: %u ticks on %u thread%s, with %d clients, each tick's best of %u\n", ticks, threads,
+           threads > 1 ? "s" : "", BENCH_MAX_CLIENTS, options->repeats);
+    printf("  %.0f bodies, %.0f of them awake; each second, %d blades cut %.0f bodies and %.0f projectiles hit\n",
+           sums.bodies / ticks, sums.awake / ticks, CUTS_A_SECOND, 60 * sums.cut / ticks, 60 * sums.hit / ticks);
     print_times(times, ticks);
     printf("  %.2f ms a tick more to write the recording, off the tick\n", sums.writing_ms / ticks);
     free(times);

@@ -102,6 +102,7 @@ static bool measure_cost(const char *name, bool stirred, unsigned ticks) {
 
 typedef struct seek_times {
     double open, keyframe, tick, track;
+    double steps; /* from the keyframe to the tick */
 } seek_times;
 
 /* Each part starts from a file that has just been opened. */
@@ -114,6 +115,7 @@ static bool seek(const char *path, double share, seek_times *ms) {
     uint64_t tick = (uint64_t)(share * (double)(recording->last_tick - KERF_FLUSH_TICKS));
     must(kerf_playback_start(recording, tick, (kerf_execution){0}, &simulation, NULL));
     ms->keyframe += (bench_processor_ms() - began) / SEEKS;
+    ms->steps += (double)(tick - kerf_world_tick(simulation.world)) / SEEKS;
     while (kerf_world_tick(simulation.world) < tick) must(kerf_playback_tick(recording, &simulation, NULL));
     ms->tick += (bench_processor_ms() - began) / SEEKS;
     bool same = kerf_playback_compare(recording, &simulation, false, NULL) == KERF_OK;
@@ -133,10 +135,12 @@ static bool seek(const char *path, double share, seek_times *ms) {
 static bool measure_seeks(unsigned ticks) {
     bench_room *room = open_boxes(BODIES_FOR_AN_HOUR, true, true);
     for (unsigned tick = 0; tick < ticks; tick++) {
-        /* Boxes are dropped back onto the paddle, so that the last minute is as busy as the first. */
-        if (tick % TICKS_IN_TURN == 0)
-            bench_room_send(room, "{'type':'set','target':%u,'position':[1,6,0]}",
-                            FIRST_STIRRED_BOX + tick / TICKS_IN_TURN % BODIES_FOR_AN_HOUR);
+        /* Every box is put back twice a minute, so that each minute is as busy as the first. */
+        for (int i = 0; i < BODIES_FOR_AN_HOUR && tick % (MINUTE / 2) == 0; i++)
+            bench_room_send(room,
+                            "{'type':'set','target':%d,'position':[%d,%g,%d],'rotation':[0,0,0,1],"
+                            "'velocity':[0,0,0],'angular_velocity':[0,0,0]}",
+                            FIRST_STIRRED_BOX + i, i / 10 % 2 * 2 - 1, i % 10 + 1.5, i / 20 * 2 - 1);
         bench_room_tick(room);
     }
     char path[BENCH_PATH_BYTES];
@@ -149,8 +153,8 @@ static bool measure_seeks(unsigned ticks) {
         random_stream random = {.seed = 1};
         seek_times ms = {0};
         for (int i = 0; i < SEEKS; i++) sound &= seek(path, (i + random_between(&random, 0, 1)) / SEEKS, &ms);
-        printf("%6u %-10s %7.1f %6.3f %9.3f %9.2f %6.2f%s\n", ticks, cut ? "cut short" : "finished",
-               (double)facts.st_size / 1e6, ms.open, ms.keyframe, ms.tick, ms.track, sound ? "" : "  failed");
+        printf("%6u %-10s %7.1f %6.3f %9.3f %9.2f %6.0f %6.2f%s\n", ticks, cut ? "cut short" : "finished",
+               (double)facts.st_size / 1e6, ms.open, ms.keyframe, ms.tick, ms.steps, ms.track, sound ? "" : "  failed");
     }
     unlink(path);
     return sound;
@@ -167,7 +171,7 @@ void bench_recording(const bench_options *options, bench_tally *tally) {
     if (minute < 2 * KERF_FLUSH_TICKS) return;
     printf("\nseeking: %d stirred boxes; mean ms of processor time from opening the file until it is at\n",
            BODIES_FOR_AN_HOUR);
-    printf(" ticks file            MB   open  keyframe  any tick  track\n");
+    printf(" ticks file            MB   open  keyframe  any tick  steps  track\n");
     tally->failed += !measure_seeks(minute);
     tally->failed += !measure_seeks(minute * (HOUR / MINUTE));
     tally->measured += 2;

@@ -240,9 +240,10 @@ TEST(speed_spaces_the_ticks_out_and_subscribers_are_told) {
 TEST(the_error_for_a_request_that_cannot_be_read_repeats_its_req) {
 #define DEEP "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]"
 #define NEST "\x91\x91\x91\x91\x91\x91\x91\x91"
-    const char *const lines[] = {
-        "{'req':7,'type':ping}", "{'data':{'req':1},'x':'\\'req\\':2,','y':'req','z':'\xff', 'req' : 7 }",
-        "{'data':" DEEP ",'req':7}", "{'x':NaN,'req':7,'type':'pi", "{'x':1,'x':[{'y':1,'y':2}],'req':7}"};
+    const char *const lines[] = {"{'req':7,'type':ping}",
+                                 "{'data':{'req':1},'x':'\\'req\\':2,','y':'req','z':'\xff', 'req' : 7 }",
+                                 scratch_text("{'data':%s,'req':7}", DEEP), "{'x':NaN,'req':7,'type':'pi",
+                                 "{'x':1,'x':[{'y':1,'y':2}],'req':7}"};
     const char *const packed[] = {"\x82\xa1x\xa1\xff\xa3req\x07", "\x82\xa1x" NEST NEST NEST NEST "\x90\xa3req\x07",
                                   "\x82\x01\x81\xa3req\x01\xa3req\x07", "\x82\xa3req\x07\xa1x\xc1"};
     table t;

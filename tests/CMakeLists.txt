@@ -6,6 +6,13 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# The tests' own code takes far longer to optimise than to run.
+if(KERF_SANITIZE)
+    add_compile_options(-O0)
+else()
+    add_compile_options(-O1)
+endif()
+
 add_library(kerf_test_support INTERFACE)
 target_include_directories(kerf_test_support INTERFACE .)
 target_link_libraries(kerf_test_support INTERFACE kerf_physics_inner PkgConfig::cmocka)

@@ -142,7 +142,7 @@ static void make_joint_stages(kerf_batch *batch, const kerf_keyed *order, kerf_a
                 (kerf_joint_stage){.batch = batch,
                                    .entries = &order[i],
                                    .rows = order[i].key & KERF_JOINT_KEY_ROWS,
-                                   .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
+                                   .controlled = order[i].key & KERF_JOINT_KEY_CONTROLLED, .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
         batch->joint_stages[batch->joint_stage_count - 1].count++;
     }
 }
@@ -206,6 +206,7 @@ kerf_plan *kerf_plan_islands(kerf_dynamics *dynamics) {
     plan->islands = KERF_ARENA_ZEROED(&dynamics->arena, kerf_island, dynamics->awake.count);
     kerf_survey found = kerf_survey_awake(dynamics, plan->islands);
     plan->seeds = found.seeds;
+    plan->control_seeds = found.control_seeds;
     total_islands(dynamics, plan, &found);
     pack_islands(dynamics, plan, &found);
     deal_guests(dynamics, plan);

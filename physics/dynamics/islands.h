@@ -34,6 +34,7 @@ struct kerf_plan {
     kerf_seat *seats;              /* by awake index */
     kerf_island *islands;          /* each at the awake index of its first body */
     struct kerf_joint_seed *seeds; /* of the plain joints, by their indices */
+    struct kerf_control_seed *control_seeds;
     kerf_batch *batches;
     size_t batch_count;
 };

@@ -147,6 +147,10 @@ static void read_joint(surveyor *s, uint32_t index, tie *made, kerf_keyed *keyed
 
     uint64_t kind = kerf_plain_joint_rows(joint, a, b);
     if (kind) kerf_plain_joint_load(joint, a, b, &s->found.seeds[index]);
+    if (kind && kerf_joint_is_controlled(joint)) {
+        kerf_plain_controls_load(joint, a, b, &s->found.control_seeds[index]);
+        kind |= KERF_JOINT_KEY_CONTROLLED;
+    }
     if (kind && made->fixed) kind |= KERF_JOINT_KEY_FIXED;
     *keyed = (kerf_keyed){(uint64_t)made->owner << KERF_JOINT_KEY_BATCH_SHIFT |
                               (uint64_t)joint->stage << KERF_JOINT_KEY_STAGE_SHIFT | kind,
@@ -214,6 +218,7 @@ static void survey_joints(surveyor *s, kerf_island *islands) {
     s->brittle = KERF_ARENA_NEW(&dynamics->arena, uint32_t, count);
     found->joints = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, count);
     found->seeds = KERF_ARENA_NEW(&dynamics->arena, kerf_joint_seed, dynamics->joints.count);
+    found->control_seeds = KERF_ARENA_NEW(&dynamics->arena, kerf_control_seed, dynamics->joints.count);
     kerf_pool_run(dynamics->pool, count, CHUNK, read_joints, s);
     for (size_t i = 0; i < count; i++) {
         const tie *made = &s->ties[i];

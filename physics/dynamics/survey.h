@@ -12,10 +12,11 @@ enum {
     KERF_KEY_STAGE_SHIFT = 2,
     KERF_KEY_FIXED_SHIFT = 31,
     KERF_KEY_BATCH_SHIFT = 32,
-    /* A joint's: its batch, its stage, whether it is plain and has a fixed end, and its rows if it is plain. */
+    /* A joint's: its batch, its stage, and if it is plain, whether it has controls, whether a fixed end, and its rows. */
     KERF_JOINT_KEY_ROWS = 7,
     KERF_JOINT_KEY_FIXED = 8,
-    KERF_JOINT_KEY_STAGE_SHIFT = 4,
+    KERF_JOINT_KEY_CONTROLLED = 16,
+    KERF_JOINT_KEY_STAGE_SHIFT = 5,
     KERF_JOINT_KEY_BATCH_SHIFT = 40
 };
 
@@ -26,6 +27,7 @@ typedef struct kerf_survey {
     kerf_keyed *joints; /* with a dynamic one of its bodies where the batch will be */
     size_t joint_count;
     struct kerf_joint_seed *seeds; /* of the plain ones, by their indices */
+    struct kerf_control_seed *control_seeds;
     uint32_t *parents;             /* the bodies' sets */
     float *loads;
     bool *watched; /* it is in a fast pair */

@@ -42,8 +42,28 @@ void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, con
     put_row(seed->frame[2], quat_rotate(frame_b, vec3(1, 0, 0)));
 }
 
-/* How far the bodies have turned in all tells which whole turn the hinge is on. */
-static void follow_hinge(const kerf_batch *batch, kerf_joint *joint) {
+static vec3f three_forces(const kerf_joint *joint, int first) {
+    return vec3_narrow(vec3(joint->forces[first], joint->forces[first + 1], joint->forces[first + 2]));
+}
+
+void kerf_plain_controls_load(const kerf_joint *joint, const kerf_body *a, const kerf_body *b, kerf_control_seed *seed) {
+    const double out_of_reach = 1e6;
+    bool ball = joint->type == KERF_JOINT_BALL;
+    double cone = ball && joint->cone > 0 ? joint->cone : out_of_reach;
+    *seed = (kerf_control_seed){.low = (float)(joint->limited ? real_max(joint->low, -out_of_reach) : -out_of_reach),
+                                .high = (float)(joint->limited ? real_min(joint->high, out_of_reach) : out_of_reach),
+                                .cone = (float)(ball && joint->limited ? real_min(cone, KERF_MAX_TWISTED_SWING) : cone),
+                                .twist = (float)(joint->limited ? joint->coordinate : 0),
+                                .motor_forces = three_forces(joint, KERF_FORCE_MOTOR),
+                                .speed = (float)joint->motor.speed,
+                                .limit_forces = three_forces(joint, KERF_FORCE_LOW),
+                                .max_force = (float)real_min(joint->motor.max_force, KERF_MAX_FORCE)};
+    quat_narrow(seed->frame_a, quat_multiply(start_pose(a).rotation, joint->a.frame));
+    quat_narrow(seed->frame_b, quat_multiply(b->rotation, joint->b.frame));
+}
+
+/* How far the bodies have turned in all tells which whole turn a hinge is on. */
+static void follow_twist(const kerf_batch *batch, kerf_joint *joint) {
     const kerf_joint_end *ends[2] = {&joint->a, &joint->b};
     kerf_quat frames[2];
     kerf_vec3 turns[2];
@@ -54,16 +74,20 @@ static void follow_hinge(const kerf_batch *batch, kerf_joint *joint) {
     }
     double rough = joint->coordinate + vec3_dot(vec3_sub(turns[1], turns[0]), quat_rotate(frames[0], vec3(1, 0, 0)));
     double twist = kerf_twist_angle(quat_multiply(quat_conjugate(frames[0]), frames[1]));
-    double coordinate = rough + kerf_wrap_angle(twist - rough);
+    double coordinate = joint->type == KERF_JOINT_BALL ? twist : rough + kerf_wrap_angle(twist - rough);
     joint->coordinate = fabs(coordinate) < KERF_MAX_FORCE ? coordinate : 0;
 }
 
-void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, const kerf_joint_yield *yield) {
+void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, bool controlled, const kerf_joint_yield *yield) {
     joint->force = get_row(yield->force);
     joint->torque = get_row(yield->torque);
     for (size_t k = 0; k < 3; k++) joint->forces[KERF_FORCE_LINEAR + k] = yield->forces[0][k];
+    for (size_t k = 0; k < 3 && controlled; k++) {
+        joint->forces[KERF_FORCE_MOTOR + k] = yield->controls[0][k];
+        joint->forces[KERF_FORCE_LOW + k] = yield->controls[1][k];
+    }
+    if (joint->type == KERF_JOINT_HINGE || joint->limited || joint->cone > 0) follow_twist(batch, joint);
     if (joint->type == KERF_JOINT_BALL) return;
     size_t first = joint->type == KERF_JOINT_HINGE ? 1 : 0;
     for (size_t k = first; k < 3; k++) joint->forces[KERF_FORCE_ANGULAR + k] = yield->forces[1][k - first];
-    if (joint->type == KERF_JOINT_HINGE) follow_hinge(batch, joint);
 }

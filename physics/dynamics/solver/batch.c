@@ -91,7 +91,7 @@ static void allocate_joints(kerf_joint_stage *stage) {
     }
     stage->block_count = (stage->count + kernels->width - 1) / kernels->width;
     stage->blocks =
-        kerf_arena_allocate(kerf_batch_arena(stage->batch), stage->block_count, kernels->joint_block_size(stage->rows));
+        kerf_arena_allocate(kerf_batch_arena(stage->batch), stage->block_count, kernels->joint_block_size(stage));
     stage->first_rest = add_rest_rows(stage->batch, stage->fixed, stage->count);
 }
 

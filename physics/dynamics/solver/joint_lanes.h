@@ -3,133 +3,31 @@
 #ifndef KERF_DYNAMICS_SOLVER_JOINT_LANES_H
 #define KERF_DYNAMICS_SOLVER_JOINT_LANES_H
 
-#include "dynamics/joints/ends.h"
-#include "dynamics/joints/plain.h"
-#include "dynamics/solver/contact_start.h"
+#include "dynamics/solver/joint_controls.h"
 
 #define SEED(field) LANES_ROW(kerf_joint_seed, field)
 #define YIELD(field) LANES_ROW(kerf_joint_yield, field)
 
-enum { POINT_ROWS = KERF_PLAIN_BALL, MOST_ROWS = KERF_PLAIN_WELD };
-
-typedef struct block_end {
-    uint32_t velocity[LANE_COUNT], progress[LANE_COUNT]; /* where its rows are, in floats */
-    lanes3 first_arm, arm;                               /* at the start of the tick, and now */
-    lanes_inertia first_inertia, inertia;
-    lanes mobility;
-    lanes3 spun; /* the spin that the joint gave it in this substep */
-} block_end;
-
-/* Where a row's cells start. Its factors say how each row up to it changes its speed, as L D Lᵀ, with D's inverse last.
- */
-#define ROW_AT(row) ((row) * ((row) + 5) / 2)
-#define IMPULSE(row) cells[ROW_AT(row)]
-#define ERROR(row) cells[ROW_AT(row) + 1]
-#define FACTOR(row, earlier) cells[ROW_AT(row) + 2 + (earlier)]
-
-/* A block of balls ends with its last row. */
-typedef struct joint_block {
-    block_end a, b;
-    lanes3 first_gap;
-    lanes stiff_error;
-    lanes3 pulled; /* the sum of the point's impulses in this tick */
-    lanes cells[ROW_AT(MOST_ROWS)];
-    lanes3 axes[3]; /* of the rows after the point's */
-    lanes3 twisted; /* the sum of their impulses in this tick */
-    lanes4 frame[3];
-} joint_block;
-
-static inline size_t joint_block_size(size_t rows) {
-    return rows > POINT_ROWS ? sizeof(joint_block) : offsetof(joint_block, IMPULSE(POINT_ROWS));
+static inline size_t joint_block_size(const kerf_joint_stage *stage) {
+    if (stage->controlled) return sizeof(joint_block) + sizeof(control_block);
+    return stage->rows > POINT_ROWS ? sizeof(joint_block) : offsetof(joint_block, IMPULSE(POINT_ROWS));
 }
 
 LANES_INLINE char *joint_block_bytes(const kerf_joint_stage *stage, size_t index) {
-    return (char *)stage->blocks + index * joint_block_size(stage->rows);
+    return (char *)stage->blocks + index * joint_block_size(stage);
 }
 
 /* Also asks for the next one. */
 static inline joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index) {
     if (index + 1 < stage->block_count)
-        kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage->rows));
+        kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage));
     return (joint_block *)(void *)joint_block_bytes(stage, index);
 }
 
 #define WITH_CONSTANT_ROWS(function, stage, block)                                                                     \
-    ((stage)->rows == KERF_PLAIN_BALL    ? function((stage)->batch, block, KERF_PLAIN_BALL)                            \
-     : (stage)->rows == KERF_PLAIN_HINGE ? function((stage)->batch, block, KERF_PLAIN_HINGE)                           \
-                                         : function((stage)->batch, block, KERF_PLAIN_WELD))
-
-#define VELOCITY(end, at) lanes_gather_at((float *)batch->velocities + (at), (end).velocity)
-#define SET_VELOCITY(end, at, row) lanes_scatter_at((float *)batch->velocities + (at), (end).velocity, row)
-#define PROGRESS_OF(end, field) lanes_gather_at((float *)batch->progress + PROGRESS(field), (end).progress)
-
-LANES_INLINE lanes part_of(lanes3 v, size_t k) { return k == 0 ? v.x : k == 1 ? v.y : v.z; }
-
-/* The arm crossed with one of the world's axes. */
-LANES_INLINE lanes3 lever_of(lanes3 arm, size_t k) {
-    const lanes zero = lanes_splat(0);
-    return k == 0   ? (lanes3){zero, arm.z, -arm.y}
-           : k == 1 ? (lanes3){-arm.z, zero, arm.x}
-                    : (lanes3){arm.y, -arm.x, zero};
-}
-
-LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
-    lanes3 twice = lanes3_add(q.v, q.v), square = lanes3_mul(twice, q.v), w = lanes3_scale(twice, q.w);
-    lanes xy = twice.x * q.v.y, xz = twice.x * q.v.z, yz = twice.y * q.v.z;
-    lanes3 x = {1 - square.y - square.z, xy - w.z, xz + w.y}, y = {xy + w.z, 1 - square.x - square.z, yz - w.x},
-           z = {xz - w.y, yz + w.x, 1 - square.x - square.y};
-    lanes3 of_x = inertia_apply(m, x), of_y = inertia_apply(m, y), of_z = inertia_apply(m, z);
-    return (lanes_inertia){lanes3_dot(x, of_x), lanes3_dot(y, of_y), lanes3_dot(z, of_z),
-                           lanes3_dot(x, of_y), lanes3_dot(x, of_z), lanes3_dot(y, of_z)};
-}
-
-/* Turns the arm and the inertia with the body. Returns how far the anchor has moved in this tick. */
-static inline lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 turn) {
-    lanes3 twice = lanes3_scale(lanes3_cross(turn.v, end->first_arm), lanes_splat(2));
-    lanes3 swing = lanes3_add_scaled(lanes3_cross(turn.v, twice), twice, turn.w);
-    end->arm = lanes3_add(end->first_arm, swing);
-    if (batch->elapsed > 0) end->inertia = turned_inertia(&end->first_inertia, turn);
-    return lanes3_add(PROGRESS_OF(*end, total.linear).v, swing);
-}
-
-LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a, lanes4 turn_b) {
-    if (rows == KERF_PLAIN_HINGE) {
-        lanes3 axle = lanes4_rotate(turn_b, block->frame[2].v);
-        block->axes[0] = lanes4_rotate(turn_a, block->frame[0].v);
-        block->axes[1] = lanes4_rotate(turn_a, block->frame[1].v);
-        block->ERROR(POINT_ROWS) = -lanes3_dot(axle, block->axes[1]);
-        block->ERROR(POINT_ROWS + 1) = lanes3_dot(axle, block->axes[0]);
-    } else if (rows == KERF_PLAIN_WELD) {
-        lanes4 off = lanes4_multiply(lanes4_multiply(turn_b, block->frame[0]), (lanes4){turn_a.v, -turn_a.w});
-        lanes scale = lanes_select(lanes_less(off.w, lanes_splat(0)), lanes_splat(-2), lanes_splat(2));
-        UNROLLED for (size_t k = 0; k < 3; k++) {
-            block->axes[k] = lanes3_splat(k == 0, k == 1, k == 2);
-            block->ERROR(POINT_ROWS + k) = part_of(off.v, k) * scale;
-        }
-    }
-}
-
-LANES_INLINE void factor_rows(const kerf_batch *batch, joint_block *block, size_t rows) {
-    (void)batch;
-    lanes k[MOST_ROWS * (MOST_ROWS + 1) / 2];
-    UNROLLED for (size_t i = 0; i < rows; i++) {
-        lanes3 turn_a =
-            inertia_apply(&block->a.inertia, i < POINT_ROWS ? lever_of(block->a.arm, i) : block->axes[i - POINT_ROWS]);
-        lanes3 turn_b =
-            inertia_apply(&block->b.inertia, i < POINT_ROWS ? lever_of(block->b.arm, i) : block->axes[i - POINT_ROWS]);
-        lanes3 at_point = lanes3_add(lanes3_cross(turn_a, block->a.arm), lanes3_cross(turn_b, block->b.arm));
-        UNROLLED for (size_t j = 0; j <= i; j++) k[coupling_at(i, j)] =
-            j < POINT_ROWS ? part_of(at_point, j) : lanes3_dot(lanes3_add(turn_a, turn_b), block->axes[j - POINT_ROWS]);
-        if (i < POINT_ROWS) k[coupling_at(i, i)] += block->a.mobility + block->b.mobility;
-    }
-    UNROLLED for (size_t e = 0; e < rows; e++) {
-        lanes pivot = block->FACTOR(e, e) = inverse_or_zero(k[coupling_at(e, e)]);
-        UNROLLED for (size_t i = e + 1; i < rows; i++) {
-            lanes factor = block->FACTOR(i, e) = k[coupling_at(i, e)] * pivot;
-            UNROLLED for (size_t j = e + 1; j <= i; j++) k[coupling_at(i, j)] -= factor * k[coupling_at(j, e)];
-        }
-    }
-}
+    ((stage)->rows == KERF_PLAIN_BALL    ? function(stage, block, KERF_PLAIN_BALL)                            \
+     : (stage)->rows == KERF_PLAIN_HINGE ? function(stage, block, KERF_PLAIN_HINGE)                           \
+                                         : function(stage, block, KERF_PLAIN_WELD))
 
 /* Lays the rows out for where the bodies now are. */
 static __attribute__((noinline)) void refresh_block(const kerf_joint_stage *stage, joint_block *block) {
@@ -140,11 +38,7 @@ static __attribute__((noinline)) void refresh_block(const kerf_joint_stage *stag
     UNROLLED for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
     lay_out_turning(block, stage->rows, turn_a, turn_b);
     WITH_CONSTANT_ROWS(factor_rows, stage, block);
-}
-
-static inline block_bodies gather_ends(const kerf_batch *batch, const joint_block *block) {
-    return (block_bodies){VELOCITY(block->a, LINEAR), VELOCITY(block->a, ANGULAR), VELOCITY(block->b, LINEAR),
-                          VELOCITY(block->b, ANGULAR)};
+    if (stage->controlled) refresh_controls(block, stage->rows, turn_a, turn_b);
 }
 
 typedef struct row_values {
@@ -175,13 +69,9 @@ LANES_INLINE lanes3 spin_from(const joint_block *block, const block_end *end, si
 
 LANES_INLINE void push_ends(const kerf_batch *batch, joint_block *block, size_t rows, const lanes *impulses,
                             block_bodies *bodies) {
-    lanes3 spin_a = spin_from(block, &block->a, rows, impulses), spin_b = spin_from(block, &block->b, rows, impulses);
-    block->a.spun = lanes3_add(block->a.spun, spin_a);
-    block->b.spun = lanes3_add(block->b.spun, spin_b);
+    add_spins(block, spin_from(block, &block->a, rows, impulses), spin_from(block, &block->b, rows, impulses), bodies);
     bodies->linear_a.v = lanes3_sub(bodies->linear_a.v, lanes3_scale(pull_of(impulses), block->a.mobility));
     bodies->linear_b.v = lanes3_add(bodies->linear_b.v, lanes3_scale(pull_of(impulses), block->b.mobility));
-    bodies->angular_a.v = lanes3_sub(bodies->angular_a.v, spin_a);
-    bodies->angular_b.v = lanes3_add(bodies->angular_b.v, spin_b);
     SET_VELOCITY(block->a, LINEAR, bodies->linear_a);
     SET_VELOCITY(block->b, LINEAR, bodies->linear_b);
     SET_VELOCITY(block->a, ANGULAR, bodies->angular_a);
@@ -222,9 +112,8 @@ LANES_INLINE lanes3 swerve_of(const kerf_batch *batch, const block_end *end, flo
                          lanes3_cross(spin, lanes3_cross(spin, end->arm)), lanes3_splat(0, 0, 0));
 }
 
-LANES_INLINE lanes within(lanes x, lanes limit) { return lanes_max(lanes_min(x, limit), -limit); }
-
-LANES_INLINE void solve_joint_block(const kerf_batch *batch, joint_block *block, size_t rows) {
+LANES_INLINE void solve_joint_block(const kerf_joint_stage *stage, joint_block *block, size_t rows) {
+    const kerf_batch *batch = stage->batch;
     const float substep = batch->substep;
     /* The bodies have been given last substep's spin again. This makes it what the rows give as they now lie. */
     block_bodies bodies = gather_ends(batch, block);
@@ -234,33 +123,37 @@ LANES_INLINE void solve_joint_block(const kerf_batch *batch, joint_block *block,
     bodies.angular_b.v = lanes3_add(bodies.angular_b.v, lanes3_sub(spin_b, block->b.spun));
     block->a.spun = spin_a;
     block->b.spun = spin_b;
+    if (stage->controlled) turn_ends(block, controls_of(block)->torque, &bodies);
 
     lanes speeds[MOST_ROWS];
     measure_rows(block, rows, &bodies, speeds);
     lanes3 swerve = lanes3_sub(swerve_of(batch, &block->b, substep), swerve_of(batch, &block->a, substep));
-    const float push = (float)(kerf_mending_share(batch->dynamics) * KERF_JOINT_PUSH) / substep;
     UNROLLED for (size_t i = 0; i < rows; i++) {
-        lanes stiff = within(block->ERROR(i), block->stiff_error);
-        lanes error = stiff + (float)KERF_JOINT_SLOW_SHARE * (block->ERROR(i) - stiff);
-        speeds[i] += push * within(error, lanes_splat((float)KERF_JOINT_MAX_ERROR));
+        speeds[i] += mending_speed(batch, block, block->ERROR(i));
         if (i < POINT_ROWS) speeds[i] += part_of(swerve, i) * (0.5F * substep);
     }
+    if (stage->controlled) solve_controls(batch, block, rows, true, speeds, &bodies);
     hold_rows(batch, block, rows, speeds, (float)KERF_JOINT_KEEP, &bodies);
 }
 
-LANES_INLINE void warm_joints(const kerf_batch *batch, joint_block *block, size_t rows) {
+LANES_INLINE void warm_joints(const kerf_joint_stage *stage, joint_block *block, size_t rows) {
+    const kerf_batch *batch = stage->batch;
     block_bodies bodies = gather_ends(batch, block);
+    if (stage->controlled) turn_ends(block, controls_of(block)->torque, &bodies);
     push_ends(batch, block, rows, impulses_of(block, rows).of, &bodies);
 }
 
-LANES_INLINE void relax_joint_block(const kerf_batch *batch, joint_block *block, size_t rows) {
+LANES_INLINE void relax_joint_block(const kerf_joint_stage *stage, joint_block *block, size_t rows) {
+    const kerf_batch *batch = stage->batch;
     block_bodies bodies = gather_ends(batch, block);
     lanes speeds[MOST_ROWS];
     measure_rows(block, rows, &bodies, speeds);
+    if (stage->controlled) solve_controls(batch, block, rows, false, speeds, &bodies);
     hold_rows(batch, block, rows, speeds, 1, &bodies);
     block->pulled = lanes3_add(block->pulled, pull_of(impulses_of(block, rows).of));
     if (rows > POINT_ROWS)
         block->twisted = lanes3_add(block->twisted, twist_of(block, rows, impulses_of(block, rows).of));
+    if (stage->controlled) block->twisted = lanes3_add(block->twisted, controls_of(block)->torque);
 }
 
 LANES_INLINE kerf_joint *joint_of(const kerf_joint_stage *stage, size_t i) {
@@ -290,13 +183,14 @@ static void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
 static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_block *block) {
     const kerf_batch *batch = stage->batch;
     const size_t rows = stage->rows;
-    float *seeds[LANE_COUNT];
+    float *seeds[LANE_COUNT], *control_seeds[LANE_COUNT];
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT; lane++, i++) {
         if (i + JOINTS_AHEAD < stage->count)
             __builtin_prefetch(&batch->plan->seeds[stage->entries[i + JOINTS_AHEAD].index]);
         bool filled = i < stage->count;
         kerf_joint_seed *seed = &batch->plan->seeds[stage->entries[filled ? i : index * LANE_COUNT].index];
         seeds[lane] = (float *)seed;
+        control_seeds[lane] = (float *)&batch->plan->control_seeds[seed - batch->plan->seeds];
         size_t rest = stage->first_rest + (filled ? 1 + i : 0);
         bind_end(batch, &block->a, lane, filled ? seed->a : KERF_NONE, rest);
         bind_end(batch, &block->b, lane, filled ? seed->b : KERF_NONE, rest);
@@ -307,7 +201,8 @@ static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_
     block->stiff_error = (float)KERF_JOINT_STIFF_ERROR + arm_a.w * (float)kerf_joint_stretchiness(batch);
     block->first_gap = lanes_gather(seeds, SEED(gap)).v;
     block->pulled = lanes3_splat(0, 0, 0);
-    if (rows > POINT_ROWS) block->twisted = block->pulled;
+    if (rows > POINT_ROWS || stage->controlled) block->twisted = block->pulled;
+    if (stage->controlled) load_controls(controls_of(block), control_seeds, batch->substep);
     size_t frame_rows = rows == KERF_PLAIN_HINGE ? 3 : rows == KERF_PLAIN_WELD;
     for (size_t k = 0; k < frame_rows; k++) block->frame[k] = lanes_gather(seeds, SEED(frame) + 4 * k);
     for (size_t first = 0; first < rows; first += 3) {
@@ -321,7 +216,7 @@ LANES_INLINE lanes4 force_row(lanes3 impulse, float rate) {
 }
 
 static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
-    const joint_block *block = (const joint_block *)(void *)joint_block_bytes(stage, index);
+    joint_block *block = (joint_block *)(void *)joint_block_bytes(stage, index);
     const float rate = 1 / stage->batch->substep, tick_rate = (float)(1 / stage->batch->dynamics->tick_time);
     kerf_joint_yield yields[LANE_COUNT];
     float *out[LANE_COUNT];
@@ -330,12 +225,17 @@ static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
         lanes3 impulse = {block->IMPULSE(first), block->IMPULSE(first + 1), block->IMPULSE(first + 2)};
         lanes_scatter(out, YIELD(forces) + first / 3 * 4, force_row(impulse, rate));
     }
+    for (size_t first = 0; stage->controlled && first < CONTROL_ROWS; first += 3) {
+        const control_row *rows = &controls_of(block)->rows[first];
+        lanes3 impulse = {rows[0].impulse, rows[1].impulse, rows[2].impulse};
+        lanes_scatter(out, YIELD(controls) + first / 3 * 4, force_row(impulse, rate));
+    }
     lanes_scatter(out, YIELD(force), force_row(block->pulled, tick_rate));
     lanes_scatter(out, YIELD(torque),
-                  force_row(stage->rows > POINT_ROWS ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
+                  force_row(stage->rows > POINT_ROWS || stage->controlled ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
         if (i + JOINTS_AHEAD < stage->count) kerf_prefetch(&joint_of(stage, i + JOINTS_AHEAD)->force, 128);
-        kerf_plain_joint_store(stage->batch, joint_of(stage, i), &yields[lane]);
+        kerf_plain_joint_store(stage->batch, joint_of(stage, i), stage->controlled, &yields[lane]);
     }
 }
 

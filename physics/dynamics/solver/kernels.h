@@ -5,6 +5,8 @@
 #include "base/pool.h"
 #include "kerf/world.h"
 
+struct kerf_joint_stage;
+
 /* One pass, over a stage's blocks. */
 typedef struct kerf_pass_kernels {
     kerf_task *joints, *contacts;
@@ -14,7 +16,7 @@ typedef struct kerf_kernels {
     kerf_simd simd;
     size_t width;      /* contacts or joints in a block */
     size_t block_size; /* bytes */
-    size_t (*joint_block_size)(size_t rows);
+    size_t (*joint_block_size)(const struct kerf_joint_stage *stage);
 
     /* Over a batch's groups of KERF_BODY_GROUP bodies. */
     kerf_task *integrate_velocities, *find_off_course, *integrate_positions;

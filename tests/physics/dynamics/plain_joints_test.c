@@ -9,6 +9,14 @@ enum { CHAINS = 19 /* more than the widest lanes, and no multiple of any */, LIN
 
 static const kerf_joint_type plain_types[] = {KERF_JOINT_BALL, KERF_JOINT_HINGE, KERF_JOINT_FIXED};
 
+/* A bit each for limits, a cone and a motor. */
+static kerf_joint_def controlled(kerf_joint_def def, unsigned controls) {
+    if (controls & 1) def = limited(def, -0.05, 0.1);
+    if (controls & 2 && def.type == KERF_JOINT_BALL) def.cone = 0.2;
+    if (controls & 4) def.motor = (kerf_motor){.speed = 0.5, .max_force = 2};
+    return def;
+}
+
 /* Each hangs from the world or from a static body. Bodies and joints take turns at the ids. */
 static kerf_world *swinging_chains(kerf_execution execution) {
     random_stream random = {.seed = 5};
@@ -23,8 +31,8 @@ static kerf_world *swinging_chains(kerf_execution execution) {
             def.rotation = random_rotation(&random);
             def.mass = random_between(&random, 1, 3);
             kerf_id id = add(world, def);
-            join(world, joint_at(plain_types[(chain + link) % 3], above, id, vec3(1000 + link, 0, 5 * chain),
-                                 random_direction(&random)));
+            kerf_joint_def joint = joint_at(plain_types[(chain + link) % 3], above, id, vec3(1000 + link, 0, 5 * chain), random_direction(&random));
+            join(world, joint.type == KERF_JOINT_FIXED ? joint : controlled(joint, (unsigned)(chain / 3 + link) % 8));
             above = id;
         }
     }
@@ -55,7 +63,8 @@ TEST(both_solvers_move_a_chain_alike_and_report_the_same) {
         kerf_joint_state one = joint_state(lanes, body + 1), other = joint_state(general, body + 1);
         assert_near(one.coordinate, other.coordinate, 2e-3);
         assert_vec3_near(one.force, other.force, 0.5);
-        assert_vec3_near(one.torque, other.torque, 0.5);
+        /* The general solver counts what the force turns by in a substep as torque. */
+        assert_vec3_near(one.torque, other.torque, 0.1 + 0.02 * vec3_length(one.force));
     }
     kerf_world_destroy(lanes);
     kerf_world_destroy(general);

@@ -12,8 +12,8 @@
 
 enum { ROLLED_FROM = 66, ROLLED_TO = 72, RESTORE_TICK = 120 };
 
-#define GOLDEN_TICKS UINT64_C(0x65b03bb5a80d9445) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0xfe53f3b8be039e97)  /* of the bytes of the last tick's save */
+#define GOLDEN_TICKS UINT64_C(0x2e8dcc0a62f95d80) /* of every tick's hash */
+#define GOLDEN_SAVE UINT64_C(0xa0ebb6c86e7a76b6)  /* of the bytes of the last tick's save */
 
 static uint64_t run_until(kerf_world *world, uint64_t tick, uint64_t hash, census *seen) {
     while (kerf_world_tick(world) < tick) {

@@ -34,6 +34,9 @@ static void measure_radii(kerf_body *body) {
     body->form = shape->convex_count > 1 ? KERF_MANY_CONVEXES : shape->convex_count ? KERF_ONE_CONVEX : KERF_LEVEL;
     body->convex = shape->convex_count ? shape->convexes : NULL;
     body->hull = body->convex ? body->convex->hull : NULL;
+    bool bounded =
+        body->form == KERF_ONE_CONVEX && (!body->hull || body->hull->vertex_count <= KERF_MAX_HULL_VERTICES / 2);
+    body->shortfall = bounded ? shape->shortfall : -1;
     body->radius = (float)radius;
     body->spin_radius = ball ? 0 : body->radius;
     body->give = (float)(0.5 * thinnest);
@@ -117,11 +120,11 @@ kerf_bounds kerf_body_bounds(const kerf_body *body, const kerf_course *course, d
     if (body->spin_radius == 0) return bounds_swept(ball, vec3_scale(course->velocity, time));
     mat3 turn = mat3_from_quat(course->rotation);
     kerf_vec3 origin = vec3_sub(course->center, mat3_apply(&turn, body->local_center));
-    kerf_bounds turned = body->form == KERF_ONE_CONVEX ? kerf_turned_convex_bounds(body->convex, &turn, origin)
-                                                       : bounds_placed(body->shape->bounds, &turn, origin);
+    kerf_bounds turned = body->shortfall >= 0 ? kerf_turned_convex_bounds(body->convex, &turn, origin)
+                                              : bounds_placed(body->shape->bounds, &turn, origin);
     turned = bounds_grown(turned, vec3_length(course->spin) * time * body->spin_radius);
     kerf_bounds both = {vec3_max(turned.low, ball.low), vec3_min(turned.high, ball.high)};
-    return bounds_swept(both, vec3_scale(course->velocity, time));
+    return bounds_swept(bounds_grown(both, real_max(body->shortfall, 0)), vec3_scale(course->velocity, time));
 }
 
 bool kerf_bodies_collide(const kerf_body *a, const kerf_body *b) {

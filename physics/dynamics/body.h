@@ -44,6 +44,7 @@ typedef struct kerf_body {
     kerf_shape *shape;
     const kerf_convex *convex; /* the shape's first, or NULL */
     const kerf_hull *hull;     /* that one's, or NULL */
+    double shortfall;          /* how far its surface may stand out of that convex; negative if that is not known */
     kerf_vec3 local_center;    /* in the shape's frame */
     kerf_box box;              /* with room to move: two bodies are a pair while theirs overlap */
     kerf_vec3 position;        /* of the shape's origin */

@@ -142,7 +142,8 @@ static void make_joint_stages(kerf_batch *batch, const kerf_keyed *order, kerf_a
                 (kerf_joint_stage){.batch = batch,
                                    .entries = &order[i],
                                    .rows = order[i].key & KERF_JOINT_KEY_ROWS,
-                                   .controlled = order[i].key & KERF_JOINT_KEY_CONTROLLED, .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
+                                   .controlled = order[i].key & KERF_JOINT_KEY_CONTROLLED,
+                                   .fixed = order[i].key & KERF_JOINT_KEY_FIXED};
         batch->joint_stages[batch->joint_stage_count - 1].count++;
     }
 }

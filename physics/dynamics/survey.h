@@ -12,7 +12,8 @@ enum {
     KERF_KEY_STAGE_SHIFT = 2,
     KERF_KEY_FIXED_SHIFT = 31,
     KERF_KEY_BATCH_SHIFT = 32,
-    /* A joint's: its batch, its stage, and if it is plain, whether it has controls, whether a fixed end, and its rows. */
+    /* A joint's: its batch, its stage, and if it is plain, whether it has controls, whether a fixed end, and its rows.
+     */
     KERF_JOINT_KEY_ROWS = 7,
     KERF_JOINT_KEY_FIXED = 8,
     KERF_JOINT_KEY_CONTROLLED = 16,
@@ -28,7 +29,7 @@ typedef struct kerf_survey {
     size_t joint_count;
     struct kerf_joint_seed *seeds; /* of the plain ones, by their indices */
     struct kerf_control_seed *control_seeds;
-    uint32_t *parents;             /* the bodies' sets */
+    uint32_t *parents; /* the bodies' sets */
     float *loads;
     bool *watched; /* it is in a fast pair */
 } kerf_survey;

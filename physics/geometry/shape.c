@@ -71,6 +71,7 @@ static void add_convex(kerf_shape *shape, uint32_t part, kerf_convex convex, con
     if (cell && turned) convex.hull = kerf_hull_turned(convex.hull, pose.rotation);
     kerf_bounds bounds = cell && !turned ? moved(cell->hull_bounds, pose.position) : kerf_convex_bounds(&convex);
     shape->bounds = bounds_union(shape->bounds, bounds);
+    if (cell) shape->shortfall = real_max(shape->shortfall, cell->tolerance);
     convex_bounds[shape->convex_count] = bounds;
     shape->convexes[shape->convex_count++] = convex;
 }

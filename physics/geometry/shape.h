@@ -42,6 +42,7 @@ struct kerf_shape {
     uint64_t hash;      /* of all that kerf_shape_write writes: shapes with equal hashes can stand for each other */
     double volume;      /* 0 for an open level */
     kerf_bounds bounds; /* holds the surface and the convexes */
+    double shortfall;   /* how far the surface may stand out of the convexes, but for hulls that ran out of vertices */
 
     kerf_part *parts; /* at least one */
     size_t part_count;

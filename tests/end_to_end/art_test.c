@@ -86,11 +86,16 @@ TEST(a_replay_exports_what_the_run_did_without_the_models_file) {
     assert_contains(ran.err, "bodies[0].shape: crate.obj was repaired (holes patched: 1)");
     assert_contains(ran.out, "[0.25,0.5]");
     assert_int_equal(unlink(scratch_path("crate.obj")), 0);
-    for (int from_keyframe = 0; from_keyframe < 2; from_keyframe++) {
-        program_run(KERF("replay", recording, "--from", from_keyframe ? "600" : "0", "--quiet", "--export", replay), 0);
-        assert_same_files(run, replay);
-        assert_int_equal(unlink(replay), 0);
-    }
+    program_run(KERF("replay", recording, "--quiet", "--export", replay), 0);
+    assert_same_files(run, replay);
+
+    /* From a keyframe the animation is shorter, and the pieces come out of the save. */
+    enum { JSON_START = 20 };
+    size_t size;
+    program_run(KERF("replay", recording, "--from", "600", "--quiet", "--export", replay), 0);
+    const char *description = scratch_read(replay, &size) + JSON_START;
+    assert_contains(description, "TEXCOORD_0");
+    assert_contains(description, "oak");
 }
 
 TEST(an_export_that_cant_be_written_is_refused_before_the_run) {

@@ -46,7 +46,8 @@ static vec3f three_forces(const kerf_joint *joint, int first) {
     return vec3_narrow(vec3(joint->forces[first], joint->forces[first + 1], joint->forces[first + 2]));
 }
 
-void kerf_plain_controls_load(const kerf_joint *joint, const kerf_body *a, const kerf_body *b, kerf_control_seed *seed) {
+void kerf_plain_controls_load(const kerf_joint *joint, const kerf_body *a, const kerf_body *b,
+                              kerf_control_seed *seed) {
     const double out_of_reach = 1e6;
     bool ball = joint->type == KERF_JOINT_BALL;
     double cone = ball && joint->cone > 0 ? joint->cone : out_of_reach;
@@ -78,7 +79,8 @@ static void follow_twist(const kerf_batch *batch, kerf_joint *joint) {
     joint->coordinate = fabs(coordinate) < KERF_MAX_FORCE ? coordinate : 0;
 }
 
-void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, bool controlled, const kerf_joint_yield *yield) {
+void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, bool controlled,
+                            const kerf_joint_yield *yield) {
     joint->force = get_row(yield->force);
     joint->torque = get_row(yield->torque);
     for (size_t k = 0; k < 3; k++) joint->forces[KERF_FORCE_LINEAR + k] = yield->forces[0][k];

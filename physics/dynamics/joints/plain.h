@@ -1,5 +1,5 @@
-/* Plain joints: balls, hinges and welds with no spring. Chains, buildings and ragdolls have them by the thousand, so they
- * are solved in lanes (solver/joint_lanes.h). This is their way in and out. */
+/* Plain joints: balls, hinges and welds with no spring. Chains, buildings and ragdolls have them by the thousand, so
+ * they are solved in lanes (solver/joint_lanes.h). This is their way in and out. */
 #ifndef KERF_DYNAMICS_JOINTS_PLAIN_H
 #define KERF_DYNAMICS_JOINTS_PLAIN_H
 
@@ -37,7 +37,7 @@ typedef struct kerf_control_seed {
 /* A plain joint at the end of a tick. */
 typedef struct kerf_joint_yield {
     float forces[2][4];
-    float controls[2][4]; /* the forces of its motor, and of its limits */
+    float controls[2][4];      /* the forces of its motor, and of its limits */
     float force[4], torque[4]; /* on b, over the tick */
 } kerf_joint_yield;
 
@@ -55,7 +55,8 @@ static inline uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf
     static const uint8_t rows[KERF_JOINT_GRAB + 1] = {[KERF_JOINT_BALL] = KERF_PLAIN_BALL,
                                                       [KERF_JOINT_HINGE] = KERF_PLAIN_HINGE,
                                                       [KERF_JOINT_FIXED] = KERF_PLAIN_WELD};
-    if (kerf_spring_acts(&joint->spring) || (joint->type == KERF_JOINT_FIXED && kerf_joint_is_controlled(joint))) return 0;
+    if (kerf_spring_acts(&joint->spring) || (joint->type == KERF_JOINT_FIXED && kerf_joint_is_controlled(joint)))
+        return 0;
     if (joint->limited && fabs(joint->coordinate) > KERF_PLAIN_ANGLE) return 0;
     return kerf_is_plain_end(a, &joint->a) && kerf_is_plain_end(b, &joint->b) ? rows[joint->type] : 0;
 }

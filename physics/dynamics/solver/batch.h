@@ -88,7 +88,7 @@ typedef struct kerf_joint_stage {
     const kerf_keyed *entries; /* their indices */
     size_t count;
     uint32_t rows;                  /* of plain joints; 0 for the others */
-    bool controlled; /* plain ones have limits or motors */
+    bool controlled;                /* plain ones have limits or motors */
     struct kerf_joint_work *joints; /* the others' */
     /* For plain joints, as in a kerf_stage. */
     bool fixed;

@@ -126,7 +126,8 @@ LANES_INLINE lanes within(lanes x, lanes limit) { return lanes_max(lanes_min(x, 
 LANES_INLINE lanes mending_speed(const kerf_batch *batch, const joint_block *block, lanes error) {
     const float push = (float)(kerf_mending_share(batch->dynamics) * KERF_JOINT_PUSH) / batch->substep;
     lanes stiff = within(error, block->stiff_error);
-    return push * within(stiff + (float)KERF_JOINT_SLOW_SHARE * (error - stiff), lanes_splat((float)KERF_JOINT_MAX_ERROR));
+    return push *
+           within(stiff + (float)KERF_JOINT_SLOW_SHARE * (error - stiff), lanes_splat((float)KERF_JOINT_MAX_ERROR));
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* The limits and motors of balls and hinges, in lanes. Each turns the bodies about some axis, so all that they need of the
- * equalities is how the bodies answer a torque while those hold. Part of kernels.c. */
+/* The limits and motors of balls and hinges, in lanes. Each turns the bodies about some axis, so all that they need of
+ * the equalities is how the bodies answer a torque while those hold. Part of kernels.c. */
 #ifndef KERF_DYNAMICS_SOLVER_JOINT_CONTROLS_H
 #define KERF_DYNAMICS_SOLVER_JOINT_CONTROLS_H
 
@@ -24,7 +24,7 @@ typedef struct control_block {
     lanes twist;
     lanes3 couplings[MOST_ROWS]; /* each equality's speed for a unit torque about each of the world's axes */
     lanes3 reactions[MOST_ROWS]; /* its impulse that takes that away again, negated */
-    lanes3 torque;                      /* of all the rows */
+    lanes3 torque;               /* of all the rows */
     control_row rows[CONTROL_ROWS];
 } control_block;
 
@@ -57,10 +57,13 @@ static void aim_controls(control_block *controls, bool hinge, lanes4 turn_a, lan
     rows[1].axis = rows[2].axis = rows[CONE_ROW].axis = lanes3_splat(0, 0, 0);
     rows[CONE_ROW].error = controls->cone;
     if (!hinge) {
-        for (size_t k = 0; k < MOTOR_ROWS; k++) rows[k].axis = lanes4_rotate(frame_b, lanes3_splat(k == 0, k == 1, k == 2));
+        for (size_t k = 0; k < MOTOR_ROWS; k++)
+            rows[k].axis = lanes4_rotate(frame_b, lanes3_splat(k == 0, k == 1, k == 2));
         lanes3 axis_b = rows[0].axis, back = lanes3_cross(axis_b, axis_a);
-        rows[LOW_ROW].axis = lanes3_scale(lanes3_add(axis_a, axis_b), 1 / lanes_max(1 + lanes3_dot(axis_a, axis_b), lanes_splat(0.1F)));
-        rows[CONE_ROW].axis = lanes3_scale(back, 1 / lanes_max(lanes_sqrt(lanes3_dot(back, back)), lanes_splat(1e-15F)));
+        rows[LOW_ROW].axis =
+            lanes3_scale(lanes3_add(axis_a, axis_b), 1 / lanes_max(1 + lanes3_dot(axis_a, axis_b), lanes_splat(0.1F)));
+        rows[CONE_ROW].axis =
+            lanes3_scale(back, 1 / lanes_max(lanes_sqrt(lanes3_dot(back, back)), lanes_splat(1e-15F)));
         rows[CONE_ROW].error -= doubled_angle(lanes_sqrt(relative.v.y * relative.v.y + relative.v.z * relative.v.z),
                                               lanes_sqrt(relative.v.x * relative.v.x + relative.w * relative.w));
     }
@@ -72,18 +75,22 @@ static void aim_controls(control_block *controls, bool hinge, lanes4 turn_a, lan
 static void find_reactions(const joint_block *block, control_block *controls, size_t equalities) {
     lanes3 *reactions = controls->reactions;
     for (size_t i = 0; i < equalities; i++) {
-        reactions[i] = controls->couplings[i] = lanes3_add(turn_from_row(block, &block->a, i), turn_from_row(block, &block->b, i));
-        for (size_t e = 0; e < i; e++) reactions[i] = lanes3_add_scaled(reactions[i], reactions[e], -block->FACTOR(i, e));
+        reactions[i] = controls->couplings[i] =
+            lanes3_add(turn_from_row(block, &block->a, i), turn_from_row(block, &block->b, i));
+        for (size_t e = 0; e < i; e++)
+            reactions[i] = lanes3_add_scaled(reactions[i], reactions[e], -block->FACTOR(i, e));
     }
     for (size_t e = equalities; e--;) {
         reactions[e] = lanes3_scale(reactions[e], block->FACTOR(e, e));
-        for (size_t i = e + 1; i < equalities; i++) reactions[e] = lanes3_add_scaled(reactions[e], reactions[i], -block->FACTOR(i, e));
+        for (size_t i = e + 1; i < equalities; i++)
+            reactions[e] = lanes3_add_scaled(reactions[e], reactions[i], -block->FACTOR(i, e));
     }
 }
 
 LANES_INLINE lanes3 torque_of(const control_block *controls) {
     lanes3 sum = lanes3_splat(0, 0, 0);
-    for (size_t i = 0; i < CONTROL_ROWS; i++) sum = lanes3_add_scaled(sum, controls->rows[i].axis, controls->rows[i].impulse);
+    for (size_t i = 0; i < CONTROL_ROWS; i++)
+        sum = lanes3_add_scaled(sum, controls->rows[i].axis, controls->rows[i].impulse);
     return sum;
 }
 
@@ -120,7 +127,8 @@ LANES_INLINE void solve_motor(control_block *controls, lanes3 *spin) {
         square += row->impulse * row->impulse;
     }
     lanes share = most / lanes_max(lanes_max(lanes_sqrt(square), most), lanes_splat(1e-30F));
-    for (control_row *row = controls->rows; row < controls->rows + MOTOR_ROWS; row++) set_control(row, row->impulse * share, spin);
+    for (control_row *row = controls->rows; row < controls->rows + MOTOR_ROWS; row++)
+        set_control(row, row->impulse * share, spin);
 }
 
 /* Gives the bodies a torque, and no reaction to it. */
@@ -130,7 +138,8 @@ static void turn_ends(joint_block *block, lanes3 torque, block_bodies *bodies) {
 
 /* Solves them as if the equalities, whose speeds these are, held. Only an equality's own share is soft, and not its
  * reaction to these rows, so the speeds are changed by as much more as the pass will forget. */
-static void solve_controls(const kerf_batch *batch, joint_block *block, size_t equalities, bool soft, lanes *speeds, block_bodies *bodies) {
+static void solve_controls(const kerf_batch *batch, joint_block *block, size_t equalities, bool soft, lanes *speeds,
+                           block_bodies *bodies) {
     const lanes zero = lanes_splat(0), one = lanes_splat(1);
     const float keep = soft ? (float)KERF_JOINT_KEEP : 1;
     control_block *controls = controls_of(block);
@@ -140,7 +149,8 @@ static void solve_controls(const kerf_batch *batch, joint_block *block, size_t e
         solve_motor(controls, &spin);
         for (control_row *row = controls->rows + LOW_ROW; row < controls->rows + CONTROL_ROWS; row++) {
             lanes_mask open = lanes_less(zero, row->error);
-            lanes bias = lanes_select(open, row->error * (1 / batch->substep), soft ? mending_speed(batch, block, row->error) : zero);
+            lanes bias = lanes_select(open, row->error * (1 / batch->substep),
+                                      soft ? mending_speed(batch, block, row->error) : zero);
             lanes impulse = row->impulse - (lanes3_dot(row->axis, spin) + bias) * row->mass;
             impulse *= lanes_select(lanes_less(zero, row->mass), lanes_select(open, one, lanes_splat(keep)), zero);
             set_control(row, lanes_max(impulse, zero), &spin);
@@ -156,7 +166,8 @@ static void load_controls(control_block *controls, float *const *seeds, float su
     controls->frame_a = lanes_gather(seeds, CONTROL_SEED(frame_a));
     controls->frame_b = lanes_gather(seeds, CONTROL_SEED(frame_b));
     lanes4 limits = lanes_gather(seeds, CONTROL_SEED(low));
-    lanes4 motor = lanes_gather(seeds, CONTROL_SEED(motor_forces)), stops = lanes_gather(seeds, CONTROL_SEED(limit_forces));
+    lanes4 motor = lanes_gather(seeds, CONTROL_SEED(motor_forces)),
+           stops = lanes_gather(seeds, CONTROL_SEED(limit_forces));
     controls->low = limits.v.x;
     controls->high = limits.v.y;
     controls->cone = limits.v.z;

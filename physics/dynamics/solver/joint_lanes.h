@@ -19,14 +19,13 @@ LANES_INLINE char *joint_block_bytes(const kerf_joint_stage *stage, size_t index
 
 /* Also asks for the next one. */
 static inline joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index) {
-    if (index + 1 < stage->block_count)
-        kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage));
+    if (index + 1 < stage->block_count) kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage));
     return (joint_block *)(void *)joint_block_bytes(stage, index);
 }
 
 #define WITH_CONSTANT_ROWS(function, stage, block)                                                                     \
-    ((stage)->rows == KERF_PLAIN_BALL    ? function(stage, block, KERF_PLAIN_BALL)                            \
-     : (stage)->rows == KERF_PLAIN_HINGE ? function(stage, block, KERF_PLAIN_HINGE)                           \
+    ((stage)->rows == KERF_PLAIN_BALL    ? function(stage, block, KERF_PLAIN_BALL)                                     \
+     : (stage)->rows == KERF_PLAIN_HINGE ? function(stage, block, KERF_PLAIN_HINGE)                                    \
                                          : function(stage, block, KERF_PLAIN_WELD))
 
 /* Lays the rows out for where the bodies now are. */
@@ -231,8 +230,9 @@ static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
         lanes_scatter(out, YIELD(controls) + first / 3 * 4, force_row(impulse, rate));
     }
     lanes_scatter(out, YIELD(force), force_row(block->pulled, tick_rate));
-    lanes_scatter(out, YIELD(torque),
-                  force_row(stage->rows > POINT_ROWS || stage->controlled ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
+    lanes_scatter(
+        out, YIELD(torque),
+        force_row(stage->rows > POINT_ROWS || stage->controlled ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
         if (i + JOINTS_AHEAD < stage->count) kerf_prefetch(&joint_of(stage, i + JOINTS_AHEAD)->force, 128);
         kerf_plain_joint_store(stage->batch, joint_of(stage, i), stage->controlled, &yields[lane]);

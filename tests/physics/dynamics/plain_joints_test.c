@@ -31,7 +31,8 @@ static kerf_world *swinging_chains(kerf_execution execution) {
             def.rotation = random_rotation(&random);
             def.mass = random_between(&random, 1, 3);
             kerf_id id = add(world, def);
-            kerf_joint_def joint = joint_at(plain_types[(chain + link) % 3], above, id, vec3(1000 + link, 0, 5 * chain), random_direction(&random));
+            kerf_joint_def joint = joint_at(plain_types[(chain + link) % 3], above, id, vec3(1000 + link, 0, 5 * chain),
+                                            random_direction(&random));
             join(world, joint.type == KERF_JOINT_FIXED ? joint : controlled(joint, (unsigned)(chain / 3 + link) % 8));
             above = id;
         }

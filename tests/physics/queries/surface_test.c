@@ -1,6 +1,7 @@
 /* Rays and balls against the true surface, compared with distances measured triangle by triangle. */
 #include "base/pool.h"
 #include "queries/ball.h"
+#include "queries/nearby.h"
 #include "queries/ray.h"
 #include "support/check.h"
 #include "support/meshes.h"
@@ -78,6 +79,22 @@ static void cast_rays(void *context, size_t first, size_t end, uint32_t worker) 
     }
 }
 
+TEST(a_bodys_bounds_hold_a_peak_that_is_too_low_for_its_hull) {
+    const double peak = 5e-4;
+    const kerf_vec3 vertices[] = {{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0.3, -1, 0.3}, {0.3, peak, 0.3}};
+    static const uint32_t triangles[] = {0, 1, 4, 1, 2, 4, 2, 0, 4, 1, 0, 3, 2, 1, 3, 0, 2, 3};
+    kerf_shape *shape = NULL;
+    assert_ok(kerf_shape_mesh(
+        &(kerf_mesh_def){.vertices = vertices, .vertex_count = 5, .triangles = triangles, .triangle_count = 6}, &shape,
+        NULL));
+    kerf_world *world = world_in_space();
+    add(world, body_at(shape, 0, 0, 0));
+    const kerf_body *body = world->dynamics.bodies.items;
+    assert_int_equal(body->hull->vertex_count, 4);
+    assert_between(kerf_standing_bounds(body).high.y, peak, 0.01);
+    kerf_world_destroy(world);
+}
+
 TEST(threads_can_query_one_world_at_once) {
     kerf_world *world = world_in_space();
     for (int i = 0; i < 20; i++) {
@@ -96,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_stops_where_it_first_comes_within_its_radius),
         cmocka_unit_test(a_ray_leaves_a_solid_where_the_opposite_one_enters),
+        cmocka_unit_test(a_bodys_bounds_hold_a_peak_that_is_too_low_for_its_hull),
         cmocka_unit_test(threads_can_query_one_world_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -194,7 +194,8 @@ TEST(probes_agree_with_a_search_of_every_triangle) {
             const uint32_t *at = cloth->triangles.items[k].particles;
             kerf_triangle triangle = {kerf_particle_place(cloth, at[0]), kerf_particle_place(cloth, at[1]),
                                       kerf_particle_place(cloth, at[2])};
-            kerf_vec3 places[3] = {triangle.a, triangle.b, triangle.c}, normal = vec3_normalize(triangle_normal(triangle));
+            kerf_vec3 places[3] = {triangle.a, triangle.b, triangle.c},
+                      normal = vec3_normalize(triangle_normal(triangle));
             least = real_min(least, vec3_distance(from, kerf_triangle_nearest(places, normal, from)));
         }
         assert_true(kerf_soft_nearest(cloth, from, 10, &nearest));

@@ -155,6 +155,17 @@ static void take_up_source(painter *p, const kerf_source *source) {
     p->facet_uvs = kerf_facet_uvs(source->primitive, &p->model, &p->scratch);
 }
 
+/* About as much as the mesh will take, so that the lists seldom grow. */
+static void make_room(painter *p, const kerf_mesh *mesh) {
+    size_t triangles = p->sources.count + mesh->triangle_count, vertices = p->vertices.count + 3 * mesh->vertex_count;
+    kerf_array_reserve(p->sources, triangles);
+    kerf_array_reserve(p->triangles, 3 * triangles);
+    kerf_array_reserve(p->barycentrics, 3 * triangles);
+    kerf_array_reserve(p->vertices, vertices);
+    kerf_array_reserve(p->older, vertices);
+    kerf_array_reserve(p->uvs, 2 * vertices);
+}
+
 static void add_part(painter *p, const kerf_shape *shape, const kerf_part *part) {
     kerf_arena_reset(&p->scratch);
     p->part = part;
@@ -166,6 +177,7 @@ static void add_part(painter *p, const kerf_shape *shape, const kerf_part *part)
         kerf_mesh mesh = shape->level ? kerf_level_mesh(shape->level) : kerf_solid_mesh(part->solids[i], &p->scratch);
         canvases[i] = (canvas){mesh, KERF_ARENA_NEW(&p->scratch, uint32_t, mesh.vertex_count)};
         memset(canvases[i].newest, 0xff, mesh.vertex_count * sizeof(uint32_t));
+        make_room(p, &mesh);
         add_outside(p, &canvases[i]);
     }
     end_group(p, (kerf_drawing_group){.uvs_from_top = part->source && part->source->uvs_from_top});

@@ -149,6 +149,7 @@ bool kerf_closest_find(const kerf_collider *a, const kerf_collider *b, kerf_vec3
 
         const simplex *old = span;
         span = &spans[old == spans];
+        span->count = 0;
         span->square = old->square;
         if (old->count == 1) keep_edge(span, &next, &old->corners[0]);
         if (old->count == 2) keep_triangle(span, &next, &old->corners[0], &old->corners[1]);

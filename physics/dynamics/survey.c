@@ -76,7 +76,7 @@ static tie read_pair(surveyor *s, uint32_t index, size_t *at) {
 
 static void read_chunk_of_pairs(surveyor *s, size_t first, size_t end) {
     kerf_pair *pairs = s->dynamics->pairs.items;
-    uint32_t tied[CHUNK];
+    uint32_t tied[CHUNK] = {0};
     size_t count = 0, contacts = 0;
     for (size_t i = first; i < end; i++) {
         tied[count] = (uint32_t)i;

@@ -169,9 +169,8 @@ static bool lies_past(const kerf_span *span, uint32_t tag, uint64_t key) {
     return series && series->items[0].offset < kerf_span_start(span) && series->items[0].key > key;
 }
 
-/* The last span that does not lie past the key, by bisection. NULL if the way there is damaged. */
+/* For a tail that lies past the key: the last span that does not, by bisection. NULL if the way there is damaged. */
 static const kerf_span *find_span(kerf_chunk_reader *reader, uint32_t tag, uint64_t key) {
-    if (!lies_past(&reader->tail, tag, key)) return &reader->tail;
     kerf_span past = reader->tail; /* for its links alone */
     uint64_t early = 0;
     for (uint32_t i = 0; i < past.link_count;) {
@@ -191,8 +190,9 @@ static const kerf_span *find_span(kerf_chunk_reader *reader, uint32_t tag, uint6
 
 kerf_neighbours kerf_chunk_find(kerf_chunk_reader *reader, uint32_t tag, uint64_t key) {
     if (key > KERF_MAX_CHUNK_KEY) key = KERF_MAX_CHUNK_KEY;
-    const kerf_span *span = find_span(reader, tag, key);
-    if (!span) { /* the index only saves time, so its loss must cost no more than that */
+    bool earlier = lies_past(&reader->tail, tag, key);
+    const kerf_span *span = earlier ? find_span(reader, tag, key) : &reader->tail;
+    if (earlier && !span) { /* the index only saves time, so its loss must cost no more than that */
         uint64_t last_index = kerf_span_start(&reader->tail);
         walk_from_the_start(reader);
         if (reader->damage.status == KERF_OK) kerf_damaged_at(last_index, "its index is unsound", &reader->damage);

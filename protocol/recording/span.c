@@ -97,5 +97,5 @@ void kerf_span_copy(kerf_span *span, const kerf_span *original) {
 void kerf_span_free(kerf_span *span) {
     for (size_t i = 0; i < span->series.count; i++) kerf_array_free(span->series.items[i]);
     kerf_array_free(span->series);
-    *span = (kerf_span){0};
+    memset(span, 0, sizeof *span);
 }

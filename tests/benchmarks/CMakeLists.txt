@@ -2,13 +2,13 @@ add_executable(kerf_bench growth.c kerf_engine.c load.c main.c manifold_peer.c m
     rollback.c room.c scenes.c server.c steps.c)
 set_target_properties(kerf_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kerf_bench PRIVATE ..)
-target_compile_definitions(kerf_bench PRIVATE _XOPEN_SOURCE=700
+target_compile_definitions(kerf_bench PRIVATE _GNU_SOURCE
     KERF_MANIFOLD_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/manifold.mjs")
 target_link_libraries(kerf_bench PRIVATE kerf_mesh_import kerf_physics_inner kerf_server)
 
 add_dependencies(kerf_bench kerf_program)
 set_source_files_properties(server.c PROPERTIES
-    COMPILE_DEFINITIONS "_GNU_SOURCE;KERF_PROGRAM=\"$<TARGET_FILE:kerf_program>\"")
+    COMPILE_DEFINITIONS "KERF_PROGRAM=\"$<TARGET_FILE:kerf_program>\"")
 
 # Each peer is a library of its own, since it brings its own definitions and instruction sets.
 function(kerf_bench_peer name library)

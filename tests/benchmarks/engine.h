@@ -25,14 +25,14 @@ uint32_t bench_ground_corner(uint32_t index);
 
 typedef struct bench_body {
     bool fixed, hull, ground;
-    bool loose; /* it passes through others that are */
+    bool loose;     /* it passes through others that are */
+    uint32_t weave; /* if it is above 0: the particles along each side of a level cloth, `size.x` wide */
     kerf_vec3 position;
     kerf_quat rotation;                  /* or zeros */
     size_t joined[BENCH_JOINTS];         /* by ball joints, to the bodies this many before it; or 0 */
     kerf_vec3 size;                      /* of a box */
     kerf_vec3 points[BENCH_HULL_POINTS]; /* of a hull */
     double radius;                       /* if it is above 0: of a ball, or of a capsule `size.y` high */
-    uint32_t weave; /* if it is above 0: the particles along each side of a level cloth, `size.x` wide */
 } bench_body;
 
 kerf_quat bench_rotation(const bench_body *body);

@@ -9,8 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
-
 bool manifold_peer_find(manifold_peer *peer) {
     const char *prefix = getenv("KERF_MANIFOLD"), *home = getenv("HOME");
     if (!prefix && !home) return false;

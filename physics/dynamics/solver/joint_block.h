@@ -41,6 +41,8 @@ typedef struct joint_block {
 
 LANES_INLINE lanes part_of(lanes3 v, size_t k) { return k == 0 ? v.x : k == 1 ? v.y : v.z; }
 
+LANES_INLINE lanes3 world_axis(size_t k) { return lanes3_splat((float)(k == 0), (float)(k == 1), (float)(k == 2)); }
+
 /* The arm crossed with one of the world's axes. */
 LANES_INLINE lanes3 lever_of(lanes3 arm, size_t k) {
     const lanes zero = lanes_splat(0);
@@ -79,7 +81,7 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
         lanes4 off = lanes4_multiply(lanes4_multiply(turn_b, block->frame[0]), (lanes4){turn_a.v, -turn_a.w});
         lanes scale = lanes_select(lanes_less(off.w, lanes_splat(0)), lanes_splat(-2), lanes_splat(2));
         UNROLLED for (size_t k = 0; k < 3; k++) {
-            block->axes[k] = lanes3_splat(k == 0, k == 1, k == 2);
+            block->axes[k] = world_axis(k);
             block->ERROR(POINT_ROWS + k) = part_of(off.v, k) * scale;
         }
     }

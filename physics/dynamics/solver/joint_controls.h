@@ -57,8 +57,7 @@ static void aim_controls(control_block *controls, bool hinge, lanes4 turn_a, lan
     rows[1].axis = rows[2].axis = rows[CONE_ROW].axis = lanes3_splat(0, 0, 0);
     rows[CONE_ROW].error = controls->cone;
     if (!hinge) {
-        for (size_t k = 0; k < MOTOR_ROWS; k++)
-            rows[k].axis = lanes4_rotate(frame_b, lanes3_splat(k == 0, k == 1, k == 2));
+        for (size_t k = 0; k < MOTOR_ROWS; k++) rows[k].axis = lanes4_rotate(frame_b, world_axis(k));
         lanes3 axis_b = rows[0].axis, back = lanes3_cross(axis_b, axis_a);
         rows[LOW_ROW].axis =
             lanes3_scale(lanes3_add(axis_a, axis_b), 1 / lanes_max(1 + lanes3_dot(axis_a, axis_b), lanes_splat(0.1F)));

@@ -32,9 +32,12 @@ struct kerf_history {
 
 static const kerf_body *body_in(const kerf_world *world, uint32_t slot) { return &world->dynamics.bodies.items[slot]; }
 
+static bool is_tracked(const struct kerf_history *history, uint32_t slot) {
+    return slot < history->track_of.count && history->track_of.items[slot] != KERF_NONE;
+}
+
 static kerf_track *track_of(const struct kerf_history *history, uint32_t slot) {
-    uint32_t index = slot < history->track_of.count ? history->track_of.items[slot] : KERF_NONE;
-    return index == KERF_NONE ? NULL : &history->tracks.items[index];
+    return is_tracked(history, slot) ? &history->tracks.items[history->track_of.items[slot]] : NULL;
 }
 
 static void add_track(struct kerf_history *history, kerf_track track) {
@@ -53,7 +56,7 @@ static void drop_track(struct kerf_history *history, kerf_track *track) {
 /* ---- Recording ---- */
 
 void kerf_history_watch(kerf_world *world, uint32_t slot) {
-    if (!world->history->window || track_of(world->history, slot)) return;
+    if (!world->history->window || is_tracked(world->history, slot)) return;
     const kerf_body *body = body_in(world, slot);
     kerf_footprint print =
         kerf_footprint_of(pose_apply(kerf_body_pose(body), body->local_center), &body->rotation, KERF_NO_FOOTPRINT);
@@ -64,7 +67,7 @@ void kerf_history_watch(kerf_world *world, uint32_t slot) {
 void kerf_history_watch_awake(kerf_world *world) {
     const kerf_indices *awake = &world->dynamics.awake;
     for (size_t i = 0; world->history->window && i < awake->count; i++)
-        if (!track_of(world->history, awake->items[i])) kerf_history_watch(world, awake->items[i]);
+        if (!is_tracked(world->history, awake->items[i])) kerf_history_watch(world, awake->items[i]);
 }
 
 static bool is_idle(const kerf_world *world, const kerf_body *body) {
@@ -215,7 +218,7 @@ static void stop(kerf_world *world) {
 
 /* Each piece goes on following the same point, from its own origin. */
 static void inherit(kerf_world *world, const kerf_succession *succession) {
-    if (!track_of(world->history, succession->parent)) return;
+    if (!is_tracked(world->history, succession->parent)) return;
     const kerf_track whole = *track_of(world->history, succession->parent);
     for (size_t i = 0; i < succession->piece_count; i++) {
         kerf_track track = whole;

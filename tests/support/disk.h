@@ -1,5 +1,5 @@
 /* A disk that fills up, fails and loses power. Link with kerf_test_disk, which routes the system's calls through here,
- * and include this in one file of the program. Only one thread may write files. */
+ * and include this in one file of the program. Rooms resume on several threads, so the calls take turns. */
 #ifndef KERF_TESTS_DISK_H
 #define KERF_TESTS_DISK_H
 
@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 enum { DISK_FILES = 256 };
@@ -24,6 +25,8 @@ static struct {
         bool named;    /* whether it would leave the file's name */
     } files[DISK_FILES];
 } disk = {.room = SIZE_MAX, .stride = SIZE_MAX};
+
+static pthread_mutex_t disk_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static inline void disk_mend(void) {
     disk.room = SIZE_MAX;
@@ -52,30 +55,35 @@ int __wrap_fsync(int folder);
 
 ssize_t __wrap_write(int file, const void *bytes, size_t size) {
     if (file <= STDERR_FILENO) return __real_write(file, bytes, size);
-    errno = ENOSPC;
-    if (!disk.room) return -1;
+    pthread_mutex_lock(&disk_lock);
+    bool full = !disk.room;
     if (size > disk.stride) size = disk.stride;
     if (size > disk.room) size = disk.room;
     disk.room -= size;
-    return __real_write(file, bytes, size);
+    pthread_mutex_unlock(&disk_lock);
+    errno = ENOSPC;
+    return full ? -1 : __real_write(file, bytes, size);
 }
 
 int __wrap_fdatasync(int file) {
     struct stat facts;
     assert_int_equal(fstat(file, &facts), 0);
+    pthread_mutex_lock(&disk_lock);
     disk.syncs++;
+    if (!disk.sync_problem) disk_file_of(facts.st_ino)->lasting = facts.st_size;
+    pthread_mutex_unlock(&disk_lock);
     errno = disk.sync_problem;
-    if (disk.sync_problem) return -1;
-    disk_file_of(facts.st_ino)->lasting = facts.st_size;
-    return 0;
+    return disk.sync_problem ? -1 : 0;
 }
 
 int __wrap_fsync(int folder) {
     DIR *entries = fdopendir(dup(folder));
     assert_non_null(entries);
     struct stat facts;
+    pthread_mutex_lock(&disk_lock);
     for (const struct dirent *entry; (entry = readdir(entries));)
         if (fstatat(folder, entry->d_name, &facts, 0) == 0) disk_file_of(facts.st_ino)->named = true;
+    pthread_mutex_unlock(&disk_lock);
     return closedir(entries);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-definitions-in-headers) */

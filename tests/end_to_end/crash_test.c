@@ -56,7 +56,7 @@ TEST(a_second_server_in_a_folder_is_warned_of_the_first) {
     session first = session_start(SERVE(empty_scene(), "--record", folder));
     program second = program_start(SERVE(empty_scene(), "--record", folder));
     program_first_line(&second);
-    assert_contains(program_finish(&second, SIGKILL).err, "default.kerf: is being written by another process");
+    assert_contains(program_finish(&second, SIGTERM).err, "default.kerf: is being written by another process");
     session_stop(&first, SIGTERM);
 }
 

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 int kerf_cli_refuse(const char *subject, const kerf_error *error) {
     if (subject)
@@ -15,9 +16,19 @@ int kerf_cli_refuse(const char *subject, const kerf_error *error) {
     return KERF_EXIT_BAD_INPUT;
 }
 
+static void end_at_once(int number) { _exit(128 + number); }
+
+/* The first process of a container gets only the signals that it handles. `serve` takes these over once it listens. */
+static void heed_signals_as_first_process(void) {
+    if (getpid() != 1) return;
+    signal(SIGTERM, end_at_once);
+    signal(SIGINT, end_at_once);
+}
+
 int main(int count, char **arguments) {
     /* A file that reaches its size limit must fail a write, not end the process. */
     signal(SIGXFSZ, SIG_IGN);
+    heed_signals_as_first_process();
     kerf_options options;
     kerf_error error;
     if (kerf_options_read(count - 1, arguments + 1, &options, &error) != KERF_OK) return kerf_cli_refuse(NULL, &error);

@@ -142,11 +142,13 @@ static void log_complaint(int level, const char *line) {
     kerf_log(KERF_LOG_DEBUG, "libwebsockets: %.*s", (int)strcspn(line, "\n"), line);
 }
 
+void kerf_web_take_over_log(void) { lws_set_log_level(LLL_ERR | LLL_WARN, log_complaint); }
+
 kerf_status kerf_web_open(kerf_web *web, uv_loop_t *loop, size_t max_connections, kerf_error *error) {
     static const struct lws_protocols protocols[] = {
         {.name = "kerf", .callback = on_event, .rx_buffer_size = 4096, .tx_packet_size = KERF_WEBSOCKET_FRAGMENT_BYTES},
         {0}};
-    lws_set_log_level(LLL_ERR | LLL_WARN, log_complaint);
+    kerf_web_take_over_log();
     struct lws_context_creation_info settings = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                                  .options = LWS_SERVER_OPTION_LIBUV,
                                                  .foreign_loops = (void *[]){loop},

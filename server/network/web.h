@@ -15,6 +15,8 @@ typedef struct kerf_web {
     kerf_bytes outgoing; /* every connection writes from this */
 } kerf_web;
 
+/* Sends the library's complaints to our log, at the level of debugging. kerf_web_open does so too. */
+void kerf_web_take_over_log(void);
 /* Fill in `site` first. It must not move after this. */
 kerf_status kerf_web_open(kerf_web *web, uv_loop_t *loop, size_t max_connections, kerf_error *error);
 /* Runs the loop until the library has let go of it. Every connection must have been closed. */

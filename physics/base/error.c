@@ -25,6 +25,7 @@ const char *kerf_status_name(kerf_status status) {
     case KERF_UNAUTHORIZED: return "unauthorized";
     case KERF_FORBIDDEN: return "forbidden";
     case KERF_RATE_LIMITED: return "rate_limited";
+    case KERF_UNAVAILABLE: return "unavailable";
     }
     return "unknown";
 }

@@ -8,7 +8,22 @@
 typedef struct refusal {
     uint64_t tick;
     const char *code, *message, *place;
+    const kerf_address *address;
 } refusal;
+
+static const kerf_field node_address[] = {
+    KERF_MEMBER_ROW(TEXT, kerf_address, host, "A name, or an IPv4 or IPv6 address without brackets"),
+    KERF_MEMBER_ROW(U64, kerf_address, port, "For TCP, and for `ws://HOST:PORT/ws`"),
+    KERF_MEMBER_ROW(TEXT, kerf_address, url,
+                    "The `ws://` or `wss://` URL that WebSocket clients use in its place, if any",
+                    .presence = KERF_OPTIONAL),
+};
+
+const kerf_schema kerf_address_schema = {
+    .name = "node address", .size = sizeof(kerf_address), KERF_FIELDS(node_address)};
+
+#define ADDRESS_ROW(object, meaning)                                                                                   \
+    KERF_MEMBER_ROW(OBJECT, object, address, meaning, .presence = KERF_BOXED, .schema = &kerf_address_schema)
 
 static const kerf_field listed_room[] = {
     KERF_MEMBER_ROW(TEXT, kerf_listed_room, room, "Its name"),
@@ -18,6 +33,7 @@ static const kerf_field listed_room[] = {
     KERF_MEMBER_ROW(BOOL, kerf_listed_room, overloaded, "Whether it can't keep its rate"),
     KERF_MEMBER_ROW(U64, kerf_listed_room, clients, "Connected now"),
     KERF_MEMBER_ROW(U64, kerf_listed_room, bodies, "Static ones too"),
+    ADDRESS_ROW(kerf_listed_room, "Of its node, in a [fleet](#many-nodes)"),
 };
 
 const kerf_schema kerf_listed_room_schema = {
@@ -78,6 +94,7 @@ static const kerf_field ok[] = {
                      .schema = &kerf_mark_schema),
     KERF_COUNTED_ROW("clouds", LIST, kerf_ok, clouds, cloud_count, "After `get_clouds`: oldest first",
                      .presence = KERF_OPTIONAL, .schema = &kerf_standing_cloud_schema),
+    ADDRESS_ROW(kerf_ok, "After `create_room` in a [fleet](#many-nodes): of the room's node"),
 };
 
 static const kerf_field welcome[] = {
@@ -99,6 +116,9 @@ static const kerf_field welcome[] = {
     KERF_MEMBER_ROW(U64, kerf_welcome, idle_timeout, "Seconds of silence after which the server hangs up"),
     KERF_MEMBER_ROW(U64, kerf_welcome, resume_timeout, "Seconds after that, or after a drop, for which `resume` works"),
     KERF_MEMBER_ROW(U64, kerf_welcome, max_message_bytes, "Of a request of this client's"),
+    KERF_COUNTED_ROW("nodes", LIST, kerf_welcome, nodes, node_count,
+                     "In a [fleet](#many-nodes): up to 8 others, to try if this one is lost", .presence = KERF_OPTIONAL,
+                     .schema = &kerf_address_schema),
     KERF_MEMBER_ROW(TEXT, kerf_welcome, player, "For a player, as are all below: its name in events",
                     .presence = KERF_OPTIONAL),
     KERF_MEMBER_ROW(TEXT, kerf_welcome, character, "The name of its body, which appears in the next step",
@@ -124,21 +144,23 @@ static const kerf_field heartbeat[] = {
 
 static const kerf_field goodbye[] = {
     KERF_MEMBER_ROW(U64, kerf_goodbye, tick, "The room's"),
-    KERF_MEMBER_ROW(
-        TEXT, kerf_goodbye, reason,
-        "`timed_out`, after which `resume` works; `restarted` (by `load_scene`), after which the client may "
-        "join anew; or `replaced` (by another connection) or `room_closed`, "
-        "after which the client should not try"),
+    KERF_MEMBER_ROW(TEXT, kerf_goodbye, reason,
+                    "`timed_out` or `moved` (to [another node](#many-nodes)), after which `resume` works; `restarted` "
+                    "(by `load_scene`), after which the client may "
+                    "join anew; or `replaced` (by another connection) or `room_closed`, "
+                    "after which the client should not try"),
+    ADDRESS_ROW(kerf_goodbye, "After `moved`: of the room's new node, if that is known"),
 };
 
 static const kerf_field error_fields[] = {
     KERF_ROW("tick", U64, refusal, tick, "The room's, when it refused"),
     KERF_ROW("code", TEXT, refusal, code,
-             "`invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden` "
-             "or `rate_limited`"),
+             "`invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden`, "
+             "`rate_limited` or, in a [fleet](#many-nodes), `redirect` or `unavailable`"),
     KERF_ROW("message", TEXT, refusal, message, "The place and the cause, for people"),
     KERF_ROW("place", TEXT, refusal, place, "The place alone, such as `body.shape.radius`, if there is one",
              .presence = KERF_OPTIONAL),
+    ADDRESS_ROW(refusal, "With `redirect`: where to say the same `hello`"),
 };
 
 static const kerf_field summary[] = {
@@ -181,5 +203,10 @@ void kerf_write_error(kerf_bytes *out, kerf_format format, const kerf_value *req
     char message[sizeof error->place + sizeof error->message + 2];
     snprintf(message, sizeof message, "%s%s%s", error->place, place ? ": " : "", error->message);
     kerf_write_reply(out, format, req, &kerf_error_schema,
-                     &(refusal){tick, kerf_status_name(error->status), message, place});
+                     &(refusal){tick, kerf_status_name(error->status), message, place, NULL});
+}
+
+void kerf_write_redirect(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_address *address) {
+    kerf_write_reply(out, format, req, &kerf_error_schema,
+                     &(refusal){.code = "redirect", .message = "the room is on another node", .address = address});
 }

@@ -5,10 +5,20 @@
 #include "kerf/ballistics.h"
 #include "schema/schema.h"
 
+#define KERF_MAX_WELCOME_NODES 8
+
+/* Where clients reach a node of a fleet. */
+typedef struct kerf_address {
+    const char *host; /* an IPv6 address has no brackets */
+    uint64_t port;
+    const char *url; /* or NULL */
+} kerf_address;
+
 typedef struct kerf_listed_room {
     const char *room;
     uint64_t tick, tick_rate, clients, bodies;
     bool paused, overloaded;
+    const kerf_address *address;
 } kerf_listed_room;
 
 typedef struct kerf_listed_scene {
@@ -35,6 +45,7 @@ typedef struct kerf_ok {
     const kerf_mark *marks;
     const kerf_listed_scene *scenes;
     const kerf_standing_cloud *clouds;
+    const kerf_address *address;
     size_t id_count, room_count, mark_count, scene_count, cloud_count;
 } kerf_ok;
 
@@ -54,7 +65,8 @@ typedef struct kerf_welcome {
     const char *player, *character;
     double interest_radius, reach, max_speed;
     const char *const *commands, *const *weapons;
-    size_t command_count, weapon_count;
+    const kerf_address *nodes;
+    size_t command_count, weapon_count, node_count;
 } kerf_welcome;
 
 typedef struct kerf_heartbeat {
@@ -66,6 +78,7 @@ typedef struct kerf_heartbeat {
 typedef struct kerf_goodbye {
     uint64_t tick;
     const char *reason;
+    const kerf_address *address;
 } kerf_goodbye;
 
 typedef struct kerf_summary {
@@ -78,7 +91,7 @@ typedef struct kerf_summary {
 extern const kerf_schema kerf_ok_schema, kerf_welcome_schema, kerf_error_schema, kerf_summary_schema;
 extern const kerf_schema kerf_listed_room_schema, kerf_heartbeat_schema, kerf_goodbye_schema;
 extern const kerf_schema kerf_listed_scene_schema, kerf_mark_schema, kerf_played_recording_schema;
-extern const kerf_schema kerf_standing_cloud_schema;
+extern const kerf_schema kerf_standing_cloud_schema, kerf_address_schema;
 
 /* Starts a framed message that repeats `req`, unless that is NULL. */
 kerf_writer kerf_reply_open(kerf_bytes *out, kerf_format format, const char *type, const kerf_value *req);
@@ -87,5 +100,7 @@ void kerf_write_reply(kerf_bytes *out, kerf_format format, const kerf_value *req
                       const void *object);
 void kerf_write_error(kerf_bytes *out, kerf_format format, const kerf_value *req, uint64_t tick,
                       const kerf_error *error);
+/* The error that sends a `hello` on to the node that has its room. */
+void kerf_write_redirect(kerf_bytes *out, kerf_format format, const kerf_value *req, const kerf_address *address);
 
 #endif

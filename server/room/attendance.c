@@ -12,7 +12,8 @@ static const kerf_limits *limits_of(const kerf_lobby *lobby) { return &lobby->se
 
 static void vacate(kerf_session *session, const char *reason) {
     kerf_room *room = session->room;
-    if (reason) kerf_session_send(session, NULL, &kerf_goodbye_schema, &(kerf_goodbye){room->tick, reason});
+    if (reason)
+        kerf_session_send(session, NULL, &kerf_goodbye_schema, &(kerf_goodbye){.tick = room->tick, .reason = reason});
     session->state = KERF_SESSION_OVER;
     session->mailbox->closed = true;
     session->seat->session = NULL;

@@ -6,7 +6,7 @@
 
 #define KERF_SECOND UINT64_C(1000000000)
 
-enum { KERF_HISTOGRAM_BOUNDS = 19, KERF_STATUS_COUNT = KERF_RATE_LIMITED + 1 };
+enum { KERF_HISTOGRAM_BOUNDS = 19, KERF_STATUS_COUNT = KERF_UNAVAILABLE + 1 };
 
 /* The greatest time of each bucket but the last, which has none. */
 extern const uint64_t kerf_histogram_bounds[KERF_HISTOGRAM_BOUNDS];

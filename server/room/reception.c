@@ -131,8 +131,8 @@ static void list_rooms(kerf_session *session, const kerf_value *req) {
         const kerf_room *room = rooms->items[i];
         if (session->seat->grant.room[0] && room != session->room) continue;
         listed[ok.room_count++] =
-            (kerf_listed_room){room->name,       room->tick,   room->tick_rate,       room->counters.clients,
-                               room->body_count, room->paused, room->pacer.overloaded};
+            (kerf_listed_room){room->name,       room->tick,   room->tick_rate,        room->counters.clients,
+                               room->body_count, room->paused, room->pacer.overloaded, NULL};
     }
     kerf_session_send(session, req, &kerf_ok_schema, &ok);
     free(listed);

@@ -72,6 +72,7 @@ static const struct {
     {"protocol.md", "inspected_tile", &kerf_inspected_tile_schema, true},
     {"protocol.md", "heartbeat", &kerf_heartbeat_schema, true},
     {"protocol.md", "goodbye", &kerf_goodbye_schema, true},
+    {"protocol.md", "address", &kerf_address_schema, true},
     {"protocol.md", "error", &kerf_error_schema, true},
     {"protocol.md", "body", &kerf_body_state_schema, true},
     {"protocol.md", "model", &kerf_model_schema, true},

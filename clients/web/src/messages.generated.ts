@@ -1697,6 +1697,8 @@ export interface WelcomeMessage {
   resume_timeout: number;
   /** Of a request of this client's. */
   max_message_bytes: number;
+  /** In a fleet: up to 8 others, to try if this one is lost. */
+  nodes?: NodeAddress[];
   /** For a player, as are all below: its name in events. */
   player?: string;
   /** The name of its body, which appears in the next step. */
@@ -1722,6 +1724,15 @@ export interface PlayedRecording {
   simulation: number;
   /** False if it was cut short. */
   finished: boolean;
+}
+
+export interface NodeAddress {
+  /** A name, or an IPv4 or IPv6 address without brackets. */
+  host: string;
+  /** For TCP, and for `ws://HOST:PORT/ws`. */
+  port: number;
+  /** The `ws://` or `wss://` URL that WebSocket clients use in its place, if any. */
+  url?: string;
 }
 
 /** The request was carried out. */
@@ -1751,6 +1762,8 @@ export interface OkMessage {
   marks?: Mark[];
   /** After `get_clouds`: oldest first. */
   clouds?: StandingCloud[];
+  /** After `create_room` in a fleet: of the room's node. */
+  address?: NodeAddress;
   /** After a query: nearest first, and one for each body. */
   hits?: Hit[];
   /** To fire in, of unit length. */
@@ -1808,6 +1821,8 @@ export interface ListedRoom {
   clients: number;
   /** Static ones too. */
   bodies: number;
+  /** Of its node, in a fleet. */
+  address?: NodeAddress;
 }
 
 export interface ListedScene {
@@ -1897,12 +1912,14 @@ export interface ErrorMessage {
   req?: Target;
   /** The room's, when it refused. */
   tick: number;
-  /** `invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden` or `rate_limited`. */
+  /** `invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden`, `rate_limited` or, in a fleet, `redirect` or `unavailable`. */
   code: string;
   /** The place and the cause, for people. */
   message: string;
   /** The place alone, such as `body.shape.radius`, if there is one. */
   place?: string;
+  /** With `redirect`: where to say the same `hello`. */
+  address?: NodeAddress;
 }
 
 /** All of the world at one tick. */
@@ -2212,8 +2229,10 @@ export interface GoodbyeMessage {
   type: "goodbye";
   /** The room's. */
   tick: number;
-  /** `timed_out`, after which `resume` works; `restarted` (by `load_scene`), after which the client may join anew; or `replaced` (by another connection) or `room_closed`, after which the client should not try. */
+  /** `timed_out` or `moved` (to another node), after which `resume` works; `restarted` (by `load_scene`), after which the client may join anew; or `replaced` (by another connection) or `room_closed`, after which the client should not try. */
   reason: string;
+  /** After `moved`: of the room's new node, if that is known. */
+  address?: NodeAddress;
 }
 
 /** Where things are. */

@@ -48,7 +48,8 @@ typedef enum kerf_status {
     KERF_REFUSED,      /* a client's server said no, for a reason with no status of its own */
     KERF_UNAUTHORIZED, /* a token is missing or bad */
     KERF_FORBIDDEN,    /* a client's role does not allow it */
-    KERF_RATE_LIMITED  /* too soon after the last; it may be tried again later */
+    KERF_RATE_LIMITED, /* too soon after the last; it may be tried again later */
+    KERF_UNAVAILABLE   /* a room is between servers, or can't be looked up; it may be tried again later */
 } kerf_status;
 
 /* Why a call failed. A call that can fail returns a status, takes one of these last (or NULL), and changes

@@ -2916,6 +2916,8 @@ namespace Kerf
         public long ResumeTimeout;
         /// <summary>Of a request of this client's.</summary>
         public long MaxMessageBytes;
+        /// <summary>In a fleet: up to 8 others, to try if this one is lost.</summary>
+        public List<NodeAddress> Nodes = new();
         /// <summary>For a player, as are all below: its name in events.</summary>
         public string? Player;
         /// <summary>The name of its body, which appears in the next step.</summary>
@@ -2951,6 +2953,7 @@ namespace Kerf
             IdleTimeout = default!;
             ResumeTimeout = default!;
             MaxMessageBytes = default!;
+            Nodes.Clear();
             Player = default!;
             Character = default!;
             InterestRadius = default!;
@@ -2980,6 +2983,7 @@ namespace Kerf
                     case "idle_timeout": IdleTimeout = r.ReadLong(); break;
                     case "resume_timeout": ResumeTimeout = r.ReadLong(); break;
                     case "max_message_bytes": MaxMessageBytes = r.ReadLong(); break;
+                    case "nodes": for (int n = r.ReadListCount(); n > 0; n--) Nodes.Add(NodeAddress.From(r)); break;
                     case "player": Player = r.ReadString(); break;
                     case "character": Character = r.ReadString(); break;
                     case "interest_radius": InterestRadius = r.ReadDouble(); break;
@@ -3026,6 +3030,35 @@ namespace Kerf
         }
     }
 
+    public sealed partial class NodeAddress
+    {
+        /// <summary>A name, or an IPv4 or IPv6 address without brackets.</summary>
+        public string Host = null!;
+        /// <summary>For TCP, and for <c>ws://HOST:PORT/ws</c>.</summary>
+        public long Port;
+        /// <summary>The <c>ws://</c> or <c>wss://</c> URL that WebSocket clients use in its place, if any.</summary>
+        public string? Url;
+
+        internal static NodeAddress From(MessageReader r) { var it = new NodeAddress(); it.Read(r); return it; }
+
+        internal void Read(MessageReader r)
+        {
+            Host = default!;
+            Port = default!;
+            Url = default!;
+            for (int keys = r.ReadMapCount(); keys > 0; keys--)
+            {
+                switch (r.ReadKey())
+                {
+                    case "host": Host = r.ReadString(); break;
+                    case "port": Port = r.ReadLong(); break;
+                    case "url": Url = r.ReadString(); break;
+                    default: r.Skip(); break;
+                }
+            }
+        }
+    }
+
     /// <summary>The request was carried out.</summary>
     public sealed partial class OkMessage : ServerMessage
     {
@@ -3053,6 +3086,8 @@ namespace Kerf
         public List<Mark> Marks = new();
         /// <summary>After <c>get_clouds</c>: oldest first.</summary>
         public List<StandingCloud> Clouds = new();
+        /// <summary>After <c>create_room</c> in a fleet: of the room's node.</summary>
+        public NodeAddress? Address;
         /// <summary>After a query: nearest first, and one for each body.</summary>
         public List<QueryHit> Hits = new();
         /// <summary>To fire in, of unit length.</summary>
@@ -3108,6 +3143,7 @@ namespace Kerf
             Scenes.Clear();
             Marks.Clear();
             Clouds.Clear();
+            Address = default!;
             Hits.Clear();
             Direction = default!;
             Time = default!;
@@ -3144,6 +3180,7 @@ namespace Kerf
                     case "scenes": for (int n = r.ReadListCount(); n > 0; n--) Scenes.Add(ListedScene.From(r)); break;
                     case "marks": for (int n = r.ReadListCount(); n > 0; n--) Marks.Add(Mark.From(r)); break;
                     case "clouds": for (int n = r.ReadListCount(); n > 0; n--) Clouds.Add(StandingCloud.From(r)); break;
+                    case "address": Address = NodeAddress.From(r); break;
                     case "hits": for (int n = r.ReadListCount(); n > 0; n--) Hits.Add(QueryHit.From(r)); break;
                     case "direction": Direction = r.ReadVec3(); break;
                     case "time": Time = r.ReadDouble(); break;
@@ -3186,6 +3223,8 @@ namespace Kerf
         public long Clients;
         /// <summary>Static ones too.</summary>
         public long Bodies;
+        /// <summary>Of its node, in a fleet.</summary>
+        public NodeAddress? Address;
 
         internal static ListedRoom From(MessageReader r) { var it = new ListedRoom(); it.Read(r); return it; }
 
@@ -3198,6 +3237,7 @@ namespace Kerf
             Overloaded = default!;
             Clients = default!;
             Bodies = default!;
+            Address = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
                 switch (r.ReadKey())
@@ -3209,6 +3249,7 @@ namespace Kerf
                     case "overloaded": Overloaded = r.ReadBool(); break;
                     case "clients": Clients = r.ReadLong(); break;
                     case "bodies": Bodies = r.ReadLong(); break;
+                    case "address": Address = NodeAddress.From(r); break;
                     default: r.Skip(); break;
                 }
             }
@@ -3470,12 +3511,14 @@ namespace Kerf
         public Target? Req;
         /// <summary>The room's, when it refused.</summary>
         public long Tick;
-        /// <summary><c>invalid</c>, <c>not_found</c>, <c>conflict</c>, <c>too_large</c>, <c>corrupt</c>, <c>unsupported</c>, <c>unauthorized</c>, <c>forbidden</c> or <c>rate_limited</c>.</summary>
+        /// <summary><c>invalid</c>, <c>not_found</c>, <c>conflict</c>, <c>too_large</c>, <c>corrupt</c>, <c>unsupported</c>, <c>unauthorized</c>, <c>forbidden</c>, <c>rate_limited</c> or, in a fleet, <c>redirect</c> or <c>unavailable</c>.</summary>
         public string Code = null!;
         /// <summary>The place and the cause, for people.</summary>
         public string Message = null!;
         /// <summary>The place alone, such as <c>body.shape.radius</c>, if there is one.</summary>
         public string? Place;
+        /// <summary>With <c>redirect</c>: where to say the same <c>hello</c>.</summary>
+        public NodeAddress? Address;
 
         internal override void Read(MessageReader r)
         {
@@ -3484,6 +3527,7 @@ namespace Kerf
             Code = default!;
             Message = default!;
             Place = default!;
+            Address = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
                 switch (r.ReadKey())
@@ -3493,6 +3537,7 @@ namespace Kerf
                     case "code": Code = r.ReadString(); break;
                     case "message": Message = r.ReadString(); break;
                     case "place": Place = r.ReadString(); break;
+                    case "address": Address = NodeAddress.From(r); break;
                     default: r.Skip(); break;
                 }
             }
@@ -4274,19 +4319,23 @@ namespace Kerf
     {
         /// <summary>The room's.</summary>
         public long Tick;
-        /// <summary><c>timed_out</c>, after which <c>resume</c> works; <c>restarted</c> (by <c>load_scene</c>), after which the client may join anew; or <c>replaced</c> (by another connection) or <c>room_closed</c>, after which the client should not try.</summary>
+        /// <summary><c>timed_out</c> or <c>moved</c> (to another node), after which <c>resume</c> works; <c>restarted</c> (by <c>load_scene</c>), after which the client may join anew; or <c>replaced</c> (by another connection) or <c>room_closed</c>, after which the client should not try.</summary>
         public string Reason = null!;
+        /// <summary>After <c>moved</c>: of the room's new node, if that is known.</summary>
+        public NodeAddress? Address;
 
         internal override void Read(MessageReader r)
         {
             Tick = default!;
             Reason = default!;
+            Address = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
                 switch (r.ReadKey())
                 {
                     case "tick": Tick = r.ReadLong(); break;
                     case "reason": Reason = r.ReadString(); break;
+                    case "address": Address = NodeAddress.From(r); break;
                     default: r.Skip(); break;
                 }
             }

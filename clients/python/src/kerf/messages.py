@@ -1679,6 +1679,8 @@ class WelcomeMessage(TypedDict):
     """Seconds after that, or after a drop, for which `resume` works."""
     max_message_bytes: int
     """Of a request of this client's."""
+    nodes: NotRequired[list[NodeAddress]]
+    """In a fleet: up to 8 others, to try if this one is lost."""
     player: NotRequired[str]
     """For a player, as are all below: its name in events."""
     character: NotRequired[str]
@@ -1704,6 +1706,15 @@ class PlayedRecording(TypedDict):
     """The version of the simulation that last wrote to it."""
     finished: bool
     """False if it was cut short."""
+
+
+class NodeAddress(TypedDict):
+    host: str
+    """A name, or an IPv4 or IPv6 address without brackets."""
+    port: int
+    """For TCP, and for `ws://HOST:PORT/ws`."""
+    url: NotRequired[str]
+    """The `ws://` or `wss://` URL that WebSocket clients use in its place, if any."""
 
 
 class OkMessage(TypedDict):
@@ -1734,6 +1745,8 @@ class OkMessage(TypedDict):
     """After `get_marks`: by tick."""
     clouds: NotRequired[list[StandingCloud]]
     """After `get_clouds`: oldest first."""
+    address: NotRequired[NodeAddress]
+    """After `create_room` in a fleet: of the room's node."""
     hits: NotRequired[list[Hit]]
     """After a query: nearest first, and one for each body."""
     direction: NotRequired[list[float]]
@@ -1791,6 +1804,8 @@ class ListedRoom(TypedDict):
     """Connected now."""
     bodies: int
     """Static ones too."""
+    address: NotRequired[NodeAddress]
+    """Of its node, in a fleet."""
 
 
 class ListedScene(TypedDict):
@@ -1882,11 +1897,13 @@ class ErrorMessage(TypedDict):
     tick: int
     """The room's, when it refused."""
     code: str
-    """`invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden` or `rate_limited`."""
+    """`invalid`, `not_found`, `conflict`, `too_large`, `corrupt`, `unsupported`, `unauthorized`, `forbidden`, `rate_limited` or, in a fleet, `redirect` or `unavailable`."""
     message: str
     """The place and the cause, for people."""
     place: NotRequired[str]
     """The place alone, such as `body.shape.radius`, if there is one."""
+    address: NotRequired[NodeAddress]
+    """With `redirect`: where to say the same `hello`."""
 
 
 class StateMessage(TypedDict):
@@ -2200,7 +2217,9 @@ class GoodbyeMessage(TypedDict):
     tick: int
     """The room's."""
     reason: str
-    """`timed_out`, after which `resume` works; `restarted` (by `load_scene`), after which the client may join anew; or `replaced` (by another connection) or `room_closed`, after which the client should not try."""
+    """`timed_out` or `moved` (to another node), after which `resume` works; `restarted` (by `load_scene`), after which the client may join anew; or `replaced` (by another connection) or `room_closed`, after which the client should not try."""
+    address: NotRequired[NodeAddress]
+    """After `moved`: of the room's new node, if that is known."""
 
 
 class SnapshotMessage(TypedDict):

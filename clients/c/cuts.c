@@ -57,6 +57,7 @@ kerf_status kerf_client_cut(kerf_client *client, const kerf_client_cut_def *def,
     kerf_put_number_unless(&writer, "extend", def->extend, 0);
     kerf_put_number_unless(&writer, "width", def->width, 0);
     if (def->seen_tick) kerf_put_integer(kerf_key(&writer, "seen_tick"), *def->seen_tick);
+    kerf_put_target(&writer, "cutter", def->cutter);
     return kerf_client_send_request(client, &writer, request, error);
 }
 
@@ -74,6 +75,7 @@ kerf_status kerf_client_carve(kerf_client *client, const kerf_client_carve_def *
     kerf_put_quat(kerf_key(&writer, "rotation"), def->rotation);
     kerf_put_number_unless(&writer, "power", def->power, 1);
     if (def->seen_tick) kerf_put_integer(kerf_key(&writer, "seen_tick"), *def->seen_tick);
+    kerf_put_target(&writer, "cutter", def->cutter);
     return kerf_client_send_request(client, &writer, request, error);
 }
 

@@ -196,6 +196,7 @@ static const kerf_client_event *read_event(kerf_message_reader *in, const kerf_v
     event->reason = kerf_value_text(kerf_value_get(map, "reason"));
     event->pieces = field_ids(strcmp(event->name, "cut") == 0 ? in : &lenient, map, "pieces", &event->piece_count);
     event->other = field_integer(&lenient, map, "other");
+    event->cutter = field_integer(&lenient, map, "cutter");
     event->sensor = field_integer(&lenient, map, "sensor");
     event->joint = field_integer(&lenient, map, "joint");
     event->point = field_vec3(&lenient, map, "point");

@@ -90,7 +90,7 @@ static uint64_t inflict(kerf_world *world, kerf_injury injury) {
     if (weapon->def.wound.type == KERF_WOUND_SEVER) {
         kerf_sever_at(world, slot, injury.local, weapon->def.wound.power);
     } else if (caps > KERF_MAX_WOUND_TRIANGLES) {
-        kerf_block_cut(world, injury.body, "too_large");
+        kerf_block_cut(world, injury.body, 0, "too_large");
         return triangles / 16;
     } else if (weapon->tool) {
         kerf_carve_def carve = kerf_carve_def_default();

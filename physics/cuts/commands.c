@@ -12,14 +12,14 @@ kerf_cut_def kerf_cut_def_default(void) { return (kerf_cut_def){.normal = {0, 1,
 kerf_carve_def kerf_carve_def_default(void) { return (kerf_carve_def){.rotation = QUAT_IDENTITY, .power = 1}; }
 
 /* Only a target can be one that is not cuttable. */
-static void keep_cuttable(kerf_world *world, kerf_meetings *meetings, bool say_so) {
+static void keep_cuttable(kerf_world *world, kerf_meetings *meetings, kerf_id cutter, bool say_so) {
     size_t kept = 0;
     for (size_t i = 0; i < meetings->count; i++) {
         uint32_t slot = meetings->items[i].slot;
         if (world->identities.items[slot].cuttable)
             meetings->items[kept++] = meetings->items[i];
         else if (say_so)
-            kerf_block_cut(world, world->dynamics.bodies.items[slot].id, "not_cuttable");
+            kerf_block_cut(world, world->dynamics.bodies.items[slot].id, cutter, "not_cuttable");
     }
     meetings->count = kept;
 }
@@ -30,7 +30,7 @@ static void strike(kerf_world *world, const kerf_aim *aim) {
     kerf_rifts rifts = {0};
     kerf_find_meetings(world, aim, &meetings);
     bool met_a_joint = kerf_sever_joints(world, aim, &rifts);
-    keep_cuttable(world, &meetings, !met_a_joint);
+    keep_cuttable(world, &meetings, aim->stroke.cutter, !met_a_joint);
     kerf_schedule_cuts(world, &meetings, &rifts);
     kerf_report_sections(world, &rifts);
     kerf_array_free(meetings);
@@ -71,14 +71,20 @@ static kerf_status check_blade(const kerf_cut_def *cut, kerf_blade *blade, kerf_
     return KERF_OK;
 }
 
+static kerf_status check_cutter(const kerf_world *world, kerf_id cutter, kerf_error *error) {
+    if (!cutter || kerf_directory_slot(&world->directory, cutter) != KERF_NONE) return KERF_OK;
+    return kerf_fail(error, KERF_NOT_FOUND, "cutter", "there is no such body");
+}
+
 KERF_IN_FLOAT_MODE static kerf_status cut_world(kerf_world *world, const kerf_cut_def *cut, kerf_error *error) {
-    kerf_aim aim = {.stroke = {.power = cut->power, .push = cut->push}, .extend = cut->extend};
+    kerf_aim aim = {.stroke = {.power = cut->power, .push = cut->push, .cutter = cut->cutter}, .extend = cut->extend};
     KERF_TRY(check_blade(cut, &aim.stroke.blade, error));
     KERF_TRY(kerf_check_range(cut->power, 0, DBL_MAX, "power", error));
     KERF_TRY(kerf_check_range(cut->push, 0, KERF_MAX_SPEED, "push", error));
     KERF_TRY(kerf_check_range(cut->extend, 0, KERF_MAX_SIZE, "extend", error));
     KERF_TRY(kerf_check_range(cut->width, 0, KERF_MAX_SIZE, "width", error));
     KERF_TRY(kerf_seen_tick(world, cut->seen_tick, &aim.tick, error));
+    KERF_TRY(check_cutter(world, cut->cutter, error));
     aim.stroke.blade.width = cut->width;
     if (kerf_cut_soft_bodies(world, &aim.stroke.blade, cut)) return KERF_OK;
     return strike_at(world, aim, cut->target, error);
@@ -89,8 +95,9 @@ kerf_status kerf_world_cut(kerf_world *world, const kerf_cut_def *cut, kerf_erro
 }
 
 KERF_IN_FLOAT_MODE static kerf_status carve_world(kerf_world *world, const kerf_carve_def *carve, kerf_error *error) {
-    kerf_aim aim = {
-        .stroke = {.tool = {carve->shape, {carve->position, carve->rotation}, carve->op}, .power = carve->power}};
+    kerf_aim aim = {.stroke = {.tool = {carve->shape, {carve->position, carve->rotation}, carve->op},
+                               .power = carve->power,
+                               .cutter = carve->cutter}};
     if (!carve->shape) return kerf_fail(error, KERF_INVALID, "shape", "a carve needs a shape");
     if (!carve->shape->convex_count) return kerf_fail(error, KERF_INVALID, "shape", "level geometry can't carve");
     if ((unsigned)carve->op > KERF_CSG_UNION) return kerf_fail(error, KERF_INVALID, "op", "is not a kerf_csg_op");
@@ -100,6 +107,7 @@ KERF_IN_FLOAT_MODE static kerf_status carve_world(kerf_world *world, const kerf_
     KERF_TRY(kerf_check_rotation(&aim.stroke.tool.pose.rotation, "rotation", error));
     KERF_TRY(kerf_check_range(carve->power, 0, DBL_MAX, "power", error));
     KERF_TRY(kerf_seen_tick(world, carve->seen_tick, &aim.tick, error));
+    KERF_TRY(check_cutter(world, carve->cutter, error));
     return strike_at(world, aim, carve->target, error);
 }
 

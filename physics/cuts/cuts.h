@@ -62,8 +62,9 @@ kerf_mooring *kerf_moor_pieces(kerf_world *world, uint32_t slot, const kerf_piec
 void kerf_apply_cut(kerf_world *world, uint32_t slot, const kerf_stroke *stroke, kerf_cut_result result,
                     kerf_rifts *rifts);
 
-static inline void kerf_block_cut(kerf_world *world, kerf_id id, const char *reason) {
-    kerf_world_raise(world, (kerf_event){.type = KERF_EVENT_CUT_BLOCKED, .body = id, .reason = reason});
+static inline void kerf_block_cut(kerf_world *world, kerf_id id, kerf_id cutter, const char *reason) {
+    kerf_world_raise(world,
+                     (kerf_event){.type = KERF_EVENT_CUT_BLOCKED, .body = id, .other = cutter, .reason = reason});
 }
 
 /* ---- waiting.c ---- */

@@ -107,6 +107,7 @@ static shove shove_of(const parting *p) {
 static void announce(const parting *p) {
     kerf_world_raise(p->world, (kerf_event){.type = kerf_stroke_carves(p->stroke) ? KERF_EVENT_CARVED : KERF_EVENT_CUT,
                                             .body = p->parent.id,
+                                            .other = p->stroke->cutter,
                                             .pieces = p->ids,
                                             .piece_count = p->result.piece_count});
 }
@@ -274,8 +275,9 @@ void kerf_apply_cut(kerf_world *world, uint32_t slot, const kerf_stroke *stroke,
         for (size_t i = 0; i < result.piece_count; i++) kerf_shape_release(result.pieces[i].shape);
         result = (kerf_cut_result){.outcome = KERF_CUT_TOO_LARGE};
     }
-    if (result.outcome == KERF_CUT_TOO_LARGE) kerf_block_cut(world, p.parent.id, "too_large");
-    if (result.outcome == KERF_CUT_TOO_HARD || result.resisted) kerf_block_cut(world, p.parent.id, "too_hard");
+    if (result.outcome == KERF_CUT_TOO_LARGE) kerf_block_cut(world, p.parent.id, stroke->cutter, "too_large");
+    if (result.outcome == KERF_CUT_TOO_HARD || result.resisted)
+        kerf_block_cut(world, p.parent.id, stroke->cutter, "too_hard");
     if (result.outcome != KERF_CUT_PARTED && result.outcome != KERF_CUT_CHANGED) return;
     if (stroke->tool.op != KERF_CSG_UNION)
         kerf_set_off_hazards_if(world, slot, is_wounded, &p, kerf_stroke_reason(stroke));

@@ -83,7 +83,7 @@ bool kerf_sever_joints(kerf_world *world, const kerf_aim *aim, kerf_rifts *rifts
     for (size_t i = 0; i < met.count; i++) {
         if (i && met.items[i].key == met.items[i - 1].key) continue;
         if (world->dynamics.joints.items[met.items[i].index].hardness > aim->stroke.power)
-            kerf_block_cut(world, met.items[i].key, "too_hard");
+            kerf_block_cut(world, met.items[i].key, aim->stroke.cutter, "too_hard");
         else
             sever(world, met.items[i].index, kerf_stroke_reason(&aim->stroke), rifts);
     }

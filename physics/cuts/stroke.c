@@ -69,6 +69,7 @@ enum { SAVED_CORNERS = 64, SAVED_TOOL = 65, SAVED_TOOL_SHAPE = 64 };
 static const kerf_datum stroke_fields[] = {
     KERF_DATUM(1, kerf_stroke, power, REAL, -DBL_MAX, DBL_MAX),
     KERF_DATUM(2, kerf_stroke, push, REAL, 0, KERF_MAX_SPEED),
+    KERF_DATUM(3, kerf_stroke, cutter, INTEGER, 0, 0x1p53),
     {0},
 };
 

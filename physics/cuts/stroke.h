@@ -8,6 +8,7 @@ typedef struct kerf_stroke {
     kerf_blade blade;
     kerf_tool tool; /* of a carve; a cut's has no shape */
     double power, push;
+    uint64_t cutter; /* the id that its events name, or 0 */
 } kerf_stroke;
 
 static inline bool kerf_stroke_carves(const kerf_stroke *stroke) { return stroke->tool.shape; }

@@ -13,15 +13,20 @@ static const kerf_field removed[] = {
           .presence = KERF_OPTIONAL),
 };
 
+#define CUTTER_ROW                                                                                                     \
+    EVENT("cutter", U64, other, "As in the command: a player's is its character", .presence = KERF_OPTIONAL)
+
 static const kerf_field cut[] = {
     EVENT("body", U64, body, "The body"),
     KERF_COUNTED_ROW("pieces", IDS, kerf_event, pieces, piece_count,
                      "The bodies that stand in its place: itself alone if it lives on, and none if nothing is left"),
+    CUTTER_ROW,
 };
 
 static const kerf_field cut_blocked[] = {
     EVENT("body", U64, body, "The body, or the joint"),
     EVENT("reason", TEXT, reason, "`too_hard`, `not_cuttable` or `too_large`", .presence = KERF_OPTIONAL),
+    CUTTER_ROW,
 };
 
 static const kerf_field contact[] = {

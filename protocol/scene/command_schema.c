@@ -40,6 +40,8 @@ static const kerf_field impulse[] = {
 
 #define POWER_ROW(member)                                                                                              \
     ROW("power", NUMBER, member, "Against the `hardness` of materials and joints", .fallback = {1}, .high = 1e15)
+#define CUTTER_ROW(member)                                                                                             \
+    ROW("cutter", TARGET, member, "A body that its events name, to tell who made it", .presence = KERF_OPTIONAL)
 
 static const kerf_field cut[] = {
     ROW("point", VECTOR, cut.point, "On an endless plane, in the world", .presence = KERF_BOXED,
@@ -54,6 +56,7 @@ static const kerf_field cut[] = {
     ROW("extend", NUMBER, cut.def.extend, "Metres by which the blade grows on every side", .high = KERF_MAX_SIZE),
     ROW("width", NUMBER, cut.def.width, "Metres of the slot that it burns wherever it reaches", .high = KERF_MAX_SIZE),
     KERF_SEEN_TICK_ROW(kerf_command, cut.def.seen_tick),
+    CUTTER_ROW(cut.cutter),
 };
 
 static const kerf_field carve[] = {
@@ -66,6 +69,7 @@ static const kerf_field carve[] = {
     ROW("rotation", ROTATION, carve.def.rotation, "Of the shape", .fallback = {0, 0, 0, 1}),
     POWER_ROW(carve.def.power),
     KERF_SEEN_TICK_ROW(kerf_command, carve.def.seen_tick),
+    CUTTER_ROW(carve.cutter),
 };
 
 static const kerf_field fire[] = {

@@ -48,6 +48,7 @@ kerf_status kerf_cut_spec_apply(const kerf_cut_spec *spec, kerf_target target, k
         cut.normal = *spec->normal;
     }
     KERF_TRY(find_as_seen(world, target, cut.seen_tick, &cut.target, error));
+    KERF_TRY(kerf_target_body(world, spec->cutter, "cutter", &cut.cutter, error));
     return kerf_world_cut(world, &cut, error);
 }
 
@@ -55,6 +56,7 @@ kerf_status kerf_carve_spec_apply(const kerf_carve_spec *spec, kerf_target targe
                                   kerf_error *error) {
     kerf_carve_def carve = spec->def;
     KERF_TRY(find_as_seen(world, target, carve.seen_tick, &carve.target, error));
+    KERF_TRY(kerf_target_body(world, spec->cutter, "cutter", &carve.cutter, error));
     if (kerf_soft_body_get(world, carve.target, &(kerf_soft_body_state){0}))
         return kerf_fail(error, KERF_INVALID, "target", "a soft body can be cut, but not carved");
     return kerf_world_carve(world, &carve, error);

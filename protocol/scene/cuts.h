@@ -8,11 +8,13 @@
 typedef struct kerf_cut_spec {
     kerf_cut_def def;
     const kerf_vec3 *point, *normal;
+    kerf_target cutter;
 } kerf_cut_spec;
 
 typedef struct kerf_carve_spec {
     kerf_carve_def def; /* with its shape, once the command is prepared */
     kerf_shape_spec shape;
+    kerf_target cutter;
 } kerf_carve_spec;
 
 #define KERF_SEEN_TICK_ROW(object, member)                                                                             \

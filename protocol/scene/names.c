@@ -79,6 +79,8 @@ kerf_status kerf_scene_check_names(const kerf_scene *scene, kerf_error *error) {
 static kerf_status call_command(roll *given, const kerf_command *command, kerf_error *error) {
     static const char noun[] = "earlier body or joint";
     KERF_TRY(call(given, command->target, noun, "target", error));
+    if (command->type == KERF_COMMAND_CUT) return call(given, command->cut.cutter, noun, "cutter", error);
+    if (command->type == KERF_COMMAND_CARVE) return call(given, command->carve.cutter, noun, "cutter", error);
     if (command->type == KERF_COMMAND_FIRE) return call(given, command->fire.shooter, noun, "shooter", error);
     if (command->type == KERF_COMMAND_GRAB || command->type == KERF_COMMAND_RELEASE)
         return call(given, command->grab.holder, noun, "holder", error);

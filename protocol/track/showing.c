@@ -158,15 +158,15 @@ static void add_place(kerf_notice *notice, const kerf_picture *picture, kerf_id 
 
 kerf_notice kerf_track_notice_of(const kerf_value *event, const kerf_picture *picture) {
     const kerf_value *cloud = kerf_value_get(event, "cloud"), *sensor = kerf_value_get(event, "sensor");
-    kerf_event gist = {
-        .body = kerf_value_whole(first_of(event, KERF_WORDS("sensor", "body", "id", "joint"))),
-        .other = kerf_value_whole(first_of(event, KERF_WORDS("other", "shooter", sensor ? "body" : "character"))),
-        .point = kerf_value_vec3(first_of(event, KERF_WORDS("point", "origin", "position"))),
-        .weapon = kerf_value_text(kerf_value_get(event, "weapon")),
-        .impulse = kerf_value_number(kerf_value_get(event, "impulse"), 0),
-        .radius = kerf_value_number(kerf_value_get(event, "radius"), 0) +
-                  kerf_value_number(kerf_value_get(cloud, "height"), 0) +
-                  kerf_value_number(kerf_value_get(cloud, "radius"), 0)};
+    kerf_event gist = {.body = kerf_value_whole(first_of(event, KERF_WORDS("sensor", "body", "id", "joint"))),
+                       .other = kerf_value_whole(
+                           first_of(event, KERF_WORDS("other", "shooter", "cutter", sensor ? "body" : "character"))),
+                       .point = kerf_value_vec3(first_of(event, KERF_WORDS("point", "origin", "position"))),
+                       .weapon = kerf_value_text(kerf_value_get(event, "weapon")),
+                       .impulse = kerf_value_number(kerf_value_get(event, "impulse"), 0),
+                       .radius = kerf_value_number(kerf_value_get(event, "radius"), 0) +
+                                 kerf_value_number(kerf_value_get(cloud, "height"), 0) +
+                                 kerf_value_number(kerf_value_get(cloud, "radius"), 0)};
     kerf_notice notice = kerf_notice_of(gist, NULL);
     if (notice.placed) return notice;
     add_place(&notice, picture, gist.body);

@@ -14,8 +14,8 @@ static const struct permit {
 } permits[] = {
     {"move", KERF_WORDS("tick", "target", "velocity", "facing", "jump", "sequence")},
     {"drive", KERF_WORDS("tick", "target", "throttle", "brake", "steer", "handbrake", "pitch", "roll", "yaw", "flaps")},
-    {"cut", KERF_WORDS("tick", "blade", "target", "power", "push", "extend", "width", "seen_tick")},
-    {"carve", KERF_WORDS("tick", "target", "op", "shape", "position", "rotation", "power", "seen_tick")},
+    {"cut", KERF_WORDS("tick", "blade", "target", "power", "push", "extend", "width", "seen_tick", "cutter")},
+    {"carve", KERF_WORDS("tick", "target", "op", "shape", "position", "rotation", "power", "seen_tick", "cutter")},
     {"fire", KERF_WORDS("tick", "weapon", "origin", "direction", "at", "target", "arc", "speed", "velocity", "shooter",
                         "seen_tick")},
     {"grab", KERF_WORDS("tick", "target", "goal", "point", "holder", "max_force", "while_connected")},

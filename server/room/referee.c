@@ -135,6 +135,7 @@ static kerf_status judge_cut(hearing *h, kerf_command *command, kerf_value *valu
         KERF_TRY(
             check_near(h, cut->blade[i], CORNER_GROWTH * cut->extend + cut->width / 2, h->players->reach, "blade"));
     KERF_TRY(find_seen(h, command->target, cut->seen_tick != NULL, &target));
+    KERF_TRY(claim(h, &command->cut.cutter, "cutter", value));
     limit_rewind(h, &cut->seen_tick, value);
     return take_strict_turn(h, &h->players->cut_interval, true, "cut or carve");
 }
@@ -144,6 +145,7 @@ static kerf_status judge_carve(hearing *h, kerf_command *command, kerf_value *va
     kerf_id target;
     KERF_TRY(check_near(h, carve->position, kerf_shape_radius(carve->shape), h->players->reach, "shape"));
     KERF_TRY(find_seen(h, command->target, carve->seen_tick != NULL, &target));
+    KERF_TRY(claim(h, &command->carve.cutter, "cutter", value));
     limit_rewind(h, &carve->seen_tick, value);
     return take_strict_turn(h, &h->players->cut_interval, true, "cut or carve");
 }

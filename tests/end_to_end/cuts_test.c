@@ -40,6 +40,26 @@ TEST(the_mirror_gets_the_new_shape_of_a_carved_body) {
     session_stop(&running, SIGTERM);
 }
 
+TEST(events_name_the_cutter_of_rigid_and_soft_bodies) {
+    session running = start("{'name':'block','shape':{'type':'box','size':2}},"
+                            "{'name':'hero','position':[0,9,0],'shape':{'type':'box','size':1}}");
+    kerf_client *client = running.client;
+    send_request(client, "{'type':'spawn','soft_body':{'name':'rope','type':'rope','from':[9,-1,0],'to':[9,2,0]}}");
+    kerf_client_cut_def cut = kerf_client_cut_def_default();
+    cut.cutter.name = "hero";
+    for (int i = 0; i < 4; i++) {
+        cut.target.name = i < 2 ? "block" : "rope";
+        cut.power = i % 2;
+        assert_ok(kerf_client_cut(client, &cut, NULL, NULL));
+        assert_int_equal(step_to(client, i % 2 ? "cut" : "cut_blocked")->event->cutter, 2);
+    }
+    kerf_client_carve_def carve = kerf_client_carve_def_default();
+    carve.cutter.id = 2;
+    assert_ok(kerf_client_carve(client, &carve, NULL, NULL));
+    assert_int_equal(step_to(client, "carved")->event->cutter, 2);
+    session_stop(&running, SIGTERM);
+}
+
 TEST(a_late_swipe_sets_off_a_bomb_and_severs_a_joint) {
     session running = start("{'name':'hook','position':[0,9,0],'shape':{'type':'box','size':1}}");
     kerf_client *client = running.client;
@@ -82,6 +102,7 @@ TEST(a_late_swipe_sets_off_a_bomb_and_severs_a_joint) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mirror_gets_the_new_shape_of_a_carved_body),
+        cmocka_unit_test(events_name_the_cutter_of_rigid_and_soft_bodies),
         cmocka_unit_test(a_late_swipe_sets_off_a_bomb_and_severs_a_joint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -918,6 +918,8 @@ export interface CutCommand {
   width?: number | undefined;
   /** It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1. */
   seen_tick?: number | undefined;
+  /** A body that its events name, to tell who made it. */
+  cutter?: Target | undefined;
   /** It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1. */
   tick?: number | undefined;
 }
@@ -939,6 +941,8 @@ export interface CarveCommand {
   power?: number | undefined;
   /** It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1. */
   seen_tick?: number | undefined;
+  /** A body that its events name, to tell who made it. */
+  cutter?: Target | undefined;
   /** It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1. */
   tick?: number | undefined;
 }
@@ -2572,6 +2576,8 @@ export interface CutEvent {
   body: number;
   /** The bodies that stand in its place: itself alone if it lives on, and none if nothing is left. */
   pieces: number[];
+  /** As in the command: a player's is its character. */
+  cutter?: number;
   /** Of the first state that shows its result. */
   tick: number;
 }
@@ -2584,6 +2590,8 @@ export interface CutBlockedEvent {
   body: number;
   /** `too_hard`, `not_cuttable` or `too_large`. */
   reason?: string;
+  /** As in the command: a player's is its character. */
+  cutter?: number;
   /** Of the first state that shows its result. */
   tick: number;
 }
@@ -2650,6 +2658,8 @@ export interface CarvedEvent {
   body: number;
   /** The bodies that stand in its place: itself alone if it lives on, and none if nothing is left. */
   pieces: number[];
+  /** As in the command: a player's is its character. */
+  cutter?: number;
   /** Of the first state that shows its result. */
   tick: number;
 }

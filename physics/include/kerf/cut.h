@@ -26,6 +26,7 @@ typedef struct kerf_cut_def {
     /* It lands as the bodies stood at this tick, and a target that has been cut since names its pieces. A tick from
      * before the world's `history` counts as the first within it, and one still to come is refused. NULL is now. */
     const uint64_t *seen_tick;
+    kerf_id cutter; /* a body that the cut's events name as their `other`, to tell who made it; or 0 */
 } kerf_cut_def;
 
 kerf_cut_def kerf_cut_def_default(void);
@@ -45,6 +46,7 @@ typedef struct kerf_carve_def {
     kerf_id target; /* for a subtraction, 0 carves every cuttable body that it meets */
     double power;
     const uint64_t *seen_tick; /* as a cut's */
+    kerf_id cutter;            /* the same */
 } kerf_carve_def;
 
 kerf_carve_def kerf_carve_def_default(void);

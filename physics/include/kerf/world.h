@@ -231,7 +231,8 @@ bool kerf_body_next(const kerf_world *world, size_t *cursor, kerf_body_state *st
 
 typedef enum kerf_event_type {
     KERF_EVENT_SPAWNED,
-    KERF_EVENT_REMOVED,      /* reason: "command", "expired", "too_many", "out_of_bounds" or "body_gone" */
+    KERF_EVENT_REMOVED, /* reason: "command", "expired", "too_many", "out_of_bounds" or "body_gone" */
+    /* In these two and in KERF_EVENT_CARVED, `other` is the cutter, or 0. */
     KERF_EVENT_CUT,          /* `pieces` stand in the body's place; if it is in one part, that is itself */
     KERF_EVENT_CUT_BLOCKED,  /* reason: "too_hard", "not_cuttable" or "too_large" */
     KERF_EVENT_CONTACT,      /* `body` and `other` struck each other */

@@ -25,16 +25,17 @@ static bool slice(const kerf_soft_entity *entity, const kerf_blade *blade, kerf_
     return changed;
 }
 
-static void cut_body(kerf_world *world, kerf_soft_entity *entity, const kerf_blade *blade, double power, double push,
+static void cut_body(kerf_world *world, kerf_soft_entity *entity, const kerf_blade *blade, const kerf_cut_def *cut,
                      kerf_arena *arena) {
     kerf_remake made;
     if (!kerf_blade_may_meet(blade, kerf_soft_bounds(&entity->body)) || !slice(entity, blade, arena, &made)) return;
-    kerf_event blocked = {.type = KERF_EVENT_CUT_BLOCKED, .body = entity->body.id, .reason = "too_large"};
-    if (!entity->cuttable || power < entity->material.hardness) {
+    kerf_event blocked = {
+        .type = KERF_EVENT_CUT_BLOCKED, .body = entity->body.id, .other = cut->cutter, .reason = "too_large"};
+    if (!entity->cuttable || cut->power < entity->material.hardness) {
         blocked.reason = entity->cuttable ? "too_hard" : "not_cuttable";
         kerf_remake_free(&made);
-    } else if (kerf_soft_replace(world, entity, &made, vec3_scale(blade->plane.normal, push),
-                                 (kerf_event){.type = KERF_EVENT_CUT}, arena)) {
+    } else if (kerf_soft_replace(world, entity, &made, vec3_scale(blade->plane.normal, cut->push),
+                                 (kerf_event){.type = KERF_EVENT_CUT, .other = cut->cutter}, arena)) {
         return;
     }
     kerf_world_raise(world, blocked);
@@ -51,7 +52,7 @@ bool kerf_cut_soft_bodies(kerf_world *world, const kerf_blade *blade, const kerf
     }
     kerf_arena arena = {0};
     for (size_t i = 0; i < met.count; i++) {
-        cut_body(world, kerf_entity_of(met.items[i]), &grown, cut->power, cut->push, &arena);
+        cut_body(world, kerf_entity_of(met.items[i]), &grown, cut, &arena);
         kerf_arena_reset(&arena);
     }
     kerf_arena_free(&arena);

@@ -74,6 +74,21 @@ TEST(a_large_cut_waits_in_its_bodys_frame_and_later_ones_apply_to_its_pieces) {
     for (int i = 0; i < 3; i++) kerf_world_destroy(worlds[i]);
 }
 
+TEST(a_cut_that_has_waited_through_a_restore_still_names_its_cutter) {
+    kerf_world *world = empty_world(1);
+    kerf_cut_def cut = {.normal = {1, 0, 0}, .power = 1, .target = add_ghost(world, tower, VEC3_ZERO), .cutter = 99};
+    assert_int_equal(kerf_world_cut(world, &cut, NULL), KERF_NOT_FOUND);
+    cut.cutter = add_ghost(world, ring, VEC3_ZERO);
+    assert_ok(kerf_world_cut(world, &cut, NULL));
+    assert_ok(kerf_body_remove(world, cut.cutter, NULL));
+    assert_int_equal(count_events(world, KERF_EVENT_CUT), 0);
+    kerf_world *twin = twin_of(world, (kerf_execution){0});
+    kerf_world_destroy(world);
+    run(twin, 2);
+    assert_int_equal(last_event(twin, KERF_EVENT_CUT).other, cut.cutter);
+    kerf_world_destroy(twin);
+}
+
 TEST(a_body_or_a_world_may_go_while_its_cut_runs) {
     kerf_world *world = empty_world(3);
     kerf_id first = add_ghost(world, tower, VEC3_ZERO);
@@ -169,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hundred_thousand_triangles_are_cut_at_once),
         cmocka_unit_test(a_large_cut_waits_in_its_bodys_frame_and_later_ones_apply_to_its_pieces),
+        cmocka_unit_test(a_cut_that_has_waited_through_a_restore_still_names_its_cutter),
         cmocka_unit_test(a_body_or_a_world_may_go_while_its_cut_runs),
         cmocka_unit_test(a_command_that_meets_very_many_bodies_is_spread_evenly_over_ten_ticks),
         cmocka_unit_test(nonsense_in_what_cuts_save_is_refused_or_runs),

@@ -121,6 +121,7 @@ TEST(a_player_can_do_nothing_past_what_the_scene_gives_it_even_in_a_batch) {
         {"{'type':'fire','weapon':'gun','origin':[0,1,2],'direction':[1,0,0]}", "origin"},
         {"{'type':'fire','weapon':'gun','origin':[-1.2,1,0],'direction':[-1,0,0]}", "origin"},
         {"{" SHOT ",'shooter':'player:bob'}", "shooter"},
+        {"{'type':'carve','shape':{'type':'sphere','radius':0.1},'position':[0,1,0],'cutter':'player:bob'}", "cutter"},
         {"{" SHOT ",'ignore':['wall']}", "ignore"},
         {"{" SHOT ",'speed':101}", "speed"},
         {"{" SHOT ",'velocity':[99,0,0]}", "velocity"},

@@ -235,6 +235,7 @@ typedef struct kerf_client_cut_def {
     size_t corner_count;
     double extend, width;
     const uint64_t *seen_tick; /* of the snapshot that the player was shown; or NULL */
+    kerf_client_target cutter; /* whom its events name; a player's character is filled in by the server */
 } kerf_client_cut_def;
 
 /* As kerf_carve_def. */
@@ -246,6 +247,7 @@ typedef struct kerf_client_carve_def {
     kerf_client_target target;
     double power;
     const uint64_t *seen_tick;
+    kerf_client_target cutter;
 } kerf_client_carve_def;
 
 /* As kerf_fire_def. */
@@ -443,6 +445,7 @@ typedef struct kerf_client_event {
     double radius, exposure;
     uint32_t seed;
     const kerf_cloud *cloud; /* for kerf_cloud_puff and kerf_cloud_flow; or NULL */
+    kerf_id cutter;          /* of "cut", "carved" and "cut_blocked"; or 0 */
 } kerf_client_event;
 
 /* Skip a type or an event that you don't know. */

@@ -1502,6 +1502,8 @@ namespace Kerf
         public double? Width;
         /// <summary>It lands as the bodies stood then, within the scene's <c>history</c>. Default: now. Range: 0 to 2^53 − 1.</summary>
         public long? SeenTick;
+        /// <summary>A body that its events name, to tell who made it.</summary>
+        public Target? Cutter;
 
         internal override void Write(MessageWriter w)
         {
@@ -1515,6 +1517,7 @@ namespace Kerf
             if (Extend is not null) { w.Key("extend"); w.Write(Extend.Value); }
             if (Width is not null) { w.Key("width"); w.Write(Width.Value); }
             if (SeenTick is not null) { w.Key("seen_tick"); w.Write(SeenTick.Value); }
+            if (Cutter is not null) { w.Key("cutter"); w.Write(Cutter.Value); }
             if (Tick is not null) { w.Key("tick"); w.Write(Tick.Value); }
         }
     }
@@ -1536,6 +1539,8 @@ namespace Kerf
         public double? Power;
         /// <summary>It lands as the bodies stood then, within the scene's <c>history</c>. Default: now. Range: 0 to 2^53 − 1.</summary>
         public long? SeenTick;
+        /// <summary>A body that its events name, to tell who made it.</summary>
+        public Target? Cutter;
 
         internal override void Write(MessageWriter w)
         {
@@ -1547,6 +1552,7 @@ namespace Kerf
             if (Rotation is not null) { w.Key("rotation"); w.Write(Rotation.Value); }
             if (Power is not null) { w.Key("power"); w.Write(Power.Value); }
             if (SeenTick is not null) { w.Key("seen_tick"); w.Write(SeenTick.Value); }
+            if (Cutter is not null) { w.Key("cutter"); w.Write(Cutter.Value); }
             if (Tick is not null) { w.Key("tick"); w.Write(Tick.Value); }
         }
     }
@@ -5126,11 +5132,14 @@ namespace Kerf
         public long Body;
         /// <summary>The bodies that stand in its place: itself alone if it lives on, and none if nothing is left.</summary>
         public List<long> Pieces = new();
+        /// <summary>As in the command: a player's is its character.</summary>
+        public long? Cutter;
 
         internal override void Read(MessageReader r)
         {
             Body = default!;
             Pieces.Clear();
+            Cutter = default!;
             Tick = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
@@ -5138,6 +5147,7 @@ namespace Kerf
                 {
                     case "body": Body = r.ReadLong(); break;
                     case "pieces": for (int n = r.ReadListCount(); n > 0; n--) Pieces.Add(r.ReadLong()); break;
+                    case "cutter": Cutter = r.ReadLong(); break;
                     case "tick": Tick = r.ReadLong(); break;
                     default: r.Skip(); break;
                 }
@@ -5152,11 +5162,14 @@ namespace Kerf
         public long Body;
         /// <summary><c>too_hard</c>, <c>not_cuttable</c> or <c>too_large</c>.</summary>
         public string? Reason;
+        /// <summary>As in the command: a player's is its character.</summary>
+        public long? Cutter;
 
         internal override void Read(MessageReader r)
         {
             Body = default!;
             Reason = default!;
+            Cutter = default!;
             Tick = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
@@ -5164,6 +5177,7 @@ namespace Kerf
                 {
                     case "body": Body = r.ReadLong(); break;
                     case "reason": Reason = r.ReadString(); break;
+                    case "cutter": Cutter = r.ReadLong(); break;
                     case "tick": Tick = r.ReadLong(); break;
                     default: r.Skip(); break;
                 }
@@ -5294,11 +5308,14 @@ namespace Kerf
         public long Body;
         /// <summary>The bodies that stand in its place: itself alone if it lives on, and none if nothing is left.</summary>
         public List<long> Pieces = new();
+        /// <summary>As in the command: a player's is its character.</summary>
+        public long? Cutter;
 
         internal override void Read(MessageReader r)
         {
             Body = default!;
             Pieces.Clear();
+            Cutter = default!;
             Tick = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
@@ -5306,6 +5323,7 @@ namespace Kerf
                 {
                     case "body": Body = r.ReadLong(); break;
                     case "pieces": for (int n = r.ReadListCount(); n > 0; n--) Pieces.Add(r.ReadLong()); break;
+                    case "cutter": Cutter = r.ReadLong(); break;
                     case "tick": Tick = r.ReadLong(); break;
                     default: r.Skip(); break;
                 }

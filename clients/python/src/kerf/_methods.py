@@ -152,6 +152,7 @@ class Commands(Generic[Result]):
         extend: float | None = None,
         width: float | None = None,
         seen_tick: int | None = None,
+        cutter: Target | None = None,
         tick: int | None = None,
     ) -> Result:
         """Parts bodies with a plane or a blade. Raises `cut` or `cut_blocked`; a miss is no error. See Cuts.
@@ -166,6 +167,7 @@ class Commands(Generic[Result]):
             extend: Metres by which the blade grows on every side. Default: 0. Range: 0 to 1e6.
             width: Metres of the slot that it burns wherever it reaches. Default: 0. Range: 0 to 1e6.
             seen_tick: It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1.
+            cutter: A body that its events name, to tell who made it.
             tick: It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1.
         """
         return self._command(_given({
@@ -179,6 +181,7 @@ class Commands(Generic[Result]):
             "extend": extend,
             "width": width,
             "seen_tick": seen_tick,
+            "cutter": cutter,
             "tick": tick,
         }))
 
@@ -192,6 +195,7 @@ class Commands(Generic[Result]):
         rotation: Numbers | None = None,
         power: float | None = None,
         seen_tick: int | None = None,
+        cutter: Target | None = None,
         tick: int | None = None,
     ) -> Result:
         """Takes a shape out of a body, trims the body to it, or adds it. Raises `carved` or `cut_blocked`.
@@ -204,6 +208,7 @@ class Commands(Generic[Result]):
             rotation: Of the shape. Default: [0, 0, 0, 1].
             power: Against the `hardness` of materials and joints. Default: 1. Range: 0 to 1e15.
             seen_tick: It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1.
+            cutter: A body that its events name, to tell who made it.
             tick: It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1.
         """
         return self._command(_given({
@@ -215,6 +220,7 @@ class Commands(Generic[Result]):
             "rotation": rotation,
             "power": power,
             "seen_tick": seen_tick,
+            "cutter": cutter,
             "tick": tick,
         }))
 

@@ -898,6 +898,8 @@ class CutCommand(TypedDict):
     """Metres of the slot that it burns wherever it reaches. Default: 0. Range: 0 to 1e6."""
     seen_tick: NotRequired[int]
     """It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1."""
+    cutter: NotRequired[Target]
+    """A body that its events name, to tell who made it."""
     tick: NotRequired[int]
     """It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1."""
 
@@ -920,6 +922,8 @@ class CarveCommand(TypedDict):
     """Against the `hardness` of materials and joints. Default: 1. Range: 0 to 1e15."""
     seen_tick: NotRequired[int]
     """It lands as the bodies stood then, within the scene's `history`. Default: now. Range: 0 to 2^53 − 1."""
+    cutter: NotRequired[Target]
+    """A body that its events name, to tell who made it."""
     tick: NotRequired[int]
     """It is applied just before the step from this tick to the next. Default: 0 in a script, the next on the wire. Range: 0 to 2^53 − 1."""
 
@@ -2547,6 +2551,8 @@ class CutEvent(TypedDict):
     """The body."""
     pieces: list[int]
     """The bodies that stand in its place: itself alone if it lives on, and none if nothing is left."""
+    cutter: NotRequired[int]
+    """As in the command: a player's is its character."""
     tick: int
     """Of the first state that shows its result."""
 
@@ -2560,6 +2566,8 @@ class CutBlockedEvent(TypedDict):
     """The body, or the joint."""
     reason: NotRequired[str]
     """`too_hard`, `not_cuttable` or `too_large`."""
+    cutter: NotRequired[int]
+    """As in the command: a player's is its character."""
     tick: int
     """Of the first state that shows its result."""
 
@@ -2631,6 +2639,8 @@ class CarvedEvent(TypedDict):
     """The body."""
     pieces: list[int]
     """The bodies that stand in its place: itself alone if it lives on, and none if nothing is left."""
+    cutter: NotRequired[int]
+    """As in the command: a player's is its character."""
     tick: int
     """Of the first state that shows its result."""
 

@@ -1,7 +1,18 @@
 cmake_minimum_required(VERSION 3.22)
-project(kerf VERSION 0.1.0 LANGUAGES C DESCRIPTION "A deterministic physics server for games")
+# With no VERSION, which a project that takes Kerf in would get as its own.
+project(kerf LANGUAGES C)
+file(STRINGS physics/include/kerf/version.h KERF_VERSION REGEX "define KERF_VERSION \"")
+string(REGEX MATCH "[0-9.]+" KERF_VERSION "${KERF_VERSION}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS physics/include/kerf/version.h)
 
-option(KERF_PHYSICS_ONLY "Build the physics library alone, which needs only the C library and threads" OFF)
+set(nested ON)
+if(PROJECT_IS_TOP_LEVEL)
+    set(nested OFF)
+endif()
+option(KERF_PHYSICS_ONLY "Build the physics library alone, which needs only the C library and threads" ${nested})
+option(KERF_SERVER "Build the server and the program too. The client alone needs only cJSON and msgpack-c" ON)
+option(KERF_INSTALL "Make the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(KERF_EXPORT_SYMBOLS "Let a shared library that links Kerf export its functions, as for another language" OFF)
 option(KERF_VIEWER "Build the browser viewer into the program, which needs npm" OFF)
 option(KERF_TESTS "Build the tests" OFF)
 option(KERF_SDK_TESTS "With KERF_TESTS, test the TypeScript, Python and C# SDKs too" OFF)
@@ -11,15 +22,24 @@ set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 
 include(cmake/compiler.cmake)
 include(cmake/find_library.cmake)
+include(cmake/libraries.cmake)
 
 add_subdirectory(physics)
-add_subdirectory(clients/predict)
+if(PROJECT_IS_TOP_LEVEL OR NOT KERF_PHYSICS_ONLY)
+    add_subdirectory(clients/predict)
+endif()
 
 if(NOT KERF_PHYSICS_ONLY)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(protocol)
     add_subdirectory(clients/c)
-    add_subdirectory(server)
+    if(KERF_SERVER)
+        add_subdirectory(server)
+    endif()
+endif()
+
+if(KERF_INSTALL)
+    include(cmake/install.cmake)
 endif()
 
 if(KERF_TESTS)
@@ -27,7 +47,7 @@ if(KERF_TESTS)
     add_subdirectory(tests)
 endif()
 
-if(KERF_BENCHMARKS AND NOT KERF_PHYSICS_ONLY)
+if(KERF_BENCHMARKS AND TARGET kerf_server)
     enable_language(CXX) # for the other engines
     add_subdirectory(tests/benchmarks)
 endif()

@@ -2,11 +2,12 @@
 BUILD ?= build
 SDK_TESTS ?= ON
 VIEWER ?= ON
+PREFIX ?= /usr/local
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 CONFIGURE = cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release -DKERF_VIEWER=$(VIEWER) $(CMAKE_FLAGS)
 
-.PHONY: all run test lint format bench clean
+.PHONY: all run install test lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -17,6 +18,9 @@ all:
 
 run: all
 	$(BUILD)/kerf serve $(ARGS)
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)" $(ARGS)
 
 test:
 	@scripts/install test

@@ -11,6 +11,7 @@ add_library(kerf_physics STATIC
     base/records.c
     base/shared.c
     base/sort.c
+    base/version.c
     collision/box_tree.c
     collision/closest.c
     collision/collider.c
@@ -60,7 +61,7 @@ add_library(kerf_physics STATIC
     math/angles.c
     math/float_mode.c
     math/matrix.c)
-add_library(kerf::physics ALIAS kerf_physics)
+kerf_publish(physics)
 target_include_directories(kerf_physics PUBLIC include PRIVATE .)
 target_link_libraries(kerf_physics PUBLIC m)
 

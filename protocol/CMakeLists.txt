@@ -1,5 +1,9 @@
 add_subdirectory(wire)
 add_subdirectory(packed)
+if(NOT KERF_SERVER)
+    return()
+endif()
+
 add_subdirectory(import)
 
 find_package(Threads REQUIRED)
@@ -75,7 +79,7 @@ add_library(kerf_protocol STATIC
     schema/read.c
     schema/suggest.c
     schema/write.c)
-target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 KERF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(kerf_protocol PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(kerf_protocol PUBLIC kerf_wire kerf_packed PRIVATE kerf_mesh_import PkgConfig::zstd PkgConfig::xxhash
     Threads::Threads)
 add_subdirectory(broadcast)

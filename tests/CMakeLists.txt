@@ -33,7 +33,7 @@ endfunction()
 
 add_subdirectory(physics)
 
-if(NOT KERF_PHYSICS_ONLY)
+if(TARGET kerf_server)
     add_subdirectory(clients/c)
     add_subdirectory(conformance)
     add_subdirectory(end_to_end)

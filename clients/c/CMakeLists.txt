@@ -27,10 +27,14 @@ add_library(kerf_client STATIC
     stock.c
     watching.c
     weapons.c)
-add_library(kerf::client ALIAS kerf_client)
+kerf_publish(client)
 target_include_directories(kerf_client PUBLIC include)
 target_compile_definitions(kerf_client PRIVATE _GNU_SOURCE)
 target_link_libraries(kerf_client PUBLIC kerf_physics PRIVATE kerf_predict kerf_wire kerf_packed Threads::Threads)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
 
 add_executable(kerf_cut_example examples/cut.c)
 set_target_properties(kerf_cut_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

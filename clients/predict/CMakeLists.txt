@@ -1,6 +1,7 @@
 add_library(kerf_predict STATIC predictor.c surroundings.c)
 target_include_directories(kerf_predict PUBLIC include ..)
 target_link_libraries(kerf_predict PUBLIC kerf_physics_inner)
+kerf_publish(predict)
 
 # For other languages it stands alone, with a copy of the few layers of physics that it needs. None of this is built
 # unless it is asked for.
@@ -26,8 +27,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
 else()
     set(library kerf_predict_shared)
     add_library(${library} SHARED EXCLUDE_FROM_ALL predictor.c)
-    set_target_properties(kerf_predict_inner PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-    set_target_properties(${library} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    set_target_properties(kerf_predict_inner PROPERTIES C_VISIBILITY_PRESET hidden)
+    set_target_properties(${library} PROPERTIES C_VISIBILITY_PRESET default WINDOWS_EXPORT_ALL_SYMBOLS ON)
     if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
         target_link_options(${library} PRIVATE LINKER:--gc-sections)
         if(NOT KERF_SANITIZE)

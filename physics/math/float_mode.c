@@ -3,6 +3,9 @@
 #include <float.h>
 
 _Static_assert(FLT_EVAL_METHOD == 0, "each operation must round to its own type");
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "fast math would change Kerf's results: see cmake/compiler.cmake"
+#endif
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>

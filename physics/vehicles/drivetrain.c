@@ -126,7 +126,7 @@ kerf_axle kerf_axle_load(const kerf_vehicle *vehicle, const kerf_wheel *wheel, c
     kerf_axle axle = {0};
     double drag = def->tire.rolling_resistance * real_max(wheel->load, BEARING_LOAD * wheel->carried) * def->radius;
     drag += engine->braking * wheel->drive_share;
-    if (def->handbrake == KERF_ROLE_YES) drag += vehicle->input.handbrake * def->handbrake_torque;
+    if (def->handbrake == KERF_WHEEL_YES) drag += vehicle->input.handbrake * def->handbrake_torque;
     add_brake(&axle, 0, drag * time);
 
     double slip = def->tire.peak_slip * real_max(fabs(speed), KERF_CRAWL_SPEED);

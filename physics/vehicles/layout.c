@@ -74,7 +74,7 @@ static void share_mass(kerf_vehicle *vehicle, const kerf_body *body) {
 }
 
 static void settle_role(kerf_wheel_role *role, bool yes) {
-    if (*role == KERF_ROLE_AUTO) *role = yes ? KERF_ROLE_YES : KERF_ROLE_NO;
+    if (*role == KERF_WHEEL_AUTO) *role = yes ? KERF_WHEEL_YES : KERF_WHEEL_NO;
 }
 
 static void give_roles(kerf_vehicle *vehicle, bool aircraft) {
@@ -96,16 +96,16 @@ static void lay_out_steering(kerf_vehicle *vehicle) {
     kerf_tread middle = from_above(vehicle, mean_position(vehicle));
     double sum = 0, fixed = 0, wheelbase = 0;
     KERF_EACH_WHEEL (wheel, vehicle) {
-        if (wheel->def.steered == KERF_ROLE_YES) continue;
+        if (wheel->def.steered == KERF_WHEEL_YES) continue;
         sum += place_of(vehicle, wheel).along;
         fixed++;
     }
     double line = fixed > 0 ? sum / fixed : middle.along;
     KERF_EACH_WHEEL (wheel, vehicle)
-        if (wheel->def.steered == KERF_ROLE_YES)
+        if (wheel->def.steered == KERF_WHEEL_YES)
             wheelbase = real_max(wheelbase, fabs(place_of(vehicle, wheel).along - line));
     KERF_EACH_WHEEL (wheel, vehicle) {
-        if (wheel->def.steered != KERF_ROLE_YES) continue;
+        if (wheel->def.steered != KERF_WHEEL_YES) continue;
         kerf_tread at = place_of(vehicle, wheel);
         wheel->lead = wheelbase > KERF_MIN_SIZE ? (at.along - line) / wheelbase : 1;
         wheel->offset = wheelbase > KERF_MIN_SIZE ? (at.across - middle.across) / wheelbase : 0;
@@ -148,13 +148,13 @@ static void tune_wheel(kerf_wheel *wheel) {
 static void tune_engine(kerf_vehicle *vehicle, const kerf_body *body) {
     double carried = 0, moment = 0;
     KERF_EACH_WHEEL (wheel, vehicle) {
-        if (wheel->def.driven != KERF_ROLE_YES) continue;
+        if (wheel->def.driven != KERF_WHEEL_YES) continue;
         carried += wheel->carried;
         moment += wheel->carried * wheel->def.radius;
     }
     if (moment == 0) return;
     KERF_EACH_WHEEL (wheel, vehicle)
-        if (wheel->def.driven == KERF_ROLE_YES) wheel->drive_share = wheel->carried * wheel->def.radius / moment;
+        if (wheel->def.driven == KERF_WHEEL_YES) wheel->drive_share = wheel->carried * wheel->def.radius / moment;
     kerf_engine_def *engine = &vehicle->def.engine;
     double first = vehicle->gear_count ? vehicle->gears[0] : 1;
     if (engine->torque == 0) engine->torque = LAUNCH_ACCELERATION * body->mass * moment / carried / first;

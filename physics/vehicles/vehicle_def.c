@@ -47,9 +47,9 @@ const kerf_datum kerf_wheel_def_fields[] = {
     KERF_DATUM(13, kerf_wheel_def, tire.rolling_resistance, REAL, 0, 1),
     KERF_DATUM(14, kerf_wheel_def, brake_torque, REAL, 0, KERF_MAX_EFFORT),
     KERF_DATUM(15, kerf_wheel_def, handbrake_torque, REAL, 0, KERF_MAX_EFFORT),
-    KERF_DATUM(16, kerf_wheel_def, steered, INTEGER, KERF_ROLE_AUTO, KERF_ROLE_NO),
-    KERF_DATUM(17, kerf_wheel_def, driven, INTEGER, KERF_ROLE_AUTO, KERF_ROLE_NO),
-    KERF_DATUM(18, kerf_wheel_def, handbrake, INTEGER, KERF_ROLE_AUTO, KERF_ROLE_NO),
+    KERF_DATUM(16, kerf_wheel_def, steered, INTEGER, KERF_WHEEL_AUTO, KERF_WHEEL_NO),
+    KERF_DATUM(17, kerf_wheel_def, driven, INTEGER, KERF_WHEEL_AUTO, KERF_WHEEL_NO),
+    KERF_DATUM(18, kerf_wheel_def, handbrake, INTEGER, KERF_WHEEL_AUTO, KERF_WHEEL_NO),
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* The step, phase by phase. */
 #include "ballistics/ballistics.h"
+#include "base/counts.h"
 #include "character/characters.h"
 #include "cuts/cuts.h"
 #include "history/history.h"

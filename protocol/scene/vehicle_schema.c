@@ -8,7 +8,8 @@
 #define WHEEL(kind, ...) KERF_MEMBER_ROW(kind, kerf_wheel_def, __VA_ARGS__)
 #define VEHICLE(kind, ...) KERF_MEMBER_ROW(kind, kerf_vehicle_def, __VA_ARGS__)
 
-_Static_assert(KERF_ROLE_AUTO == 0 && KERF_ROLE_YES == 1 && KERF_ROLE_NO == 2, "a wheel's role is read as a verdict");
+_Static_assert(KERF_WHEEL_AUTO == 0 && KERF_WHEEL_YES == 1 && KERF_WHEEL_NO == 2,
+               "a wheel's role is read as a verdict");
 
 static const kerf_field suspension[] = {
     SUSPENSION(travel, "Metres, up to a hard stop", .fallback = {0.25}, .high = KERF_MAX_SIZE),

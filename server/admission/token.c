@@ -15,13 +15,13 @@
 #define refuse(error, ...) kerf_fail(error, KERF_REFUSED, "token", __VA_ARGS__)
 
 const char *kerf_role_name(kerf_role role) {
-    static const char *const names[KERF_ROLE_COUNT] = {"spectator", "player", "admin"};
+    static const char *const names[] = {"spectator", "player", "admin"};
     return names[role];
 }
 
 kerf_status kerf_role_read(const char *name, const char *place, kerf_role *role, kerf_error *error) {
     kerf_suggestion suggestion = {.word = name};
-    for (kerf_role each = KERF_ROLE_SPECTATOR; each < KERF_ROLE_COUNT; each++) {
+    for (kerf_role each = KERF_ROLE_SPECTATOR; each <= KERF_ROLE_ADMIN; each++) {
         if (strcmp(name, kerf_role_name(each)) == 0) {
             *role = each;
             return KERF_OK;

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/counts.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "room/limits.h"

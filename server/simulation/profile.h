@@ -2,6 +2,7 @@
 #ifndef KERF_SIMULATION_PROFILE_H
 #define KERF_SIMULATION_PROFILE_H
 
+#include "base/counts.h"
 #include "kerf/profile.h"
 
 enum {

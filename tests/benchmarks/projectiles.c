@@ -1,5 +1,6 @@
 /* Rifle bullets with drag cross a cube of air, in which boxes and rocks tumble and fall. Each comes in through one side
  * and is aimed at the opposite one, so all stay among the bodies. Those that hit or expire are replaced. */
+#include "base/counts.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "bench.h"

@@ -1,4 +1,5 @@
 /* Times each engine's steps on a scene, and prints them beside what became of the bodies. */
+#include "base/counts.h"
 #include "base/memory.h"
 #include "bench.h"
 #include "math/vector.h"

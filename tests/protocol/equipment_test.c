@@ -67,7 +67,8 @@ TEST(a_wheels_role_is_true_false_or_left_to_the_physics) {
     kerf_stage stage;
     open_stage(&stage, WHEELED("'wheels':[{'position':[0,0,0],'driven':true,'steered':false}]"));
     const kerf_wheel_def *wheel = stage.simulation.scene.spec.bodies[0].def.vehicle->wheels;
-    assert_true(wheel->driven == KERF_ROLE_YES && wheel->steered == KERF_ROLE_NO && wheel->handbrake == KERF_ROLE_AUTO);
+    assert_true(wheel->driven == KERF_WHEEL_YES && wheel->steered == KERF_WHEEL_NO &&
+                wheel->handbrake == KERF_WHEEL_AUTO);
     kerf_stage_free(&stage);
 }
 

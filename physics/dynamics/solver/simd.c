@@ -1,4 +1,5 @@
 /* Picks the kernels that this processor can run. */
+#include "base/counts.h"
 #include "base/memory.h"
 #include "dynamics/solver/kernels.h"
 

@@ -14,6 +14,7 @@
 #include "kerf/soft.h"
 #include "kerf/types.h"
 #include "kerf/vehicle.h"
+#include "kerf/version.h"
 #include "kerf/world.h"
 
 #endif

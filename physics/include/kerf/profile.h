@@ -21,11 +21,10 @@ typedef enum kerf_phase {
     KERF_PHASE_VEHICLES,    /* the ground under their wheels */
     KERF_PHASE_SENSORS,     /* with contact events and broken joints */
     KERF_PHASE_PROJECTILES, /* with explosions and clouds */
-    KERF_PHASE_HISTORY,
-    KERF_PHASE_COUNT
+    KERF_PHASE_HISTORY
 } kerf_phase;
 
-/* A lower-case word, such as "soft_bodies". */
+/* A lower-case word, such as "soft_bodies"; past the last phase, "unknown". */
 const char *kerf_phase_name(kerf_phase phase);
 
 typedef struct kerf_profile {

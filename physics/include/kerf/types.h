@@ -4,6 +4,8 @@
 #ifndef KERF_TYPES_H
 #define KERF_TYPES_H
 
+#include "kerf/version.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

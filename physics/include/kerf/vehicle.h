@@ -39,7 +39,7 @@ bool kerf_body_controls(const kerf_world *world, kerf_id id, kerf_drive_input *i
 
 /* ---- Definitions ---- */
 
-typedef enum kerf_wheel_role { KERF_ROLE_AUTO, KERF_ROLE_YES, KERF_ROLE_NO } kerf_wheel_role;
+typedef enum kerf_wheel_role { KERF_WHEEL_AUTO, KERF_WHEEL_YES, KERF_WHEEL_NO } kerf_wheel_role;
 
 /* A wheel's load is the share of the chassis that it carries at rest. */
 typedef struct kerf_suspension_def {

@@ -41,11 +41,10 @@ typedef enum kerf_simd {
     KERF_SIMD_SSE2,
     KERF_SIMD_AVX2,
     KERF_SIMD_AVX512,
-    KERF_SIMD_NEON,
-    KERF_SIMD_COUNT
+    KERF_SIMD_NEON
 } kerf_simd;
 
-/* "auto", "scalar", "sse2", "avx2", "avx512" or "neon". */
+/* "auto", "scalar", "sse2", "avx2", "avx512" or "neon"; past the last, "unknown". */
 const char *kerf_simd_name(kerf_simd simd);
 /* Whether this build can run the path on this processor. */
 bool kerf_simd_available(kerf_simd simd);

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Each may do all that those before it may. */
-typedef enum kerf_role { KERF_ROLE_SPECTATOR, KERF_ROLE_PLAYER, KERF_ROLE_ADMIN, KERF_ROLE_COUNT } kerf_role;
+typedef enum kerf_role { KERF_ROLE_SPECTATOR, KERF_ROLE_PLAYER, KERF_ROLE_ADMIN } kerf_role;
 
 /* Each has a flag of `kerf serve`, whose help gives its range and default. */
 typedef struct kerf_limits {

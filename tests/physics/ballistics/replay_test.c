@@ -1,4 +1,5 @@
 /* The same bits on any path and after any restore, and what is refused. */
+#include "base/counts.h"
 #include "range.h"
 #include "support/skirmish.h"
 

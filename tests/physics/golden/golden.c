@@ -4,6 +4,7 @@
  *   physics.golden restore FILE...   goes on from such saves, made on any platform
  *
  * These are golden values: they come from the program's own output, and change only with KERF_SIMULATION_VERSION. */
+#include "base/counts.h"
 #include "census.h"
 #include "support/files.h"
 #include "support/full_world.h"

@@ -109,7 +109,7 @@ static void stretch_machine(random_stream *random, machine *m) {
     m->car.vehicle.wheel_count = 1 + random_below(random, 4);
     for (size_t i = 0; i < 4; i++) {
         kerf_wheel_def *wheel = &m->car.wheels[i];
-        wheel->driven = KERF_ROLE_YES;
+        wheel->driven = KERF_WHEEL_YES;
         stretch(random, &wheel->radius, KERF_MIN_SIZE, KERF_MAX_SIZE);
         stretch(random, &wheel->inertia, 1e-20, KERF_MAX_EFFORT);
         stretch(random, &wheel->suspension.travel, 1e-9, KERF_MAX_SIZE);

@@ -180,7 +180,7 @@ TEST(only_driven_wheels_spin_and_traction_control_holds_them_at_the_peak) {
         car_plan plan = plan_free_car(3);
         plan.vehicle.traction_control = control;
         plan.vehicle.engine.torque = 6000;
-        plan.wheels[FRONT_LEFT].driven = plan.wheels[FRONT_RIGHT].driven = KERF_ROLE_NO;
+        plan.wheels[FRONT_LEFT].driven = plan.wheels[FRONT_RIGHT].driven = KERF_WHEEL_NO;
         kerf_id car = add_planned_car(world, plan);
         drive(world, car, (kerf_drive_input){.throttle = 1});
         wait_for(world, 1);
@@ -259,7 +259,7 @@ TEST(six_wheels_on_a_chassis_that_faces_x_carry_it_level_and_steer_right) {
 TEST(steered_rear_wheels_turn_the_other_way) {
     kerf_world *world = plain_at_rate(60);
     car_plan plan = plan_car(VEC3_ZERO);
-    for (size_t i = 0; i < 4; i++) plan.wheels[i].steered = i < 2 ? KERF_ROLE_NO : KERF_ROLE_YES;
+    for (size_t i = 0; i < 4; i++) plan.wheels[i].steered = i < 2 ? KERF_WHEEL_NO : KERF_WHEEL_YES;
     plan.vehicle.engine.top_speed = 1.5;
     kerf_id forklift = add_planned_car(world, plan);
     drive(world, forklift, (kerf_drive_input){.throttle = 0.05, .steer = 1});

@@ -1,4 +1,5 @@
 /* The same bits with any threads, SIMD path or floating-point mode, and after any restore. */
+#include "base/counts.h"
 #include "support/busy_world.h"
 #include "support/check.h"
 

@@ -1,4 +1,5 @@
 /* The profile of a step's phases. */
+#include "base/counts.h"
 #include "support/restored.h"
 
 static uint64_t count_calls(void *context) { return ++*(uint64_t *)context; }

@@ -1,4 +1,5 @@
 /* The same bits on every path, with any threads and after a restore; and nothing blows up. */
+#include "base/counts.h"
 #include "collision/triangle.h"
 #include "proving.h"
 #include "soft/solver/group.h"

@@ -47,6 +47,7 @@ static kerf_http_status say(exchange *with, kerf_http_status status, const char 
 /* ---- Routes ---- */
 
 static kerf_http_status health(exchange *with) {
+    with->type = "application/json";
     return with->site->write_health(with->site->context, &with->body) ? KERF_HTTP_OK : KERF_HTTP_UNAVAILABLE;
 }
 

@@ -16,6 +16,7 @@ TEST(each_route_answers_and_the_rest_are_refused) {
     session running = serving(SERVE(scene_of("{}")));
     uint16_t port = running.port;
     assert_contains(web_get(port, "/"), "<title>Kerf</title>");
+    assert_contains(web_get(port, "/healthz"), "Content-Type: application/json\r\n");
     assert_contains(web_get(port, "/healthz?probe=1"), "\r\n\r\n{\"status\":\"ok\"");
     assert_contains(web_get(port, "/ws"), "HTTP/1.1 426 ");
     assert_contains(web_get(port, "/../scene.json"), "HTTP/1.1 40");

@@ -43,8 +43,8 @@ export class View {
         return new Ray(camera.position.clone(), way.applyQuaternion(camera.quaternion).normalize());
     }
 
-    pick(point: Vector2): Pick | undefined {
-        return this.picture.pick(this.rayThrough(point));
+    pick(point: Vector2, through?: number): Pick | undefined {
+        return this.picture.pick(this.rayThrough(point), through);
     }
 
     /** The surface under a point or, against the sky, a place as far off as what the camera looks at. */

@@ -67,6 +67,18 @@ test("a player plays by touch", async (t) => {
         assert.equal((await until(() => admin.heard("cut"))).body, 2);
     });
 
+    await t.test("and cuts what its own character hides", async () => {
+        const [x, y, z] = await page.evaluate(() => globalThis.kerf.view.picture.camera.position.toArray());
+        const position = [x, y - 0.91, z].map((way, axis) => (axis === 1 ? 0.91 : 0) - way / Math.hypot(x, z));
+        const body = { motion: "static", cuttable: true, position, shape: { type: "box", size: 0.2 } };
+        const { id } = await admin.ask({ type: "spawn", body });
+        await until(async () => (await tab.drawn()).includes(id));
+        const middle = await tab.pixelOf(position);
+        await touch(...[-40, 40].map((down) => [{ x: middle.x, y: middle.y + down }]));
+        await lift();
+        await until(async () => !(await admin.bodies()).some((each) => each.id === id));
+    });
+
     await t.test("two fingers zoom", async () => {
         const distance = () => page.evaluate(() => globalThis.kerf.view.orbit.goal.distance);
         const before = await distance();

@@ -154,8 +154,8 @@ export class Picture {
     }
 
     /** The nearest body or soft body, as it is drawn. Sensors and the hidden body are passed over. */
-    pick(ray: Ray): Pick | undefined {
-        return this.world.pick(ray);
+    pick(ray: Ray, through?: number): Pick | undefined {
+        return this.world.pick(ray, through);
     }
 
     highlight(id: number | undefined): void {

@@ -72,9 +72,9 @@ class Wedge {
     }
 }
 
-function surfacesUnder(view: View, frame: Frame, from: Vector2, to: Vector2): Map<number, Vector3> {
+function surfacesUnder(view: View, frame: Frame, from: Vector2, to: Vector2, own?: number): Map<number, Vector3> {
     const count = Math.min(Math.ceil(from.distanceTo(to) / SAMPLES.pixelsApart), SAMPLES.most);
-    const picks = Array.from({ length: count + 1 }, (_, i) => view.pick(from.clone().lerp(to, i / count)));
+    const picks = Array.from({ length: count + 1 }, (_, i) => view.pick(from.clone().lerp(to, i / count), own));
     const found = new Map<number, Vector3>();
     for (const pick of picks) {
         if (!pick) continue;
@@ -108,10 +108,11 @@ function linesAcross(wedge: Wedge, frame: Frame): Blade[] {
     return blades;
 }
 
-export function bladesFor(view: View, frame: Frame, from: Vector2, to: Vector2): Blade[] {
+/** `own` is the user's body, which stands between the camera and whatever it has walked up to. */
+export function bladesFor(view: View, frame: Frame, from: Vector2, to: Vector2, own?: number): Blade[] {
     const wedge = new Wedge(view.rayThrough(from), view.rayThrough(to));
     const blades = linesAcross(wedge, frame);
-    for (const [target, point] of surfacesUnder(view, frame, from, to)) {
+    for (const [target, point] of surfacesUnder(view, frame, from, to, own)) {
         const type = frame.softBody(target)?.type;
         if (type === "rope") continue;
         const box = view.picture.boundsOf(target) ?? new Box3(point, point);

@@ -64,9 +64,7 @@ export class Cut implements Tool {
         const from = this.start;
         this.cancel();
         if (!from || from.distanceTo(point) < LEAST_STROKE_PIXELS) return;
-        const blades = bladesFor(this.view, this.room.frame, from, point).filter(
-            ({ target }) => target === undefined || target !== this.room.ownBody?.id,
-        );
+        const blades = bladesFor(this.view, this.room.frame, from, point, this.room.ownBody?.id);
         this.targets = new Set(blades.map(({ target }) => target));
         this.toPrise = this.room.isAdmin && blades.length <= PRISING.mostBodies ? blades : [];
         if (this.room.isAdmin) blades.forEach((blade) => this.swing(blade));

@@ -77,9 +77,10 @@ export class World {
         return bounds;
     }
 
-    pick(ray: Ray): Pick | undefined {
+    /** `through` is a body that hides nothing. */
+    pick(ray: Ray, through?: number): Pick | undefined {
         const bodies = Array.from(this.bodies.views(), (view) => view.body);
-        const solid = bodies.filter((body) => !body.sensor && body.id !== this.hidden);
+        const solid = bodies.filter((body) => !body.sensor && body.id !== this.hidden && body.id !== through);
         return pick(
             ray,
             solid,

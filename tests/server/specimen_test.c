@@ -5,6 +5,8 @@
 #include "support/closeness.h"
 #include "support/tracks.h"
 
+#include <glob.h>
+
 enum { STOP_TICK = 70, LAST_TICK = 126 };
 
 /* The kinematic wedge keeps its velocity whatever the solver does. */
@@ -111,11 +113,36 @@ TEST(each_resumes_with_all_that_lasts_whatever_the_simulations_version) {
     }
 }
 
+/* tests/manual checks what these hold. It can't make them another version's, as they will be one day. */
+TEST(a_releases_recording_resumes_whole_with_another_simulation) {
+    glob_t kept;
+    assert_int_equal(glob(SPECIMENS "/../../releases/*/recording.kerf", 0, NULL, &kept), 0);
+    assert_int_equal(mkdir(scratch_path("released"), 0777), 0);
+    for (size_t i = 0; i < kept.gl_pathc; i++) {
+        size_t size, counts[2][4];
+        const char *bytes = scratch_read(kept.gl_pathv[i], &size);
+        for (int foreign = 0; foreign < 2; foreign++) {
+            const char *path = write_afresh("released/default.kerf", bytes, size);
+            if (foreign) change_version(path, KERF_SIMULATION_VERSION + 1);
+            table t;
+            const kerf_world *world = room_world(house_open(&t, scratch_path("released"), "{}", false));
+            const size_t found[4] = {kerf_body_count(world), kerf_joint_count(world), kerf_soft_body_count(world),
+                                     kerf_projectile_count(world)};
+            memcpy(counts[foreign], found, sizeof found);
+            assert_near(body_called(world, "late").mass, 7, 1e-9);
+            table_close(&t);
+        }
+        assert_memory_equal(counts[0], counts[1], sizeof counts[0]);
+    }
+    globfree(&kept);
+}
+
 int main(void) {
     if (getenv("KERF_ADD_SPECIMEN") && access(specimen_path(KERF_CONTAINER_VERSION), F_OK) != 0) add_specimen();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_plays_from_its_track),
         cmocka_unit_test(each_resumes_with_all_that_lasts_whatever_the_simulations_version),
+        cmocka_unit_test(a_releases_recording_resumes_whole_with_another_simulation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Feeds seeded mutations of sound meshes to the readers, and on to repair and the cutter. docs/meshes.md says how to
+/* Feeds seeded mutations of sound meshes to the readers, and on to repair and the cutter. docs/fuzzing.md says how to
  * run it for longer. */
 #include "mesh_input.h"
 

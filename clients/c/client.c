@@ -9,8 +9,6 @@
 #define MAX_WELCOME_BYTES 65536 /* so that another kind of server is found out by its first bytes */
 #define LONGEST_PING_INTERVAL 2.0
 #define LONGEST_TIMEOUT 1e9
-#define FIRST_PAUSE 0.1 /* seconds before the second attempt to come back; it doubles */
-#define LONGEST_PAUSE 2.0
 
 kerf_client_def kerf_client_def_default(void) {
     return (kerf_client_def){.host = "127.0.0.1",
@@ -28,7 +26,7 @@ kerf_client_def kerf_client_def_default(void) {
 static void dial(kerf_client *client) {
     client->phase = KERF_CLIENT_DIALING;
     client->deadline = kerf_link_now() + client->def.connect_timeout;
-    kerf_link_open(&client->link, client->def.host, client->def.port);
+    kerf_link_open(&client->link, client->route.next.host, client->route.next.port);
 }
 
 static void say_hello(kerf_client *client) {
@@ -77,7 +75,7 @@ static bool refuse_abandoned(kerf_client *client) {
                                             .request = oldest,
                                             .tick = client->feed.mirror.tick,
                                             .error = &client->lapse,
-                                            .code = "restarted",
+                                            .code = client->rejoining,
                                             .time_scale = 1};
     return true;
 }
@@ -100,21 +98,37 @@ static kerf_status advance(kerf_client *client, bool *for_caller, kerf_error *er
     return kerf_fail(error, KERF_TIMED_OUT, "", "the server has not replied in %.3g s", client->def.connect_timeout);
 }
 
+/* A first connection is tried again only in a fleet, where a room may be between nodes. */
+static bool may_try_again(const kerf_client *client, bool answered) {
+    kerf_status cause = client->lapse.status;
+    if (!answered && cause != KERF_DISCONNECTED && cause != KERF_TIMED_OUT) return false;
+    return client->welcome.room ? kerf_client_can_resume(client) : client->route.in_fleet;
+}
+
 /* After a lapse: rests before the next attempt, or ends for good. Returns whether the caller is to hear of it. */
 static bool recover(kerf_client *client) {
     double now = kerf_link_now();
-    bool dropped = client->phase == KERF_CLIENT_ADMITTED;
+    bool dropped = client->phase == KERF_CLIENT_ADMITTED, moved = client->moved;
     kerf_link_close(&client->link);
-    if (dropped) client->last_chance = now + client->def.reconnect_timeout;
-    client->pause = dropped ? 0 : real_clamp(2 * client->pause, FIRST_PAUSE, LONGEST_PAUSE);
     client->phase = KERF_CLIENT_RESTING;
-    /* The clock's last digits keep a server's clients from all coming back at once. */
-    client->deadline = real_min(now + client->pause * (0.5 + fmod(now * 1e6, 1) / 2), client->last_chance);
-    bool passing = client->lapse.status == KERF_DISCONNECTED || client->lapse.status == KERF_TIMED_OUT;
-    if (!passing || !kerf_client_can_resume(client) || now >= client->last_chance) client->failure = client->lapse;
     client->value = (kerf_value){0};
-    client->message = (kerf_client_message){
-        .type = KERF_CLIENT_INTERRUPTED, .tick = client->feed.mirror.tick, .cause = &client->lapse, .time_scale = 1};
+    client->deadline = now;
+    bool redirected = client->redirected;
+    client->redirected = client->moved = false;
+    if (redirected) return false;
+
+    bool answered = !dropped && kerf_route_is_passing(kerf_status_name(client->lapse.status));
+    if (dropped) client->last_chance = now + client->def.reconnect_timeout;
+    double pause = dropped ? kerf_route_leave(&client->route, client->lapse.status == KERF_TIMED_OUT, now)
+                           : kerf_route_retry(&client->route, answered);
+    /* The clock's last digits keep a server's clients from all coming back at once. */
+    client->deadline = real_min(now + pause * (0.5 + fmod(now * 1e6, 1) / 2), client->last_chance);
+    if (!may_try_again(client, answered) || now >= client->last_chance) client->failure = client->lapse;
+    client->message = (kerf_client_message){.type = KERF_CLIENT_INTERRUPTED,
+                                            .tick = client->feed.mirror.tick,
+                                            .code = moved ? "moved" : NULL,
+                                            .cause = &client->lapse,
+                                            .time_scale = 1};
     return dropped;
 }
 
@@ -186,8 +200,12 @@ static kerf_status check_def(const kerf_client_def *def, kerf_error *error) {
 
 kerf_status kerf_client_open(const kerf_client_def *def, kerf_client **client, kerf_error *error) {
     KERF_TRY(check_def(def, error));
+    kerf_route route;
+    KERF_TRY(kerf_route_start(&route, def->host, def->port, error));
     kerf_client *made = KERF_NEW(kerf_client, 1);
     made->def = *def;
+    made->route = route;
+    made->last_chance = kerf_link_now() + real_max(def->connect_timeout, def->reconnect_timeout);
     const char **texts[] = {&made->def.host, &made->def.room, &made->def.token, &made->def.role};
     for (size_t i = 0; i < KERF_COUNT_OF(texts); i++) *texts[i] = kerf_duplicate_text(*texts[i]);
     made->last_request = KERF_HELLO_REQUEST;

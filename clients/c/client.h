@@ -8,6 +8,7 @@
 #include "kerf/client.h"
 #include "link.h"
 #include "prediction.h"
+#include "wire/route.h"
 
 #define KERF_HELLO_REQUEST 1
 #define KERF_PING_REQUEST ((kerf_request_id)KERF_MAX_EXACT_INTEGER) /* a caller's never count so far */
@@ -22,16 +23,18 @@ typedef enum kerf_client_phase {
 struct kerf_client {
     kerf_client_def def; /* with texts of its own */
     kerf_link link;
+    kerf_route route;
     kerf_client_phase phase;
     double deadline;    /* of this attempt to connect, or of the rest */
     double last_chance; /* after which no further attempt is made */
-    double pause;       /* before the next attempt */
     kerf_error failure; /* why it has ended; KERF_OK until then */
     kerf_error lapse;   /* why the last connection or attempt did */
-    bool rejoining;     /* whether its room has been started anew since its last welcome */
+    bool redirected;    /* whether that attempt has settled where the next goes, at once */
+    bool moved;         /* whether that connection's room was */
+    const char *rejoining; /* why it must join as a new client: "restarted" or "forgotten"; or NULL */
     bool joined_anew;   /* from that welcome until the first snapshot */
 
-    kerf_request_id abandoned; /* those up to this were for a room that has been started anew since */
+    kerf_request_id abandoned; /* those up to this were the old client's, if it has joined anew */
     kerf_request_id last_request;
     uint64_t max_request_bytes; /* as the welcome says, or 0 */
     kerf_bytes draft;           /* the request that is being written */

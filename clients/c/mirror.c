@@ -120,7 +120,19 @@ static void forget_the_past(kerf_mirror *mirror) {
     }
 }
 
+/* A room that has lost its last ticks in a crash gives their ids out again, perhaps to entities of another kind. */
+static void retire_namesakes(kerf_mirror *mirror) {
+    for (size_t i = 0; i < mirror->described.capacity; i++) {
+        const kerf_portrait *profile = mirror->described.slots[i].pointer;
+        kerf_mirrored *entity = profile ? kerf_id_map_get(&mirror->entities, mirror->described.slots[i].id) : NULL;
+        if (entity && profile->kind != entity->profile.kind) entity->gone = true;
+    }
+    for (int kind = 0; kind < KERF_ENTITY_KIND_COUNT; kind++) tidy(mirror, &mirror->lists[kind]);
+}
+
 bool kerf_mirror_apply(kerf_mirror *mirror, const kerf_mirror_snapshot *snapshot) {
+    if (mirror->restarted) retire_namesakes(mirror);
+    mirror->restarted = false;
     if (!is_consistent(mirror, snapshot)) return false;
     double rested = (double)mirror->tick, horizon = (double)snapshot->tick - mirror->memory;
     bool first = !mirror->entities.count && snapshot->full, rewound = snapshot->tick < mirror->tick || snapshot->jumped;
@@ -154,6 +166,7 @@ void kerf_mirror_restart(kerf_mirror *mirror) {
         free_description(mirror, mirror->described.slots[i].pointer);
     kerf_id_map_free(&mirror->described);
     kerf_stock_drop_all(&mirror->stock);
+    mirror->restarted = true;
 }
 
 kerf_mirrored *kerf_mirror_find(const kerf_mirror *mirror, kerf_entity_kind kind, kerf_client_target target) {

@@ -24,7 +24,8 @@ static void forget_the_old_room(kerf_client *client) {
     kerf_mirror_clear(&client->feed.mirror);
     kerf_prediction_free(&client->prediction);
     client->prediction = (kerf_prediction){.time_scale = 1};
-    client->clock.started = client->rejoining = false;
+    client->clock.started = false;
+    client->rejoining = NULL;
     client->joined_anew = true;
 }
 
@@ -43,13 +44,36 @@ static void take_welcome(kerf_client *client, kerf_message_reader *in) {
     client->max_request_bytes = kerf_value_whole(kerf_value_get(&client->value, "max_message_bytes"));
     client->link.incoming.max_bytes = client->def.max_message_bytes;
     client->clock.tick_rate = client->prediction.tick_rate = welcome.tick_rate;
+    client->clock.paused = true; /* so that it starts from this tick: a room stands still while it moves */
     set_clock(client, welcome.tick, paused);
+    kerf_route_arrive(&client->route, &client->value, kerf_link_now());
     kerf_clock_add_round_trip(&client->clock, kerf_link_now() - client->last_ping);
     kerf_mirror_restart(&client->feed.mirror);
     kerf_client_backlog_write(&client->backlog, &client->link.outgoing);
     kerf_link_flush(&client->link);
     if (!kerf_client_can_resume(client)) kerf_client_backlog_free(&client->backlog);
     client->message = (kerf_client_message){.type = KERF_CLIENT_CONNECTED, .tick = welcome.tick, .time_scale = 1};
+}
+
+/* What the old client had asked is not for the new. */
+static void join_anew(kerf_client *client, const char *why) {
+    client->rejoining = why;
+    client->abandoned = client->last_request;
+}
+
+static kerf_status take_refusal(kerf_client *client, kerf_error *error) {
+    *error = *client->message.error;
+    client->route.in_fleet |= error->status == KERF_UNAVAILABLE;
+    if (strcmp(client->message.code, "redirect") == 0) {
+        KERF_TRY(kerf_route_redirect(&client->route, kerf_value_get(&client->value, "address"), error));
+        client->redirected = true;
+    } else if (error->status == KERF_NOT_FOUND && strcmp(error->place, "resume") == 0 && client->def.rejoin &&
+               client->welcome.resume && !client->rejoining) {
+        join_anew(client, "forgotten");
+        client->redirected = true; /* to the same node */
+        return kerf_fail(error, KERF_DISCONNECTED, "", "the server no longer knows this client");
+    }
+    return error->status;
 }
 
 static kerf_status take_greeting(kerf_client *client, kerf_message_reader *in, const char *type, kerf_error *error) {
@@ -59,14 +83,13 @@ static kerf_status take_greeting(kerf_client *client, kerf_message_reader *in, c
     }
     if (!kerf_message_read(in, type, &client->value, &client->message) || !client->message.error)
         return fail_on_nonsense("the reply to hello is no welcome", error);
-    *error = *client->message.error;
-    return error->status;
+    return take_refusal(client, error);
 }
 
 static void take_snapshot(kerf_client *client) {
     kerf_clock *clock = &client->clock;
     kerf_client_message *message = &client->message;
-    message->jumped |= client->joined_anew;
+    message->jumped |= client->joined_anew || (clock->started && (double)message->tick < clock->newest);
     client->joined_anew = false;
     double time = kerf_value_number(kerf_value_get(&client->value, "time"), (double)message->tick / clock->tick_rate);
     client->prediction.time_scale = real_clamp(message->time_scale, KERF_MIN_TIME_SCALE, KERF_MAX_TIME_SCALE);
@@ -81,12 +104,16 @@ static void take_heartbeat(kerf_client *client, kerf_message_reader *in) {
     set_clock(client, tick, optional_bool(in, &client->value, "paused"));
 }
 
-/* A client may come back only if it was dropped for its silence, and join anew only if its room was restarted. */
+/* A client may come back only if it was silent or its room has moved, and join anew only if that was restarted. */
 static kerf_status take_goodbye(kerf_client *client, kerf_message_reader *in, kerf_error *error) {
     const char *reason = field_text(in, &client->value, "reason");
-    client->rejoining = client->def.rejoin && strcmp(reason, "restarted") == 0;
-    if (client->rejoining) client->abandoned = client->last_request;
-    if (!client->rejoining && strcmp(reason, "timed_out") != 0) client->welcome.resume = NULL;
+    client->moved = strcmp(reason, "moved") == 0;
+    if (client->moved)
+        kerf_route_move(&client->route, kerf_value_get(&client->value, "address"));
+    else if (client->def.rejoin && strcmp(reason, "restarted") == 0)
+        join_anew(client, "restarted");
+    else if (strcmp(reason, "timed_out") != 0)
+        client->welcome.resume = NULL;
     return kerf_fail(error, KERF_DISCONNECTED, "", "the server said goodbye: %s", reason);
 }
 

@@ -9,6 +9,7 @@ add_library(kerf_wire STATIC
     json_decode.c
     msgpack_decode.c
     number.c
+    route.c
     skim.c
     utf8.c
     value.c

@@ -12,6 +12,8 @@
 #define PING_PAUSE 1.0
 #define MOVE_PAUSE 0.05
 #define PATIENCE 30.0
+#define FLEET_PATIENCE 10.0 /* with a silent node, where there are others */
+#define RETRY_PAUSE 1.0
 #define TOKEN_LIFETIME 600.0
 #define MAX_MESSAGE_BYTES ((size_t)256 << 20)
 
@@ -27,13 +29,41 @@ static void note_trouble(kerf_bot *bot, const char *cause) {
         kerf_error_set(first, KERF_DISCONNECTED, "", "%s", cause ? cause : "no cause was given");
 }
 
-void kerf_bot_lose(kerf_bot *bot, const char *cause) {
+static void lose(kerf_bot *bot, const char *cause) {
     if (bot->state < KERF_BOT_LEAVING) {
-        ++*(bot->state == KERF_BOT_PRESENT ? &bot->tally->lost : &bot->tally->failed);
+        ++*(bot->state == KERF_BOT_PRESENT || bot->interrupted ? &bot->tally->lost : &bot->tally->failed);
         note_trouble(bot, cause);
         bot->resume[0] = '\0';
     }
+    bot->seeking = bot->interrupted = false;
     bot->state = KERF_BOT_DONE;
+}
+
+static void come_again(kerf_bot *bot, double pause, double now) {
+    if (!bot->seeking) bot->seeking_since = now;
+    bot->tally->interruptions += bot->state == KERF_BOT_PRESENT;
+    bot->interrupted |= bot->state == KERF_BOT_PRESENT;
+    bot->seeking = true;
+    bot->next_arrival = now + pause * (0.5 + kerf_bot_draw(bot) / 2);
+    bot->state = KERF_BOT_DONE;
+}
+
+typedef enum lapse { BROKEN, SILENT, ANSWERED } lapse;
+
+static void seek(kerf_bot *bot, lapse how, const char *cause, double now) {
+    if (bot->state == KERF_BOT_DONE) return;
+    if (bot->state == KERF_BOT_LEAVING || !bot->route.in_fleet || (bot->seeking && now - bot->seeking_since > PATIENCE))
+        lose(bot, cause);
+    else if (bot->state == KERF_BOT_PRESENT)
+        come_again(bot, kerf_route_leave(&bot->route, how == SILENT, now), now);
+    else
+        come_again(bot, kerf_route_retry(&bot->route, how == ANSWERED), now);
+}
+
+void kerf_bot_drop(kerf_bot *bot, const char *cause, double now) { seek(bot, BROKEN, cause, now); }
+
+void kerf_bot_end(kerf_bot *bot) {
+    if (bot->interrupted) lose(bot, "its room had not come back by the end");
 }
 
 void kerf_bot_reset(kerf_bot *bot) {
@@ -58,6 +88,7 @@ void kerf_bot_greet(kerf_bot *bot, double now) {
     kerf_role role = bot->plays ? KERF_ROLE_PLAYER : KERF_ROLE_SPECTATOR;
     bot->state = KERF_BOT_GREETING;
     bot->heard_time = now;
+    bot->next_arrival = now + RETRY_PAUSE;
     bot->frames = (kerf_frames){.format = KERF_FORMAT_MSGPACK, .max_bytes = MAX_MESSAGE_BYTES};
     bot->decoder.max_size = MAX_MESSAGE_BYTES;
     kerf_writer writer = kerf_message_open(&bot->out, KERF_FORMAT_MSGPACK, "hello");
@@ -123,7 +154,8 @@ static void depart(kerf_bot *bot) {
 }
 
 void kerf_bot_act(kerf_bot *bot, double now) {
-    if (now - bot->heard_time > PATIENCE) kerf_bot_lose(bot, "the server has fallen silent");
+    if (now - bot->heard_time > (bot->route.in_fleet ? FLEET_PATIENCE : PATIENCE))
+        seek(bot, SILENT, "the server has fallen silent", now);
     if (bot->state == KERF_BOT_PRESENT && now >= bot->leave_time) depart(bot);
     if (bot->state != KERF_BOT_PRESENT) return;
     if (now >= bot->next_ping) {
@@ -156,6 +188,9 @@ static void hear_welcome(kerf_bot *bot, const kerf_value *message, double now) {
     bool walks = character && lists(kerf_value_get(message, "commands"), "move");
     bot->state = KERF_BOT_PRESENT;
     bot->tally->joins++;
+    if (bot->interrupted) bot->tally->longest_wait = fmax(bot->tally->longest_wait, now - bot->seeking_since);
+    bot->seeking = bot->interrupted = false;
+    kerf_route_arrive(&bot->route, message, now);
     bot->tally->resumes += is_true(kerf_value_get(message, "resumed"));
     snprintf(bot->resume, sizeof bot->resume, "%s", resume ? resume : "");
     snprintf(bot->character, sizeof bot->character, "%s", walks ? character : "");
@@ -165,6 +200,36 @@ static void hear_welcome(kerf_bot *bot, const kerf_value *message, double now) {
     bot->next_move = now + MOVE_PAUSE;
     bot->leave_time = bot->def->stay ? now + 2 * (double)bot->def->stay * kerf_bot_draw(bot) : HUGE_VAL;
     subscribe(bot);
+}
+
+static void hear_refusal(kerf_bot *bot, const kerf_value *message, double now) {
+    const char *code = text_at(message, "code"), *place = text_at(message, "place"), *cause = text_at(message, "message");
+    kerf_error error;
+    bot->route.in_fleet |= code && strcmp(code, "unavailable") == 0;
+    if (code && strcmp(code, "redirect") == 0) {
+        kerf_status status = kerf_route_redirect(&bot->route, kerf_value_get(message, "address"), &error);
+        bot->tally->redirects++;
+        if (status == KERF_OK) come_again(bot, 0, now);
+        if (status == KERF_UNAVAILABLE) seek(bot, ANSWERED, error.message, now);
+        if (status == KERF_CORRUPT) lose(bot, error.message);
+    } else if (bot->route.in_fleet && bot->resume[0] && place && strcmp(place, "resume") == 0) {
+        bot->resume[0] = '\0';
+        come_again(bot, 0, now);
+    } else if (kerf_route_is_passing(code)) {
+        seek(bot, ANSWERED, cause, now);
+    } else {
+        lose(bot, cause);
+    }
+}
+
+static void hear_goodbye(kerf_bot *bot, const kerf_value *message, double now) {
+    const char *reason = text_at(message, "reason");
+    if (reason && strcmp(reason, "moved") == 0) {
+        kerf_route_move(&bot->route, kerf_value_get(message, "address"));
+        seek(bot, BROKEN, reason, now);
+    } else {
+        lose(bot, reason);
+    }
 }
 
 static bool hear_snapshot(kerf_bot *bot, const kerf_value *message, kerf_arena *arena) {
@@ -195,12 +260,12 @@ static bool hear(kerf_bot *bot, const kerf_value *message, double now, kerf_aren
     bot->tally->events += strcmp(type, "event") == 0;
     if (bot->state == KERF_BOT_GREETING) {
         if (strcmp(type, "welcome") == 0) hear_welcome(bot, message, now);
-        if (refused) kerf_bot_lose(bot, text_at(message, "message"));
+        if (refused) hear_refusal(bot, message, now);
     } else if (refused) {
         bot->tally->errors++;
         note_trouble(bot, text_at(message, "message"));
     } else if (strcmp(type, "goodbye") == 0) {
-        kerf_bot_lose(bot, text_at(message, "reason"));
+        hear_goodbye(bot, message, now);
     }
     if (req == GOODBYE_REQ) bot->state = KERF_BOT_DONE;
     if (req == PING_REQ) {
@@ -227,6 +292,6 @@ void kerf_bot_receive(kerf_bot *bot, const void *bytes, size_t size, double now,
         kerf_arena_reset(arena);
         if (sound) continue;
         bot->tally->undecodable++;
-        kerf_bot_lose(bot, "a message can't be decoded");
+        lose(bot, "a message can't be decoded");
     }
 }

@@ -5,6 +5,7 @@
 #include "bots/swarm.h"
 #include "packed/snapshot_data.h"
 #include "wire/frames.h"
+#include "wire/route.h"
 
 typedef enum kerf_bot_state {
     KERF_BOT_AWAY,
@@ -14,12 +15,13 @@ typedef enum kerf_bot_state {
     KERF_BOT_DONE     /* hang up */
 } kerf_bot_state;
 
-/* Zero it, and set the first four. */
+/* Zero it, and set the first five. */
 typedef struct kerf_bot {
     const kerf_swarm_def *def;
     kerf_tally *tally;
     uint64_t number;
     bool plays;
+    kerf_route route;
 
     kerf_bot_state state;
     kerf_bytes out; /* for its owner to send */
@@ -29,6 +31,9 @@ typedef struct kerf_bot {
     char resume[KERF_MAX_NAME_BYTES + 1], character[KERF_MAX_NAME_BYTES + 1]; /* or empty */
     double speed, heading;
     double heard_time, ping_time, next_ping, next_move, leave_time;
+    double next_arrival;  /* when it wants its next connection */
+    double seeking_since; /* in a fleet, when it began to look for its room */
+    bool seeking, interrupted;
 } kerf_bot;
 
 /* From 0 to 1, by its own seeded stream. */
@@ -42,8 +47,11 @@ void kerf_bot_receive(kerf_bot *bot, const void *bytes, size_t size, double now,
 void kerf_bot_act(kerf_bot *bot, double now);
 /* Says goodbye, if it is present. */
 void kerf_bot_leave(kerf_bot *bot);
-/* Its connection has ended for this cause, which counts against the server unless the bot was leaving. */
-void kerf_bot_lose(kerf_bot *bot, const char *cause);
+/* Its connection has ended for this cause. In a fleet, it looks for its room again. Otherwise, that counts against
+ * the server, unless the bot was leaving. */
+void kerf_bot_drop(kerf_bot *bot, const char *cause, double now);
+/* The run is over: one that has not found its room again counts as lost. */
+void kerf_bot_end(kerf_bot *bot);
 /* Frees what its connection needed, and leaves it away. */
 void kerf_bot_reset(kerf_bot *bot);
 

@@ -37,6 +37,9 @@ void kerf_tally_write(const kerf_tally *tally, uint64_t bots, double seconds, ke
     PUT_COUNT(departures);
     PUT_COUNT(failed);
     PUT_COUNT(lost);
+    PUT_COUNT(redirects);
+    PUT_COUNT(interruptions);
+    put_rounded(&writer, "longest_wait_ms", 1000 * tally->longest_wait);
     PUT_COUNT(errors);
     PUT_COUNT(undecodable);
     PUT_COUNT(commands);

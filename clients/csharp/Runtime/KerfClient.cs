@@ -89,7 +89,9 @@ namespace Kerf
         /// <summary>The latest, with the client's role, character and limits; or null before the first.</summary>
         public WelcomeMessage? Welcome => _session.Welcome;
 
-        /// <summary>Where the next attempt to connect goes.</summary>
+        /// <summary>
+        /// As it was given: in a fleet, the room may be elsewhere. Setting it says where the next attempt goes.
+        /// </summary>
         public ServerAddress Address
         {
             get => _session.Address;
@@ -133,8 +135,7 @@ namespace Kerf
 
         /// <summary>
         /// Sends any request or command, which is applied once even if the connection drops. The message is copied, so
-        /// one
-        /// that is used again makes no garbage. A refusal raises <see cref="Refused"/>.
+        /// one that is used again makes no garbage. A refusal raises <see cref="Refused"/>.
         /// </summary>
         /// <exception cref="KerfException">
         /// If it can't be written, too many are unanswered, or the client is closed.
@@ -173,7 +174,7 @@ namespace Kerf
             return _walker = new Walker(character, Axes, _session, _feed, _platform.Now);
         }
 
-        /// <summary>Leaves the connection, and comes back as the same client at <see cref="Address"/>.</summary>
+        /// <summary>Leaves the connection, and comes back at once as the same client.</summary>
         public void Reconnect() => _session.Reconnect();
 
         /// <summary>For tools, not games: polls and sleeps until something holds.</summary>

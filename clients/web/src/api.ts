@@ -42,7 +42,7 @@ export interface ConnectOptions {
     silenceTimeout?: number;
     /** For which it tries to come back after a drop: 30. With 0, a drop ends the client. */
     reconnectTimeout?: number;
-    /** Whether it joins anew, as another client, when `load_scene` restarts its room: true. If not, it ends. */
+    /** Whether it joins anew, as another client, when its room is restarted or has forgotten it: true. If not, it ends. */
     rejoin?: boolean;
     /** Of one message from the server: 256 MiB. */
     maxMessageBytes?: number;

@@ -174,6 +174,7 @@ class RoomClient implements Client {
     #takeWelcome(welcome: Fields): void {
         this.clock.tickRate = this.#picture.tickRate = welcome.number("tick_rate", undefined, 1, 1e6);
         this.#setClock(welcome);
+        this.clock.anchor(welcome.whole("tick"));
         this.welcome = welcome.keys as unknown as WelcomeMessage;
         this.#mirror.restart(welcome.flag("resumed"));
         this.#subscriber.renew();

@@ -24,7 +24,7 @@ export class ClosedError extends KerfError {
     override name = "ClosedError";
     constructor(
         message: string,
-        /** `closed` by the game, `unreachable`, `lost`, or the reason in the server's `goodbye`, such as `room_closed`. */
+        /** `closed` by the game, `unreachable`, `lost`, `forgotten`, or the reason in a `goodbye`, such as `moved`. */
         readonly reason: string,
         options?: { cause?: unknown },
     ) {

@@ -20,7 +20,7 @@ const OPTIONS: (keyof ConnectOptions)[] = [
 ];
 
 type Limits = "connectTimeout" | "silenceTimeout" | "reconnectTimeout" | "maxMessageBytes" | "maxWorldBytes";
-export type Settings = ConnectOptions & Required<Pick<ConnectOptions, Limits>>;
+export type Settings = ConnectOptions & Required<Pick<ConnectOptions, Limits | "rejoin">>;
 
 export function inRange(name: string, value: number, least: number, most: number): number {
     if (typeof value === "number" && value >= least && value <= most) return value;
@@ -38,6 +38,7 @@ export function settingsOf(options: ConnectOptions): Settings {
     if (options.delay !== undefined) inRange("delay", options.delay, 0, LONGEST_DELAY);
     return {
         ...options,
+        rejoin: options.rejoin ?? true,
         connectTimeout: inRange("connectTimeout", options.connectTimeout ?? 5, 0.001, LONGEST_TIMEOUT),
         silenceTimeout: inRange("silenceTimeout", options.silenceTimeout ?? 10, 0.001, Infinity),
         reconnectTimeout: inRange("reconnectTimeout", options.reconnectTimeout ?? 30, 0, Infinity),

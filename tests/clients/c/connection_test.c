@@ -52,7 +52,7 @@ TEST(no_welcome_is_a_failure_with_its_cause) {
     assert_int_equal(failure_to_connect(frame_of("{'type':'welcome','req':1}"), PATIENCE).status, KERF_CORRUPT);
     kerf_error error =
         failure_to_connect(frame_of("{'type':'error','code':'unauthorized','message':'no token'}"), PATIENCE);
-    assert_int_equal(error.status, KERF_REFUSED);
+    assert_int_equal(error.status, KERF_UNAUTHORIZED);
     assert_string_equal(error.message, "no token");
 }
 

@@ -97,13 +97,15 @@ internal static class ValuesTests
             ("[::1]:9", "::1", 9, false),
             ("tls://Example.com:443/", "example.com", 443, true),
             ("tcp://my_host", "my_host", 7777, false),
+            ("ws://[::1]:9", "::1", 9, false),
+            ("wss://example.com/kerf/", "example.com", 443, true),
         ];
         foreach ((string text, string host, int port, bool tls) in cases)
         {
             ServerAddress address = ServerAddress.Parse(ServerAddress.Parse(text).ToString());
             Equal((address.Host, address.Port, address.Tls), (host, port, tls));
         }
-        string[] bad = ["", ":7777", "a:0", "a:70000", "a:b", "ws://a/ws", "http://a", "a/room", "me@a"];
+        string[] bad = ["", ":7777", "a:0", "a:70000", "a:b", "ws://a:0/ws", "http://a", "a/room", "me@a"];
         foreach (string text in bad) Throws<FormatException>(() => ServerAddress.Parse(text), text);
     }
 

@@ -40,7 +40,7 @@ typedef struct kerf_client_def {
     double reconnect_timeout; /* seconds for which it tries to come back after a drop; 0 never does */
     size_t max_mirror_bytes;  /* of shapes and descriptions, and again of the decoder's state */
     double delay;             /* seconds by which frames trail the server; 0 follows the snapshots' rate and jitter */
-    bool rejoin;              /* whether it joins anew, or ends, when `load_scene` restarts its room */
+    bool rejoin;              /* whether it joins anew, or ends, when its room is restarted or has forgotten it */
 } kerf_client_def;
 
 /* 127.0.0.1:7777; 5 s to connect, 10 s of silence and 30 s to come back; messages of 256 MiB and a mirror of 2 GiB.
@@ -49,7 +49,8 @@ kerf_client_def kerf_client_def_default(void);
 
 /* Starts to connect, and returns at once. Requests may follow straight away. Polling then gives KERF_CLIENT_CONNECTED,
  * or fails with KERF_DISCONNECTED, KERF_TIMED_OUT, KERF_CORRUPT (what answered is no Kerf server), or as the server
- * refuses. */
+ * refuses. In a fleet, it follows redirects, and waits for a room that is between nodes for the longer of
+ * `connect_timeout` and `reconnect_timeout`. */
 kerf_status kerf_client_open(const kerf_client_def *def, kerf_client **client, kerf_error *error);
 /* For tools: the same, but it waits for the outcome. */
 kerf_status kerf_client_connect(const kerf_client_def *def, kerf_client **client, kerf_error *error);
@@ -456,7 +457,7 @@ typedef enum kerf_client_message_type {
     KERF_CLIENT_EVENT,
     KERF_CLIENT_SNAPSHOT,   /* the mirror now stands at `tick` */
     KERF_CLIENT_CONNECTED,  /* the welcome has come: at first, or after a drop */
-    KERF_CLIENT_INTERRUPTED /* the connection has dropped, and the client is trying to come back */
+    KERF_CLIENT_INTERRUPTED /* the connection has dropped or the room has moved, and the client is coming back */
 } kerf_client_message_type;
 
 typedef struct kerf_client_message {
@@ -465,7 +466,7 @@ typedef struct kerf_client_message {
     uint64_t tick;
     kerf_id id;                        /* of what a spawn or a shot made, or 0 */
     const kerf_error *error;           /* of KERF_CLIENT_ERROR; a `code` with no status of its own is KERF_REFUSED */
-    const char *code;                  /* of KERF_CLIENT_ERROR, as the server wrote it */
+    const char *code;                  /* of KERF_CLIENT_ERROR; and "moved", or else NULL, of KERF_CLIENT_INTERRUPTED */
     const kerf_client_state *state;    /* of KERF_CLIENT_STATE */
     const kerf_client_event *event;    /* of KERF_CLIENT_EVENT */
     const kerf_query_hit *const *hits; /* of the reply to a query, nearest first */
@@ -478,7 +479,7 @@ typedef struct kerf_client_message {
     const kerf_error *cause; /* of KERF_CLIENT_INTERRUPTED */
     bool skipped;            /* of a snapshot: the client read too slowly, so those before it were left out */
     uint64_t missed_events;  /* and so were this many events */
-    bool jumped;             /* of a snapshot: it follows a seek or a restart, and frames start anew from it */
+    bool jumped;             /* of a snapshot: it follows a seek, a restart or a lost tick, so frames start anew */
     bool unrecorded;         /* of KERF_CLIENT_OK: the room's recording has failed, so a crash would lose the change */
 } kerf_client_message;
 

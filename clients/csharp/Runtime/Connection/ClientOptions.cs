@@ -39,7 +39,7 @@ namespace Kerf
         /// <summary>For which the client tries to come back after a drop. With 0, a drop closes it.</summary>
         public double ReconnectTimeout { get; set; } = 30;
 
-        /// <summary>Whether it joins as a new client when the server no longer knows it, as after a restart.</summary>
+        /// <summary>Whether it joins anew, or closes, when its room is restarted or has forgotten it.</summary>
         public bool Rejoin { get; set; } = true;
 
         /// <summary>Of one message from the server.</summary>

@@ -51,8 +51,7 @@ namespace Kerf
 
         /// <summary>
         /// Where the reading thread is to put its next bytes. It waits while the game is behind, so that the server
-        /// sees
-        /// a slow client, and leaves snapshots out.
+        /// sees a slow client, and leaves snapshots out.
         /// </summary>
         public ArraySegment<byte> AwaitRoom()
         {

@@ -11,6 +11,6 @@ namespace Kerf
         public Func<double> Now { get; set; } = () => (double)Stopwatch.GetTimestamp() / Stopwatch.Frequency;
 
         public Func<ServerAddress, ClientOptions, Inbox, ILink> Dial { get; set; } =
-            (address, options, inbox) => new SocketLink(address, options.ValidateCertificate, inbox);
+            (address, options, inbox) => new SocketLink(address, options, inbox);
     }
 }

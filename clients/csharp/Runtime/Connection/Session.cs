@@ -8,7 +8,7 @@ namespace Kerf
     {
         private const uint Protocol = 1;
         private const long PingNumber = 1, FirstMoveNumber = 1L << 48;
-        private const double LongestPingInterval = 2, FirstPause = 0.1, LongestPause = 2;
+        private const double LongestPingInterval = 2;
 
         private readonly Axes _axes;
         private readonly ClientOptions _options;
@@ -20,18 +20,20 @@ namespace Kerf
         private readonly Backlog _backlog = new();
         private readonly PingRequest _ping = new();
         private readonly Random _random = new(Guid.NewGuid().GetHashCode());
+        private Route _route;
         private ILink? _link;
         private Inbox? _inbox;
         private string? _resume;
         private long _lastNumber = PingNumber, _heardBytes;
-        private double _deadline, _lastChance, _pause, _lastPing, _silentSince;
+        private double _deadline, _lastChance, _lastPing, _silentSince;
         private int _pings;
 
         public Session(ServerAddress address, Axes axes, ClientOptions options, Platform platform, Feed feed,
             Notices notices)
         {
-            (Address, Token, _axes, _options, _platform, _feed, _notices) =
-                (address, options.Token, axes, options, platform, feed, notices);
+            (_route, Token, _axes, _options, _platform, _feed, _notices) =
+                (new Route(address), options.Token, axes, options, platform, feed, notices);
+            _lastChance = platform.Now() + Math.Max(options.ConnectTimeout, options.ReconnectTimeout);
             (_reader, _writer) = (new MessageReader(axes, options.MaxWorldBytes), new MessageWriter(axes));
         }
 
@@ -42,7 +44,11 @@ namespace Kerf
         /// <summary>It is told the move's sequence number at once.</summary>
         public Action<uint>? MoveRefused { get; set; }
 
-        public ServerAddress Address { get; set; }
+        public ServerAddress Address
+        {
+            get => _route.Home;
+            set => _route = new Route(value);
+        }
 
         public string? Token { get; set; }
 
@@ -62,21 +68,21 @@ namespace Kerf
             try
             {
                 if (_link == null && _platform.Now() >= _deadline) Dial();
-                if (_link == null) return;
-                KerfException? failure = _link.Failure;
+                if (_link is not ILink link) return;
+                KerfException? failure = link.Failure;
                 Batch batch = _inbox!.Take();
                 foreach (Arrival arrival in batch.Arrivals)
                 {
                     _reader.Start(new ArraySegment<byte>(batch.Bytes.Bytes, arrival.Offset, arrival.Size));
                     Take(_reader.FindText("type") ?? throw KerfException.Corrupt("a message has no type"), arrival);
-                    if (_link == null) return;
+                    if (_link != link) return;
                 }
                 KeepTime(_platform.Now());
                 if (failure != null) Lapse(failure);
             }
             catch (KerfException cause)
             {
-                Lapse(cause);
+                Lapse(cause, answered: cause.Code == "unavailable");
             }
         }
 
@@ -105,7 +111,7 @@ namespace Kerf
         {
             if (Status == ClientStatus.Closed) return;
             HangUp(false);
-            (_deadline, _pause) = (0, 0);
+            _deadline = 0;
             if (Status == ClientStatus.Connecting) return;
             _lastChance = _platform.Now() + _options.ReconnectTimeout;
             SetStatus(ClientStatus.Reconnecting,
@@ -134,7 +140,7 @@ namespace Kerf
             };
             ReadOnlySpan<byte> frame = _writer.Frame(hello, 0, 0);
             _inbox = new Inbox(_axes, _options, _platform.Now);
-            _link = _platform.Dial(Address, _options, _inbox);
+            _link = _platform.Dial(_route.Next, _options, _inbox);
             (_deadline, _heardBytes) = (_platform.Now() + _options.ConnectTimeout, 0);
             Send(frame);
 
@@ -144,19 +150,34 @@ namespace Kerf
 
         private void TakeGreeting(ServerMessage? greeting, double arrival)
         {
-            if (greeting is ErrorMessage { Code: "not_found", Place: "resume" } && _resume != null && _options.Rejoin)
+            if (greeting is ErrorMessage error)
             {
-                StartAnew("The server no longer knows this client");
+                TakeRefusal(error);
                 return;
             }
-            if (greeting is ErrorMessage error) throw ExceptionOf(error);
             Welcome = greeting as WelcomeMessage ?? throw KerfException.Corrupt("the reply to hello is no welcome");
             _resume = Welcome.Resume;
+            _route.Arrive(Welcome.Nodes, _platform.Now());
             if (Welcome.MaxMessageBytes is > 0 and <= 1 << 29) _writer.MaxRequestBytes = (int)Welcome.MaxMessageBytes;
             (_lastPing, _silentSince, _pings) = (double.NegativeInfinity, double.PositiveInfinity, 0);
             _feed.Welcome(Welcome, arrival);
             SetStatus(ClientStatus.Connected, null);
             BytesSent += _backlog.SendAll(_link!);
+        }
+
+        private void TakeRefusal(ErrorMessage error)
+        {
+            _route.InFleet |= error.Code == "unavailable";
+            if (error.Code == "redirect") _route.Redirect(error.Address);
+            else if (error is { Code: "not_found", Place: "resume" } && _resume != null && _options.Rejoin)
+                StartAnew("The server no longer knows this client");
+            else
+            {
+                Lapse(ExceptionOf(error), answered: error.Code is "unavailable" or "rate_limited" or "too_large");
+                return;
+            }
+            HangUp(false);
+            Dial();
         }
 
         /// <summary>
@@ -170,17 +191,19 @@ namespace Kerf
             if (Status != ClientStatus.Connected)
             {
                 if (now >= _deadline && _link!.Failure == null)
-                    throw new KerfException("timed_out", $"{Address} has not answered in {_options.ConnectTimeout} s");
+                    throw TimedOut($"has not answered in {_options.ConnectTimeout} s");
                 return;
             }
             if (now - _silentSince > _options.SilenceTimeout)
-                throw new KerfException("timed_out", $"{Address} has been silent for {_options.SilenceTimeout} s");
+                throw TimedOut($"has been silent for {_options.SilenceTimeout} s");
             double asked = Welcome!.Heartbeat > 0 ? Welcome.Heartbeat : LongestPingInterval;
             if (now - _lastPing < Math.Min(Math.Min(asked, LongestPingInterval), _options.SilenceTimeout / 4)) return;
             Send(_writer.Frame(_ping, PingNumber, 0));
             (_lastPing, _silentSince) = (now, Math.Min(_silentSince, now));
             _pings++;
         }
+
+        private KerfException TimedOut(string how) => new("timed_out", $"{_route.Next} {how}");
 
         // ---- Messages ----
 
@@ -191,7 +214,7 @@ namespace Kerf
         {
             if (Status != ClientStatus.Connected) TakeGreeting(Read(type), arrival.Time);
             else if (type is "ok" or "error" or "state") TakeReply(type, arrival.Time);
-            else if (type == "goodbye") TakeGoodbye(_reader.FindText("reason"));
+            else if (type == "goodbye") TakeGoodbye((GoodbyeMessage)Read(type)!);
             else _feed.Take(type, _reader, arrival);
         }
 
@@ -222,11 +245,17 @@ namespace Kerf
             else if (waiter != null) _notices.Post(waiter.Succeed, reply);
         }
 
-        private void TakeGoodbye(string? reason)
+        private void TakeGoodbye(GoodbyeMessage goodbye)
         {
-            string code = reason == "timed_out" ? "timed_out" : "closed";
-            if (reason == "restarted" && _options.Rejoin) StartAnew("The room was started again");
-            else throw new KerfException(code, $"The server said goodbye: {reason}");
+            string words = $"The server said goodbye: {goodbye.Reason}";
+            if (goodbye.Reason == "moved") _route.Move(goodbye.Address);
+            Lapse(goodbye.Reason switch
+            {
+                "restarted" when _options.Rejoin => StartAnew("The room was started again"),
+                "moved" => new KerfException("moved", words),
+                "timed_out" => new KerfException("disconnected", words),
+                _ => new KerfException("closed", words),
+            });
         }
 
         private void Send(ReadOnlySpan<byte> frame)
@@ -237,32 +266,33 @@ namespace Kerf
 
         // ---- Drops ----
 
-        private void StartAnew(string why)
+        /// <summary>What the old client had asked is not for the new. Gives what that fails with.</summary>
+        private KerfException StartAnew(string why)
         {
             var cause = new KerfException("disconnected", why);
             _resume = null;
             _backlog.FailAll(cause, _notices, keepWatching: true);
-            Lapse(cause);
+            return cause;
         }
 
         /// <summary>Rests before the next attempt, or ends for good.</summary>
-        private void Lapse(KerfException cause)
+        private void Lapse(KerfException cause, bool answered = false)
         {
             double now = _platform.Now();
-            bool dropped = Status == ClientStatus.Connected;
+            bool dropped = Status == ClientStatus.Connected, first = Status == ClientStatus.Connecting;
             HangUp(false);
             if (dropped) _lastChance = now + _options.ReconnectTimeout;
-            if (Status == ClientStatus.Connecting ||
-                cause.Code is not ("disconnected" or "timed_out" or "rate_limited") || now >= _lastChance)
+            bool passing = answered || cause.Code is "disconnected" or "timed_out" or "moved";
+            // A first connection is tried again only in a fleet, where a room may be between nodes.
+            if (!passing || (first && !_route.InFleet) || now >= _lastChance)
             {
                 End(cause);
                 return;
             }
-            // The first attempt is at once, unless the connection that was lost was itself brand new.
-            _pause = dropped && now > _deadline ? 0 : Math.Clamp(2 * _pause, FirstPause, LongestPause);
+            double pause = dropped ? _route.Leave(cause.Code == "timed_out", now) : _route.Retry(answered);
             // Chance keeps a server's clients from all coming back at the same moment.
-            _deadline = Math.Min(now + _pause * (1 + _random.NextDouble()) / 2, _lastChance);
-            SetStatus(ClientStatus.Reconnecting, cause);
+            _deadline = Math.Min(now + pause * (1 + _random.NextDouble()) / 2, _lastChance);
+            SetStatus(first ? ClientStatus.Connecting : ClientStatus.Reconnecting, cause);
         }
 
         private void HangUp(bool flush)

@@ -13,7 +13,7 @@ namespace Kerf
 
         /// <summary>
         /// One of the protocol's codes, such as <c>invalid</c> or <c>forbidden</c>; or the client's own:
-        /// <c>disconnected</c>, <c>timed_out</c>, <c>tls</c> or <c>closed</c>.
+        /// <c>disconnected</c>, <c>timed_out</c>, <c>moved</c>, <c>tls</c> or <c>closed</c>.
         /// </summary>
         public string Code { get; }
 

@@ -59,6 +59,7 @@ namespace Kerf
 
             foreach (long id in _decoder.Removed)
                 if (!jumped && Entities.GetValueOrDefault(id) is Body body) body.Coast(Tick, _rested, horizon);
+            if (_reconnected) FindNamesakes();
             _leaving.AddRange(_decoder.Removed);
             _leaving.AddRange(snapshot.DroppedJoints);
             RemoveLeavers();
@@ -68,6 +69,15 @@ namespace Kerf
             if (snapshot.Full) RemoveUnseen();
             Catalog.Finish(snapshot);
             _reconnected = false;
+        }
+
+        // A room that has lost its last ticks in a crash gives their ids out again, perhaps to another kind of entity.
+        private void FindNamesakes()
+        {
+            foreach ((long id, Form form) in Catalog.Described)
+                if (Entities.TryGetValue(id, out Entity? old) &&
+                    old.Newest.Description.GetType() != form.Description.GetType())
+                    _leaving.Add(id);
         }
 
         private static bool Fits(Form form, Track track) => track switch

@@ -70,7 +70,7 @@ namespace Kerf
         {
             TickRate = Math.Max(welcome.TickRate, 1);
             Set(welcome.Tick, welcome.Paused, welcome.Speed, 1, now);
-            _anchorTick = welcome.Tick;
+            (_anchorTick, _anchorTime) = (welcome.Tick, now);
         }
 
         internal void Set(long tick, bool paused, double speed, double pace, double now)

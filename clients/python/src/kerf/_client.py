@@ -42,6 +42,7 @@ def connect(
     tls: ssl.SSLContext | None = None,
     timeout: float = 30,
     reconnect_timeout: float = 30,
+    rejoin: bool = True,
 ) -> "Client":
     """Joins a room, or raises Disconnected or Refused.
 
@@ -53,8 +54,9 @@ def connect(
         tls: In place of the system's trusted certificates.
         timeout: Seconds to wait for the welcome, a reply or an event.
         reconnect_timeout: Seconds for which it tries to come back after a drop; 0 never does.
+        rejoin: Whether it joins anew, or ends, when its room is restarted or has forgotten it.
     """
-    return Client(Settings(address, room, token, role, tls, timeout, reconnect_timeout))
+    return Client(Settings(address, room, token, role, tls, timeout, reconnect_timeout, rejoin))
 
 
 class Client(Commands[Reply], Queries):
@@ -99,12 +101,12 @@ class Client(Commands[Reply], Queries):
 
     @property
     def address(self) -> str:
-        """Where it comes back to after a drop."""
+        """As it was given: in a fleet, the room may be elsewhere. Setting it says where to come back to."""
         return self._session.settings.address
 
     @address.setter
     def address(self, address: str) -> None:
-        self._session.settings.address = address
+        self._session.aim_at(address)
 
     # ---- Any message ----
 

@@ -26,7 +26,7 @@ class Refused(KerfError):
 
 
 class Disconnected(KerfError, ConnectionError):
-    """There is no connection, and will be none."""
+    """The client has ended; or it has joined anew, and a request of the old one's will get no reply."""
 
 
 class Timeout(KerfError, TimeoutError):

@@ -13,15 +13,17 @@ from typing import Any
 
 from ._errors import DamagedData, Disconnected, KerfError, NotStepped, Refused, Timeout
 from ._link import Link, frame, parse_address
+from ._route import Route
 from .messages import OkMessage, ServerMessage, WelcomeMessage
 
 PROTOCOL_VERSION = 1
 MAX_UNSENT_BYTES = 1 << 20  # past it, sending waits
-_SILENT_HEARTBEATS = 3  # after which a server counts as gone
-_FIRST_RETRY, _LAST_RETRY = 0.05, 2.0  # seconds between attempts to come back
+_SILENT_HEARTBEATS = 2  # after which a server counts as gone
+_PASSING_CODES = ("unavailable", "rate_limited", "too_large")  # of a hello that may be said again
 _LONGEST_ATTEMPT = 5.0
 _LONGEST_OVERTIME = 1.0  # seconds for which a call goes on with a stream that comes faster than it is read
 _WELCOME_KEYS = {"role", "tick", "tick_rate", "paused", "resume", "resumed", "heartbeat", "max_message_bytes"}
+_ERROR_KEYS = {"code", "message", "tick"}
 _PING = frame({"req": "ping", "type": "ping"})
 
 
@@ -36,6 +38,7 @@ class Settings:
     tls: ssl.SSLContext | None
     timeout: float
     reconnect_timeout: float
+    rejoin: bool
 
 
 class Reply:
@@ -104,12 +107,12 @@ class Session:
         self._waiting: dict[int, Reply] = {}
         self._failed: list[Reply] = []
         self._resume: str | None = None
+        self._room = settings.room
+        self._route = Route(parse_address(settings.address))
         self._trouble = ""
-        self._give_up_at = self._retry_at = self._delay = 0.0
-        try:
-            self.welcome = self._greet(settings.timeout)
-        except OSError as error:
-            raise Disconnected(f"can't connect to {settings.address}: {error}") from error
+        self._retry_at = time.monotonic()
+        self._give_up_at = self._retry_at + max(settings.timeout, settings.reconnect_timeout)
+        self.welcome = self._connect()
         interval = self.welcome["heartbeat"] / 2
         threading.Thread(target=_keep_alive, args=(weakref.ref(self), self._ended, interval), daemon=True).start()
 
@@ -119,12 +122,17 @@ class Session:
 
     # ---- Connections ----
 
-    def _greet(self, timeout: float) -> WelcomeMessage:
+    def aim_at(self, address: str) -> None:
+        self._route = Route(parse_address(address))
+        self.settings.address = address
+
+    def _say_hello(self, timeout: float) -> Any:
+        """Gives the welcome, and keeps the link; or gives the error."""
         settings, deadline = self.settings, time.monotonic() + timeout
         token = settings.token() if callable(settings.token) else settings.token
-        hello = {"room": settings.room, "token": token, "role": settings.role, "resume": self._resume}
+        hello = {"room": self._room, "token": token, "role": settings.role, "resume": self._resume}
         with contextlib.ExitStack() as failing:
-            link = Link(parse_address(settings.address), settings.tls, timeout)
+            link = Link(self._route.next, settings.tls, timeout)
             failing.callback(link.close)
             link.send(frame({"type": "hello", "protocol": PROTOCOL_VERSION, **hello}))
             while (message := link.take()) is None or message["type"] not in ("welcome", "error"):
@@ -132,14 +140,59 @@ class Session:
                     raise TimeoutError(f"no welcome came in {timeout:g} s")
                 if message is None:
                     link.wait(deadline - time.monotonic())
-            if message["type"] == "error":
+            if missing := (_ERROR_KEYS if message["type"] == "error" else _WELCOME_KEYS) - message.keys():
+                raise DamagedData(f"the {message['type']} lacks {sorted(missing)}")
+            if message["type"] == "welcome":
+                failing.pop_all()
+                self._link = link
+        return message
+
+    def _greet(self, timeout: float) -> WelcomeMessage:
+        """One attempt, with its redirects."""
+        while (message := self._say_hello(timeout))["type"] == "error":
+            forgotten = self._resume and (message["code"], message.get("place")) == ("not_found", "resume")
+            self._route.in_fleet |= message["code"] == "unavailable"
+            if message["code"] == "redirect":
+                self._route.redirect(message.get("address"))
+                timeout = min(timeout, _LONGEST_ATTEMPT)
+            elif forgotten and self.settings.rejoin:
+                self._start_anew("the server no longer knows this client")
+            else:
                 raise Refused(message, "hello")
-            if not message.keys() >= _WELCOME_KEYS:
-                raise DamagedData(f"the welcome lacks {sorted(_WELCOME_KEYS - message.keys())}")
-            failing.pop_all()
-        self._link, self._resume = link, message["resume"]
+        self._resume, self._room = message["resume"], message.get("room", self._room)
+        self._route.arrive(message.get("nodes"), time.monotonic())
         welcome: WelcomeMessage = message
         return welcome
+
+    def _rest(self, pause: float) -> None:
+        """Chance keeps a server's clients from all coming back at once."""
+        self._retry_at = min(time.monotonic() + pause * random.uniform(0.5, 1), self._give_up_at)
+
+    def _plan_retry(self, error: OSError | Refused) -> bool:
+        """Returns whether there is to be one."""
+        answered = isinstance(error, Refused)
+        if (isinstance(error, Refused) and error.code not in _PASSING_CODES) or time.monotonic() >= self._give_up_at:
+            return False
+        self._rest(self._route.retry(answered=answered))
+        return True
+
+    def _connect(self) -> WelcomeMessage:
+        """A first connection is tried again only in a fleet, where a room may be between nodes."""
+        while True:
+            try:
+                return self._greet(self.settings.timeout)
+            except (OSError, Refused) as error:
+                if self._route.in_fleet and self._plan_retry(error):
+                    time.sleep(max(self._retry_at - time.monotonic(), 0))
+                elif isinstance(error, Refused):
+                    raise
+                else:
+                    raise Disconnected(f"can't connect to {self.settings.address}: {error}") from error
+
+    def _start_anew(self, why: str) -> None:
+        """What the old client had asked is not for the new."""
+        self._resume = None
+        self._abandon_replies(Disconnected(why))
 
     def _hang_up(self) -> None:
         if self._link:
@@ -158,11 +211,11 @@ class Session:
         self._abandon_replies(error)
         return error
 
-    def _lose(self, trouble: str, patience: float) -> None:
+    def _lose(self, trouble: str, patience: float, *, silent: bool = False) -> None:
         self._hang_up()
         self._trouble = trouble
-        self._retry_at, self._delay = time.monotonic(), _FIRST_RETRY
-        self._give_up_at = self._retry_at + patience
+        self._give_up_at = time.monotonic() + patience
+        self._rest(self._route.leave(time.monotonic(), silent=silent))
         if not patience:
             raise self._end(Disconnected(f"lost {self.settings.address}: {trouble}"))
 
@@ -174,13 +227,10 @@ class Session:
         try:
             self.welcome = self._greet(min(self.settings.timeout, _LONGEST_ATTEMPT))
         except (OSError, Refused) as error:
-            lasting = isinstance(error, Refused) and error.code not in ("too_large", "rate_limited")
-            if lasting or time.monotonic() >= self._give_up_at:
-                text = f"lost {self.settings.address} ({self._trouble}), and can't come back: {error}"
-                raise self._end(Disconnected(text)) from error
-            self._retry_at = min(time.monotonic() + self._delay * random.uniform(0.5, 1), self._give_up_at)
-            self._delay = min(2 * self._delay, _LAST_RETRY)
-            return
+            if self._plan_retry(error):
+                return
+            text = f"lost {self.settings.address} ({self._trouble}), and can't come back: {error}"
+            raise self._end(Disconnected(text)) from error
         assert self._link
         self._waiting = {number: reply for number, reply in self._waiting.items() if reply._data}
         unanswered = b"".join(reply._data for reply in self._waiting.values())
@@ -212,15 +262,19 @@ class Session:
         if isinstance(outcome, KerfError) and not reply._heeded:
             self._failed.append(reply)
 
+    def _hear_goodbye(self, reason: object, address: object) -> None:
+        if reason == "moved":
+            self._route.move(address)
+        if reason == "restarted" and self.settings.rejoin:
+            self._start_anew("the room was started anew")
+            self._lose("the room was started anew", self.settings.timeout)
+        else:
+            patience = self.settings.reconnect_timeout if reason in ("timed_out", "moved") else 0
+            self._lose(f"the server said goodbye: {reason}", patience)
+
     def _hear(self, message: Any) -> None:
         if message["type"] == "goodbye":
-            if message.get("reason") == "restarted":
-                self._resume = None
-                self._abandon_replies(Disconnected("the room was started anew"))
-                self._lose("the room was started anew", self.settings.timeout)
-            else:
-                patience = self.settings.reconnect_timeout if message.get("reason") == "timed_out" else 0
-                self._lose(f"the server said goodbye: {message.get('reason')}", patience)
+            self._hear_goodbye(message.get("reason"), message.get("address"))
             return
         self._listener(message)
         if reply := self._waiting.pop(message.get("req"), None):
@@ -247,7 +301,7 @@ class Session:
             if time.monotonic() - link.last_heard > _SILENT_HEARTBEATS * heartbeat:
                 raise TimeoutError("the server has gone silent")
         except OSError as error:
-            self._lose(str(error), self.settings.reconnect_timeout)
+            self._lose(str(error), self.settings.reconnect_timeout, silent=isinstance(error, TimeoutError))
         return False
 
     def _work(self, deadline: float) -> bool:

@@ -6,12 +6,12 @@ import type { Settings } from "../settings.js";
 import { Backlog, type Callbacks } from "./backlog.js";
 import { decodeMessage, encodeMessage, messageOf } from "./codec.js";
 import { type Link, type Platform, parseAddress } from "./link.js";
+import { Route } from "./route.js";
 
 const PROTOCOL = 1;
 const MAX_WELCOME_BYTES = 1 << 20; // so that another kind of server is found out by its first bytes
 const LONGEST_PING_INTERVAL = 2; // seconds
-const FIRST_PAUSE = 0.1; // seconds before the second attempt to come back; it doubles
-const LONGEST_PAUSE = 2;
+const PASSING_CODES = ["unavailable", "rate_limited", "too_large"]; // of a hello that may be said again
 const TIMER_SLACK = 0.002; // seconds by which a timer may be early
 const GOODBYE_PATIENCE = 1; // seconds
 
@@ -44,12 +44,15 @@ export class Session {
     bytesSent = 0;
     private phase: "resting" | "greeting" | "admitted" | "leaving" | "ended" = "resting";
     private readonly backlog = new Backlog();
+    private readonly route = new Route();
     private link: Link | undefined;
+    /** Of that link. */
+    private url!: URL;
     /** One at a time: of the pause, the greeting, the next ping or the goodbye. */
     private timer: ReturnType<typeof setTimeout> | undefined;
     private attempts = 0;
-    private pause = 0;
-    private lastChance = -Infinity;
+    private lastChance: number;
+    private welcomed = false;
     private helloTime = 0;
     private silence = 0;
     private pinging = false;
@@ -57,7 +60,7 @@ export class Session {
     private resume: string | undefined;
     private failure: KerfError | undefined;
 
-    /** `address` is asked before each attempt, so a client can come back to another place. */
+    /** `address` is asked before each attempt that goes there, so a client can come back to another place. */
     constructor(
         public address: Fresh<string | URL>,
         private readonly settings: Settings,
@@ -65,6 +68,7 @@ export class Session {
         private readonly listener: SessionListener,
     ) {
         this.room = settings.room || undefined;
+        this.lastChance = now() + Math.max(settings.connectTimeout, settings.reconnectTimeout);
     }
 
     get admitted(): boolean {
@@ -113,9 +117,10 @@ export class Session {
             lapse(new TimeoutError(`${place} has sent no welcome in ${connectTimeout} s`)),
         );
         try {
-            const address = parseAddress(await valueOf(this.address), this.platform.scheme);
+            const address = this.route.next ?? parseAddress(await valueOf(this.address), this.platform.scheme);
             const token = (await valueOf(this.settings.token))?.trim() || undefined;
             if (attempt !== this.attempts) return;
+            this.url = address;
             place = address.host;
             const hello = encodeMessage({
                 type: "hello",
@@ -152,7 +157,7 @@ export class Session {
             const type = new Fields(value, "message").text("type");
             const message = new Fields(value, type);
             if (this.phase === "greeting") this.takeGreeting(type, message);
-            else if (type === "goodbye") this.takeGoodbye(message.text("reason"));
+            else if (type === "goodbye") this.takeGoodbye(message);
             else if (message.has("req")) this.takeReply(type, message);
             // The server could not read a request as far as its number, so that one would wait for ever.
             else if (type === "error") this.end(refusalOf(message));
@@ -167,12 +172,14 @@ export class Session {
     }
 
     private takeGreeting(type: string, message: Fields): void {
-        if (type === "error") return this.recover(refusalOf(message));
+        if (type === "error") return this.takeRefusal(refusalOf(message), message);
         if (type !== "welcome") throw new ProtocolError("the server's reply to hello is no welcome");
         this.room = message.text("room");
         this.resume = message.optionalText("resume");
         this.backlog.maxRequestBytes = message.whole("max_message_bytes", this.backlog.maxRequestBytes);
         this.phase = "admitted";
+        this.welcomed = true;
+        this.route.arrive(this.url, message.keys.nodes, now());
         this.listener.roundTrip(now() - this.helloTime);
         this.keepAlive(Math.min(this.settings.silenceTimeout / 4, LONGEST_PING_INTERVAL));
         const unanswered = this.backlog.unanswered();
@@ -181,15 +188,36 @@ export class Session {
         this.listener.connected();
     }
 
-    private takeGoodbye(reason: string): void {
+    private takeRefusal(refusal: RefusedError, error: Fields): void {
+        this.route.inFleet ||= refusal.code === "unavailable";
+        if (refusal.code === "redirect") {
+            try {
+                this.route.redirect(error.keys.address, this.url);
+            } catch (cause) {
+                return this.recover(cause as KerfError);
+            }
+            this.rest(0);
+        } else if (refusal.code === "not_found" && refusal.place === "resume" && this.resume && this.settings.rejoin) {
+            this.rest(0);
+            this.startAnew(new ClosedError("the server no longer knows this client", "forgotten"));
+        } else this.recover(refusal);
+    }
+
+    private takeGoodbye(goodbye: Fields): void {
+        const reason = goodbye.text("reason");
         const cause = new ClosedError(`the server said goodbye: ${reason}`, reason);
-        if (reason === "timed_out") return this.recover(cause);
-        if (reason !== "restarted" || this.settings.rejoin === false || this.failure) return this.end(cause);
-        // What was asked of the old world is not for the new.
-        this.resume = undefined;
+        if (reason === "moved") this.route.move(goodbye.keys.address, this.url);
+        if (reason === "moved" || reason === "timed_out") return this.recover(cause);
+        if (reason !== "restarted" || !this.settings.rejoin || this.failure) return this.end(cause);
         this.phase = "resting";
-        this.backlog.reject(cause, true);
+        this.startAnew(cause);
         this.recover(cause, true);
+    }
+
+    /** What the old client had asked is not for the new. */
+    private startAnew(cause: KerfError): void {
+        this.resume = undefined;
+        this.backlog.reject(cause, true);
     }
 
     private takeReply(type: string, reply: Fields): void {
@@ -234,20 +262,24 @@ export class Session {
         this.link = undefined;
     }
 
+    private rest(seconds: number): void {
+        this.hangUp();
+        this.phase = "resting";
+        this.after(seconds, () => void this.dial());
+    }
+
     /** After a lapse: rests before the next attempt, or ends for good. */
     private recover(cause: KerfError, dropped = this.admitted): void {
         if (this.admitted && !this.resume) return this.end(cause);
         if (dropped) this.lastChance = now() + this.settings.reconnectTimeout;
-        const passing =
-            cause instanceof ClosedError ||
-            cause instanceof TimeoutError ||
-            (cause instanceof RefusedError && cause.code === "rate_limited");
+        const answered = cause instanceof RefusedError && PASSING_CODES.includes(cause.code);
+        const silent = cause instanceof TimeoutError;
+        // A first connection is tried again only in a fleet, where a room may be between nodes.
+        const passing = (answered || silent || cause instanceof ClosedError) && (this.welcomed || this.route.inFleet);
         if (!passing || this.failure || now() >= this.lastChance - TIMER_SLACK) return this.end(cause);
-        this.hangUp();
-        this.phase = "resting";
-        this.pause = dropped ? 0 : Math.min(Math.max(2 * this.pause, FIRST_PAUSE), LONGEST_PAUSE);
+        const pause = dropped ? this.route.leave(silent, now()) : this.route.retry(answered);
         // Chance keeps a server's clients from all coming back at once.
-        this.after(Math.min(this.pause * (0.5 + Math.random() / 2), this.lastChance - now()), () => void this.dial());
+        this.rest(Math.min(pause * (0.5 + Math.random() / 2), this.lastChance - now()));
         this.backlog.reject(cause, false);
         if (dropped) this.listener.interrupted(cause);
     }

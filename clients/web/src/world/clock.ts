@@ -69,11 +69,16 @@ export class RoomClock implements Clock {
         return this.anchorTick + (this.paused ? 0 : (now - this.anchorTime) * this.rate);
     }
 
+    /** From a welcome: the room may have stood still since the last snapshot, as it does while it moves. */
+    anchor(tick: number): void {
+        this.anchorTick = tick;
+        this.anchorTime = this.now();
+    }
+
     /** From a welcome or a heartbeat. */
     set(tick: number, paused: boolean, speed: number, pace: number): void {
         if (!paused && !this.paused && speed === this.speed && pace === this.pace) return;
-        this.anchorTick = tick;
-        this.anchorTime = this.now();
+        this.anchor(tick);
         this.jitter *= Math.min(speed / this.speed, 1);
         this.paused = paused;
         this.speed = speed;

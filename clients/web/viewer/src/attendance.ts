@@ -1,4 +1,4 @@
-// Keeps the page in its room: through drops, restarts of the scene or of the server, and a missing token.
+// Keeps the page in its room: through drops, moves between nodes, restarts of the scene or of the server, and a missing token.
 import { type Client, ClosedError, connect, ProtocolError, RefusedError } from "@kerf/client";
 import { type Address, keepToken } from "./address.js";
 import { askForToken, closeGate, setStatus, toast } from "./page/notices.js";
@@ -7,6 +7,7 @@ import { askForToken, closeGate, setStatus, toast } from "./page/notices.js";
 const SUBSCRIPTION = { rate: 60, budget: 2e6 };
 const RETRY_MILLISECONDS = { first: 250, most: 4000 };
 const LOST = "Connection lost. Reconnecting…";
+const MOVING = "The room is moving to another server…";
 
 function socketUrl(): string {
     return new URL("ws", location.href).href.replace(/^http/, "ws");
@@ -29,10 +30,11 @@ export async function attend(address: Address, visit: (client: Client) => Promis
     let { token } = address;
     let lost = false;
     let wait = RETRY_MILLISECONDS.first;
-    const showConnected = (connected: boolean): void => {
-        setStatus(connected ? "" : LOST);
+    const showConnected = (connected: boolean, cause?: unknown): void => {
+        const moving = cause instanceof ClosedError && cause.reason === "moved";
+        setStatus(connected ? "" : moving ? MOVING : LOST);
         if (connected && lost) toast("Connected again");
-        lost = !connected;
+        lost = !connected && !moving;
     };
     for (;;) {
         let end: unknown;
@@ -47,7 +49,7 @@ export async function attend(address: Address, visit: (client: Client) => Promis
             });
             showConnected(true);
             wait = RETRY_MILLISECONDS.first;
-            client.on("status", ({ status }) => status !== "closed" && showConnected(status === "connected"));
+            client.on("status", ({ status, error }) => status !== "closed" && showConnected(status === "connected", error));
             end = await visit(client);
         } catch (error) {
             end = error;

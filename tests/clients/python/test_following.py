@@ -1,0 +1,84 @@
+"""The client among the nodes of a fleet, which say just what a test tells them to."""
+
+import pytest
+from support import Mock, split_frames
+
+import kerf
+from kerf._link import Address, frame
+from kerf._route import Route
+
+UNAVAILABLE = frame({"type": "error", "tick": 0, "code": "unavailable", "message": "soon"})
+
+
+def address_of(mock):
+    return {"host": "127.0.0.1", "port": int(mock.address.split(":")[1])}
+
+
+def redirect(address):
+    return frame({"type": "error", "tick": 0, "code": "redirect", "message": "elsewhere", "address": address})
+
+
+def admit(*nodes):
+    return frame(next(split_frames(Mock.WELCOME)) | {"room": "hall", "heartbeat": 60, "nodes": list(nodes)})
+
+
+def hellos(mock):
+    return [(each["room"], each["resume"]) for each in mock.heard if each["type"] == "hello"]
+
+
+def test_a_first_hello_follows_redirects_and_waits_for_its_room():
+    with (
+        Mock([UNAVAILABLE, admit()]) as b,
+        Mock(redirect(address_of(b))) as a,
+        kerf.connect(a.address, room="hall", reconnect_timeout=0),
+    ):
+        assert hellos(a) == hellos(b) == [("hall", None)] * 2
+
+
+def test_a_loop_of_redirects_ends_with_its_time():
+    with Mock() as a:
+        a.script = redirect(address_of(a))
+        with pytest.raises(kerf.KerfError, match=r"redirected|no welcome|timed out"):
+            kerf.connect(a.address, timeout=0.2, reconnect_timeout=0)
+        assert len(hellos(a)) <= 5 * 4
+
+
+@pytest.mark.parametrize(
+    "address",
+    [None, "a:1", {"host": "a"}, *({"host": "a", "port": port} for port in (0, 65536, True))]
+    + [{"host": host, "port": 1} for host in ("", "a b", "a..b", "[::1]", "x" * 64, 7)],
+)
+def test_a_redirect_that_makes_no_sense_is_named(address):
+    with Mock(redirect(address)) as a, pytest.raises(kerf.DamagedData, match="redirect"):
+        kerf.connect(a.address)
+
+
+def test_after_a_move_it_resumes_there_and_repeats_what_is_unanswered():
+    with Mock(admit() + frame({"type": "ok", "req": 1, "tick": 7})) as b:
+        moved = frame({"type": "goodbye", "reason": "moved", "address": address_of(b)})
+        with Mock(admit() + moved) as a, kerf.connect(a.address) as room:
+            assert room.remove(1).result(60)["tick"] == 7
+        assert hellos(b) == [("hall", "key")]
+        assert [each["seq"] for each in b.heard if each["type"] == "remove"] == [1]
+
+
+def test_when_its_node_dies_it_asks_the_others_and_then_the_first():
+    with Mock() as other, Mock() as first:
+        with Mock(admit(None, address_of(other))) as own:
+            first.script = [redirect(address_of(own)), UNAVAILABLE]
+            other.script = [redirect(address_of(own)), admit() + frame({"type": "ok", "req": 1, "tick": 7})]
+            room = kerf.connect(first.address)
+        with room:
+            assert room.pause() == 7
+        assert (len(hellos(first)), hellos(other)) == (2, [("hall", "key")] * 2)
+
+
+def test_it_keeps_its_tls_tries_a_silent_node_last_and_pauses_only_after_a_round():
+    route = Route(Address("home", 1, True))
+    route.redirect({"host": "::1", "port": 2})
+    assert route.next == ("::1", 2, True)
+    route.arrive([{"host": "other", "port": 3}], 0)
+    steps = [(route.leave(60, silent=True), route.next.host)]
+    steps += [(route.retry(answered=answered), route.next.host) for answered in (False, False, False, True)]
+    assert steps == [(0, "other"), (0, "home"), (0, "::1"), (0.1, "other"), (0.2, "home")]
+    assert [route.leave(0.5, silent=False) for _ in range(4)] == [0, 0, 0.1, 0.2]

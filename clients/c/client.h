@@ -25,14 +25,14 @@ struct kerf_client {
     kerf_link link;
     kerf_route route;
     kerf_client_phase phase;
-    double deadline;    /* of this attempt to connect, or of the rest */
-    double last_chance; /* after which no further attempt is made */
-    kerf_error failure; /* why it has ended; KERF_OK until then */
-    kerf_error lapse;   /* why the last connection or attempt did */
-    bool redirected;    /* whether that attempt has settled where the next goes, at once */
-    bool moved;         /* whether that connection's room was */
+    double deadline;       /* of this attempt to connect, or of the rest */
+    double last_chance;    /* after which no further attempt is made */
+    kerf_error failure;    /* why it has ended; KERF_OK until then */
+    kerf_error lapse;      /* why the last connection or attempt did */
+    bool redirected;       /* whether that attempt has settled where the next goes, at once */
+    bool moved;            /* whether that connection's room was */
     const char *rejoining; /* why it must join as a new client: "restarted" or "forgotten"; or NULL */
-    bool joined_anew;   /* from that welcome until the first snapshot */
+    bool joined_anew;      /* from that welcome until the first snapshot */
 
     kerf_request_id abandoned; /* those up to this were the old client's, if it has joined anew */
     kerf_request_id last_request;

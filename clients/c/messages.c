@@ -232,8 +232,9 @@ static void read_ok(kerf_message_reader *in, const kerf_value *map, kerf_client_
 
 static const kerf_error *read_error(kerf_message_reader *in, const kerf_value *map, const char *code) {
     /* The statuses that tell of this side's connection are never the server's to give. */
-    static const kerf_status statuses[] = {KERF_INVALID, KERF_NOT_FOUND, KERF_CONFLICT, KERF_TOO_LARGE,
-                                           KERF_UNSUPPORTED, KERF_UNAUTHORIZED, KERF_FORBIDDEN, KERF_RATE_LIMITED, KERF_UNAVAILABLE};
+    static const kerf_status statuses[] = {KERF_INVALID,   KERF_NOT_FOUND,    KERF_CONFLICT,
+                                           KERF_TOO_LARGE, KERF_UNSUPPORTED,  KERF_UNAUTHORIZED,
+                                           KERF_FORBIDDEN, KERF_RATE_LIMITED, KERF_UNAVAILABLE};
     kerf_status status = KERF_REFUSED;
     for (size_t i = 0; i < KERF_COUNT_OF(statuses); i++)
         if (strcmp(code, kerf_status_name(statuses[i])) == 0) status = statuses[i];

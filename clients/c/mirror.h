@@ -25,7 +25,7 @@ typedef struct kerf_mirror {
     kerf_mirror_list departed;                      /* in the order that they went */
     kerf_id_map described;                          /* the kerf_portrait of each since the last snapshot */
     kerf_stock stock;                               /* its size counts the entities too */
-    bool restarted; /* from a new connection until its first snapshot */
+    bool restarted;                                 /* from a new connection until its first snapshot */
 } kerf_mirror;
 
 /* It copies the profile, and changes no entity until the next snapshot. */

@@ -98,5 +98,6 @@ double kerf_route_retry(kerf_route *route, bool answered) {
 }
 
 bool kerf_route_is_passing(const char *code) {
-    return code && (strcmp(code, "unavailable") == 0 || strcmp(code, "rate_limited") == 0 || strcmp(code, "too_large") == 0);
+    return code &&
+           (strcmp(code, "unavailable") == 0 || strcmp(code, "rate_limited") == 0 || strcmp(code, "too_large") == 0);
 }

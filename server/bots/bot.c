@@ -203,7 +203,8 @@ static void hear_welcome(kerf_bot *bot, const kerf_value *message, double now) {
 }
 
 static void hear_refusal(kerf_bot *bot, const kerf_value *message, double now) {
-    const char *code = text_at(message, "code"), *place = text_at(message, "place"), *cause = text_at(message, "message");
+    const char *code = text_at(message, "code"), *place = text_at(message, "place"),
+               *cause = text_at(message, "message");
     kerf_error error;
     bot->route.in_fleet |= code && strcmp(code, "unavailable") == 0;
     if (code && strcmp(code, "redirect") == 0) {

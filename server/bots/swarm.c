@@ -164,7 +164,12 @@ static void run(swarm *all, const kerf_swarm_def *def, const kerf_route *route, 
     all->count = def->watchers + def->players;
     all->members = KERF_NEW(member, all->count);
     for (size_t i = 0; i < all->count; i++)
-        all->members[i] = (member){.bot = {.def = def, .tally = tally, .number = i + 1, .plays = i < def->players, .route = *route, .next_arrival = (double)i / ARRIVALS_A_SECOND},
+        all->members[i] = (member){.bot = {.def = def,
+                                           .tally = tally,
+                                           .number = i + 1,
+                                           .plays = i < def->players,
+                                           .route = *route,
+                                           .next_arrival = (double)i / ARRIVALS_A_SECOND},
                                    .all = all};
     all->tally = tally;
     all->began = uv_hrtime();

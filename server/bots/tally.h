@@ -11,7 +11,7 @@ typedef struct kerf_tally {
     uint64_t joins, resumes, departures;
     uint64_t failed, lost; /* connections that got no welcome, and those that ended when the bot did not mean them to */
     uint64_t redirects, interruptions; /* in a fleet: the second are the moves and drops that a bot went on after */
-    double longest_wait; /* seconds from one of those to the next welcome */
+    double longest_wait;               /* seconds from one of those to the next welcome */
     uint64_t errors, undecodable;
     uint64_t commands, snapshots, events, bytes;
     uint64_t decoded, entities;                    /* snapshots that were read to the end, and the poses in those */

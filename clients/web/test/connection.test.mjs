@@ -178,12 +178,16 @@ test("attempts to come back grow apart, and end with all that was waiting", asyn
     assert.ok(proxy.attempts.length <= 1 + 6, `${proxy.attempts.length} attempts`);
 });
 
-test("a server that has forgotten the client, or closed its room, ends it", async (t) => {
-    const [first, second] = [await serve(t, {}), await serve(t, {})];
-    const addresses = [first.address, second.address];
-    const forgotten = await enter(t, () => addresses.shift());
-    await first.stop();
-    assert.deepEqual([(await forgotten.closed).code, (await forgotten.closed).place], ["not_found", "resume"]);
+test("a client that is forgotten joins anew, unless it is told not to; a closed room ends it", async (t) => {
+    const [first, second] = [await serve(t, {}), await serve(t, { bodies: [ball("new")] })];
+    let place = first.address;
+    const [forgotten, strict] = [await enter(t, () => place), await enter(t, () => place, { rejoin: false })];
+    const unsure = assert.rejects(forgotten.request({ type: "message", data: 1, tick: 1e9 }), { reason: "forgotten" });
+    place = second.address;
+    await Promise.all([first.stop(), unsure]);
+    await forgotten.next("snapshot");
+    assert.deepEqual([forgotten.welcome.resumed, forgotten.frameAt().bodies[0].name], [false, "new"]);
+    assert.deepEqual([(await strict.closed).code, (await strict.closed).place], ["not_found", "resume"]);
 
     const admin = await enter(t, second.address, unsubscribed);
     await admin.request({ type: "create_room", room: "side", scene: {} });

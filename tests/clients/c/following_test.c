@@ -176,7 +176,7 @@ TEST(after_a_failover_the_tick_may_go_back_and_an_id_mean_something_else) {
     assert_int_equal(kerf_client_projectile_count(client), 1);
     shutdown(a.end.peer, SHUT_RDWR);
     admit(&a, client, "");
-    mock_say(&a.end, "{'type':'bodies','bodies':[{'id':4,'motion':'dynamic'}]}");
+    mock_say(&a.end, "{'type':'bodies','bodies':[{'id':4,'motion':'dynamic','shape':1,'material':1}]}");
     assert_true(mock_deliver(&a.end, "{'type':'snapshot','tick':90,'full':true,'bodies':[{'id':4,'position':[1,2,3],"
                                      "'rotation':[0,0,0,1]}]}")
                     ->jumped);
@@ -227,14 +227,15 @@ TEST(whatever_nodes_say_a_client_does_not_hammer_them) {
     const kerf_value *address = value_of("{'host':'loop','port':9}"), *welcome = value_of("{'nodes':[]}");
     for (uint64_t seed = 1; seed <= 200; seed++) {
         kerf_route route = route_among_three();
-        kerf_random random = kerf_random_seed(seed);
+        random_stream random = {.seed = seed};
         uint32_t ways = 1 + (uint32_t)seed % 7; /* bits: which of three things the nodes do */
         double now = 0;
         for (int attempt = 0; attempt < 300;) {
-            uint32_t way = (uint32_t)random_between(&random, 0, 2.999);
+            uint32_t way = random_below(&random, 3);
             if (!(ways >> way & 1)) continue;
             attempt++;
-            if (way == 0 && kerf_route_redirect(&route, address, NULL) != KERF_OK) now += kerf_route_retry(&route, true);
+            if (way == 0 && kerf_route_redirect(&route, address, NULL) != KERF_OK)
+                now += kerf_route_retry(&route, true);
             if (way == 1) now += kerf_route_retry(&route, false);
             if (way != 2) continue;
             kerf_route_arrive(&route, welcome, now);

@@ -16,7 +16,7 @@ function(csharp_test name)
     set_tests_properties(clients.csharp.${name} PROPERTIES FIXTURES_REQUIRED csharp ENVIRONMENT "${settings}" TIMEOUT 600)
 endfunction()
 
-foreach(name axes conformance live playback session timing unity values)
+foreach(name axes conformance following live playback session timing unity values)
     csharp_test(${name})
 endforeach()
 

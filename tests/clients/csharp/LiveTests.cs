@@ -154,6 +154,18 @@ internal static class LiveTests
         Equal(client.World.SoftBodies.Count, 0);
     }
 
+    public static void AWebSocketCarriesLongMessagesBothWaysUpToTheLimit()
+    {
+        using var server = new Server(Melon);
+        using KerfClient client = Server.Join($"ws://{server.Address}");
+        using KerfClient small = Server.Join($"ws://{server.Address}/ws", options: new() { MaxMessageBytes = 50000 });
+        string? heard = null;
+        client.On<MessageEvent>(message => heard = message.Data.Text);
+        client.Send(new MessageCommand { Data = new string('x', 60000) });
+        Equal((Halve(client).Count, heard?.Length), (2, 60000));
+        Equal(Throws<KerfException>(() => small.PollUntil(() => false)).Code, "too_large");
+    }
+
     public static void DisposingGivesUpAPlayersPlace()
     {
         using var server = new Server("""{"players": {"character": {"shape": {"type": "sphere", "radius": 1}}}}""");
@@ -180,6 +192,9 @@ internal static class LiveTests
         };
         using KerfClient client = Server.Join(proxy.Address, options: pinned);
         Equal(Halve(client).Count, 2);
+        Equal(Throws<KerfException>(() => Server.Join($"wss://127.0.0.1:{proxy.Address.Port}")).Code, "tls");
+        using KerfClient secure = Server.Join($"wss://127.0.0.1:{proxy.Address.Port}", options: pinned);
+        Equal(secure.World.Bodies.Count, client.World.Bodies.Count);
         Throws<KerfException>(() =>
             Server.Join(new ServerAddress(server.Address.Host, server.Address.Port, tls: true)));
     }

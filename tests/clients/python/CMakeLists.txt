@@ -18,7 +18,7 @@ if(NOT kerf_python)
     return()
 endif()
 
-foreach(name analysis connection decoder package room schema)
+foreach(name analysis connection decoder following package room schema)
     add_test(NAME clients.python.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         COMMAND ${kerf_python} -B -m pytest -q -p no:cacheprovider test_${name}.py)
     set_tests_properties(clients.python.${name} PROPERTIES TIMEOUT 600

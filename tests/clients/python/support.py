@@ -94,7 +94,7 @@ class Proxy(Listener):
 
 
 class Mock(Listener):
-    """Says `script` after each hello, and notes what it hears."""
+    """Says `script` after each hello, or each of a list in turn, and notes what it hears."""
 
     WELCOME = frame(
         {"type": "welcome", "room": "default", "role": "admin", "tick": 0, "resume": "key", "heartbeat": 0.05}
@@ -114,7 +114,7 @@ class Mock(Listener):
                 message = msgpack.unpackb(stream.read(int.from_bytes(size, "big")))
                 self.heard.append(message)
                 if message["type"] == "hello":
-                    connection.sendall(self.script)
+                    connection.sendall(self.script.pop(0) if isinstance(self.script, list) else self.script)
                 elif message["type"] == "ping":
                     self.pinged.set()
                 elif message["type"] == "goodbye":

@@ -73,12 +73,22 @@ def test_it_gives_up_when_its_time_to_come_back_is_over(server):
     assert not room.connected
 
 
-def test_a_server_that_has_forgotten_the_client_ends_it(server):
-    with kerf.Server({}) as other, Proxy(server.address) as proxy, kerf.connect(proxy.address) as room:
-        room.address = other.address
+def test_a_client_that_is_forgotten_joins_anew_unless_it_is_told_not_to(server):
+    with (
+        kerf.Server(AFLOAT) as other,
+        Proxy(server.address) as proxy,
+        kerf.connect(proxy.address) as room,
+        kerf.connect(proxy.address, rejoin=False) as strict,
+    ):
+        room.subscribe()
+        room.address = strict.address = other.address
         proxy.drop()
-        with pytest.raises(kerf.Disconnected, match="resume"):
+        with pytest.raises(kerf.Disconnected, match="no longer knows"):
             room.ping()
+        room.ping()
+        assert room.world.body("box") and not room.welcome["resumed"]
+        with pytest.raises(kerf.Disconnected, match="resume"):
+            strict.ping()
 
 
 def test_a_closed_room_ends_its_clients_and_their_commands(server):

@@ -8,6 +8,7 @@ add_library(kerf_server STATIC
     progress.c
     room/audience.c
     service.c
+    simulation/crate.c
     simulation/playback.c
     simulation/revival.c
     simulation/screening.c
@@ -23,6 +24,7 @@ add_subdirectory(comparison)
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(examples)
 endif()
+add_subdirectory(fleet)
 add_subdirectory(http)
 add_subdirectory(metrics)
 add_subdirectory(network)

@@ -21,19 +21,11 @@ struct kerf_service {
 };
 
 kerf_service_def kerf_service_def_default(void) {
-    return (kerf_service_def){
-        .scene = KERF_DEFAULT_SCENE, .host = "127.0.0.1", .port = 7777, .limits = kerf_limits_default()};
-}
-
-static kerf_digest digest_scene(const kerf_scene *scene) {
-    kerf_bytes bytes = {0};
-    for (size_t i = 0; i < scene->document.meshes.count; i++)
-        kerf_write_u64(&bytes, scene->document.meshes.items[i].file->id);
-    kerf_writer writer = kerf_writer_start(&bytes, KERF_FORMAT_MSGPACK);
-    kerf_put_value(&writer, &scene->document.value);
-    kerf_digest digest = kerf_digest_of(bytes.items, bytes.count);
-    kerf_array_free(bytes);
-    return digest;
+    return (kerf_service_def){.scene = KERF_DEFAULT_SCENE,
+                              .host = "127.0.0.1",
+                              .port = 7777,
+                              .limits = kerf_limits_default(),
+                              .lease_seconds = KERF_DEFAULT_LEASE_SECONDS};
 }
 
 static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, kerf_error *error) {
@@ -49,6 +41,11 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     KERF_TRY(kerf_server_open(&service->server, &service->lobby, error));
     KERF_TRY(kerf_admission_settle(&settings->admission, service->server.listener.loopback, error));
     service->server.owner.web.site.open = settings->admission.open;
+    if (def->directory) {
+        kerf_stage *first = *stage;
+        *stage = NULL;
+        return kerf_server_join(&service->server, first, error);
+    }
     if (def->record && !def->resume) kerf_archive_warn_of_rivals(def->record);
     if ((*stage)->screening) {
         kerf_lobby_open(&service->lobby, KERF_DEFAULT_ROOM, *stage, def->paused);
@@ -58,8 +55,7 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     if (!*stage) return KERF_OK;
     const kerf_room *resumed = kerf_lobby_find(&service->lobby, KERF_DEFAULT_ROOM);
     if (resumed) {
-        if (digest_scene(&resumed->turn.simulation->scene).low != digest_scene(&(*stage)->simulation.scene).low)
-            kerf_log(KERF_LOG_WARNING, "%s: is not the scene that the resumed room goes on with", def->scene);
+        kerf_stage_warn_if_changed(resumed->stage, kerf_stage_digest(*stage), def->scene);
         return KERF_OK;
     }
     KERF_TRY(kerf_error_in_file(def->record,
@@ -75,6 +71,12 @@ kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **resu
     if (!def->scene || !def->host) return kerf_fail(error, KERF_INVALID, def->scene ? "host" : "scene", "is required");
     if ((def->resume || def->sync) && !def->record)
         return kerf_fail(error, KERF_INVALID, def->resume ? "--resume" : "--sync", "needs --record DIR");
+    const char *stray = def->advertise                 ? "--advertise"
+                        : def->advertise_url           ? "--advertise-url"
+                        : def->directory_password_file ? "--directory-password-file"
+                        : def->fleet                   ? "--fleet"
+                                                       : NULL;
+    if (stray && !def->directory) return kerf_fail(error, KERF_INVALID, stray, "needs --directory URL");
     KERF_TRY(kerf_limits_check(&def->limits, error));
     kerf_service *service = KERF_NEW(kerf_service, 1);
     service->lobby.settings.def = *def;
@@ -94,23 +96,26 @@ const char *kerf_service_address(const kerf_service *service) { return service->
 void kerf_service_run(kerf_service *service) {
     kerf_lobby *lobby = &service->lobby;
     kerf_admission_print_link(&lobby->settings.admission, kerf_service_address(service), (double)time(NULL));
-    const kerf_simulation *simulation = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn.simulation;
-    if (simulation->recording_path) kerf_log(KERF_LOG_NOTE, "recording to %s", simulation->recording_path);
+    const kerf_room *room = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM); /* in a fleet, it is on one node alone */
+    const char *path = room ? room->turn.simulation->recording_path : lobby->settings.def.record;
+    if (path) kerf_log(KERF_LOG_NOTE, "recording to %s", path);
     kerf_log_begin_queueing();
     kerf_server_run(&service->server);
-    const struct kerf_turn *turn = &kerf_lobby_find(lobby, KERF_DEFAULT_ROOM)->turn; /* a client may have replaced it */
-    if (!turn->screening)
-        kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, kerf_turn_tick(turn),
-                 kerf_world_hash(turn->simulation->world));
+    room = kerf_lobby_find(lobby, KERF_DEFAULT_ROOM); /* a client may have replaced it */
+    if (room && !room->recording && !room->leaving)
+        kerf_log(KERF_LOG_NOTE, "stopped at tick %" PRIu64 ", hash %016" PRIx64, room->tick,
+                 kerf_world_hash(room->turn.simulation->world));
     kerf_log_end_queueing();
 }
 
 void kerf_service_stop(kerf_service *service) { kerf_server_stop(&service->server); }
+void kerf_service_drain(kerf_service *service) { kerf_server_drain(&service->server); }
 
 void kerf_service_destroy(kerf_service *service) {
     if (!service) return;
     kerf_server_close(&service->server);
     kerf_archive_stop_all(&service->lobby);
+    kerf_fleet_destroy(service->server.fleet);
     kerf_lobby_free(&service->lobby);
     kerf_mesh_folder_destroy(service->assets);
     free(service);

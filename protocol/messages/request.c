@@ -71,6 +71,7 @@ static const kerf_field create_room[] = {
         .otherwise = "as `--paused`"),
     ROW("threads", U32, room.threads, "That share each of its steps, up to `--threads`", .fallback = {1}, .low = 1,
         .high = KERF_MAX_THREADS),
+    ROW("here", BOOL, room.here, "In a [fleet](#many-nodes): whether it must open on this node, whatever the load"),
 };
 
 static const kerf_field load_scene[] = {

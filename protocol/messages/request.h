@@ -59,6 +59,7 @@ typedef struct kerf_request_spec {
             const kerf_value *scene;
             const bool *paused;
             uint32_t threads;
+            bool here;
         } room;                      /* to create, close or load a scene into */
         kerf_subscription subscribe; /* of `set_interest` too */
         bool meshes;

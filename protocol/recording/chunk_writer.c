@@ -71,6 +71,12 @@ kerf_status kerf_chunk_writer_create(kerf_chunk_writer *writer, const char *path
     return status;
 }
 
+void kerf_chunk_writer_fill(kerf_chunk_writer *writer, int file, uint64_t salt) {
+    *writer = (kerf_chunk_writer){.file = fcntl(file, F_DUPFD_CLOEXEC, 0), .salt = salt};
+    if (writer->file < 0) kerf_chunk_writer_fail(writer, errno);
+    kerf_container_write_header(&writer->waiting, salt);
+}
+
 void kerf_chunk_writer_continue(kerf_chunk_writer *writer, const kerf_chunk_reader *reader) {
     int file = fcntl(reader->file, F_DUPFD_CLOEXEC, 0);
     *writer = (kerf_chunk_writer){.file = file, .salt = reader->salt, .written = reader->end};

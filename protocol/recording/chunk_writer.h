@@ -27,6 +27,8 @@ int kerf_sync_entry(const char *path);
  * KERF_CONFLICT. A full disk is not a failure of the call, but the writer's first. */
 kerf_status kerf_chunk_writer_create(kerf_chunk_writer *writer, const char *path, bool replace, uint64_t salt,
                                      kerf_error *error);
+/* Starts in an empty file that is open, and stays the caller's. */
+void kerf_chunk_writer_fill(kerf_chunk_writer *writer, int file, uint64_t salt);
 /* Goes on after the last whole chunk of a file that is locked, and cuts off what follows that. */
 void kerf_chunk_writer_continue(kerf_chunk_writer *writer, const kerf_chunk_reader *reader);
 

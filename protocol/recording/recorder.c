@@ -202,7 +202,10 @@ kerf_status kerf_recorder_create(const kerf_recorder_def *def, const kerf_docume
     uint64_t salt = 0;
     if (def->live && getentropy(&salt, sizeof salt) != 0) abort();
     kerf_chunk_writer writer;
-    KERF_TRY(kerf_chunk_writer_create(&writer, def->path, def->replace, salt, error));
+    if (def->path)
+        KERF_TRY(kerf_chunk_writer_create(&writer, def->path, def->replace, salt, error));
+    else
+        kerf_chunk_writer_fill(&writer, def->file, salt);
     if (def->sync) kerf_chunk_writer_fail(&writer, kerf_sync_entry(def->path));
     kerf_recorder *recorder = *result = start(def, writer, kerf_world_tick(world));
     add(recorder, KERF_CHUNK_SCENE, 0, 0, plain(encode_document(recorder, scene)));

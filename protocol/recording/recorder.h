@@ -13,6 +13,7 @@
 
 typedef struct kerf_recorder_def {
     const char *path;
+    int file;     /* with no path: an empty one that is open, and stays the caller's */
     bool replace; /* whether an earlier recording there is written over; a file of another kind never is */
     bool sync;    /* whether "written" means on the disk, rather than handed to the system */
     /* The owner of a live recorder calls kerf_recorder_write. It never waits for a slow disk, but leaves keyframes

@@ -56,6 +56,10 @@ static kerf_status open_file(int file, kerf_recording **result, kerf_error *erro
 kerf_status kerf_recording_open(const char *path, kerf_recording **result, kerf_error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) return kerf_fail(error, KERF_NOT_FOUND, "", "%s", strerror(errno));
+    return kerf_recording_adopt(file, result, error);
+}
+
+kerf_status kerf_recording_adopt(int file, kerf_recording **result, kerf_error *error) {
     kerf_error cause = {0};
     if (open_file(file, result, &cause) == KERF_OK) return KERF_OK;
     if (error) *error = cause;

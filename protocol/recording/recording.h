@@ -32,6 +32,8 @@ typedef struct kerf_recording {
 
 /* Fails unless there is at least a scene, with its hash. Its time does not grow with the file. */
 kerf_status kerf_recording_open(const char *path, kerf_recording **result, kerf_error *error);
+/* The same for a file that is open, which it takes over even if it fails. */
+kerf_status kerf_recording_adopt(int file, kerf_recording **result, kerf_error *error);
 /* The same for one that is to be continued, which no other process may then write. Fails with KERF_CONFLICT if one
  * does, and with KERF_NOT_FOUND if the file is no recording, or ends before its first tick. */
 kerf_status kerf_recording_claim(const char *path, kerf_recording **result, kerf_error *error);

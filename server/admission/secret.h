@@ -14,7 +14,9 @@ typedef struct kerf_secret {
 } kerf_secret;
 
 kerf_status kerf_secret_set(kerf_secret *secret, const void *bytes, size_t size, kerf_error *error);
-/* Takes the file's bytes, less a line's end, or else those of KERF_SECRET, or else none. `path` may be NULL. Both at
+/* Takes a file's bytes, less a line's end. A failure names the flag, and never the path. */
+kerf_status kerf_secret_read(kerf_secret *secret, const char *path, const char *flag, kerf_error *error);
+/* Takes the file's bytes, or else those of KERF_SECRET, or else none. `path` may be NULL. Both at
  * once are an error, and so is an empty file. Logs a warning for a weak secret. */
 kerf_status kerf_secret_find(kerf_secret *secret, const char *path, kerf_error *error);
 kerf_status kerf_secret_make_up(kerf_secret *secret, kerf_error *error);

@@ -3,6 +3,7 @@
 #include "base/counts.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "fleet/fleet.h"
 #include "room/limits.h"
 #include "schema/suggest.h"
 #include "wire/frames.h"
@@ -72,6 +73,17 @@ static const flag flags[] = {
      .meaning = "Holds the secret that signs tokens, in place of KERF_SECRET"},
     {"--allow-origin", "LIST", SERVE, TEXT, AT(allowed_origins), "KERF_ALLOW_ORIGIN",
      .meaning = "Other sites whose pages may open a WebSocket, between commas"},
+    {"--directory", "URL", SERVE, TEXT, AT(directory), "KERF_DIRECTORY",
+     .meaning = "Be one node of a fleet, through this redis:// or valkey:// server"},
+    {"--directory-password-file", "FILE", SERVE, TEXT, AT(directory_password_file), "KERF_DIRECTORY_PASSWORD_FILE",
+     .meaning = "Holds that server's password"},
+    {"--advertise", "HOST:PORT", SERVE, TEXT, AT(advertise), "KERF_ADVERTISE",
+     .meaning = "Where other nodes send this one's clients (as bound)"},
+    {"--advertise-url", "URL", SERVE, TEXT, AT(advertise_url), "KERF_ADVERTISE_URL",
+     .meaning = "The ws:// or wss:// URL for those that use WebSocket"},
+    {"--fleet", "NAME", SERVE, TEXT, AT(fleet), "KERF_FLEET", .meaning = "Tells fleets in one directory apart (kerf)"},
+    {"--lease", "SECONDS", SERVE, NUMBER, AT(lease), "KERF_LEASE", 1, KERF_MAX_LEASE_SECONDS,
+     "A node that is silent this long counts as dead (5)"},
     {"--log-level", "LEVEL", SERVE, TEXT, AT(log_level), "KERF_LOG_LEVEL",
      .meaning = "debug, info, warning or error (info)"},
     {"--log-format", "FORM", SERVE, TEXT, AT(log_format), "KERF_LOG_FORMAT", .meaning = "text or json (text)"},
@@ -268,6 +280,7 @@ static kerf_status refuse_subcommand(const char *name, kerf_error *error) {
 kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *options, kerf_error *error) {
     *options = (kerf_options){.host = "127.0.0.1", .port = 7777, .simd = "auto", .lifetime = 3600};
     options->limits = kerf_limits_default();
+    options->lease = kerf_service_def_default().lease_seconds;
     options->swarm =
         (kerf_swarm_def){.encoding = "packed", .watchers = 10, .decoders = UINT64_MAX, .seconds = 10, .rate = 20};
     options->threads = options->ticks = options->every = options->to = KERF_NOT_GIVEN;

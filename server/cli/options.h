@@ -23,6 +23,8 @@ typedef struct kerf_options {
     const char *role, *room, *subject;
     uint64_t lifetime;
     const char *allowed_origins;
+    const char *directory, *directory_password_file, *advertise, *advertise_url, *fleet;
+    uint64_t lease;
     kerf_swarm_def swarm;
     kerf_limits limits;
     kerf_execution execution;

@@ -17,6 +17,12 @@ static kerf_service_def define_service(const kerf_options *options) {
     def.sync = options->sync;
     def.secret_file = options->secret_file;
     def.allowed_origins = options->allowed_origins;
+    def.directory = options->directory;
+    def.directory_password_file = options->directory_password_file;
+    def.advertise = options->advertise;
+    def.advertise_url = options->advertise_url;
+    def.fleet = options->fleet;
+    def.lease_seconds = (uint32_t)options->lease;
     def.paused = options->paused;
     def.catch_signals = true;
     def.execution = options->execution;

@@ -9,10 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A page runs the server's own script alone, talks to nobody else, and can't turn text into markup. */
+/* A page runs the server's own script alone, talks to nobody else but the nodes of its fleet, and can't turn text into
+ * markup. */
 #define POLICY                                                                                                         \
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "                     \
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "                                \
+    "connect-src 'self'%s; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "                              \
     "require-trusted-types-for 'script'"
 
 static const struct {
@@ -74,7 +75,9 @@ static kerf_http_status websocket(exchange *with) {
     const kerf_http_request *request = with->request;
     if (!request->wants_websocket || request->method != KERF_HTTP_GET)
         return say(with, KERF_HTTP_UPGRADE_REQUIRED, "This path is for a WebSocket.\n");
-    if (!kerf_origin_allowed(with->site->allowed_origins, request->origin, request->host))
+    const kerf_site *site = with->site;
+    if (!kerf_origin_allowed(site->allowed_origins, request->origin, request->host) &&
+        !(site->knows_origin && site->knows_origin(site->context, request->origin)))
         return say(with, KERF_HTTP_FORBIDDEN, "This page's origin is not among those of --allow-origin.\n");
     if (request->no_room) return say(with, KERF_HTTP_UNAVAILABLE, "The server is at its limit of connections.\n");
     return KERF_HTTP_SWITCHING;
@@ -121,12 +124,13 @@ kerf_http_status kerf_site_answer(const kerf_site *site, const kerf_http_request
     *rest = request->method == KERF_HTTP_HEAD ? (kerf_served_bytes){0} : with.file;
     if (status == KERF_HTTP_SWITCHING) return status;
     char head[1024];
-    int length = snprintf(head, sizeof head,
-                          "HTTP/1.1 %u %s\r\n%sContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n"
-                          "%sCache-Control: %s\r\nX-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n"
-                          "Content-Security-Policy: " POLICY "\r\n\r\n",
-                          statuses[status].code, statuses[status].reason, statuses[status].header, with.type,
-                          with.body.count + with.file.size, with.encoding, with.caching);
+    int length =
+        snprintf(head, sizeof head,
+                 "HTTP/1.1 %u %s\r\n%sContent-Type: %s\r\nContent-Length: %zu\r\nConnection: close\r\n"
+                 "%sCache-Control: %s\r\nX-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n"
+                 "Content-Security-Policy: " POLICY "\r\n\r\n",
+                 statuses[status].code, statuses[status].reason, statuses[status].header, with.type,
+                 with.body.count + with.file.size, with.encoding, with.caching, site->knows_origin ? " ws: wss:" : "");
     kerf_write_bytes(out, head, (size_t)length);
     if (request->method != KERF_HTTP_HEAD) kerf_write_bytes(out, with.body.items, with.body.count);
     kerf_array_free(with.body);

@@ -12,6 +12,8 @@ typedef struct kerf_site {
     bool (*write_health)(void *context, kerf_bytes *out);
     void (*write_metrics)(void *context, kerf_bytes *out);
     void *context;
+    /* In a fleet: whether a page is another node's. Else NULL. */
+    bool (*knows_origin)(void *context, const char *origin);
 } kerf_site;
 
 typedef enum kerf_http_method { KERF_HTTP_GET, KERF_HTTP_HEAD, KERF_HTTP_OTHER } kerf_http_method;

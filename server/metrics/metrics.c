@@ -108,6 +108,24 @@ static void write_sockets(page *on, const kerf_traffic *traffic) {
     }
 }
 
+static void write_fleet(page *on, const kerf_fleet_condition *fleet) {
+    static const char *const causes[KERF_ARRIVAL_COUNT] = {"new", "moved", "resumed"};
+    gauge(on, "directory_up", fleet->reachable, "Whether the directory has answered the last heartbeat");
+    counter(on, "directory_failures_total", (double)fleet->failures, "Heartbeats that have failed");
+    gauge(on, "fleet_nodes", fleet->nodes, "Nodes with a lease, as last heard");
+    gauge(on, "fleet_waiting_rooms", fleet->waiting, "Rooms of the fleet that have no node, as last heard");
+    gauge(on, "held_rooms", fleet->held, "Rooms that stand still until the directory is back");
+    begin(on, "load", "gauge", "Processors that the rooms' ticks take");
+    sample(on, "", fleet->load);
+    counter(on, "redirects_total", (double)fleet->redirects, "Clients sent on to another node");
+    begin(on, "room_arrivals_total", "counter", "Rooms that the node has taken on");
+    for (size_t i = 0; i < KERF_ARRIVAL_COUNT; i++) labelled(on, "cause", causes[i], fleet->arrivals[i]);
+    histogram(on, "handover_seconds", &fleet->handover_time,
+              "From a room's last turn here until its clients are sent on");
+    counter(on, "fenced_total", (double)fleet->fenced, "Tries at a room whose lock another process held");
+    counter(on, "lost_rooms_total", (double)fleet->lost, "Rooms that the node has found to be lost");
+}
+
 static void write_process(page *on) {
     uv_rusage_t usage = {0};
     size_t resident = 0;
@@ -130,5 +148,6 @@ void kerf_write_metrics(kerf_bytes *out, const kerf_condition *condition, const 
     write_rooms(&on, condition, counters);
     write_clients(&on, counters);
     write_sockets(&on, traffic);
+    if (condition->in_fleet) write_fleet(&on, &condition->fleet);
     write_process(&on);
 }

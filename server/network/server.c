@@ -12,7 +12,7 @@
 
 /* Threads in all, for so many long turns or heavy requests at once. */
 enum { MAX_TURN_THREADS = 256, CHORE_THREADS = 2, MAX_CHORE_THREADS = 16, WRITER_THREADS = 2, MAX_WRITER_THREADS = 64 };
-enum { MILLISECOND = 1000000, SWEEP_MS = 1000, WARNING_PAUSE_MS = 10000 };
+enum { MILLISECOND = 1000000, SWEEP_MS = 1000, WARNING_PAUSE_MS = 10000, GOODBYE_MS = 1000 };
 
 /* What schedules one room. */
 typedef struct host {
@@ -21,7 +21,6 @@ typedef struct host {
     uv_timer_t tick_timer;
     kerf_job turn;
     uint64_t turn_since;
-    bool in_turn;
 } host;
 
 static bool may_warn(kerf_server *server) {
@@ -57,7 +56,6 @@ static void run_turn(kerf_job *job) { kerf_room_run_turn(((host *)job->data)->ro
 
 static void end_turn(kerf_job *job) {
     host *self = job->data;
-    self->in_turn = false;
     kerf_room_end_turn(self->room, job->began, job->ended);
 }
 
@@ -81,16 +79,16 @@ static void let_go(kerf_room *room) {
 /* Starts the room's next turn, or sets the timer for it. */
 static void schedule(void *context, kerf_room *room) {
     kerf_server *server = context;
+    if (server->fleet && (room->closed || room->leaving)) kerf_fleet_notice(server->fleet, room);
     if (room->closed)
         let_go(room);
     else if (server->writers)
         begin_writing(server, room);
     if (room->closed || server->stopping) return;
     host *self = room->host ? room->host : take_on(server, room);
-    if (self->in_turn) return;
+    if (room->in_turn || room->held) return;
     bool tick_due = kerf_room_take_tick(room);
     if (tick_due || kerf_room_has_work(room)) {
-        self->in_turn = true;
         self->turn_since = server->lobby->now;
         kerf_room_begin_turn(room, tick_due);
         kerf_crew_submit(server->turns, &self->turn);
@@ -157,8 +155,10 @@ static kerf_condition examine(const kerf_server *server) {
         condition.paused += room->paused;
         condition.overloaded += room->pacer.overloaded;
         condition.unrecorded += room->turn.simulation->recording_failed;
-        condition.stalled += self && self->in_turn && lobby->now - self->turn_since > KERF_STALL_SECONDS * KERF_SECOND;
+        condition.stalled += self && room->in_turn && lobby->now - self->turn_since > KERF_STALL_SECONDS * KERF_SECOND;
     }
+    condition.in_fleet = server->fleet != NULL;
+    if (server->fleet) condition.fleet = kerf_fleet_examine(server->fleet);
     return condition;
 }
 
@@ -177,6 +177,25 @@ static void write_metrics(void *context, kerf_bytes *out) {
 
 static void on_backlog(uv_idle_t *idle) { uv_idle_stop(idle); }
 
+static bool owes_goodbyes(const kerf_server *server) {
+    for (size_t i = 0; i < server->connections.count; i++)
+        if (server->connections.items[i]->session.state == KERF_SESSION_OVER) return true;
+    return false;
+}
+
+/* A node of a fleet hands its rooms on first, and gives their clients a moment to read where to. */
+static bool has_drained(kerf_server *server) {
+    uint64_t now = uv_now(&server->loop);
+    bool due = !server->lobby->counters.clients || now >= server->drain_until;
+    if (!server->fleet) return due;
+    if (due && !server->leave_by) server->leave_by = now + UINT64_C(1000) * KERF_MAX_HANDOVER_SECONDS;
+    if (kerf_fleet_drain(server->fleet, server->leave_by != 0) && server->leave_by) {
+        if (!owes_goodbyes(server)) return true;
+        if (server->leave_by > now + GOODBYE_MS) server->leave_by = now + GOODBYE_MS;
+    }
+    return server->leave_by && now >= server->leave_by;
+}
+
 static void attend(uv_prepare_t *attendant) {
     kerf_server *server = attendant->data;
     kerf_lobby *lobby = server->lobby;
@@ -186,9 +205,9 @@ static void attend(uv_prepare_t *attendant) {
     read_clocks(server);
     kerf_lobby_visit_rooms(lobby, schedule, server);
     clear_spent_stages(server);
+    if (server->drain_until && !server->stopping) server->stopping = has_drained(server);
+    if (server->fleet) kerf_fleet_attend(server->fleet);
     if (lobby->stirred_sessions.count || lobby->stirred_rooms.count) uv_idle_start(&server->backlog, on_backlog);
-    if (server->drain_until && (!lobby->counters.clients || uv_now(&server->loop) >= server->drain_until))
-        server->stopping = true;
     if (server->stopping && kerf_crew_is_idle(server->turns) && kerf_crew_is_idle(server->writers))
         uv_stop(&server->loop);
 }
@@ -204,15 +223,26 @@ static void on_sweep_timer(uv_timer_t *timer) {
 
 static void on_stop_request(uv_async_t *request) { ((kerf_server *)request->data)->stopping = true; }
 
+static void begin_draining(kerf_server *server) {
+    if (server->drain_until) return;
+    uint64_t seconds = server->lobby->settings.def.limits.drain_seconds;
+    kerf_log_topic topic = {.event = "draining"};
+    server->stopping |= !seconds && !server->fleet;
+    server->drain_until = uv_now(&server->loop) + 1000 * seconds;
+    if (server->fleet)
+        kerf_log_about(KERF_LOG_NOTE, topic, "stopping when the rooms have been handed on");
+    else if (!server->stopping)
+        kerf_log_about(KERF_LOG_NOTE, topic, "stopping when the clients have left, or in %" PRIu64 " s", seconds);
+}
+
+static void on_drain_request(uv_async_t *request) { begin_draining(request->data); }
+
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     kerf_server *server = handle->data;
-    uint64_t seconds = server->lobby->settings.def.limits.drain_seconds;
-    server->stopping |= server->drain_until || !seconds;
-    server->drain_until = uv_now(&server->loop) + 1000 * seconds;
-    if (!server->stopping)
-        kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "draining"},
-                       "stopping when the clients have left, or in %" PRIu64 " s", seconds);
+    server->stopping |= server->signalled;
+    server->signalled = true;
+    begin_draining(server);
 }
 
 kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error *error) {
@@ -223,7 +253,7 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
     read_clocks(server);
     server->owner.tell = on_connection_news;
     server->owner.context = server->sweep_timer.data = server->listener.socket.data = server;
-    server->attendant.data = server->stop_request.data = server;
+    server->attendant.data = server->stop_request.data = server->drain_request.data = server;
     server->turns =
         kerf_crew_create(&server->loop, def->workers ? def->workers : uv_available_parallelism(), MAX_TURN_THREADS);
     server->chores = kerf_crew_create(&server->loop, CHORE_THREADS, MAX_CHORE_THREADS);
@@ -232,6 +262,7 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
     uv_idle_init(&server->loop, &server->backlog);
     uv_timer_init(&server->loop, &server->sweep_timer);
     uv_async_init(&server->loop, &server->stop_request, on_stop_request);
+    uv_async_init(&server->loop, &server->drain_request, on_drain_request);
     signal(SIGPIPE, SIG_IGN);
     for (size_t i = 0; i < KERF_COUNT_OF(server->signals) && def->catch_signals; i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
@@ -239,9 +270,19 @@ kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error 
         uv_signal_start(&server->signals[i], on_signal, i ? SIGINT : SIGTERM);
     }
     server->owner.loop = &server->loop;
-    server->owner.web.site = (kerf_site){def->allowed_origins, false, write_health, write_metrics, server};
+    server->owner.web.site = (kerf_site){def->allowed_origins, false, write_health, write_metrics, server, NULL};
     KERF_TRY(kerf_connection_owner_open(&server->owner, &def->limits, error));
     return kerf_listener_open(&server->listener, &server->loop, def->host, def->port, on_arrival, error);
+}
+
+static bool knows_origin(void *server, const char *origin) {
+    return kerf_fleet_knows_origin(((kerf_server *)server)->fleet, origin);
+}
+
+kerf_status kerf_server_join(kerf_server *server, kerf_stage *stage, kerf_error *error) {
+    server->owner.web.site.knows_origin = knows_origin;
+    return kerf_fleet_open(server->lobby, &server->loop, server->chores, server->listener.address, stage,
+                           &server->fleet, error);
 }
 
 void kerf_server_run(kerf_server *server) {
@@ -249,12 +290,14 @@ void kerf_server_run(kerf_server *server) {
     read_clocks(server);
     kerf_lobby_restart_absences(server->lobby);
     uv_timer_start(&server->sweep_timer, on_sweep_timer, SWEEP_MS, SWEEP_MS);
+    if (server->fleet) kerf_fleet_start(server->fleet);
     uv_prepare_start(&server->attendant, attend);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_prepare_stop(&server->attendant);
 }
 
 void kerf_server_stop(kerf_server *server) { uv_async_send(&server->stop_request); }
+void kerf_server_drain(kerf_server *server) { uv_async_send(&server->drain_request); }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
@@ -267,6 +310,7 @@ void kerf_server_close(kerf_server *server) {
     server->stopping = true;
     if (server->listener.socket.loop) close_handle((uv_handle_t *)&server->listener.socket, NULL);
     for (size_t i = 0; i < server->connections.count; i++) kerf_connection_close(server->connections.items[i]);
+    kerf_fleet_close(server->fleet);
     while (!kerf_crew_is_idle(server->chores)) uv_run(&server->loop, UV_RUN_ONCE);
     kerf_connection_owner_close(&server->owner);
     kerf_crew_destroy(server->writers);

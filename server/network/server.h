@@ -3,18 +3,24 @@
 #ifndef KERF_NETWORK_SERVER_H
 #define KERF_NETWORK_SERVER_H
 
+#include "fleet/fleet.h"
 #include "network/connection.h"
 #include "network/listener.h"
+
+/* That a node goes on handing its rooms over, once its time to drain has run out. */
+#define KERF_MAX_HANDOVER_SECONDS 20
 
 typedef struct kerf_server {
     uv_loop_t loop;
     kerf_listener listener;
     uv_signal_t signals[2];
-    uv_async_t stop_request;
-    bool stopping;
+    uv_async_t stop_request, drain_request;
+    bool stopping, signalled;
     uint64_t drain_until; /* on the loop's clock, after a signal; else 0 */
+    uint64_t leave_by;    /* likewise, once a node of a fleet lets go of all its rooms */
 
     kerf_lobby *lobby;
+    kerf_fleet *fleet; /* or NULL; the server's owner destroys it */
     kerf_crew *turns, *chores, *writers;
     uv_prepare_t attendant; /* deals with what has been stirred, each time before the loop waits */
     uv_idle_t backlog;      /* keeps the loop from waiting while some of that is left over */
@@ -28,10 +34,13 @@ typedef struct kerf_server {
 /* Listens where the lobby's settings say. A zeroed server must not move after this. Call kerf_server_close after a
  * failure too. */
 kerf_status kerf_server_open(kerf_server *server, kerf_lobby *lobby, kerf_error *error);
+/* Makes it a node of the fleet that the settings name, as kerf_fleet_open does. */
+kerf_status kerf_server_join(kerf_server *server, kerf_stage *stage, kerf_error *error);
 /* Returns after kerf_server_stop or a signal, with every room between turns. */
 void kerf_server_run(kerf_server *server);
-/* Any thread may call it. */
+/* Any thread may call these. The second does what a first signal does. */
 void kerf_server_stop(kerf_server *server);
+void kerf_server_drain(kerf_server *server);
 /* Closes every connection, and waits for slow requests that have begun. */
 void kerf_server_close(kerf_server *server);
 

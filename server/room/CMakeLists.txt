@@ -3,6 +3,8 @@ target_sources(kerf_server PRIVATE
     attendance.c
     census.c
     counters.c
+    errand.c
+    farewell.c
     grips.c
     inspecting.c
     ledger.c
@@ -20,6 +22,7 @@ target_sources(kerf_server PRIVATE
     receipts.c
     reception.c
     referee.c
+    refusal.c
     room.c
     rules.c
     seat.c

@@ -4,6 +4,7 @@
 #include "base/pool.h"
 #include "log.h"
 #include "recording/chunk_writer.h"
+#include "simulation/crate.h"
 #include "simulation/revival.h"
 
 #include <dirent.h>
@@ -17,6 +18,7 @@
 #include <uv.h>
 
 #define EXTENSION ".kerf"
+#define CLOSED_MARK ".closed"
 
 enum { MAX_NUMBER = 999999999, MAX_TRIES = 1000, PATH_BYTES = 2 * KERF_MAX_PATH_BYTES, STOPPING_THREADS = 16 };
 enum { RECENT_FILES = 16 };
@@ -66,10 +68,28 @@ kerf_status kerf_archive_list(const char *folder, const char *room, kerf_archive
     return KERF_OK;
 }
 
+static const char *write_mark_path(char mark[PATH_BYTES], const char *path) {
+    snprintf(mark, PATH_BYTES, "%.*s" CLOSED_MARK, PATH_BYTES - (int)sizeof CLOSED_MARK, path);
+    return mark;
+}
+
+static bool is_marked_closed(const char *path) {
+    char mark[PATH_BYTES];
+    return access(write_mark_path(mark, path), F_OK) == 0;
+}
+
 /* ---- Recording ---- */
 
-/* A failure shows when the file is made. */
-static void make_folders(const char *folder, bool sync) {
+void kerf_archive_mark_closed(const char *path) {
+    char mark[PATH_BYTES];
+    int file = open(write_mark_path(mark, path), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0)
+        close(file);
+    else
+        kerf_log(KERF_LOG_WARNING, "%s: %s; --resume may bring its room back", mark, strerror(errno));
+}
+
+void kerf_make_folders(const char *folder, bool sync) {
     char *path = kerf_duplicate_text(folder);
     size_t length = strlen(path);
     for (size_t end = 1; end <= length; end++) {
@@ -90,7 +110,7 @@ kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char 
     const char *folder = settings->def.record;
     if (!folder) return KERF_OK;
     if (strlen(folder) > KERF_MAX_PATH_BYTES) return kerf_fail(error, KERF_TOO_LARGE, "", "%s", strerror(ENAMETOOLONG));
-    make_folders(folder, settings->def.sync);
+    kerf_make_folders(folder, settings->def.sync);
     kerf_archive_listing listing = {0};
     kerf_archive_list(folder, room, &listing, NULL);
     kerf_archived file = {.number = listing.count ? listing.items[0].number : 0};
@@ -105,6 +125,8 @@ kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char 
         write_path(path, folder, &file);
         status = kerf_simulation_record_as(&stage->simulation, &def, error);
     }
+    char mark[PATH_BYTES];
+    if (status == KERF_OK) unlink(write_mark_path(mark, path)); /* of an earlier file, which has been deleted */
     error->status = status;
     return status;
 }
@@ -143,14 +165,18 @@ static void report_revival(const char *room, const char *path, const kerf_reviva
                        path, tick, KERF_SIMULATION_VERSION, revival->version, revival->refused);
 }
 
-static kerf_status revive(const kerf_lobby_settings *settings, const char *room, const char *path,
-                          kerf_recording *recording, kerf_stage *stage, kerf_error *error) {
+static kerf_execution execution_of(const kerf_lobby_settings *settings, const char *room, const kerf_stage *stage) {
     kerf_execution execution = settings->def.execution;
-    kerf_revival revival = {0};
-    kerf_recording_notes(recording, recording->last_tick, &stage->notes, &revival.damage);
     uint32_t threads = kerf_memoir_clock(&stage->notes).threads;
     if (strcmp(room, KERF_DEFAULT_ROOM) != 0 && threads < execution.threads) execution.threads = threads;
+    return execution;
+}
 
+static kerf_status revive(const kerf_lobby_settings *settings, const char *room, const char *path,
+                          kerf_recording *recording, kerf_stage *stage, kerf_error *error) {
+    kerf_revival revival = {0};
+    kerf_recording_notes(recording, recording->last_tick, &stage->notes, &revival.damage);
+    kerf_execution execution = execution_of(settings, room, stage);
     kerf_recorder_def def = define_recorder(settings, path);
     KERF_TRY(kerf_simulation_revive(&stage->simulation, recording, execution, &def, &revival, error));
     uint64_t tick = kerf_world_tick(stage->simulation.world);
@@ -171,12 +197,14 @@ static bool was_closed(const char *path) {
 
 static kerf_status resume_file(const kerf_lobby_settings *settings, const char *room, const char *path,
                                kerf_stage **result, kerf_error *error) {
+    if (is_marked_closed(path)) return KERF_OK;
     kerf_recording *recording = NULL;
     kerf_status status = kerf_recording_claim(path, &recording, error);
     if (status != KERF_OK) return status == KERF_FORBIDDEN && was_closed(path) ? KERF_OK : status;
     if (!recording->final) {
         kerf_stage *stage = KERF_NEW(kerf_stage, 1);
         status = revive(settings, room, path, recording, stage, error);
+        if (status == KERF_OK) kerf_memoir_prepare(stage, settings->assets);
         if (status == KERF_OK)
             *result = stage;
         else
@@ -204,6 +232,27 @@ kerf_status kerf_archive_resume(const kerf_lobby_settings *settings, const kerf_
         }
     }
     return KERF_OK;
+}
+
+bool kerf_archive_is_closed(const char *folder, const kerf_archived *file) {
+    char path[PATH_BYTES];
+    return is_marked_closed(write_path(path, folder, file)) || was_closed(path);
+}
+
+kerf_status kerf_archive_unpack(const kerf_lobby_settings *settings, const char *room, const void *crate, size_t size,
+                                kerf_stage *stage, kerf_error *error) {
+    kerf_recording *recording = NULL;
+    bool exact = true;
+    KERF_TRY(kerf_crate_open(crate, size, &recording, &stage->notes, error));
+    kerf_status status =
+        kerf_crate_unpack(recording, execution_of(settings, room, stage), &stage->simulation, &exact, error);
+    kerf_recording_close(recording);
+    KERF_TRY(status);
+    if (!exact)
+        kerf_log_about(KERF_LOG_WARNING, (kerf_log_topic){.event = "room_resumed", .room = room},
+                       "the room comes from another version of the simulation, so its hashes start anew");
+    kerf_memoir_prepare(stage, settings->assets);
+    return kerf_error_in_file(settings->def.record, kerf_archive_record(settings, room, stage, error), error);
 }
 
 /* ---- All rooms ---- */

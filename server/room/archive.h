@@ -18,6 +18,14 @@ kerf_status kerf_archive_list(const char *folder, const char *room, kerf_archive
 /* If the settings ask for recordings, starts the room's next, with the stage's notes. */
 kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage,
                                 kerf_error *error);
+/* Keeps a resume from a recording that could not be ended, by an empty file beside it. */
+void kerf_archive_mark_closed(const char *path);
+bool kerf_archive_is_closed(const char *folder, const kerf_archived *file);
+/* With its parents. A failure shows when a file is made in it. */
+void kerf_make_folders(const char *folder, bool sync);
+/* Fills an empty stage from a crate and, if the settings ask for recordings, starts the room's next. */
+kerf_status kerf_archive_unpack(const kerf_lobby_settings *settings, const char *room, const void *crate, size_t size,
+                                kerf_stage *stage, kerf_error *error);
 /* Logs a warning if another server records into the folder. Call it before this one does. */
 void kerf_archive_warn_of_rivals(const char *folder);
 /* Brings a room back from the newest of its listed files that is a recording, for kerf_lobby_open. `*stage` is NULL if

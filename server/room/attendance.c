@@ -35,7 +35,7 @@ static void remove_seat(kerf_room *room, kerf_seat *seat, const char *reason) {
 }
 
 void kerf_unseat(kerf_room *room, kerf_seat *seat, const char *reason) {
-    if (seat->session) kerf_player_halt(room, seat);
+    if (seat->session || seat->expected) kerf_player_halt(room, seat);
     kerf_player_leave(room, seat);
     remove_seat(room, seat, reason);
 }
@@ -48,6 +48,17 @@ void kerf_dismiss(kerf_session *session, const char *reason) {
     /* A room has only so many players, but others could come and go without end. */
     if (!seat->player[0] && session->lobby->absent > limits_of(session->lobby)->connections)
         kerf_unseat(session->room, seat, NULL);
+}
+
+void kerf_send_on(kerf_room *room, const kerf_address *address) {
+    kerf_goodbye goodbye = {.tick = room->tick, .reason = "moved", .address = address};
+    for (size_t i = 0; i < room->seats.count; i++) {
+        kerf_session *session = room->seats.items[i]->session;
+        if (!session) continue;
+        kerf_session_send(session, NULL, &kerf_goodbye_schema, &goodbye);
+        vacate(session, NULL);
+        kerf_lobby_stir_session(session);
+    }
 }
 
 /* ---- Coming ---- */
@@ -71,6 +82,15 @@ static kerf_seat *find_by_key(const kerf_lobby *lobby, const kerf_hello *hello, 
             if (kerf_seat_has_key((*room)->seats.items[k], &digest)) return (*room)->seats.items[k];
     }
     return NULL;
+}
+
+kerf_status kerf_find_wanted_room(const kerf_lobby *lobby, const kerf_hello *hello, const char **name,
+                                  kerf_error *error) {
+    kerf_room *room;
+    *name = hello->room ? hello->room : KERF_DEFAULT_ROOM;
+    if (!hello->room && hello->resume && find_by_key(lobby, hello, &room)) *name = room->name;
+    kerf_claims grant;
+    return find_grant(lobby, hello, *name, &grant, error);
 }
 
 static kerf_status find_old_seat(const kerf_lobby *lobby, const kerf_hello *hello, kerf_room **room, kerf_seat **seat,
@@ -116,6 +136,7 @@ static void take_seat(kerf_session *session, kerf_room *room, kerf_seat *seat) {
     kerf_lobby *lobby = session->lobby;
     if (seat->session) vacate(seat->session, "replaced");
     seat->session = session;
+    seat->expected = false;
     lobby->absent--;
     KERF_COUNT(lobby, room, clients, 1);
     session->state = KERF_SESSION_ADMITTED;
@@ -148,6 +169,11 @@ static void welcome(kerf_session *session, const kerf_request *request) {
                             .heartbeat = KERF_HEARTBEAT_SECONDS,
                             .idle_timeout = limits_of(room->lobby)->idle_seconds,
                             .resume_timeout = limits_of(room->lobby)->resume_seconds};
+    const kerf_agency *agency = room->lobby->agency;
+    if (agency && agency->node_count) {
+        welcome.nodes = agency->nodes;
+        welcome.node_count = agency->node_count;
+    }
     kerf_arena arena = {0};
     kerf_player_describe(room, seat, &welcome, session->mailbox, &arena);
     kerf_session_send(session, request->req, &kerf_welcome_schema, &welcome);
@@ -193,7 +219,7 @@ static void sweep_session(kerf_session *session) {
     kerf_lobby *lobby = session->lobby;
     kerf_mailbox *mailbox = session->mailbox;
     bool watching = mailbox->delivered && mailbox->drained && !session->seat->player[0];
-    if (watching || mailbox->held || session->slow) session->heard_time = lobby->now;
+    if (watching || mailbox->held || session->slow || session->errand) session->heard_time = lobby->now;
     if (mailbox->delivered) session->told_time = lobby->now;
     mailbox->delivered = mailbox->drained = false;
     if (lobby->now - session->heard_time > limits_of(lobby)->idle_seconds * KERF_SECOND) {
@@ -218,6 +244,10 @@ void kerf_lobby_sweep(kerf_lobby *lobby) {
             kerf_seat *seat = room->seats.items[k];
             if (seat->session && seat->intake > KERF_MAX_INTAKE_BYTES) kerf_lobby_stir_session(seat->session);
             seat->intake = 0;
+            if (seat->expected && lobby->now - seat->away_since >= KERF_EXPECTED_SECONDS * KERF_SECOND) {
+                seat->expected = false;
+                kerf_player_halt(room, seat);
+            }
             if (seat->session)
                 sweep_session(seat->session);
             else if (lobby->now - seat->away_since >= limits_of(lobby)->resume_seconds * KERF_SECOND)

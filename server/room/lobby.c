@@ -16,8 +16,7 @@ kerf_room *kerf_lobby_open(kerf_lobby *lobby, const char *name, kerf_stage *stag
     kerf_room *room = KERF_NEW(kerf_room, 1);
     kerf_room_start(room, lobby, name, &stage->simulation, paused);
     room->stage = stage;
-    kerf_memoir_recall(room, &stage->notes);
-    kerf_array_free(stage->notes);
+    kerf_memoir_recall(room, stage);
     if (stage->screening) kerf_room_screen(room, stage->screening);
     return room;
 }
@@ -38,21 +37,22 @@ void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room) {
     kerf_room_release(room);
 }
 
-static bool is_reserved(const kerf_lobby *lobby, const char *name) {
+bool kerf_lobby_is_reserved(const kerf_lobby *lobby, const char *name) {
     for (size_t i = 0; i < lobby->reserved.count; i++)
         if (strcmp(lobby->reserved.items[i], name) == 0) return true;
     return false;
 }
 
 kerf_status kerf_lobby_reserve_again(kerf_room *room, const char *name, kerf_error *error) {
-    if (room->successor || is_reserved(room->lobby, name))
+    if (room->leaving) return kerf_fail(error, KERF_UNAVAILABLE, "", "the room is moving to another node");
+    if (room->successor || kerf_lobby_is_reserved(room->lobby, name))
         return kerf_fail(error, KERF_CONFLICT, "", "the room is being given a scene already");
     kerf_array_push(room->lobby->reserved, name);
     return KERF_OK;
 }
 
 kerf_status kerf_lobby_reserve(kerf_lobby *lobby, const char *name, kerf_error *error) {
-    if (kerf_lobby_find(lobby, name) || is_reserved(lobby, name))
+    if (kerf_lobby_find(lobby, name) || kerf_lobby_is_reserved(lobby, name))
         return kerf_fail(error, KERF_CONFLICT, "room", "a room is named \"%s\" already", name);
     uint64_t limit = lobby->settings.def.limits.rooms;
     if (lobby->rooms.count + lobby->reserved.count >= limit)

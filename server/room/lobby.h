@@ -19,11 +19,22 @@ typedef struct kerf_lobby_settings {
     kerf_admission admission;
 } kerf_lobby_settings;
 
+/* A lobby's link to the other nodes of a fleet. */
+typedef struct kerf_agency {
+    /* Takes on the session's `errand`, and in time ends it: see errand.h. */
+    void (*take)(struct kerf_agency *agency, kerf_session *session);
+    bool reachable;            /* whether the directory is */
+    kerf_address address;      /* of this node */
+    const kerf_address *nodes; /* some others, for a `welcome` */
+    size_t node_count;
+} kerf_agency;
+
 /* Zero it, then fill in `settings`. It must not move. */
 typedef struct kerf_lobby {
     kerf_lobby_settings settings;
-    uint64_t now; /* nanoseconds on any steady clock */
-    double date;  /* seconds since 1970, for tokens */
+    kerf_agency *agency; /* or NULL; it is set before the first session */
+    uint64_t now;        /* nanoseconds on any steady clock */
+    double date;         /* seconds since 1970, for tokens */
     kerf_counters counters;
 
     kerf_rooms rooms;                  /* oldest first */
@@ -55,6 +66,7 @@ kerf_status kerf_lobby_reserve(kerf_lobby *lobby, const char *name, kerf_error *
 /* The same for an open room's own name, while its successor is being made. */
 kerf_status kerf_lobby_reserve_again(kerf_room *room, const char *name, kerf_error *error);
 void kerf_lobby_unreserve(kerf_lobby *lobby, const char *name);
+bool kerf_lobby_is_reserved(const kerf_lobby *lobby, const char *name);
 
 /* Notes that a session should be advanced, or that a room may want a turn. */
 void kerf_lobby_stir_session(kerf_session *session);

@@ -5,6 +5,7 @@
 #include "room/archive.h"
 #include "scene/builtin.h"
 #include "scene/scene_file.h"
+#include "simulation/crate.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -63,16 +64,38 @@ static kerf_status build_world(const kerf_lobby_settings *settings, const kerf_r
     return kerf_census_check(simulation->world, &settings->def.limits, error);
 }
 
-kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage, bool paused,
-                                kerf_error *error) {
+static bool starts_paused(const kerf_lobby_settings *settings, const kerf_request *request) {
+    return request->spec.room.paused ? *request->spec.room.paused : settings->def.paused;
+}
+
+static void begin_notes(kerf_stage *stage, bool paused) {
     kerf_memoir_begin(&stage->notes,
                       (kerf_room_clock){paused, 1, kerf_world_execution(stage->simulation.world).threads});
+}
+
+kerf_status kerf_opening_pack(const kerf_lobby_settings *settings, kerf_request *request, kerf_bytes *crate,
+                              kerf_error *error) {
+    bool paused = starts_paused(settings, request);
+    kerf_stage stage = {0};
+    kerf_status status = build_world(settings, NULL, request, &stage, error);
+    if (status == KERF_OK && !stage.screening) {
+        begin_notes(&stage, paused);
+        status = kerf_crate_pack(&stage.simulation, &stage.notes, crate, error);
+    }
+    if (status != KERF_OK) kerf_error_within(error, "scene");
+    kerf_stage_free(&stage);
+    return status;
+}
+
+kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage, bool paused,
+                                kerf_error *error) {
+    begin_notes(stage, paused);
     return kerf_archive_record(settings, room, stage, error);
 }
 
 kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *room, const kerf_room *own,
                                kerf_request *request, kerf_stage **result, kerf_error *error) {
-    bool paused = request->spec.room.paused ? *request->spec.room.paused : settings->def.paused;
+    bool paused = starts_paused(settings, request);
     kerf_stage *stage = KERF_NEW(kerf_stage, 1);
     kerf_status status = build_world(settings, own, request, stage, error);
     if (status != KERF_OK) {

@@ -1,6 +1,7 @@
 /* Reads a room's notes back. What makes no sense is passed over, as a later version's notes must be. */
 #include "base/error.h"
 #include "room/players.h"
+#include "room/refusal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -108,8 +109,94 @@ static void recall_outcome(const kerf_memoir *memoir, const kerf_value *note, ke
     kerf_outcome_store(kerf_ledger_insert(&(*seat)->ledger, seq), &ok, &error);
 }
 
-void kerf_memoir_recall(kerf_room *room, const kerf_bytes *notes) {
+static void recall_refusal(const kerf_memoir *memoir, const kerf_value *note) {
+    kerf_seat **seat = find_seat(memoir, whole_number(kerf_value_get(note, "refused")));
+    uint64_t seq = whole_number(kerf_value_get(note, "seq"));
+    if (!seat || !seq) return;
+    kerf_error error;
+    kerf_read_error(note, &error);
+    kerf_outcome_store(kerf_ledger_insert(&(*seat)->ledger, seq),
+                       &(kerf_ok){.tick = whole_number(kerf_value_get(note, "tick"))}, &error);
+}
+
+/* ---- What waits ---- */
+
+/* The client that a note of this kind is about; or NULL, also if the room has stepped since. */
+static const kerf_value *passing(const kerf_value *note, const char *kind, uint64_t tick) {
+    return whole_number(kerf_value_get(note, "at")) == tick ? kerf_value_get(note, kind) : NULL;
+}
+
+void kerf_memoir_prepare(kerf_stage *stage, kerf_mesh_source assets) {
+    kerf_loader loader = stage->simulation.scene.loader;
+    loader.meshes = assets;
+    kerf_reader in = kerf_reader_of(&stage->notes);
+    kerf_arena arena = {0};
+    for (kerf_value note; next_note(&in, &arena, &note);) {
+        if (!passing(&note, "waits", kerf_world_tick(stage->simulation.world))) continue;
+        kerf_order *order = kerf_array_add(stage->waiting);
+        *order = (kerf_order){.request.spec.type = KERF_REQUEST_STEP};
+        const kerf_value *command = kerf_value_get(&note, "command");
+        if (!command || command->kind != KERF_VALUE_BINARY) continue;
+        kerf_error *error = &order->error;
+        error->status = kerf_request_read(&order->request, KERF_FORMAT_MSGPACK, command->bytes, command->count, error);
+        if (error->status == KERF_OK && order->request.spec.type != KERF_REQUEST_COMMAND)
+            kerf_error_set(error, KERF_CORRUPT, "type", "must be a command");
+        if (error->status == KERF_OK) error->status = kerf_request_prepare(&order->request, &loader, error);
+    }
+}
+
+static void queue_again(struct kerf_turn *turn, kerf_letter *letter) {
+    if (letter->order.request.spec.type == KERF_REQUEST_STEP) {
+        if (letter->tick > turn->goal) turn->goal = letter->tick;
+        kerf_array_push(turn->steps, letter);
+        return;
+    }
+    kerf_command_type type = letter->order.request.spec.command.type;
+    if ((type == KERF_COMMAND_MOVE || type == KERF_COMMAND_DRIVE) && letter->tick > letter->seat->last_tick)
+        letter->seat->last_tick = letter->tick;
+    turn->command_bytes += letter->size;
+    letter->seat->waiting++;
+    kerf_array_push(turn->commands, letter);
+}
+
+/* It takes the order over. Its reply goes to `nobody`, and to the client if that sends the request again. */
+static void recall_waiting(kerf_room *room, const kerf_value *note, kerf_order *order, kerf_mailbox *nobody) {
+    kerf_seat **seat = find_seat(&room->turn.memoir, whole_number(kerf_value_get(note, "waits")));
+    const kerf_value *command = kerf_value_get(note, "command");
+    bool own = command && is_true(kerf_value_get(note, "own"));
+    kerf_letter *letter = kerf_letter_create(own ? NULL : nobody, seat ? *seat : NULL, command ? command->count : 0);
+    letter->order = *order;
+    *order = (kerf_order){0};
+    letter->tick = whole_number(kerf_value_get(note, "tick"));
+    letter->order.request.seq = own ? 0 : whole_number(kerf_value_get(note, "seq"));
+    letter->numbered = seat && letter->order.request.seq;
+    kerf_outcome *outcome = letter->numbered ? kerf_ledger_insert(&(*seat)->ledger, letter->order.request.seq) : NULL;
+    if (seat && letter->order.error.status == KERF_OK) {
+        if (outcome) outcome->pending = letter;
+        nobody->unanswered += !own;
+        queue_again(&room->turn, letter);
+        return;
+    }
+    if (outcome) kerf_outcome_store(outcome, &(kerf_ok){.tick = room->tick}, &letter->order.error);
+    kerf_letter_free(letter);
+}
+
+/* No connection outlasts a room's node, so the next step lets go of each. */
+static void recall_grips(kerf_room *room, const kerf_value *joints, kerf_mailbox *nobody) {
+    kerf_grips *grips = &room->turn.grips;
+    kerf_grips_free(grips);
+    for (size_t i = 0; i < kerf_value_list(joints).count; i++)
+        kerf_array_push(*grips, (kerf_grip){whole_number(&joints->items[i]), kerf_mailbox_retain(nobody), true});
+}
+
+/* ---- All of it ---- */
+
+static void read_notes(kerf_room *room, kerf_stage *stage) {
     kerf_memoir *memoir = &room->turn.memoir;
+    const kerf_bytes *notes = &stage->notes;
+    kerf_mailbox *nobody = kerf_mailbox_create();
+    nobody->closed = true;
+    size_t prepared = 0;
     kerf_reader in = kerf_reader_of(notes);
     kerf_arena arena = {0};
     for (kerf_value note; next_note(&in, &arena, &note);) {
@@ -120,8 +207,24 @@ void kerf_memoir_recall(kerf_room *room, const kerf_bytes *notes) {
         if (kerf_value_get(&note, "left")) recall_departure(memoir, whole_number(kerf_value_get(&note, "left")));
         if (kerf_value_get(&note, "revoked")) revoke_keys(memoir);
         if (note.kind == KERF_VALUE_LIST) recall_outcome(memoir, &note, &arena);
+        if (kerf_value_get(&note, "refused")) recall_refusal(memoir, &note);
+        if (kerf_value_get(&note, "grips")) recall_grips(room, kerf_value_get(&note, "grips"), nobody);
+        if (passing(&note, "waits", room->tick) && prepared < stage->waiting.count)
+            recall_waiting(room, &note, &stage->waiting.items[prepared++], nobody);
+        const kerf_value *expected = passing(&note, "expected", room->tick);
+        kerf_seat **seat = expected ? find_seat(memoir, whole_number(expected)) : NULL;
+        if (seat) (*seat)->expected = true;
     }
-    memoir->clock = kerf_memoir_clock(notes);
+    kerf_mailbox_release(nobody);
+}
+
+void kerf_memoir_recall(kerf_room *room, kerf_stage *stage) {
+    kerf_memoir *memoir = &room->turn.memoir;
+    read_notes(room, stage);
+    memoir->clock = kerf_memoir_clock(&stage->notes);
+    kerf_array_free(stage->notes);
+    kerf_array_free(stage->waiting);
+    room->waiting_count = room->turn.commands.count;
     room->paused = room->turn.paused = room->paused || memoir->clock.paused;
     room->speed = room->turn.speed = memoir->clock.speed;
 
@@ -132,6 +235,6 @@ void kerf_memoir_recall(kerf_room *room, const kerf_bytes *notes) {
         seat->away_since = lobby->now;
         kerf_array_push(room->seats, seat);
         lobby->absent++;
-        kerf_player_halt(room, seat);
+        if (!seat->expected) kerf_player_halt(room, seat);
     }
 }

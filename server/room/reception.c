@@ -90,6 +90,11 @@ kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, ker
     kerf_request_type type = request->spec.type;
     if (type == KERF_REQUEST_COMMAND)
         kerf_player_find_stand_in(session->seat, &request->spec.command, &session->seat->stand_in);
+    if (type == KERF_REQUEST_CREATE_ROOM && session->lobby->agency) {
+        snprintf(session->errand_room, sizeof session->errand_room, "%s", request->spec.room.name);
+        session->here = request->spec.room.here;
+        return KERF_OK;
+    }
     bool opens = type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_LOAD_SCENE;
     return opens ? reserve_room(session, &request->spec, error) : KERF_OK;
 }
@@ -120,6 +125,8 @@ static kerf_status find_room_to_close(const kerf_session *session, const char *n
         return kerf_fail(error, KERF_CONFLICT, "room", "\"%s\" stays open, so that a back end can always connect",
                          name);
     *room = kerf_lobby_find(session->lobby, name);
+    if (*room && ((*room)->leaving || (*room)->held))
+        return kerf_fail(error, KERF_UNAVAILABLE, "room", "\"%s\" is between nodes; try again", name);
     return *room ? KERF_OK : kerf_fail(error, KERF_NOT_FOUND, "room", "no room is named \"%s\"", name);
 }
 
@@ -130,9 +137,7 @@ static void list_rooms(kerf_session *session, const kerf_value *req) {
     for (size_t i = 0; i < rooms->count; i++) {
         const kerf_room *room = rooms->items[i];
         if (session->seat->grant.room[0] && room != session->room) continue;
-        listed[ok.room_count++] =
-            (kerf_listed_room){room->name,       room->tick,   room->tick_rate,        room->counters.clients,
-                               room->body_count, room->paused, room->pacer.overloaded, NULL};
+        listed[ok.room_count++] = kerf_room_describe(room);
     }
     kerf_session_send(session, req, &kerf_ok_schema, &ok);
     free(listed);

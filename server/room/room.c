@@ -6,6 +6,7 @@
 #include "messages/bounded.h"
 #include "messages/reply.h"
 #include "messages/state.h"
+#include "room/archive.h"
 #include "room/inspecting.h"
 #include "room/playhead.h"
 #include "room/rules.h"
@@ -198,6 +199,7 @@ static void close_room(kerf_turn *turn, kerf_letter *letter) {
     }
     turn->closed = true;
     kerf_simulation_stop_recording(turn->simulation, true);
+    if (turn->simulation->recording_failed) kerf_archive_mark_closed(turn->simulation->recording_path);
     reply_now(turn, letter);
 }
 
@@ -305,6 +307,7 @@ static void step(kerf_room *room) {
         kerf_log_failure(KERF_LOG_WARNING, room->name, &simulation->refusals.items[i]);
     for (size_t i = 0; i < due.count; i++) reply_to_command(room, due.items[i], tick);
     kerf_array_free(due);
+    kerf_memoir_note_grips(&turn->memoir, simulation, &turn->grips);
     kerf_simulation_record_step(simulation); /* with the notes of what came of them */
     kerf_audience_show_step(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
 }

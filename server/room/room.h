@@ -39,7 +39,9 @@ typedef struct kerf_room {
 
     /* The I/O thread's: how things stood when the last turn ended, and what has come since it began. */
     uint64_t tick, body_count, waiting_count;
-    bool paused, closed;
+    bool paused, closed, in_turn;
+    bool leaving; /* for another node: its clients' requests are no longer read */
+    bool held;    /* it takes no turns */
     double speed;
     kerf_letters inbox;
     KERF_ARRAY(kerf_seat *) seats;
@@ -96,6 +98,9 @@ void kerf_room_screen(kerf_room *room, kerf_screening *screening);
 kerf_room *kerf_room_retain(kerf_room *room);
 /* NULL is allowed. */
 void kerf_room_release(kerf_room *room);
+
+/* It points into the room and its lobby. */
+kerf_listed_room kerf_room_describe(const kerf_room *room);
 
 /* Takes over a letter that has been read and prepared, or holds an error. It gets exactly one reply. */
 void kerf_room_post(kerf_room *room, kerf_letter *letter);

@@ -33,6 +33,7 @@ typedef struct kerf_seat {
     /* The I/O thread's. */
     struct kerf_session *session; /* or NULL, while the client is away */
     uint64_t away_since;
+    bool expected;    /* whether it is away only because its room has moved, and so is not halted yet */
     double allowance; /* requests that it may send now */
     uint64_t allowance_time;
     kerf_stand_in stand_in;

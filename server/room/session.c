@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "room/attendance.h"
+#include "room/errand.h"
 #include "room/limits.h"
 #include "room/opening.h"
 #include "room/reception.h"
@@ -37,6 +38,8 @@ void kerf_session_free(kerf_session *session) {
     kerf_mailbox_sent(session->mailbox, &session->mailbox->queue);
     kerf_mailbox_release(session->mailbox);
     kerf_letter_free(session->slow);
+    kerf_letter_free(session->errand);
+    kerf_array_free(session->crate);
     kerf_array_free(session->slow_message);
     kerf_frames_free(&session->frames);
     if (session->new_room[0]) kerf_lobby_unreserve(session->lobby, session->new_room);
@@ -53,7 +56,7 @@ void kerf_session_send(kerf_session *session, const kerf_value *req, const kerf_
     kerf_mailbox_put(session->mailbox, packet);
 }
 
-static void refuse(kerf_session *session, const kerf_value *req, const kerf_error *error) {
+void kerf_session_refuse(kerf_session *session, const kerf_value *req, const kerf_error *error) {
     KERF_COUNT(session->lobby, session->room, refusals[error->status], 1);
     kerf_packet *packet = kerf_packet_create();
     kerf_write_error(&packet->bytes, session->mailbox->format, req, session->room ? session->room->tick : 0, error);
@@ -61,7 +64,7 @@ static void refuse(kerf_session *session, const kerf_value *req, const kerf_erro
 }
 
 void kerf_session_turn_away(kerf_session *session, const kerf_error *error) {
-    refuse(session, NULL, error);
+    kerf_session_refuse(session, NULL, error);
     session->state = KERF_SESSION_OVER;
 }
 
@@ -75,10 +78,15 @@ static void decode(kerf_letter *letter, kerf_format format, const uint8_t *messa
 }
 
 static void prepare(kerf_session *session, kerf_order *order) {
-    order->error.status = session->new_room[0]
-                              ? kerf_opening_build(&session->lobby->settings, session->new_room, session->room,
-                                                   &order->request, &session->new_stage, &order->error)
-                              : kerf_request_prepare(&order->request, &session->room->loader, &order->error);
+    const kerf_lobby_settings *settings = &session->lobby->settings;
+    kerf_error *error = &order->error;
+    if (session->errand_room[0])
+        error->status = kerf_opening_pack(settings, &order->request, &session->crate, error);
+    else if (session->new_room[0])
+        error->status =
+            kerf_opening_build(settings, session->new_room, session->room, &order->request, &session->new_stage, error);
+    else
+        error->status = kerf_request_prepare(&order->request, &session->room->loader, error);
 }
 
 /* Whether the ledger keeps its outcome. */
@@ -94,6 +102,7 @@ static void dispatch(kerf_session *session, kerf_letter *letter) {
     kerf_error *error = &letter->order.error;
     bool may_change = session->seat->grant.role == KERF_ROLE_ADMIN || session->seat->player[0];
     if (!may_change || !is_numbered(&letter->order)) request->seq = 0;
+    if (kerf_errand_take_request(session, letter)) return;
     kerf_room *addressee = session->room;
     letter->unrecorded = kerf_reception_is_unrecorded(session);
     if (!request->seq) error->status = kerf_reception_serve(session, request, &addressee, error);
@@ -101,17 +110,21 @@ static void dispatch(kerf_session *session, kerf_letter *letter) {
         kerf_room_post(addressee, letter);
         return;
     }
-    if (error->status != KERF_OK) refuse(session, request->req, error);
+    if (error->status != KERF_OK) kerf_session_refuse(session, request->req, error);
+    kerf_letter_free(letter);
+}
+
+void kerf_session_greet(kerf_session *session, kerf_letter *letter) {
+    kerf_order *order = &letter->order;
+    if (order->error.status != KERF_OK || kerf_greet(session, &order->request, &order->error) != KERF_OK) {
+        kerf_session_refuse(session, order->request.req, &order->error);
+        session->state = KERF_SESSION_OVER;
+    }
     kerf_letter_free(letter);
 }
 
 static void greet(kerf_session *session, kerf_letter *letter) {
-    kerf_order *order = &letter->order;
-    if (order->error.status != KERF_OK || kerf_greet(session, &order->request, &order->error) != KERF_OK) {
-        refuse(session, order->request.req, &order->error);
-        session->state = KERF_SESSION_OVER;
-    }
-    kerf_letter_free(letter);
+    if (!kerf_errand_take_hello(session, letter)) kerf_session_greet(session, letter);
 }
 
 static void take_decoded(kerf_session *session, kerf_letter *letter) {
@@ -153,7 +166,7 @@ void kerf_session_finish_slow_work(kerf_session *session) {
     session->slow = NULL;
     kerf_array_free(session->slow_message);
     /* One that has been replaced must not slip a command in behind those of its successor. */
-    if (session->state == KERF_SESSION_OVER && !session->new_room[0])
+    if (session->state == KERF_SESSION_OVER && !session->new_room[0] && !session->errand_room[0])
         kerf_letter_free(letter);
     else
         (decoded_only ? take_decoded : dispatch)(session, letter);
@@ -195,6 +208,7 @@ void kerf_session_end_input(kerf_session *session) {
 
 static bool can_read(const kerf_session *session) {
     if (session->seat && session->seat->intake > KERF_MAX_INTAKE_BYTES) return false;
+    if (session->errand || (session->room && session->room->leaving)) return false;
     return session->state != KERF_SESSION_OVER && !session->slow && !session->mailbox->held &&
            session->mailbox->unsent <= KERF_CLOGGED_BYTES;
 }
@@ -207,7 +221,7 @@ void kerf_session_advance(kerf_session *session) {
         kerf_frame frame;
         kerf_error error;
         if (kerf_frames_next(&session->frames, &frame, &error) != KERF_OK) {
-            refuse(session, NULL, &error);
+            kerf_session_refuse(session, NULL, &error);
             session->state = KERF_SESSION_OVER;
         } else if (frame.bytes) {
             read_message(session, frame);

@@ -40,6 +40,12 @@ struct kerf_session {
     kerf_stage *new_stage;
     bool new_room_paused;
 
+    /* In a fleet: a request that waits for the directory or another node, or NULL. Later ones wait for it. */
+    kerf_letter *errand;
+    char errand_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* that it is about, if any */
+    kerf_bytes crate;                               /* of a `create_room`: the room; empty for the served recording */
+    bool here;                                      /* of that too */
+
     uint64_t heard_time, told_time; /* by the lobby's clock */
     bool stirred;
 };
@@ -65,6 +71,10 @@ bool kerf_session_wants_input(const kerf_session *session);
 
 /* Queues a message that needs no room's turn. */
 void kerf_session_send(kerf_session *session, const kerf_value *req, const kerf_schema *schema, const void *object);
+
+void kerf_session_refuse(kerf_session *session, const kerf_value *req, const kerf_error *error);
+/* Admits a stranger or turns it away, and frees its `hello`. */
+void kerf_session_greet(kerf_session *session, kerf_letter *hello);
 
 /* While `slow` is set: call the first on any thread, then the second on the session's own. It may then be set again. */
 void kerf_session_do_slow_work(kerf_session *session);

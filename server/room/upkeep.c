@@ -65,6 +65,18 @@ void kerf_room_release(kerf_room *room) {
     free(room);
 }
 
+kerf_listed_room kerf_room_describe(const kerf_room *room) {
+    const kerf_agency *agency = room->lobby->agency;
+    return (kerf_listed_room){.room = room->name,
+                              .tick = room->tick,
+                              .tick_rate = room->tick_rate,
+                              .clients = room->counters.clients,
+                              .bodies = room->body_count,
+                              .paused = room->paused,
+                              .overloaded = room->pacer.overloaded,
+                              .address = agency ? &agency->address : NULL};
+}
+
 void kerf_room_post(kerf_room *room, kerf_letter *letter) {
     kerf_mailbox *from = letter->from;
     if (from) {
@@ -121,6 +133,7 @@ static void take_inbox(kerf_room *room) {
 }
 
 void kerf_room_begin_turn(kerf_room *room, bool tick_due) {
+    room->in_turn = true;
     take_inbox(room);
     room->turn.tick_due = tick_due;
     kerf_grips_review(&room->turn.grips);
@@ -151,6 +164,7 @@ static void count_turn(kerf_room *room, bool stepped, uint64_t began, uint64_t e
 
 void kerf_room_end_turn(kerf_room *room, uint64_t began, uint64_t ended) {
     struct kerf_turn *turn = &room->turn;
+    room->in_turn = false;
     if (turn->closed) { /* what came meanwhile needs only refusing */
         take_inbox(room);
         kerf_room_run_turn(room);

@@ -64,6 +64,8 @@ kerf_status kerf_stage_read(kerf_stage *stage, const void *text, size_t size, ke
 }
 
 void kerf_stage_free(kerf_stage *stage) {
+    for (size_t i = 0; i < stage->waiting.count; i++) kerf_document_free(&stage->waiting.items[i].request.document);
+    kerf_array_free(stage->waiting);
     kerf_simulation_free(&stage->simulation);
     kerf_mesh_folder_destroy(stage->meshes);
     kerf_screening_close(stage->screening);
@@ -75,4 +77,20 @@ void kerf_stage_free(kerf_stage *stage) {
 void kerf_stage_destroy(kerf_stage *stage) {
     if (stage) kerf_stage_free(stage);
     free(stage);
+}
+
+uint64_t kerf_stage_digest(const kerf_stage *stage) {
+    const kerf_document *document = &stage->simulation.scene.document;
+    kerf_bytes bytes = {0};
+    for (size_t i = 0; i < document->meshes.count; i++) kerf_write_u64(&bytes, document->meshes.items[i].file->id);
+    kerf_writer writer = kerf_writer_start(&bytes, KERF_FORMAT_MSGPACK);
+    kerf_put_value(&writer, &document->value);
+    kerf_digest digest = kerf_digest_of(bytes.items, bytes.count);
+    kerf_array_free(bytes);
+    return digest.low;
+}
+
+void kerf_stage_warn_if_changed(const kerf_stage *stage, uint64_t digest, const char *scene) {
+    if (kerf_stage_digest(stage) != digest)
+        kerf_log(KERF_LOG_WARNING, "%s: is not the scene that the resumed room goes on with", scene);
 }

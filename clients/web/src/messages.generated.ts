@@ -1531,6 +1531,8 @@ export interface CreateRoomRequest {
   paused?: boolean | undefined;
   /** That share each of its steps, up to `--threads`. Default: 1. Range: 1 to 64. */
   threads?: number | undefined;
+  /** In a fleet: whether it must open on this node, whatever the load. Default: false. */
+  here?: boolean | undefined;
 }
 
 /** Ends a room, and its clients get `goodbye`. The reply is `ok`, once its recording is whole. */

@@ -80,11 +80,19 @@ typedef struct kerf_service_def {
     uint32_t workers; /* rooms that step at once, not counting those in a long turn; 0 is one for each processor */
     kerf_limits limits;
     kerf_tick_hook *on_tick;                                       /* or NULL */
-    void (*on_close)(void *context, const char *room, void *data); /* after a room's last `on_tick`; or NULL */
+    void (*on_close)(void *context, const char *room, void *data); /* after a room's last `on_tick` here; or NULL */
     void *context;                                                 /* for both */
     const char *allowed_origins; /* of other sites' pages that may open a WebSocket, between commas; or NULL */
     bool resume;                 /* whether the rooms in `record` that were not closed are brought back */
     bool sync; /* whether a command is on the disk before its reply, so that a power cut can't lose it */
+
+    /* To be one node of a fleet. Each but the last may be NULL, and all need `directory`. */
+    const char *directory;               /* redis://[[USER]:PASSWORD@]HOST[:PORT][/DB] */
+    const char *directory_password_file; /* in place of a password in that */
+    const char *advertise;               /* HOST[:PORT] where clients reach this node; NULL is as bound */
+    const char *advertise_url;           /* the ws:// or wss:// URL for those that use WebSocket */
+    const char *fleet;                   /* its name; NULL is "kerf" */
+    uint32_t lease_seconds;              /* of silence, after which the node counts as dead. Default: 5 */
 } kerf_service_def;
 
 kerf_service_def kerf_service_def_default(void);
@@ -97,6 +105,8 @@ const char *kerf_service_address(const kerf_service *service);
 void kerf_service_run(kerf_service *service);
 /* Any thread may call it, as may a hook or a signal handler. */
 void kerf_service_stop(kerf_service *service);
+/* The same, but as after a first signal: clients get `limits.drain_seconds`, and a node hands its rooms to others. */
+void kerf_service_drain(kerf_service *service);
 /* Closes every connection, and finishes the recordings. NULL is allowed. */
 void kerf_service_destroy(kerf_service *service);
 

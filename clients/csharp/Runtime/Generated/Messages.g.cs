@@ -2648,6 +2648,8 @@ namespace Kerf
         public bool? Paused;
         /// <summary>That share each of its steps, up to <c>--threads</c>. Default: 1. Range: 1 to 64.</summary>
         public uint? Threads;
+        /// <summary>In a fleet: whether it must open on this node, whatever the load. Default: false.</summary>
+        public bool? Here;
 
         internal override void Write(MessageWriter w)
         {
@@ -2656,6 +2658,7 @@ namespace Kerf
             if (Scene is not null) { w.Key("scene"); Scene.WriteMap(w); }
             if (Paused is not null) { w.Key("paused"); w.Write(Paused.Value); }
             if (Threads is not null) { w.Key("threads"); w.Write(Threads.Value); }
+            if (Here is not null) { w.Key("here"); w.Write(Here.Value); }
         }
     }
 

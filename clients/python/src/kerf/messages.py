@@ -1529,6 +1529,8 @@ class CreateRoomRequest(TypedDict):
     """Whether it waits for `play` or `step`. Default: as `--paused`."""
     threads: NotRequired[int]
     """That share each of its steps, up to `--threads`. Default: 1. Range: 1 to 64."""
+    here: NotRequired[bool]
+    """In a fleet: whether it must open on this node, whatever the load. Default: false."""
 
 
 class CloseRoomRequest(TypedDict):

@@ -1,0 +1,85 @@
+-- What clients ask of the fleet. Each reply is a refusal or its own fields.
+
+local function refuse_if_unsettled()
+    if state('born') ~= 0 and now >= state('settled') then return nil end
+    return refusal('unavailable', '', 'the directory has just started, and the nodes are telling it of their rooms')
+end
+
+local function refuse_as_missing()
+    return refuse_if_unsettled() or refusal('not_found', 'room', 'no room is named "' .. ask.room .. '"')
+end
+
+local function load_node(id) return decode(call('HGET', 'nodes', id), NODE) end
+
+local requests = {heartbeat = heartbeat}
+
+-- A node that has lost its lease but still holds a room's lock may only be cut off from the directory.
+function requests.find()
+    local room = load_room(ask.room)
+    if not room and ask.room ~= 'default' then return refuse_as_missing() end
+    if room and room.locked and room.address then return {address = room.address} end
+    local node = room and load_node(room.node)
+    if is_alive(node) then return {node = room.node, address = node.address} end
+    return refusal('unavailable', 'room', '"' .. ask.room .. '" is between nodes; try again')
+end
+
+local function refuse_as_homeless()
+    for id, node in pairs(nodes) do
+        if is_alive(node) and not node.draining and (not ask.here or id == ask.node) then
+            return refusal('too_large', '', (ask.here and 'this node' or 'every node') ..
+                           ' is at its limit of rooms (--max-rooms)')
+        end
+    end
+    return refusal('unavailable', '', ask.here and 'this node is stopping' or 'no node takes rooms; try again')
+end
+
+function requests.create()
+    load_nodes()
+    local room = new_room(ask.crate and 'crate' or 'scene')
+    room.crate, room.cause, room.simulation = ask.crate, 'new', ask.simulation
+    room.only, room.early = ask.here and ask.node or nil, now < state('born') + ask.lease or nil
+    room.askers = {{node = ask.node, ticket = ask.ticket}}
+    local refused = refuse_if_unsettled()
+    if ask.room == 'default' or load_room(ask.room) then
+        refused = refusal('conflict', 'room', 'a room is named "' .. ask.room .. '" already')
+    end
+    refused = refused or (not place(ask.room, room) and refuse_as_homeless())
+    if refused then drop_crate(room) end
+    return refused or {}
+end
+
+function requests.close()
+    local room = load_room(ask.room)
+    if not room then return refuse_as_missing() end
+    room.closing = true
+    room.askers[#room.askers + 1] = {node = ask.node, ticket = ask.ticket, closes = true}
+    if #room.askers > 64 then return refusal('unavailable', 'room', 'is being closed already') end
+    save_room(ask.room, room)
+    if room.node ~= '' then ring(room.node) end
+    return {}
+end
+
+function requests.list()
+    local refused = refuse_if_unsettled()
+    if refused then return refused end
+    load_nodes()
+    local facts, listed = {}, {}
+    for id in pairs(nodes) do
+        local report = decode(call('GET', 'report:' .. id), {rooms = 'table'})
+        for _, told in ipairs(report and report.rooms or {}) do
+            if type(told) == 'table' and type(told.room) == 'string' then facts[id .. told.room] = told end
+        end
+    end
+    local all = call('HGETALL', 'rooms')
+    for i = 1, #all, 2 do
+        local room = decode(all[i + 1], ROOM)
+        if room and room.cause ~= 'new' then
+            local told = facts[room.node .. all[i]] or {room = all[i]}
+            told.address = is_alive(nodes[room.node]) and nodes[room.node].address or nil
+            listed[#listed + 1] = told
+        end
+    end
+    return {rooms = listed}
+end
+
+return cjson.encode(requests[ask.type]())

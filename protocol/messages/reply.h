@@ -6,6 +6,7 @@
 #include "schema/schema.h"
 
 #define KERF_MAX_WELCOME_NODES 8
+#define KERF_MAX_HOST_BYTES 253
 
 /* Where clients reach a node of a fleet. */
 typedef struct kerf_address {

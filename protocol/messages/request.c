@@ -1,6 +1,7 @@
 #include "messages/request.h"
 
 #include "base/error.h"
+#include "messages/reply.h"
 #include "scene/scene.h"
 #include "wire/frames.h"
 
@@ -71,7 +72,8 @@ static const kerf_field create_room[] = {
         .otherwise = "as `--paused`"),
     ROW("threads", U32, room.threads, "That share each of its steps, up to `--threads`", .fallback = {1}, .low = 1,
         .high = KERF_MAX_THREADS),
-    ROW("here", BOOL, room.here, "In a [fleet](#many-nodes): whether it must open on this node, whatever the load"),
+    ROW("node", OBJECT, room.node, "In a [fleet](#many-nodes): the address of the node that it must open on",
+        .presence = KERF_BOXED, .otherwise = "the least loaded", .schema = &kerf_address_schema),
 };
 
 static const kerf_field load_scene[] = {

@@ -59,7 +59,7 @@ typedef struct kerf_request_spec {
             const kerf_value *scene;
             const bool *paused;
             uint32_t threads;
-            bool here;
+            const struct kerf_address *node;
         } room;                      /* to create, close or load a scene into */
         kerf_subscription subscribe; /* of `set_interest` too */
         bool meshes;

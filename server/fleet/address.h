@@ -4,7 +4,6 @@
 
 #include "messages/reply.h"
 
-#define KERF_MAX_HOST_BYTES 253
 #define KERF_MAX_URL_BYTES 511
 #define KERF_MAX_PASSWORD_BYTES 1023
 #define KERF_ENDPOINT_TEXT_BYTES (KERF_MAX_HOST_BYTES + 10)

@@ -14,7 +14,8 @@ struct kerf_errand {
     kerf_request_type type;
     char room[KERF_MAX_ROOM_NAME_BYTES + 1], crate[KERF_MAX_ID_BYTES + 1];
     uint64_t ticket, deadline;
-    bool here, calling;
+    kerf_endpoint chosen; /* the node that a new room must open on, unless its port is 0 */
+    bool calling;
 };
 
 /* Frees it, and returns its session or NULL. */
@@ -70,7 +71,7 @@ static void ask(kerf_errand *errand, const char *type, kerf_call_end *end) {
     kerf_put_text(kerf_key(&writer, "room"), errand->room);
     kerf_put_integer(kerf_key(&writer, "ticket"), errand->ticket);
     if (errand->crate[0]) kerf_put_text(kerf_key(&writer, "crate"), errand->crate);
-    if (errand->here) kerf_put_bool(kerf_key(&writer, "here"), true);
+    if (errand->chosen.port) kerf_endpoint_write(&errand->chosen, kerf_key(&writer, "chosen"));
     kerf_close(&writer);
     kerf_liaison_ask(&errand->fleet->directory, &request, end, errand);
 }
@@ -119,7 +120,8 @@ static void on_stored(void *errand, kerf_call *call) {
 }
 
 static void create(kerf_errand *errand, kerf_session *session) {
-    errand->here = session->here;
+    memcpy(errand->chosen.host, session->chosen_host, sizeof errand->chosen.host);
+    errand->chosen.port = session->chosen_port;
     if (!session->crate.count) {
         ask(errand, "create", on_accepted);
     } else if (can_call(errand)) {

@@ -92,7 +92,9 @@ kerf_status kerf_reception_vet(kerf_session *session, kerf_request *request, ker
         kerf_player_find_stand_in(session->seat, &request->spec.command, &session->seat->stand_in);
     if (type == KERF_REQUEST_CREATE_ROOM && session->lobby->agency) {
         snprintf(session->errand_room, sizeof session->errand_room, "%s", request->spec.room.name);
-        session->here = request->spec.room.here;
+        const kerf_address *node = request->spec.room.node;
+        snprintf(session->chosen_host, sizeof session->chosen_host, "%s", node ? node->host : "");
+        session->chosen_port = node ? (uint16_t)node->port : 0;
         return KERF_OK;
     }
     bool opens = type == KERF_REQUEST_CREATE_ROOM || type == KERF_REQUEST_LOAD_SCENE;

@@ -23,27 +23,39 @@ function requests.find()
     return refusal('unavailable', 'room', '"' .. ask.room .. '" is between nodes; try again')
 end
 
-local function refuse_as_homeless()
+-- An earlier life of the node may still have its lease.
+local function find_node_at(address)
+    local found
     for id, node in pairs(nodes) do
-        if is_alive(node) and not node.draining and (not ask.here or id == ask.node) then
-            return refusal('too_large', '', (ask.here and 'this node' or 'every node') ..
+        local fits = is_alive(node) and node.address.host == address.host and node.address.port == address.port
+        if fits and (not found or node.expires > nodes[found].expires) then found = id end
+    end
+    return found
+end
+
+local function refuse_as_homeless(only)
+    for id, node in pairs(nodes) do
+        if is_alive(node) and not node.draining and (not only or id == only) then
+            return refusal('too_large', '', (only and 'that node' or 'every node') ..
                            ' is at its limit of rooms (--max-rooms)')
         end
     end
-    return refusal('unavailable', '', ask.here and 'this node is stopping' or 'no node takes rooms; try again')
+    return refusal('unavailable', '', only and 'that node is stopping' or 'no node takes rooms; try again')
 end
 
 function requests.create()
     load_nodes()
     local room = new_room(ask.crate and 'crate' or 'scene')
     room.crate, room.cause, room.simulation = ask.crate, 'new', ask.simulation
-    room.only, room.early = ask.here and ask.node or nil, now < state('born') + ask.lease or nil
+    room.only, room.early = ask.chosen and find_node_at(ask.chosen), now < state('born') + ask.lease or nil
     room.askers = {{node = ask.node, ticket = ask.ticket}}
     local refused = refuse_if_unsettled()
     if ask.room == 'default' or load_room(ask.room) then
         refused = refusal('conflict', 'room', 'a room is named "' .. ask.room .. '" already')
+    elseif not refused and ask.chosen and not room.only then
+        refused = refusal('not_found', 'node', 'no node of the fleet advertises that address')
     end
-    refused = refused or (not place(ask.room, room) and refuse_as_homeless())
+    refused = refused or (not place(ask.room, room) and refuse_as_homeless(room.only))
     if refused then drop_crate(room) end
     return refused or {}
 end

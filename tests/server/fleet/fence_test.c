@@ -55,7 +55,7 @@ TEST(rooms_go_on_without_the_directory_and_are_written_back_into_an_empty_one) {
     await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
     assert_int_equal(make_room(&admin, "orphan", ""), nodes[1].port);
-    make_room(&admin, "near", ",'here':true");
+    make_room(&admin, "near", on_node(admin.port));
 
     program_finish(&book.server, SIGKILL);
     AWAIT(strstr(web_get(nodes[0].port, "/healthz"), "degraded"));
@@ -147,7 +147,7 @@ TEST(a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_th
     session nodes[2] = {RECORDING_NODE(book.url, "full"), RECORDING_NODE(book.url, "full")};
     await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
-    make_room(&admin, "closed", ",'here':true");
+    make_room(&admin, "closed", on_node(admin.port));
     line other = line_open(nodes[0].port, ",'room':'closed'");
     assert_int_equal(prlimit(nodes[0].server.id, RLIMIT_FSIZE, &(struct rlimit){1, RLIM_INFINITY}, NULL), 0);
     assert_non_null(kerf_value_get(line_demand(&other, "{'type':'step'}"), "unrecorded"));

@@ -147,7 +147,7 @@ TEST(a_dead_nodes_rooms_are_shared_out_with_all_that_was_acknowledged) {
     for (int i = 1; i < 3; i++) nodes[i] = NODE(book.url, "--resume", "--record", scratch_path("dead"));
     await_fleet(nodes, 3);
     for (int i = 0; i < ROOMS; i++) {
-        make_room(&admin, scratch_text("room-%d", i), ",'here':true");
+        make_room(&admin, scratch_text("room-%d", i), on_node(admin.port));
         clients[i] = line_open(admin.port, scratch_text(",'room':'room-%d'", i));
         line_say(&clients[i], "{'seq':1," BALL "}");
         line_demand(&clients[i], "{'seq':2,'type':'step','ticks':50}");

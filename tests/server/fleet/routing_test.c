@@ -53,8 +53,13 @@ TEST(a_burst_of_rooms_spreads_and_any_node_finds_lists_and_closes_each) {
     assert_string_equal(text_at(line_hear(&guest), "reason"), "room_closed");
     for (int i = 0; i < 3; i++) assert_string_equal(hello_code(nodes[i].port, "room-0"), "not_found");
     assert_contains(json_of(line_ask(&admin, "{'type':'close_room','room':'room-0'}")), "not_found");
-    assert_contains(json_of(line_ask(&admin, "{'type':'create_room','room':'near','here':true,'scene':{}}")),
-                    "this node is at its limit");
+    const char *const refusals[][2] = {{on_node(admin.port), "that node is at its limit"},
+                                       {on_node(1), "no node of the fleet advertises"},
+                                       {",'node':{'host':'127.0.0.1'}", "node.port"}};
+    for (int i = 0; i < 3; i++) {
+        const char *request = scratch_text("{'type':'create_room','room':'near','scene':{}%s}", refusals[i][0]);
+        assert_contains(json_of(line_ask(&admin, request)), refusals[i][1]);
+    }
     assert_int_equal(make_room(&admin, "room-0", ""), ports[0]);
     assert_verifies("burst/room-0.kerf");
     line_close(&guest), line_close(&admin);
@@ -81,13 +86,17 @@ TEST(of_two_nodes_that_race_for_a_name_one_wins) {
     admins[1] = line_open(make_room(&admins[0], "lobby", ""), ",'room':'lobby'");
     assert_int_equal(admins[1].port, nodes[1].port);
     for (int round = 0; round < 10; round++) {
-        const char *request = scratch_text("{'type':'create_room','room':'prize-%d','here':true,'scene':{}}", round);
-        for (int i = 0; i < 2; i++) line_say(&admins[(round + i) % 2], request);
+        for (int i = 0; i < 2; i++) {
+            const line *admin = &admins[(round + i) % 2];
+            line_say(admin, scratch_text("{'type':'create_room','room':'prize-%d','scene':{}%s}", round, on_node(admin->port)));
+        }
         const kerf_value *first = line_hear(&admins[0]), *second = line_hear(&admins[1]);
         assert_string_equal(scratch_text("%s%s", text_at(first, "code"), text_at(second, "code")), "conflict");
         assert_int_equal(port_in(first) + port_in(second), nodes[port_in(first) ? 0 : 1].port);
     }
     assert_int_equal(web_metric(nodes[0].port, "kerf_rooms") + web_metric(nodes[1].port, "kerf_rooms"), 12);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(make_room(&admins[0], scratch_text("packed-%d", i), on_node(nodes[1].port)), nodes[1].port);
     line_close(&admins[0]), line_close(&admins[1]);
     kill_fleet(nodes, 2);
 }

@@ -19,6 +19,7 @@ target_include_directories(kerf_server PUBLIC . include)
 target_link_libraries(kerf_server PUBLIC kerf_protocol PkgConfig::libuv)
 kerf_publish(server)
 add_subdirectory(admission)
+add_subdirectory(agones)
 add_subdirectory(bots)
 add_subdirectory(comparison)
 if(PROJECT_IS_TOP_LEVEL)
@@ -34,6 +35,7 @@ add_executable(kerf_program
     cli/bots.c
     cli/check.c
     cli/diff.c
+    cli/health.c
     cli/info.c
     cli/main.c
     cli/options.c

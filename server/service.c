@@ -1,6 +1,7 @@
 /* The server as a whole, behind its public header. */
 #include "kerf/server.h"
 
+#include "agones/agones.h"
 #include "base/error.h"
 #include "log.h"
 #include "network/server.h"
@@ -18,6 +19,8 @@ struct kerf_service {
     kerf_mesh_folder *assets;
     kerf_lobby lobby;
     kerf_server server;
+    kerf_agones *agones; /* or NULL */
+    char public_address[KERF_PUBLIC_ADDRESS_BYTES]; /* that Agones gave */
 };
 
 kerf_service_def kerf_service_def_default(void) {
@@ -65,6 +68,14 @@ static kerf_status open_default_room(kerf_service *service, kerf_stage **stage, 
     return KERF_OK;
 }
 
+/* A node under Agones has its GameServer's address, unless it was given another. */
+static kerf_status learn_address(kerf_service *service, kerf_error *error) {
+    kerf_service_def *def = &service->lobby.settings.def;
+    if (!def->agones_port || !def->directory || def->advertise) return KERF_OK;
+    def->advertise = service->public_address;
+    return kerf_agones_await_address(def->agones_port, service->public_address, error);
+}
+
 kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **result, kerf_error *error) {
     kerf_error unwanted;
     if (!error) error = &unwanted;
@@ -82,7 +93,10 @@ kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **resu
     service->lobby.settings.def = *def;
     kerf_stage *stage = KERF_NEW(kerf_stage, 1);
     kerf_status status = kerf_secret_find(&service->lobby.settings.admission.secret, def->secret_file, error);
+    if (status == KERF_OK) status = learn_address(service, error);
     if (status == KERF_OK) status = open_default_room(service, &stage, error);
+    if (status == KERF_OK && def->agones_port)
+        status = kerf_agones_start(&service->server, def->agones_port, &service->agones, error);
     kerf_stage_destroy(stage);
     if (status == KERF_OK)
         *result = service;
@@ -117,6 +131,7 @@ void kerf_service_destroy(kerf_service *service) {
     kerf_archive_stop_all(&service->lobby);
     kerf_fleet_destroy(service->server.fleet);
     kerf_lobby_free(&service->lobby);
+    kerf_agones_finish(service->agones);
     kerf_mesh_folder_destroy(service->assets);
     free(service);
 }

@@ -14,7 +14,7 @@
 #include <strings.h>
 
 enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16, INFO = 32, DIFF = 64 };
-enum { TOKEN = 256, BOTS = 512, SCHEMA = 1024 };
+enum { TOKEN = 256, BOTS = 512, SCHEMA = 1024, HEALTH = 128 };
 enum { MAX_DEFAULT_THREADS = 8 };
 
 #define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
@@ -37,6 +37,7 @@ static const subcommand subcommands[] = {
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
     {"schema", SCHEMA, kerf_cli_schema, "[KIND]", "Print the JSON Schema of a scene, or of client or server messages"},
     {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
+    {"health", HEALTH, kerf_cli_health, "", "Ask a running server how it is; the status is 1 unless it is well"},
     {"bots", BOTS, kerf_cli_bots, "", "Load a server with many clients, and print a summary"},
 };
 
@@ -84,6 +85,8 @@ static const flag flags[] = {
     {"--fleet", "NAME", SERVE, TEXT, AT(fleet), "KERF_FLEET", .meaning = "Tells fleets in one directory apart (kerf)"},
     {"--lease", "SECONDS", SERVE, NUMBER, AT(lease), "KERF_LEASE", 1, KERF_MAX_LEASE_SECONDS,
      "A node that is silent this long counts as dead (5)"},
+    {"--agones-port", "N", SERVE, NUMBER, AT(agones_port), "KERF_AGONES_PORT", 0, UINT16_MAX,
+     "Report to Agones's sidecar there (AGONES_SDK_HTTP_PORT); 0 is off"},
     {"--log-level", "LEVEL", SERVE, TEXT, AT(log_level), "KERF_LOG_LEVEL",
      .meaning = "debug, info, warning or error (info)"},
     {"--log-format", "FORM", SERVE, TEXT, AT(log_format), "KERF_LOG_FORMAT", .meaning = "text or json (text)"},
@@ -91,6 +94,8 @@ static const flag flags[] = {
     {"--room", "ROOM", TOKEN, TEXT, AT(room), .meaning = "Open this room only (all)"},
     {"--sub", "TEXT", TOKEN, TEXT, AT(subject), .meaning = "Say who holds it"},
     {"--expires", "SECONDS", TOKEN, NUMBER, AT(lifetime), NULL, 1, UINT32_MAX, "Let it last this long (3600)"},
+    {"--host", "ADDRESS", HEALTH, TEXT, AT(host), "KERF_HOST", .meaning = "Where it listens (127.0.0.1)"},
+    {"--port", "N", HEALTH, NUMBER, AT(port), "KERF_PORT", 1, UINT16_MAX, "Its port (7777)"},
     {"--host", "NAME", BOTS, TEXT, AT(host), .meaning = "The server's (127.0.0.1)"},
     {"--port", "N", BOTS, NUMBER, AT(port), NULL, 1, UINT16_MAX, "The server's (7777)"},
     {"--room", "ROOM", BOTS, TEXT, AT(room), .meaning = "Join this room (default)"},
@@ -209,7 +214,18 @@ static kerf_status read_flag(const subcommand *command, char *const **at, char *
     return store(option, has_value ? *++*at : "", name, options, error);
 }
 
+/* Agones sets this in each pod of its own. */
+static kerf_status read_agones_variable(const subcommand *command, kerf_options *options, kerf_error *error) {
+    static const char name[] = "AGONES_SDK_HTTP_PORT";
+    const char *text = getenv(name);
+    if (command->bit != SERVE || !text || !text[0]) return KERF_OK;
+    const flag *option;
+    KERF_TRY(find_flag(command, "--agones-port", &option, error));
+    return store(option, text, name, options, error);
+}
+
 static kerf_status read_environment(const subcommand *command, kerf_options *options, kerf_error *error) {
+    KERF_TRY(read_agones_variable(command, options, error));
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
         const char *text = each->variable && each->used_by & command->bit ? getenv(each->variable) : NULL;
         /* Kubernetes sets KERF_PORT to a URL wherever a service is named kerf. */
@@ -244,7 +260,7 @@ static kerf_status choose_execution(const subcommand *command, kerf_options *opt
 
 static kerf_status read_arguments(const subcommand *command, char *const *at, char *const *end, kerf_options *options,
                                   kerf_error *error) {
-    if (command->bit & (SERVE | TOKEN | BOTS)) KERF_TRY(read_environment(command, options, error));
+    if (command->bit & (SERVE | TOKEN | BOTS | HEALTH)) KERF_TRY(read_environment(command, options, error));
     for (bool flags_ended = false; at < end; at++) {
         if (!flags_ended && strcmp(*at, "--") == 0)
             flags_ended = true;

@@ -16,7 +16,7 @@ typedef struct kerf_options {
     const char *operand;                                   /* a scene or recording, or NULL */
     const char *second_operand;
     const char *host, *record, *assets, *simd, *export_path;
-    uint64_t port, threads, ticks, every, from, to;
+    uint64_t port, agones_port, threads, ticks, every, from, to;
     bool paused, resume, sync, meshes, profile, quiet, verify;
     bool track, scene, commands;
     const char *secret_file, *log_level, *log_format;
@@ -36,6 +36,7 @@ kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *o
 int kerf_cli_bots(const kerf_options *options);
 int kerf_cli_check(const kerf_options *options);
 int kerf_cli_diff(const kerf_options *options);
+int kerf_cli_health(const kerf_options *options);
 int kerf_cli_info(const kerf_options *options);
 int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);

@@ -11,6 +11,7 @@ static kerf_service_def define_service(const kerf_options *options) {
     if (options->operand || (scene && scene[0])) def.scene = scene;
     def.host = options->host;
     def.port = (uint16_t)options->port;
+    def.agones_port = (uint16_t)options->agones_port;
     def.assets = options->assets;
     def.record = options->record;
     def.resume = options->resume;

@@ -99,6 +99,7 @@ kerf_status kerf_ask(const kerf_question *question, kerf_answer *answer, kerf_er
                                               .address = question->address,
                                               .port = question->port,
                                               .host = "localhost",
+                                              .protocol = "asking", /* unless it is named, bodies are dropped */
                                               .method = question->method,
                                               .path = question->path,
                                               .ssl_connection = LCCSCF_HTTP_NO_FOLLOW_REDIRECT,

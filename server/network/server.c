@@ -142,7 +142,7 @@ static void on_arrival(uv_stream_t *listener, int status) {
 
 /* ---- Health ---- */
 
-static kerf_condition examine(const kerf_server *server) {
+kerf_condition kerf_server_examine(const kerf_server *server) {
     const kerf_lobby *lobby = server->lobby;
     kerf_condition condition = {.rooms = lobby->rooms.count,
                                 .clients = lobby->counters.clients,
@@ -163,13 +163,13 @@ static kerf_condition examine(const kerf_server *server) {
 }
 
 static bool write_health(void *server, kerf_bytes *out) {
-    kerf_condition condition = examine(server);
+    kerf_condition condition = kerf_server_examine(server);
     return kerf_write_health(out, &condition);
 }
 
 static void write_metrics(void *context, kerf_bytes *out) {
     const kerf_server *server = context;
-    kerf_condition condition = examine(server);
+    kerf_condition condition = kerf_server_examine(server);
     kerf_write_metrics(out, &condition, &server->lobby->counters, &server->owner.traffic);
 }
 

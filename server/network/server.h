@@ -4,6 +4,7 @@
 #define KERF_NETWORK_SERVER_H
 
 #include "fleet/fleet.h"
+#include "metrics/health.h"
 #include "network/connection.h"
 #include "network/listener.h"
 
@@ -41,6 +42,8 @@ void kerf_server_run(kerf_server *server);
 /* Any thread may call these. The second does what a first signal does. */
 void kerf_server_stop(kerf_server *server);
 void kerf_server_drain(kerf_server *server);
+/* On the loop's thread. */
+kerf_condition kerf_server_examine(const kerf_server *server);
 /* Closes every connection, and waits for slow requests that have begun. */
 void kerf_server_close(kerf_server *server);
 

@@ -8,5 +8,6 @@ target_compile_definitions(server.specimen PRIVATE SPECIMENS="${CMAKE_CURRENT_SO
 kerf_test(stream kerf_server)
 add_subdirectory(admission)
 add_subdirectory(fleet)
+add_subdirectory(agones) # after the fleet, whose cluster it uses
 add_subdirectory(network)
 add_subdirectory(room)

@@ -93,6 +93,7 @@ typedef struct kerf_service_def {
     const char *advertise_url;           /* the ws:// or wss:// URL for those that use WebSocket */
     const char *fleet;                   /* its name; NULL is "kerf" */
     uint32_t lease_seconds;              /* of silence, after which the node counts as dead. Default: 5 */
+    uint16_t agones_port; /* of Agones's sidecar on loopback, which is then kept told of this server; or 0 */
 } kerf_service_def;
 
 kerf_service_def kerf_service_def_default(void);

@@ -1,0 +1,1 @@
+target_sources(kerf_server PRIVATE agones.c sidecar.c standing.c)

@@ -1,0 +1,6 @@
+kerf_test(lifecycle kerf_end_to_end kerf_wire)
+kerf_test(sidecar kerf_server)
+kerf_test(standing kerf_server)
+if(TARGET kerf_test_cluster)
+    kerf_test(joining kerf_test_cluster)
+endif()

@@ -19,7 +19,7 @@ struct kerf_service {
     kerf_mesh_folder *assets;
     kerf_lobby lobby;
     kerf_server server;
-    kerf_agones *agones; /* or NULL */
+    kerf_agones *agones;                            /* or NULL */
     char public_address[KERF_PUBLIC_ADDRESS_BYTES]; /* that Agones gave */
 };
 

@@ -12,8 +12,10 @@ typedef struct refusal {
 } refusal;
 
 static const kerf_field node_address[] = {
-    KERF_MEMBER_ROW(TEXT, kerf_address, host, "A name, or an IPv4 or IPv6 address without brackets", .presence = KERF_REQUIRED, .high = KERF_MAX_HOST_BYTES),
-    KERF_MEMBER_ROW(U64, kerf_address, port, "For TCP, and for `ws://HOST:PORT/ws`", .presence = KERF_REQUIRED, .low = 1, .high = UINT16_MAX),
+    KERF_MEMBER_ROW(TEXT, kerf_address, host, "A name, or an IPv4 or IPv6 address without brackets",
+                    .presence = KERF_REQUIRED, .high = KERF_MAX_HOST_BYTES),
+    KERF_MEMBER_ROW(U64, kerf_address, port, "For TCP, and for `ws://HOST:PORT/ws`", .presence = KERF_REQUIRED,
+                    .low = 1, .high = UINT16_MAX),
     KERF_MEMBER_ROW(TEXT, kerf_address, url,
                     "The `ws://` or `wss://` URL that WebSocket clients use in its place, if any",
                     .presence = KERF_OPTIONAL),

@@ -64,7 +64,8 @@ static int64_t read_amount(const kerf_value *value) {
 kerf_status kerf_sidecar_read_counter(uint16_t port, kerf_room_counter *counter, kerf_error *error) {
     kerf_arena arena = {0};
     kerf_value reply;
-    kerf_status status = call((kerf_question){.port = port, .method = "GET", .path = COUNTER_PATH}, &arena, &reply, error);
+    kerf_status status =
+        call((kerf_question){.port = port, .method = "GET", .path = COUNTER_PATH}, &arena, &reply, error);
     if (status == KERF_OK) {
         counter->count = read_amount(kerf_value_get(&reply, "count"));
         counter->capacity = read_amount(kerf_value_get(&reply, "capacity"));
@@ -121,7 +122,8 @@ kerf_status kerf_sidecar_describe(uint16_t port, kerf_game_server *game_server, 
     kerf_arena arena = {0};
     kerf_value reply;
     *game_server = (kerf_game_server){0};
-    kerf_status result = call((kerf_question){.port = port, .method = "GET", .path = "/gameserver"}, &arena, &reply, error);
+    kerf_status result =
+        call((kerf_question){.port = port, .method = "GET", .path = "/gameserver"}, &arena, &reply, error);
     if (result == KERF_OK) {
         const kerf_value *status = kerf_value_get(&reply, "status");
         const kerf_value *annotations = kerf_value_get(kerf_value_get(&reply, "object_meta"), "annotations");

@@ -44,8 +44,8 @@ struct kerf_session {
     kerf_letter *errand;
     char errand_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* that it is about, if any */
     kerf_bytes crate;                               /* of a `create_room`: the room; empty for the served recording */
-    char chosen_host[KERF_MAX_HOST_BYTES + 1]; /* of the node that it names */
-    uint16_t chosen_port; /* 0 if it names none */
+    char chosen_host[KERF_MAX_HOST_BYTES + 1];      /* of the node that it names */
+    uint16_t chosen_port;                           /* 0 if it names none */
 
     uint64_t heard_time, told_time; /* by the lobby's clock */
     bool stirred;

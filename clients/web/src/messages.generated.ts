@@ -1531,8 +1531,17 @@ export interface CreateRoomRequest {
   paused?: boolean | undefined;
   /** That share each of its steps, up to `--threads`. Default: 1. Range: 1 to 64. */
   threads?: number | undefined;
-  /** In a fleet: whether it must open on this node, whatever the load. Default: false. */
-  here?: boolean | undefined;
+  /** In a fleet: the address of the node that it must open on. Default: the least loaded. */
+  node?: NodeAddressDef | undefined;
+}
+
+export interface NodeAddressDef {
+  /** A name, or an IPv4 or IPv6 address without brackets. Range: up to 253 bytes. */
+  host: string;
+  /** For TCP, and for `ws://HOST:PORT/ws`. Range: 1 to 65535. */
+  port: number;
+  /** The `ws://` or `wss://` URL that WebSocket clients use in its place, if any. */
+  url?: string | undefined;
 }
 
 /** Ends a room, and its clients get `goodbye`. The reply is `ok`, once its recording is whole. */

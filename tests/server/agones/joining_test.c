@@ -1,4 +1,5 @@
-/* A node with both a directory and a stand-in for Agones's sidecar. Nothing connects to the address that it advertises. */
+/* A node with both a directory and a stand-in for Agones's sidecar. Nothing connects to the address that it advertises.
+ */
 #include "mock.h"
 #include "server/fleet/cluster.h"
 
@@ -7,9 +8,9 @@ TEST(a_node_takes_its_game_servers_address_and_is_ready_only_once_it_has_joined)
     mock sidecar = mock_create();
     sidecar.address = "";
     mock_listen(&sidecar);
-    session node = {.server = program_start(SERVE(scene_of("{}"), "--paused", "--lease", "1", "--directory", store.url,
-                                                  "--record", scratch_path("rooms"), "--agones-port",
-                                                  scratch_text("%u", sidecar.port)))};
+    session node = {
+        .server = program_start(SERVE(scene_of("{}"), "--paused", "--lease", "1", "--directory", store.url, "--record",
+                                      scratch_path("rooms"), "--agones-port", scratch_text("%u", sidecar.port)))};
     SERVE_UNTIL(&sidecar, sidecar.requests == 2);
     assert_int_equal(sidecar.pings, 0);
     sidecar.address = "203.0.113.7";

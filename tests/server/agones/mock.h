@@ -76,8 +76,8 @@ static inline const char *mock_game_server(const mock *sidecar) {
 }
 
 static inline const char *mock_counter(const mock *sidecar) {
-    return mock_whole("200 OK",
-                      scratch_text("{'name':'rooms','count':'%ld','capacity':'%ld'}", sidecar->count, sidecar->capacity));
+    return mock_whole(
+        "200 OK", scratch_text("{'name':'rooms','count':'%ld','capacity':'%ld'}", sidecar->count, sidecar->capacity));
 }
 
 static inline const char *mock_update_counter(mock *sidecar, const char *body) {

@@ -40,9 +40,9 @@ static reading counted_by(const char *json) { return read_from(mock_create(), mo
 
 TEST(the_address_has_the_port_named_kerf_or_else_the_first) {
     assert_string_equal(read_from(mock_create(), NULL, false).game_server.address, "127.0.0.1:7002");
-    assert_string_equal(
-        described_by("{'status':{'address':'2001:db8::1','ports':[{'name':'a','port':7},{'port':8}]}}").game_server.address,
-        "[2001:db8::1]:7");
+    assert_string_equal(described_by("{'status':{'address':'2001:db8::1','ports':[{'name':'a','port':7},{'port':8}]}}")
+                            .game_server.address,
+                        "[2001:db8::1]:7");
     assert_string_equal(described_by("{'status':{'address':'','ports':[{'port':7}]}}").game_server.address, "");
     assert_string_equal(described_by("{'status':{'address':'a.example','ports':[]}}").game_server.address, "");
     assert_int_equal(described_by("{'object_meta':null,'status':7}").game_server.state, KERF_AGONES_STARTING);

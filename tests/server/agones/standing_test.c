@@ -22,7 +22,8 @@ static void allocate(node *self, int64_t rooms) {
 static void go_round(node *self) {
     self->now += SECOND;
     self->counter = kerf_standing_count(&self->standing, &self->occupancy, self->counter.count, self->now);
-    kerf_agones_step step = kerf_standing_step(&self->standing, &self->occupancy, self->state, self->allocation, self->now);
+    kerf_agones_step step =
+        kerf_standing_step(&self->standing, &self->occupancy, self->state, self->allocation, self->now);
     self->standing.announced |= step != KERF_AGONES_STAY;
     if (step == KERF_AGONES_ASK_READY) self->state = KERF_AGONES_READY;
     if (step == KERF_AGONES_ALLOCATE) allocate(self, 0);

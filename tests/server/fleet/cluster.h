@@ -71,7 +71,9 @@ const char *hello_code(uint16_t port, const char *room);
 /* Makes a paused room of the yard, with more fields, and returns the port of its node. */
 uint16_t make_room(const line *admin, const char *room, const char *fields);
 /* The field that has it open on this one. */
-static inline const char *on_node(uint16_t port) { return scratch_text(",'node':{'host':'127.0.0.1','port':%u}", port); }
+static inline const char *on_node(uint16_t port) {
+    return scratch_text(",'node':{'host':'127.0.0.1','port':%u}", port);
+}
 
 /* "" and 0 for what is missing. */
 const char *text_at(const kerf_value *message, const char *key);

@@ -88,7 +88,8 @@ TEST(of_two_nodes_that_race_for_a_name_one_wins) {
     for (int round = 0; round < 10; round++) {
         for (int i = 0; i < 2; i++) {
             const line *admin = &admins[(round + i) % 2];
-            line_say(admin, scratch_text("{'type':'create_room','room':'prize-%d','scene':{}%s}", round, on_node(admin->port)));
+            line_say(admin, scratch_text("{'type':'create_room','room':'prize-%d','scene':{}%s}", round,
+                                         on_node(admin->port)));
         }
         const kerf_value *first = line_hear(&admins[0]), *second = line_hear(&admins[1]);
         assert_string_equal(scratch_text("%s%s", text_at(first, "code"), text_at(second, "code")), "conflict");

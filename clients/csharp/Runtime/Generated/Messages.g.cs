@@ -2648,8 +2648,8 @@ namespace Kerf
         public bool? Paused;
         /// <summary>That share each of its steps, up to <c>--threads</c>. Default: 1. Range: 1 to 64.</summary>
         public uint? Threads;
-        /// <summary>In a fleet: whether it must open on this node, whatever the load. Default: false.</summary>
-        public bool? Here;
+        /// <summary>In a fleet: the address of the node that it must open on. Default: the least loaded.</summary>
+        public NodeAddressDef? Node;
 
         internal override void Write(MessageWriter w)
         {
@@ -2658,7 +2658,31 @@ namespace Kerf
             if (Scene is not null) { w.Key("scene"); Scene.WriteMap(w); }
             if (Paused is not null) { w.Key("paused"); w.Write(Paused.Value); }
             if (Threads is not null) { w.Key("threads"); w.Write(Threads.Value); }
-            if (Here is not null) { w.Key("here"); w.Write(Here.Value); }
+            if (Node is not null) { w.Key("node"); Node.WriteMap(w); }
+        }
+    }
+
+    public sealed partial class NodeAddressDef
+    {
+        /// <summary>A name, or an IPv4 or IPv6 address without brackets. Range: up to 253 bytes.</summary>
+        public string Host = null!;
+        /// <summary>For TCP, and for <c>ws://HOST:PORT/ws</c>. Range: 1 to 65535.</summary>
+        public long Port;
+        /// <summary>The <c>ws://</c> or <c>wss://</c> URL that WebSocket clients use in its place, if any.</summary>
+        public string? Url;
+
+        internal void WriteMap(MessageWriter w)
+        {
+            w.BeginMap();
+            Write(w);
+            w.EndMap();
+        }
+
+        internal void Write(MessageWriter w)
+        {
+            if (Host is not null) { w.Key("host"); w.Write(Host); }
+            { w.Key("port"); w.Write(Port); }
+            if (Url is not null) { w.Key("url"); w.Write(Url); }
         }
     }
 

@@ -1529,8 +1529,17 @@ class CreateRoomRequest(TypedDict):
     """Whether it waits for `play` or `step`. Default: as `--paused`."""
     threads: NotRequired[int]
     """That share each of its steps, up to `--threads`. Default: 1. Range: 1 to 64."""
-    here: NotRequired[bool]
-    """In a fleet: whether it must open on this node, whatever the load. Default: false."""
+    node: NotRequired[NodeAddressDef]
+    """In a fleet: the address of the node that it must open on. Default: the least loaded."""
+
+
+class NodeAddressDef(TypedDict):
+    host: str
+    """A name, or an IPv4 or IPv6 address without brackets. Range: up to 253 bytes."""
+    port: int
+    """For TCP, and for `ws://HOST:PORT/ws`. Range: 1 to 65535."""
+    url: NotRequired[str]
+    """The `ws://` or `wss://` URL that WebSocket clients use in its place, if any."""
 
 
 class CloseRoomRequest(TypedDict):

@@ -44,7 +44,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 
 if(KERF_SANITIZE)
-    add_compile_options(-fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -UNDEBUG)
+    add_compile_options(-fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -UNDEBUG
+        $<IF:$<CONFIG:Debug>,-g,-g1>)
     add_compile_definitions(KERF_SANITIZED)
     add_link_options(-fsanitize=${KERF_SANITIZE})
 endif()

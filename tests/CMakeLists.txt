@@ -7,10 +7,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 # The tests' own code takes far longer to optimise than to run.
-if(KERF_SANITIZE)
-    add_compile_options(-O0)
-else()
-    add_compile_options(-O1)
+add_compile_options(-O0)
+if(KERF_SANITIZE MATCHES thread)
+    add_compile_definitions(KERF_SEEKS_RACES)
+endif()
+
+# lld takes a third of the time, and least of all on one thread, since many tests link at once.
+include(CheckLinkerFlag)
+set(quick_linker -fuse-ld=lld LINKER:--threads=1)
+check_linker_flag(C "${quick_linker}" KERF_HAS_LLD)
+if(KERF_HAS_LLD)
+    add_link_options(${quick_linker})
 endif()
 
 add_library(kerf_test_support INTERFACE)

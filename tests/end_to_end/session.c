@@ -14,7 +14,7 @@ session session_start(const char *const *command) {
 kerf_client *session_join(const session *running) {
     kerf_client_def def = kerf_client_def_default();
     def.port = running->port;
-    def.connect_timeout = def.silence_timeout = PATIENCE;
+    def.connect_timeout = def.silence_timeout = def.reconnect_timeout = PATIENCE;
     kerf_client *client = NULL;
     kerf_error error;
     if (kerf_client_connect(&def, &client, &error) != KERF_OK) fail_msg("%s", error.message);

@@ -1,9 +1,11 @@
 /* Invented scenes: each is refused with a cause, or runs and stays sound. */
 #include "invent.h"
+#include "kerf/soft.h"
+#include "support/effort.h"
 #include "support/staging.h"
 #include "targets.h"
 
-enum { TICKS = 10, MAX_KEYS = 32 };
+enum { TICKS = 10, MAX_KEYS = 32, MANY_PARTICLES = 200 };
 
 void fuzz_show(const kerf_value *value) {
     if (getenv("KERF_FUZZ_SHOW")) fprintf(stderr, "%s\n", kerf_value_to_json(value, &scratch_arena));
@@ -45,6 +47,14 @@ static void change_a_key(fuzz_dice *dice, kerf_member *members, uint32_t *count)
     *count += at == *count;
 }
 
+/* A cloth that is thicker than it is wide touches itself everywhere, and a sanitizer takes seconds over each tick. */
+static int ticks_for(const kerf_world *world) {
+    size_t particles = 0;
+    kerf_soft_body_state body;
+    for (size_t cursor = 0; kerf_soft_body_next(world, &cursor, &body);) particles += body.particle_count;
+    return particles > MANY_PARTICLES ? TICKS / ROUNDS_PER_SAMPLE : TICKS;
+}
+
 bool fuzz_scenes(fuzz_dice *dice) {
     kerf_value scene;
     assert_ok(kerf_decode(KERF_FORMAT_JSON, scratch_json(fuzz_furnished_scene), strlen(fuzz_furnished_scene), SIZE_MAX,
@@ -62,7 +72,7 @@ bool fuzz_scenes(fuzz_dice *dice) {
     kerf_error error = {0};
     bool loaded = kerf_stage_read(&stage, json.items, json.count, (kerf_execution){0}, &error) == KERF_OK;
     assert_true(loaded || error.message[0]);
-    for (int tick = 0; loaded && tick < TICKS; tick++) step_with(&stage.simulation, NULL);
+    for (int left = loaded ? ticks_for(stage.simulation.world) : 0; left; left--) step_with(&stage.simulation, NULL);
     if (loaded) fuzz_check_world(stage.simulation.world);
     kerf_stage_free(&stage);
     kerf_array_free(json);

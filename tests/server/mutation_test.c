@@ -2,6 +2,7 @@
  * KERF_MUTATION_SEED picks other mutations. */
 #include "server/recorded.h"
 #include "server/table.h"
+#include "support/effort.h"
 #include "support/random.h"
 
 static random_stream stream;
@@ -85,6 +86,7 @@ static kerf_bytes mutant(const char *json, kerf_format format) {
 static void expect_both_outcomes(int accepted, int rounds) { assert_between(accepted, rounds / 50.0, rounds * 0.9); }
 
 TEST(what_a_decoder_accepts_it_reads_again_from_its_own_writing) {
+    skip_if_seeking_races();
     enum { ROUNDS = 3000 };
     int accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -107,6 +109,7 @@ TEST(what_a_decoder_accepts_it_reads_again_from_its_own_writing) {
 }
 
 TEST(a_scene_is_refused_with_a_cause_or_it_runs) {
+    skip_if_seeking_races();
     enum { ROUNDS = 1000 };
     int accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -128,6 +131,7 @@ TEST(a_scene_is_refused_with_a_cause_or_it_runs) {
 }
 
 TEST(every_request_gets_one_reply_and_the_session_goes_on) {
+    skip_if_seeking_races();
     enum { ROUNDS = 1500 };
     int accepted = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -164,6 +168,7 @@ static void mutate_chunk(kerf_chunk *chunk, kerf_bytes *payload, void *chosen_ta
 }
 
 TEST(a_recording_with_sound_checksums_and_unsound_contents_fails_or_ends_as_it_did) {
+    skip_if_seeking_races();
     enum { ROUNDS = 500, TICKS = KERF_KEYFRAME_TICKS + 4 };
     static uint32_t tags[] = {KERF_CHUNK_SEGMENT, KERF_CHUNK_MESH,     KERF_CHUNK_SCENE, KERF_CHUNK_STEPS,
                               KERF_CHUNK_PART,    KERF_CHUNK_KEYFRAME, KERF_CHUNK_STOP};

@@ -47,7 +47,7 @@ static inline struct disk_file *disk_file_of(ino_t inode) {
     return file;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-definitions-in-headers): the linker's */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier,misc-definitions-in-headers): the linker's */
 ssize_t __real_write(int file, const void *bytes, size_t size);
 ssize_t __wrap_write(int file, const void *bytes, size_t size);
 int __wrap_fdatasync(int file);
@@ -86,7 +86,7 @@ int __wrap_fsync(int folder) {
     pthread_mutex_unlock(&disk_lock);
     return closedir(entries);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-definitions-in-headers) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier,misc-definitions-in-headers) */
 
 /* Of what was never synchronized, the end may be gone or zeros, and so may any stretch. */
 static inline void disk_spoil(int file, struct disk_file *known, off_t size, random_stream *random) {

@@ -254,8 +254,9 @@ test("a server that is not there, or falls silent, is found out", async (t) => {
 
     const greeter = await listen(t, (socket) => socket.write(framed(welcome)));
     const client = await enter(t, greeter, { ...unsubscribed, silenceTimeout: 0.1 });
-    await assert.rejects(client.next("event", { timeout: 0 }), /no event notice/);
     assert.match((await client.closed).message, /silent for 0.1 s/);
+    const waiter = await enter(t, await mock(t, () => {}), unsubscribed);
+    await assert.rejects(waiter.next("event", { timeout: 0 }), /no event notice/);
 });
 
 test("nonsense ends the client with its cause, and takes no memory", async (t) => {

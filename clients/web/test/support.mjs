@@ -41,7 +41,7 @@ export function kerf(args, env = {}) {
 export async function serve(t, scene, flags = [], env = {}) {
     const file = typeof scene === "string" ? scene : sceneFile(t, scene);
     const child = spawn(program, ["serve", file, "--port", "0", "--log-level", "error", ...flags], {
-        env,
+        env: { KERF_IDLE_TIMEOUT: "600", ...env }, // a tab is silent while it compiles shaders
         stdio: ["ignore", "pipe", "inherit"],
     });
     const exit = once(child, "exit");

@@ -105,17 +105,23 @@ TEST(a_server_that_answers_no_ping_counts_as_gone) {
     mock_close(&server);
 }
 
+static void answer_ping(const mock *server) {
+    mock_say(server, scratch_text("{'type':'ok',%s", strstr(mock_hear(server), "\"req\"")));
+}
+
 TEST(a_game_that_stops_polling_keeps_a_server_that_answers) {
     kerf_client_def def = kerf_client_def_default();
     def.silence_timeout = 0.05;
     mock server = mock_open_with(def, frame_of(WELCOME));
     mock_hear(&server);
+    /* A welcome that was slow to come has been followed by a ping at once. */
+    if (recv(server.peer, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) > 0) answer_ping(&server);
     for (int round = 0; round < 3; round++) {
         const kerf_client_message *message = NULL;
         usleep(100000);
         assert_ok(kerf_client_poll(server.client, &message, NULL));
         assert_null(message);
-        mock_say(&server, scratch_text("{'type':'ok',%s", strstr(mock_hear(&server), "\"req\"")));
+        answer_ping(&server);
     }
     mock_close(&server);
 }

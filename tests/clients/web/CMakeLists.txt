@@ -27,6 +27,7 @@ file(GLOB tests CONFIGURE_DEPENDS ${web}/viewer/test/*.test.mjs)
 foreach(file ${tests})
     get_filename_component(name ${file} NAME_WE)
     add_test(NAME clients.web.viewer.${name} COMMAND ${KERF_NODE} ${file})
-    set_tests_properties(clients.web.viewer.${name} PROPERTIES TIMEOUT 600
+    # They are the longest, and mostly wait, so they start first.
+    set_tests_properties(clients.web.viewer.${name} PROPERTIES TIMEOUT 600 COST 100
         ENVIRONMENT "KERF_PROGRAM=$<TARGET_FILE:kerf_program>;KERF_CHROMIUM=${KERF_CHROMIUM}")
 endforeach()

@@ -1,6 +1,7 @@
 /* The same bits on any path and after any restore, and what is refused. */
 #include "base/counts.h"
 #include "range.h"
+#include "support/effort.h"
 #include "support/skirmish.h"
 
 enum { TICKS = 130, BODIES = 30 };
@@ -72,6 +73,7 @@ TEST(every_path_thread_count_and_restore_gives_the_same_bits) {
 
 /* Among so many more bodies, no sieve is built, and every projectile flies on its own. */
 TEST(projectiles_in_lanes_go_as_those_that_fly_one_by_one) {
+    skip_if_seeking_races();
     kerf_world *worlds[] = {battlefield((kerf_execution){0}, 0), battlefield((kerf_execution){0}, 3000)};
     kerf_projectile *lists[2];
     for (size_t k = 0; k < 2; k++) {
@@ -94,6 +96,7 @@ TEST(projectiles_in_lanes_go_as_those_that_fly_one_by_one) {
 }
 
 TEST(a_damaged_save_is_refused_or_runs_on) {
+    skip_if_seeking_races();
     random_stream random = {.seed = 2};
     kerf_world *world = world_on_earth();
     kerf_body_def shooter = fixed_at(ball_shape(0.1), 6, 2, 0);
@@ -137,6 +140,7 @@ static void expect_refusal(kerf_world *world, kerf_fire_def def, kerf_status sta
 }
 
 TEST(a_bad_shot_is_refused_with_its_place_and_cause) {
+    skip_if_seeking_races();
     kerf_weapon_def def = weapon_of(100);
     def.pellets = KERF_MAX_PELLETS;
     def.plane = KERF_PLANE_XY;

@@ -1,5 +1,6 @@
 /* The same bits from the bare controller, from any threads, and after any restore. */
 #include "support/check.h"
+#include "support/effort.h"
 #include "support/walkers.h"
 
 enum { MAX_OBSTACLES = 64, WALKERS = 4 };
@@ -53,7 +54,7 @@ static size_t list_obstacles(const kerf_world *world, kerf_id walker, kerf_obsta
 }
 
 TEST(a_client_that_knows_the_bodies_predicts_every_bit) {
-    for (uint64_t seed = 1; seed < 5; seed++) {
+    for (uint64_t seed = 1; seed <= SAMPLED(4); seed++) {
         random_stream random = {.seed = seed};
         kerf_world *world = playground(seed, 1);
         kerf_id id = add_walker(world, 0, 2, 0);

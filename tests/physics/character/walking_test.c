@@ -1,5 +1,6 @@
 /* A character alone, among things that stand still. */
 #include "support/check.h"
+#include "support/effort.h"
 #include "support/walkers.h"
 
 #define CLEARANCE (WALKER_RADIUS + KERF_CHARACTER_SKIN)
@@ -230,7 +231,7 @@ TEST(no_speed_takes_it_through_a_thin_wall_or_floor) {
     kerf_overlap_def overlap = kerf_overlap_def_default();
     overlap.shape = state_of(world, id).shape;
     overlap.filter.ignore = id;
-    for (int tick = 0; tick < 3000; tick++) {
+    for (int tick = 0; tick < SAMPLED(3000); tick++) {
         kerf_vec3 velocity = vec3_scale(random_direction(&random), pow(10, random_between(&random, 0, 5)));
         if (tick % 3 == 0) walk(world, id, velocity.x, velocity.z);
         if (tick % 40 == 1) assert_ok(kerf_body_set(world, id, &(kerf_body_change){.velocity = &velocity}, NULL));

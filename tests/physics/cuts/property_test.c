@@ -1,4 +1,5 @@
 /* Seeded strokes of every kind, on bodies in flight and at rest. */
+#include "support/effort.h"
 #include "support/figures.h"
 #include "support/measures.h"
 #include "support/meshes.h"
@@ -58,7 +59,7 @@ static totals sum_of(totals a, totals b) {
 /* What a subtraction takes away is what an intersection leaves. */
 TEST(what_a_carve_leaves_and_what_it_takes_have_the_bodys_momentum_between_them) {
     random_stream random = {.seed = 2};
-    for (uint64_t trial = 0; trial < 60; trial++) {
+    for (uint64_t trial = 0; trial < SAMPLED(60); trial++) {
         kerf_shape *shape = some_shape(&random), *tool = any_shape(&random, 1);
         kerf_vec3 place = random_vector(&random, -0.4, 0.4);
         kerf_carve_def carve = {.rotation = random_rotation(&random), .target = 1};
@@ -91,7 +92,7 @@ static void strike_at_random(kerf_world *world, random_stream *random, kerf_vec3
 
 TEST(the_pieces_of_blades_slots_and_carves_stay_at_rest) {
     random_stream random = {.seed = 3};
-    for (int trial = 0; trial < 30; trial++) {
+    for (int trial = 0; trial < SAMPLED(30); trial++) {
         kerf_world *world = world_in_space();
         add(world, body_at(some_shape(&random), 0, 0, 0));
         for (int i = 0; i < 6; i++) {
@@ -133,7 +134,7 @@ TEST(concave_halves_part_at_their_push_and_slide_on_their_caps) {
 }
 
 TEST(a_restored_world_goes_on_with_the_same_bits_through_any_strokes) {
-    for (uint64_t seed = 0; seed < 2; seed++) {
+    for (uint64_t seed = 0; seed < SAMPLED(2); seed++) {
         kerf_world *worlds[2];
         for (int i = 0; i < 2; i++) {
             random_stream random = {.seed = seed};

@@ -1,5 +1,6 @@
 /* Cuts that are too much work for one tick. */
 #include "support/busy_cuts.h"
+#include "support/effort.h"
 #include "support/measures.h"
 #include "support/meshes.h"
 #include "support/restored.h"
@@ -44,6 +45,7 @@ static kerf_id add_ghost(kerf_world *world, kerf_shape *shape, kerf_vec3 velocit
 }
 
 TEST(a_hundred_thousand_triangles_are_cut_at_once) {
+    skip_if_seeking_races();
     kerf_world *world = empty_world(1);
     for (int i = 0; i < 10; i++) add_ghost(world, ring, VEC3_ZERO);
     cut_with(world, VEC3_ZERO, vec3(1, 0, 0));
@@ -118,6 +120,7 @@ static kerf_world *world_of_cubes(int count) {
 }
 
 TEST(a_command_that_meets_very_many_bodies_is_spread_evenly_over_ten_ticks) {
+    skip_if_seeking_races();
     kerf_world *world = world_of_cubes(5500);
     cut_with(world, VEC3_ZERO, vec3(0, 1, 0));
     for (int tick = 0; tick < KERF_MAX_CUT_TICKS; tick++) {
@@ -144,6 +147,7 @@ static kerf_world *world_with_all_to_save(void) {
 }
 
 TEST(nonsense_in_what_cuts_save_is_refused_or_runs) {
+    skip_if_seeking_races();
     kerf_world *world = world_with_all_to_save();
     kerf_bytes save = {0};
     save.items = kerf_world_save(world, &save.count);
@@ -171,6 +175,7 @@ TEST(nonsense_in_what_cuts_save_is_refused_or_runs) {
 }
 
 TEST(no_cut_is_lost_when_too_many_wait_for_one_body) {
+    skip_if_seeking_races();
     kerf_world *world = world_of_cubes(600);
     cut_with(world, vec3(0, 0.25, 0), vec3(0, 1, 0));
     for (int i = 0; i < 70; i++)

@@ -1,5 +1,6 @@
 /* Seeded properties of many cuts in a row. */
 #include "physics/cutting/models.h"
+#include "support/effort.h"
 
 #ifndef DICED_MODELS
 #define DICED_MODELS 60
@@ -63,14 +64,15 @@ static void check_everything(const kerf_shape *shape, kerf_plane plane, double s
 }
 
 TEST(any_model_at_any_size_and_place_is_diced_into_sound_pieces) {
+    const uint64_t models = SAMPLED(DICED_MODELS);
     size_t parted = 0;
-    for (uint64_t seed = 0; seed < DICED_MODELS; seed++) {
+    for (uint64_t seed = 0; seed < models; seed++) {
         random_stream random = {.seed = seed};
         placing at = random_placing(&random);
         kerf_shape *shape = test_mesh_shape(test_mesh_placed(random_model(&random), at.scale, at.pose));
         parted += dice(shape, &random, CUTS_PER_MODEL, check_everything);
     }
-    assert_above((double)parted, 0.7 * DICED_MODELS * CUTS_PER_MODEL);
+    assert_above((double)parted, 0.7 * (double)models * CUTS_PER_MODEL);
 }
 
 static void check_closed(const kerf_shape *shape, kerf_plane plane, double size, test_cut *cut) {

@@ -1,5 +1,6 @@
 /* Seeded properties of many planes, blades, slots and carves in a row. */
 #include "physics/cutting/models.h"
+#include "support/effort.h"
 
 #ifndef HACKED_MODELS
 #define HACKED_MODELS 250
@@ -192,14 +193,15 @@ static size_t hack(kerf_shape *shape, random_stream *random, int blows, bool sou
 }
 
 TEST(ten_thousand_cuts_and_carves_leave_closed_pieces_and_keep_volume_and_momentum) {
+    const uint64_t models = SAMPLED(HACKED_MODELS);
     size_t changed = 0;
-    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS; seed++) {
+    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + models; seed++) {
         random_stream random = {.seed = seed};
         placing at = random_placing(&random);
         kerf_shape *shape = test_mesh_shape(test_mesh_placed(random_model(&random), at.scale, at.pose));
         changed += hack(shape, &random, BLOWS_PER_MODEL, true);
     }
-    assert_above((double)changed, 0.6 * HACKED_MODELS * BLOWS_PER_MODEL);
+    assert_above((double)changed, 0.6 * (double)models * BLOWS_PER_MODEL);
 }
 
 TEST(a_damaged_mesh_still_gives_closed_pieces) {
@@ -246,7 +248,7 @@ static kerf_bounds random_grid_box(random_stream *random, uint32_t least) {
 
 /* Every face of every tool lies in a plane with faces of the shape. A sheet or a slit left behind would add area. */
 TEST(boxes_on_a_grid_leave_exactly_the_voxels_that_they_should) {
-    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + HACKED_MODELS / 2; seed++) {
+    for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + SAMPLED(HACKED_MODELS / 2); seed++) {
         random_stream random = {.seed = seed};
         placing at = random_placing(&random);
         voxels v = {0};

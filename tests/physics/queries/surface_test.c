@@ -4,6 +4,7 @@
 #include "queries/nearby.h"
 #include "queries/ray.h"
 #include "support/check.h"
+#include "support/effort.h"
 #include "support/meshes.h"
 #include "support/worlds.h"
 
@@ -12,6 +13,7 @@ static kerf_shape *some_shape(random_stream *random, int round) {
 }
 
 TEST(a_ball_stops_where_it_first_comes_within_its_radius) {
+    skip_if_seeking_races();
     random_stream random = {.seed = 1};
     int hits = 0;
     for (int round = 0; round < 60; round++) {
@@ -37,6 +39,7 @@ TEST(a_ball_stops_where_it_first_comes_within_its_radius) {
 }
 
 TEST(a_ray_leaves_a_solid_where_the_opposite_one_enters) {
+    skip_if_seeking_races();
     random_stream random = {.seed = 2};
     for (int round = 0; round < 200; round++) {
         kerf_shape *shape = some_shape(&random, round);

@@ -1,5 +1,6 @@
 /* A car on slopes, hills, kerbs, platforms and loose bodies. */
 #include "proving.h"
+#include "support/effort.h"
 
 static kerf_id park_on_slope(kerf_world *world, double angle, double heading, car_plan plan) {
     kerf_body_def slope = fixed_at(box_shape(2000, 2, 2000), 0, 0, 0);
@@ -223,7 +224,7 @@ static double rough_height(double x, double z) { return 0.3 * sin(x) * sin(1.3 *
 TEST(thrown_about_on_rough_ground_it_never_gains_energy) {
     random_stream random = {.seed = 5};
     kerf_shape *rough = ground_shape(160, 100, rough_height);
-    for (int trial = 0; trial < 40; trial++) {
+    for (int trial = 0; trial < SAMPLED(40); trial++) {
         uint32_t rate = 30U << trial % 3;
         kerf_world *world = world_at_rate(rate);
         add(world, fixed_at(kerf_shape_retain(rough), 0, 0, 0));

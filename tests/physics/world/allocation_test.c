@@ -9,7 +9,7 @@
 
 static size_t allocations;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker chooses these names */
 void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *block, size_t size);
 void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size), *__wrap_realloc(void *block, size_t size);
 
@@ -28,7 +28,7 @@ void *__wrap_realloc(void *block, size_t size) {
     allocations += size > malloc_usable_size(block);
     return __real_realloc(block, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
 
 /* All of it stays awake, and goes on as it is. */
 static kerf_world *steady_world(void) {

@@ -2,6 +2,7 @@
 #include "base/counts.h"
 #include "support/busy_world.h"
 #include "support/check.h"
+#include "support/effort.h"
 
 #include <fenv.h>
 
@@ -46,12 +47,14 @@ TEST(threads_and_simd_paths_change_no_bit) {
 }
 
 TEST(a_world_restored_at_any_tick_goes_on_the_same) {
+    skip_if_seeking_races();
     for (uint64_t seed = 2; seed < 3; seed++) {
         kerf_world *world = busy_world(seed, SMALL_WALL, (kerf_execution){0}), *copy = restored(world);
         for (int tick = 0; tick < 150; tick++) {
             busy_step(world, seed);
             busy_step(copy, seed);
             assert_int_equal(busy_hash(copy), busy_hash(world));
+            if (tick % ROUNDS_PER_SAMPLE) continue;
             expect_same_save(copy, world);
             kerf_world_destroy(copy);
             copy = restored(world);
@@ -62,6 +65,7 @@ TEST(a_world_restored_at_any_tick_goes_on_the_same) {
 }
 
 TEST(a_save_between_a_cut_and_its_step_holds_the_cut) {
+    skip_if_seeking_races();
     kerf_world *world = busy_world(4, SMALL_WALL, (kerf_execution){0});
     run(world, 60);
     cut_with(world, vec3(0, 1, 0), vec3(1, 0.2, 0));
@@ -74,6 +78,7 @@ TEST(a_save_between_a_cut_and_its_step_holds_the_cut) {
 }
 
 TEST(the_callers_rounding_mode_changes_nothing_and_is_kept) {
+    skip_if_seeking_races();
     kerf_world *world = busy_world(5, SMALL_WALL, (kerf_execution){0}), *copy = restored(world);
     for (int upward = 0; upward < 2; upward++) {
         fesetround(upward ? FE_UPWARD : FE_TONEAREST);

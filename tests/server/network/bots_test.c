@@ -20,6 +20,7 @@ TEST(bots_come_and_go_and_agree_with_the_server_on_what_happened) {
     program bots = program_start(BOTS(running, "--watchers", "20", "--players", "10", "--stay", "1", "--seconds", "600",
                                       "--decoders", "20", "--secret-file", secret));
     await_at_least(&running, "kerf_resumptions_total", 3);
+    await_at_least(&running, "kerf_admissions_total", 45);
     outcome result = program_finish(&bots, SIGINT);
     if (result.status) fail_msg("%s%s", result.out, result.err);
     assert_near(count_of(result, "bots"), 30, 0);
@@ -36,16 +37,19 @@ TEST(bots_come_and_go_and_agree_with_the_server_on_what_happened) {
 
 TEST(bots_report_a_server_that_goes_away) {
     session running = serving(SERVE(scene_of("{}")));
-    program bots = program_start(BOTS(running, "--watchers", "3", "--seconds", "1", "--encoding", "plain"));
+    program bots = program_start(BOTS(running, "--watchers", "3", "--seconds", "600", "--encoding", "plain"));
+    web_await_metric(running.port, "kerf_clients", 3);
     await_at_least(&running, "kerf_requests_total", 6);
     session_stop(&running, SIGTERM);
-    outcome result = program_finish(&bots, 0);
+    outcome result = program_finish(&bots, SIGINT);
     assert_int_equal(result.status, 1);
     assert_near(count_of(result, "lost"), 3, 0);
 
     int deaf = loopback_bind(&running.port);
     assert_contains(program_run(BOTS(running, "--watchers", "1"), 2).err, "connection refused");
     assert_contains(program_run(BOTS(running, "--encoding", "xml"), 2).err, "--encoding");
+    assert_int_equal(listen(deaf, 1), 0);
+    assert_contains(program_run(BOTS(running, "--watchers", "1", "--seconds", "1"), 2).err, "no answer came in time");
     close(deaf);
 }
 

@@ -88,18 +88,24 @@ TEST(metrics_count_what_clients_do) {
     assert_contains(end.err, "\"event\":\"left\"");
 }
 
-TEST(a_full_server_says_so_and_an_unfinished_request_times_out) {
-    session running = serving(SERVE(scene_of("{}"), "--max-connections", "2", "--http-timeout", "1"));
+TEST(a_full_server_says_so) {
+    session running = serving(SERVE(scene_of("{}"), "--max-connections", "2", "--http-timeout", "60"));
     int client = tcp_join(running.port), dawdler = loopback_connect(running.port);
     web_send_text(dawdler, "GET / HTTP/1.1\r\nHost: loc");
     assert_contains(web_get(running.port, "/healthz"), "\"full\":true");
     assert_contains(web_exchange(running.port, HELLO), "limit of connections");
     int web = loopback_connect(running.port);
     assert_contains(web_upgrade(web, "/ws", ""), "HTTP/1.1 503 ");
-    close(web);
+    close(web), close(dawdler), close(client);
+    session_stop(&running, SIGTERM);
+}
+
+TEST(an_unfinished_request_times_out) {
+    session running = serving(SERVE(scene_of("{}"), "--http-timeout", "1"));
+    int dawdler = loopback_connect(running.port);
+    web_send_text(dawdler, "GET / HTTP/1.1\r\nHost: loc");
     assert_string_equal(web_read_all(dawdler), "");
     assert_near(web_metric(running.port, "kerf_dropped_connections_total{reason=\"deadline\"}"), 1, 0);
-    close(client);
     session_stop(&running, SIGTERM);
 }
 
@@ -121,7 +127,8 @@ int main(void) {
         cmocka_unit_test(each_route_answers_and_the_rest_are_refused),
         cmocka_unit_test(a_browsers_post_cannot_pass_as_json_lines),
         cmocka_unit_test(metrics_count_what_clients_do),
-        cmocka_unit_test(a_full_server_says_so_and_an_unfinished_request_times_out),
+        cmocka_unit_test(a_full_server_says_so),
+        cmocka_unit_test(an_unfinished_request_times_out),
         cmocka_unit_test(a_draining_server_is_unwell_and_serves_until_its_clients_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,6 +30,7 @@ TEST(tcp_and_websocket_pass_through_tls_and_metrics_do_not) {
     running.port = port;
     kerf_client_def def = kerf_client_def_default();
     def.port = port;
+    def.connect_timeout = PATIENCE;
     kerf_error error;
     assert_int_not_equal(kerf_client_connect(&def, &running.client, &error), KERF_OK);
     assert_contains(error.message, "token");

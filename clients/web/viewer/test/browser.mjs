@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MILLISECONDS = 120000;
+/* On a busy machine, a tab may take over a minute to compile its shaders. */
+const PATIENCE_MILLISECONDS = 300000;
 /* WebGL is drawn in software, so each pixel counts. */
 export const DESKTOP = { viewport: { width: 600, height: 480 }, deviceScaleFactor: 0.5 };
 export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 0.4, hasTouch: true, isMobile: true };

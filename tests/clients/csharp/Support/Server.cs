@@ -25,7 +25,9 @@ internal sealed class Server : IDisposable
     /// <summary>Once it has its first picture, at a snapshot for each tick unless the options say otherwise.</summary>
     public static KerfClient Join(ServerAddress address, Axes axes = Axes.Server, ClientOptions? options = null)
     {
-        var client = new KerfClient(address, axes, options ?? new() { Subscription = new() { Rate = 60 } });
+        options ??= new() { Subscription = new() { Rate = 60 } };
+        options.ConnectTimeout = options.SilenceTimeout = 60; // so that a busy machine causes no drops
+        var client = new KerfClient(address, axes, options);
         client.Refused += refusal => throw refusal;
         client.PollUntil(() => client.Snapshots > 0);
         return client;

@@ -3,4 +3,4 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-#define __mmask16 simde__mmask16 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define __mmask16 simde__mmask16 // NOLINT(clang-diagnostic-reserved-macro-identifier)

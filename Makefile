@@ -7,7 +7,7 @@ export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 CONFIGURE = cmake -S . -B $(BUILD) -DCMAKE_BUILD_TYPE=Release -DKERF_VIEWER=$(VIEWER) $(CMAKE_FLAGS)
 
-.PHONY: all run install test lint format bench clean
+.PHONY: all run install package test lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -21,6 +21,10 @@ run: all
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)" $(ARGS)
+
+package: all
+	@scripts/install package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 test:
 	@scripts/install test

@@ -6,8 +6,35 @@ set(templates ${CMAKE_CURRENT_LIST_DIR}/package)
 set(made ${PROJECT_BINARY_DIR}/package)
 
 if(TARGET kerf_program)
+    if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+        target_link_options(kerf_program PRIVATE LINKER:-z,relro,-z,now)
+    endif()
     install(TARGETS kerf_program COMPONENT runtime)
-    install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT runtime)
+    install(FILES LICENSE README.md TYPE DOC COMPONENT runtime)
+    install(DIRECTORY docs TYPE DOC OPTIONAL COMPONENT runtime)
+    install(DIRECTORY examples TYPE DOC OPTIONAL USE_SOURCE_PERMISSIONS COMPONENT runtime
+        REGEX "/(node_modules|__pycache__|build|recordings)$" EXCLUDE)
+    get_directory_property(notices DIRECTORY server/http DEFINITION viewer_notices)
+    if(notices)
+        install(FILES ${notices} TYPE DOC RENAME THIRD-PARTY-NOTICES COMPONENT runtime)
+    endif()
+
+    set(KERF_HOST_PROGRAM "" CACHE FILEPATH "In a cross build, a kerf of this version that runs here")
+    if(KERF_HOST_PROGRAM)
+        set(run ${KERF_HOST_PROGRAM})
+    elseif(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+        set(run ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:kerf_program>)
+    else()
+        set(run "")
+        message(WARNING "The man page, completion and scene files will not be installed, since the program prints them. "
+            "Set KERF_HOST_PROGRAM or CMAKE_CROSSCOMPILING_EMULATOR.")
+    endif()
+    if(run)
+        install(CODE "set(KERF_RUN [[${run}]])
+            set(KERF_MANDIR [[${CMAKE_INSTALL_MANDIR}]])
+            set(KERF_DATADIR [[${CMAKE_INSTALL_DATADIR}]])
+            include([[${templates}/printed.cmake]])" COMPONENT runtime)
+    endif()
 endif()
 
 # The way from one installed folder to another, which holds wherever the prefix is moved.
@@ -79,4 +106,8 @@ configure_file(${templates}/kerf-config.cmake.in ${made}/kerf-config.cmake @ONLY
 write_basic_package_version_file(${made}/kerf-config-version.cmake VERSION ${KERF_VERSION} COMPATIBILITY SameMajorVersion)
 install(FILES ${made}/kerf-config.cmake ${made}/kerf-config-version.cmake
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/kerf COMPONENT development)
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT development)
+install(FILES LICENSE TYPE DOC COMPONENT development)
+
+if(PROJECT_IS_TOP_LEVEL AND TARGET kerf_program)
+    include(${CMAKE_CURRENT_LIST_DIR}/debian/packages.cmake)
+endif()

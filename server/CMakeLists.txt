@@ -34,10 +34,12 @@ add_subdirectory(room)
 add_executable(kerf_program
     cli/bots.c
     cli/check.c
+    cli/completion.c
     cli/diff.c
     cli/health.c
     cli/info.c
     cli/main.c
+    cli/manual.c
     cli/options.c
     cli/phases.c
     cli/processors.c

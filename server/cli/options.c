@@ -3,6 +3,7 @@
 #include "base/counts.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "cli/usage.h"
 #include "fleet/fleet.h"
 #include "room/limits.h"
 #include "schema/suggest.h"
@@ -15,6 +16,7 @@
 
 enum { SERVE = 1, RUN = 2, REPLAY = 4, CHECK = 8, SCENES = 16, INFO = 32, DIFF = 64 };
 enum { TOKEN = 256, BOTS = 512, SCHEMA = 1024, HEALTH = 128 };
+enum { READS_VARIABLES = SERVE | TOKEN | BOTS | HEALTH };
 enum { MAX_DEFAULT_THREADS = 8 };
 
 #define MAX_TICK ((uint64_t)KERF_MAX_EXACT_INTEGER)
@@ -35,7 +37,10 @@ static const subcommand subcommands[] = {
     {"diff", DIFF, kerf_cli_diff, "FILE FILE", "Find the first tick, entity and field in which two recordings differ"},
     {"check", CHECK, kerf_cli_check, "SCENE", "Say what is wrong with a scene, if anything"},
     {"scenes", SCENES, kerf_cli_scenes, "[NAME]", "List the built-in scenes, or print one as JSON"},
-    {"schema", SCHEMA, kerf_cli_schema, "[KIND]", "Print the JSON Schema of a scene, or of client or server messages"},
+    {"schema", SCHEMA, kerf_cli_schema, "[KIND]",
+     "Print a JSON Schema, of scenes or messages: scene, client or server"},
+    {"manual", 0, kerf_cli_manual, "", "Print the man page"},
+    {"completion", 0, kerf_cli_completion, "SHELL", "Print the completion for a shell: bash, zsh or fish"},
     {"token", TOKEN, kerf_cli_token, "", "Print a token, signed with KERF_SECRET"},
     {"health", HEALTH, kerf_cli_health, "", "Ask a running server how it is; the status is 1 unless it is well"},
     {"bots", BOTS, kerf_cli_bots, "", "Load a server with many clients, and print a summary"},
@@ -130,6 +135,24 @@ static const flag flags[] = {
     KERF_EACH_LIMIT(LIMIT_FLAG)};
 
 /* ---- Help ---- */
+
+bool kerf_subcommand_usage(size_t command, kerf_usage *usage) {
+    if (command >= KERF_COUNT_OF(subcommands)) return false;
+    const subcommand *row = &subcommands[command];
+    *usage = (kerf_usage){.name = row->name, .value = row->operand, .meaning = row->meaning};
+    return true;
+}
+
+bool kerf_flag_usage(size_t command, size_t index, kerf_usage *usage) {
+    unsigned bit = subcommands[command].bit;
+    for (const flag *row = flags; row < flags + KERF_COUNT_OF(flags); row++) {
+        if (!(row->used_by & bit) || index-- > 0) continue;
+        const char *variable = bit & READS_VARIABLES ? row->variable : NULL;
+        *usage = (kerf_usage){row->name, row->value, row->meaning, variable, row->low, row->high};
+        return true;
+    }
+    return false;
+}
 
 static void print_flags(const subcommand *command) {
     for (const flag *each = flags; each < flags + KERF_COUNT_OF(flags); each++) {
@@ -260,7 +283,7 @@ static kerf_status choose_execution(const subcommand *command, kerf_options *opt
 
 static kerf_status read_arguments(const subcommand *command, char *const *at, char *const *end, kerf_options *options,
                                   kerf_error *error) {
-    if (command->bit & (SERVE | TOKEN | BOTS | HEALTH)) KERF_TRY(read_environment(command, options, error));
+    if (command->bit & READS_VARIABLES) KERF_TRY(read_environment(command, options, error));
     for (bool flags_ended = false; at < end; at++) {
         if (!flags_ended && strcmp(*at, "--") == 0)
             flags_ended = true;

@@ -35,9 +35,11 @@ kerf_status kerf_options_read(int count, char *const *arguments, kerf_options *o
 
 int kerf_cli_bots(const kerf_options *options);
 int kerf_cli_check(const kerf_options *options);
+int kerf_cli_completion(const kerf_options *options);
 int kerf_cli_diff(const kerf_options *options);
 int kerf_cli_health(const kerf_options *options);
 int kerf_cli_info(const kerf_options *options);
+int kerf_cli_manual(const kerf_options *options);
 int kerf_cli_replay(const kerf_options *options);
 int kerf_cli_run(const kerf_options *options);
 int kerf_cli_scenes(const kerf_options *options);

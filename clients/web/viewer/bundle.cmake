@@ -27,6 +27,7 @@ else()
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${viewer}/src/* ${viewer}/../src/*)
+set(viewer_notices ${CMAKE_CURRENT_BINARY_DIR}/viewer/licenses.txt)
 set(served_files ${CMAKE_CURRENT_BINARY_DIR}/viewer/served_files.c)
 add_custom_command(OUTPUT ${served_files}
     COMMAND ${KERF_NODE} ${viewer}/bundle.mjs ${CMAKE_CURRENT_BINARY_DIR}/viewer ${wasm}

@@ -2,7 +2,7 @@
 // usage: node bundle.mjs FOLDER [kerf_predict.wasm]
 import { build } from "esbuild";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -44,6 +44,13 @@ async function bundle(entry, options) {
     return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
+function wasiNotice() {
+    const debians = "/usr/share/doc/wasi-libc/copyright";
+    return existsSync(debians)
+        ? readFileSync(debians, "utf8")
+        : "Under the MIT, BSD and CC0 licences: https://github.com/WebAssembly/wasi-libc/blob/main/LICENSE\n";
+}
+
 /** Of every package that has gone into the script. */
 function licences(inputs) {
     const packages = new Set(inputs.flatMap((input) => input.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
@@ -53,6 +60,7 @@ function licences(inputs) {
         const licence = readdirSync(root).find((file) => /^licen[cs]e/i.test(file));
         return `${name} ${version}\n\n${readFileSync(join(root, licence), "utf8")}`;
     });
+    if (wasm) notices.push(`wasi-libc, of which predict.wasm holds parts\n\n${wasiNotice()}`);
     return [`Kerf\n\n${readFileSync(join(here, "../../../LICENSE"), "utf8")}`, ...notices].join(
         `\n${"-".repeat(80)}\n\n`,
     );

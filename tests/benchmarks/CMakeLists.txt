@@ -1,13 +1,13 @@
-add_executable(kerf_bench growth.c kerf_engine.c load.c main.c manifold_peer.c meshes.c projectiles.c recording.c
-    rollback.c room.c scenes.c server.c steps.c)
+add_executable(kerf_bench growth.c kerf_engine.c load.c main.c manifold_peer.c matches.c meshes.c player.c
+    projectiles.c recording.c rollback.c room.c scenes.c served.c server.c steps.c)
 set_target_properties(kerf_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kerf_bench PRIVATE ..)
 target_compile_definitions(kerf_bench PRIVATE _GNU_SOURCE
     KERF_MANIFOLD_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/manifold.mjs")
-target_link_libraries(kerf_bench PRIVATE kerf_mesh_import kerf_physics_inner kerf_server)
+target_link_libraries(kerf_bench PRIVATE kerf_client kerf_mesh_import kerf_physics_inner kerf_server)
 
 add_dependencies(kerf_bench kerf_program)
-set_source_files_properties(server.c PROPERTIES
+set_source_files_properties(served.c PROPERTIES
     COMPILE_DEFINITIONS "KERF_PROGRAM=\"$<TARGET_FILE:kerf_program>\"")
 
 # Each peer is a library of its own, since it brings its own definitions and instruction sets.
@@ -53,6 +53,7 @@ if(KERF_TESTS)
     add_test(NAME benchmarks.cloth COMMAND kerf_bench --scene drapes --ticks 1 --repeats 1 --simd auto)
     add_test(NAME benchmarks.growth COMMAND kerf_bench --scene growth --bodies 100 --ticks 1)
     add_test(NAME benchmarks.load COMMAND kerf_bench --scene load --ticks 2)
+    add_test(NAME benchmarks.matches COMMAND kerf_bench --scene matches --rooms 1 --seconds 1)
     add_test(NAME benchmarks.recording COMMAND kerf_bench --scene recording --ticks 3)
     add_test(NAME benchmarks.meshes COMMAND kerf_bench --scene meshes --triangles 1000 --repeats 1)
 endif()

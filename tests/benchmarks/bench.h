@@ -23,7 +23,7 @@ extern const bench_scene bench_scenes[10];
 /* NULL or 0 leaves a choice open. */
 typedef struct bench_options {
     const char *scene, *engine, *simd;
-    unsigned threads, ticks, triangles, projectiles, repeats, clients, seconds, bodies;
+    unsigned threads, ticks, triangles, projectiles, repeats, clients, seconds, bodies, rooms;
 } bench_options;
 
 typedef struct bench_tally {
@@ -32,6 +32,7 @@ typedef struct bench_tally {
 
 void bench_steps(const bench_scene *scene, const bench_options *options, bench_tally *tally);
 void bench_server(const bench_options *options, bench_tally *tally);
+void bench_matches(const bench_options *options, bench_tally *tally);
 void bench_projectiles(const bench_options *options, bench_tally *tally);
 void bench_meshes(const bench_options *options, bench_tally *tally);
 void bench_recording(const bench_options *options, bench_tally *tally);
@@ -40,6 +41,11 @@ void bench_growth(const bench_options *options, bench_tally *tally);
 void bench_load(const bench_options *options, bench_tally *tally);
 
 static inline bool bench_chosen(const char *choice, const char *name) { return !choice || strcmp(choice, name) == 0; }
+
+/* The benchmarks write JSON with ' for ". */
+static inline void bench_requote(char *text) {
+    while ((text = strchr(text, '\''))) *text = '"';
+}
 
 static inline double bench_clock_ms(clockid_t clock) {
     struct timespec now;

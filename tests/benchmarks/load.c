@@ -1,5 +1,6 @@
 /* A room under a game's load: 50 cuts a second among 2,000 pieces, with cloth, gunfire, 16 clients and a recording. */
 #include "bench.h"
+#include "blade.h"
 #include "room.h"
 #include "support/meshes.h"
 #include "support/softs.h"
@@ -51,11 +52,9 @@ static kerf_vec3 some_body(const kerf_world *world, random_stream *random) {
     return body.center;
 }
 
-/* With a square blade of a metre, which cuts all that it reaches across. */
 static void send_cut(bench_room *room, random_stream *random, kerf_vec3 at) {
-    kerf_vec3 normal = random_direction(random), side = vec3_scale(vec3_perpendicular(normal), 0.5);
-    kerf_vec3 up = vec3_cross(normal, side), c[4];
-    for (int i = 0; i < 4; i++) c[i] = vec3_add_scaled(vec3_add_scaled(at, side, i % 3 ? 1 : -1), up, i < 2 ? -1 : 1);
+    kerf_vec3 c[4];
+    square_blade(random, at, 1, c);
     bench_room_send(room, "{'type':'cut','push':0.5,'blade':[[%g,%g,%g],[%g,%g,%g],[%g,%g,%g],[%g,%g,%g]]}", c[0].x,
                     c[0].y, c[0].z, c[1].x, c[1].y, c[1].z, c[2].x, c[2].y, c[2].z, c[3].x, c[3].y, c[3].z);
 }

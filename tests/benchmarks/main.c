@@ -8,15 +8,16 @@
 static const char usage[] =
     "usage: kerf_bench [OPTION VALUE]...\n"
     "  --scene NAME    large_pyramid, many_pyramids, joint_grid, rubble, hills, drapes, sheet_4k, sheet_16k,\n"
-    "                  sheet_62k, sheet_250k, projectiles, meshes, server, rollback, recording, growth or load;\n"
-    "                  all by default\n"
+    "                  sheet_62k, sheet_250k, projectiles, meshes, server, matches, rollback, recording, growth\n"
+    "                  or load; all by default\n"
     "  --engine NAME   kerf, or box3d, jolt, bullet or manifold where they were found; all by default\n"
     "  --simd PATH     Kerf's: auto, scalar, sse2, avx2, avx512 or neon; each that is available by default\n"
     "  --threads N     1 and 2 by default\n"
     "  --ticks N       in place of the scene's own number\n"
     "  --triangles N   of the mesh; 1000, 10000 and 100000 by default\n"
     "  --clients N     that watch the server; 500 by default\n"
-    "  --seconds N     for which they do; 20 by default, and 600 for a soak\n"
+    "  --rooms N       of `matches`, with 16 players in each; 8 by default\n"
+    "  --seconds N     for which either is measured; 20 by default, and 600 for a soak\n"
     "  --projectiles N in flight; 25000, 100000 and 400000 by default\n"
     "  --bodies N      the most that `growth` has; 100000 by default\n"
     "  --repeats N     of each run, of which the fastest counts; 1 by default\n";
@@ -41,6 +42,7 @@ static bool read_option(const char *name, const char *value, bench_options *opti
     if (strcmp(name, "--ticks") == 0) return read_count(value, 1, 1000000, &options->ticks);
     if (strcmp(name, "--triangles") == 0) return read_count(value, 100, KERF_MAX_TRIANGLES, &options->triangles);
     if (strcmp(name, "--clients") == 0) return read_count(value, 1, 4000, &options->clients);
+    if (strcmp(name, "--rooms") == 0) return read_count(value, 1, 200, &options->rooms);
     if (strcmp(name, "--seconds") == 0) return read_count(value, 1, 86400, &options->seconds);
     if (strcmp(name, "--projectiles") == 0) return read_count(value, 1000, KERF_MAX_PROJECTILES, &options->projectiles);
     if (strcmp(name, "--bodies") == 0) return read_count(value, 100, KERF_MAX_BODIES / 2, &options->bodies);
@@ -48,7 +50,7 @@ static bool read_option(const char *name, const char *value, bench_options *opti
 }
 
 int main(int argc, char **argv) {
-    bench_options options = {.repeats = 1, .clients = 500, .seconds = 20, .bodies = 100000};
+    bench_options options = {.repeats = 1, .clients = 500, .seconds = 20, .bodies = 100000, .rooms = 8};
     for (int i = 1; i < argc; i += 2) {
         if (strcmp(argv[i], "--help") == 0) return fputs(usage, stdout) < 0;
         if (i + 1 < argc && read_option(argv[i], argv[i + 1], &options)) continue;
@@ -66,6 +68,7 @@ int main(int argc, char **argv) {
         (bench_chosen(options.engine, bench_kerf.name) || bench_chosen(options.engine, "jolt")))
         bench_projectiles(&options, &tally);
     bool own = bench_chosen(options.engine, bench_kerf.name);
+    if (own && bench_chosen(options.scene, "matches")) bench_matches(&options, &tally);
     if (own && bench_chosen(options.scene, "rollback")) bench_rollback(&options, &tally);
     if (own && bench_chosen(options.scene, "recording")) bench_recording(&options, &tally);
     if (own && bench_chosen(options.scene, "growth")) bench_growth(&options, &tally);

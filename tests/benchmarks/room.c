@@ -8,14 +8,10 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-static void requote(char *text) {
-    for (char *quote; (quote = strchr(text, '\''));) *quote = '"';
-}
-
 bench_room *bench_room_open(const char *scene, uint32_t threads) {
     bench_room *room = KERF_NEW(bench_room, 1);
     char *text = kerf_duplicate_text(scene);
-    requote(text);
+    bench_requote(text);
     kerf_error error;
     kerf_status status =
         kerf_stage_read(&room->stage, text, strlen(text), (kerf_execution){.threads = threads}, &error);
@@ -26,7 +22,7 @@ bench_room *bench_room_open(const char *scene, uint32_t threads) {
 }
 
 static void tell(kerf_session *client, char *line) {
-    requote(line);
+    bench_requote(line);
     kerf_session_receive(client, line, strlen(line));
     kerf_session_receive(client, "\n", 1);
 }

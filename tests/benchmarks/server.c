@@ -1,22 +1,16 @@
 /* A real server and its bots, as two processes on loopback. The figures come from the server's own metrics. */
 #include "base/memory.h"
 #include "bench.h"
+#include "served.h"
 #include "support/random.h"
 
-#include <arpa/inet.h>
-#include <fcntl.h>
 #include <math.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIDE = 10, BODIES = SIDE * SIDE * SIDE, PAGE_BYTES = 16384, MEMORY_PARTS = 5 };
+enum { SIDE = 10, BODIES = SIDE * SIDE * SIDE, MEMORY_PARTS = 5 };
 #define MEAN_STAY "20" /* seconds */
-#define DECODERS                                                                                                       \
-    "25" /* if all the bots unpacked every body, they would leave a small machine no core for the server               \
-          */
+/* If all the bots unpacked every body, they would leave a small machine no core for the server. */
+#define DECODERS "25"
 
 /* ---- The scene: boxes that tumble and bounce in a closed hall, with no gravity or friction to bring them to rest ----
  */
@@ -44,82 +38,6 @@ static void write_scene(FILE *file) {
                 spin.z);
     }
     fprintf(file, "]}");
-}
-
-/* ---- The processes ---- */
-
-typedef struct child {
-    pid_t id;
-    FILE *out;
-} child;
-
-static child start(const char *const *command) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return (child){0};
-    pid_t id = fork();
-    if (id == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        for (char **from = environ, **to = environ; (*to = *from); from++) to += strncmp(*from, "KERF_", 5) != 0;
-        if (dup2(ends[1], STDOUT_FILENO) >= 0) execv(KERF_PROGRAM, (char *const *)command);
-        _exit(127);
-    }
-    close(ends[1]);
-    return (child){id, fdopen(ends[0], "r")};
-}
-
-/* Returns whether it exited with 0. `line` gets what it had left to say. */
-static bool stop(child running, char line[PAGE_BYTES]) {
-    if (running.id <= 0) return false;
-    kill(running.id, SIGTERM);
-    line[fread(line, 1, PAGE_BYTES - 1, running.out)] = '\0';
-    fclose(running.out);
-    int status = -1;
-    waitpid(running.id, &status, 0);
-    return status == 0;
-}
-
-static void rest(double seconds) {
-    nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))}, NULL);
-}
-
-/* ---- The metrics ---- */
-
-typedef struct reading {
-    double seconds;
-    char page[PAGE_BYTES];
-} reading;
-
-static void take_reading(uint16_t port, reading *into) {
-    static const char request[] = "GET /metrics HTTP/1.0\r\n\r\n";
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ssize_t size = 0;
-    if (connection >= 0 && connect(connection, (struct sockaddr *)&address, sizeof address) == 0 &&
-        send(connection, request, sizeof request - 1, MSG_NOSIGNAL) > 0)
-        size = recv(connection, into->page, PAGE_BYTES - 1, MSG_WAITALL);
-    into->page[size > 0 ? size : 0] = '\0';
-    into->seconds = bench_now_ms() / 1e3;
-    if (connection >= 0) close(connection);
-}
-
-static double number_after(const char *text, const char *opening) {
-    const char *found = strstr(text, opening);
-    return found ? strtod(found + strlen(opening), NULL) : (double)NAN;
-}
-
-#define VALUE(from, name) number_after((from)->page, "\nkerf_" name " ")
-#define RATE(from, to, name) ((VALUE(to, name) - VALUE(from, name)) / ((to)->seconds - (from)->seconds))
-
-/* The bound, in milliseconds, of the bucket that holds the quantile of what was counted between two readings. */
-static double quantile(const reading *from, const reading *to, const char *name, double share) {
-    char opening[96];
-    snprintf(opening, sizeof opening, "\nkerf_%s_count ", name);
-    double wanted = share * (number_after(to->page, opening) - number_after(from->page, opening));
-    size_t length = (size_t)snprintf(opening, sizeof opening, "\nkerf_%s_bucket{le=\"", name);
-    const char *before = strstr(from->page, opening), *after = strstr(to->page, opening);
-    for (; before && after; before = strstr(before + 1, opening), after = strstr(after + 1, opening))
-        if (number_after(after, "} ") - number_after(before, "} ") >= wanted) return 1e3 * strtod(after + length, NULL);
-    return NAN;
 }
 
 /* ---- The run ---- */
@@ -175,11 +93,11 @@ static bool measure(uint16_t port, const bench_options *options) {
         rest(settling);
         take_reading(port, &found->idle[i]);
     }
-    child bots = start((const char *[]){"kerf", "bots", "--port", port_text, "--watchers", clients, "--stay", MEAN_STAY,
+    child bots = child_start((const char *[]){"kerf", "bots", "--port", port_text, "--watchers", clients, "--stay", MEAN_STAY,
                                         "--decoders", DECODERS, "--seconds", "1000000", NULL});
     rest(settling);
     soak(port, options->seconds, found);
-    bool sound = stop(bots, summary);
+    bool sound = child_stop(bots, summary);
     if (summary[0]) report(found, summary);
     free(found);
     return sound;
@@ -193,10 +111,10 @@ void bench_server(const bench_options *options, bench_tally *tally) {
     if (file) fclose(file);
     snprintf(threads, sizeof threads, "%u", options->threads ? options->threads : 1);
     fflush(stdout);
-    child server = start(
+    child server = child_start(
         (const char *[]){"kerf", "serve", path, "--port", "0", "--threads", threads, "--log-level", "warning", NULL});
-    bool listening = server.out && fgets(line, sizeof line, server.out) && strchr(line, ':');
+    uint16_t port = child_port(server);
     unlink(path);
-    bool measured = listening && measure((uint16_t)number_after(line, ":"), options);
-    ++*(stop(server, line) && measured ? &tally->measured : &tally->failed);
+    bool measured = port && measure(port, options);
+    ++*(child_stop(server, line) && measured ? &tally->measured : &tally->failed);
 }

@@ -11,8 +11,9 @@
 
 #define PARENT_SLACK 1e-6 /* of its size, by which a piece may reach past it */
 
-enum { MAX_PARENT_TRIALS = 1 << 20 };                /* in one update */
-enum { MOST_PREPARED = 4096, WORK_OF_A_SHAPE = 16 }; /* in triangles */
+enum { MAX_PARENT_TRIALS = 1 << 20 }; /* in one update */
+/* Work is counted in packed triangles. A plain message takes about as long for so many bytes. */
+enum { WORK_OF_A_SHAPE = 16, PLAIN_BYTES_OF_A_TRIANGLE = 48 };
 
 static kerf_asset *use(kerf_shelf *shelf, const void *identity, size_t size, bool *fresh) {
     uint64_t key = kerf_digest_of(identity, size).low | 1;
@@ -212,11 +213,12 @@ const kerf_bytes *kerf_asset_message(kerf_assets *assets, kerf_asset *asset, ker
     return message;
 }
 
-bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_format format) {
-    if (shape->stored || shape->messages[KERF_FORM_PACKED][format].count) return true;
-    if (assets->prepared >= MOST_PREPARED) return false;
-    kerf_asset_message(assets, shape, KERF_FORM_PACKED, format);
-    assets->prepared += WORK_OF_A_SHAPE + shape->mesh.triangles.count;
+bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_asset_form form, kerf_format format) {
+    if (shape->stored || shape->messages[form][format].count) return true;
+    if (assets->allowance <= 0) return false;
+    size_t bytes = kerf_asset_message(assets, shape, form, format)->count;
+    size_t work = form == KERF_FORM_PLAIN ? bytes / PLAIN_BYTES_OF_A_TRIANGLE : shape->mesh.triangles.count;
+    assets->allowance -= WORK_OF_A_SHAPE + (int64_t)work;
     return true;
 }
 
@@ -231,14 +233,27 @@ static void free_asset(kerf_asset *asset) {
     free(asset);
 }
 
-void kerf_assets_rest(kerf_assets *assets, uint64_t serial) {
+static void free_plain_messages(kerf_asset *shape) {
+    for (int format = 0; shape && format < KERF_FORMAT_COUNT; format++)
+        kerf_array_free(shape->messages[KERF_FORM_PLAIN][format]);
+}
+
+static void free_bulk(kerf_assets *assets) {
     for (size_t i = 0; i < assets->written.count; i++) {
         kerf_asset *asset = assets->written.items[i];
         kerf_packed_mesh_free(&asset->mesh);
-        for (int format = 0; format < KERF_FORMAT_COUNT; format++)
-            kerf_array_free(asset->messages[KERF_FORM_PLAIN][format]);
+        if (assets->hoards)
+            kerf_array_push(assets->hoarded, asset->id);
+        else
+            free_plain_messages(asset);
     }
-    assets->written.count = assets->prepared = 0;
+    assets->written.count = 0;
+    while (!assets->hoards && assets->hoarded.count)
+        free_plain_messages(kerf_id_map_get(&assets->shapes.by_id, assets->hoarded.items[--assets->hoarded.count]));
+}
+
+void kerf_assets_rest(kerf_assets *assets, uint64_t serial) {
+    free_bulk(assets);
     kerf_asset_list *retired = &assets->retired;
     size_t old = 0;
     for (; old < retired->count && retired->items[old]->released <= serial; old++) {
@@ -265,5 +280,6 @@ void kerf_assets_free(kerf_assets *assets) {
     kerf_array_free(assets->released);
     kerf_array_free(assets->retired);
     kerf_array_free(assets->written);
+    kerf_array_free(assets->hoarded);
     kerf_array_free(assets->scratch);
 }

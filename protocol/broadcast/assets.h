@@ -5,6 +5,7 @@
 #include "broadcast/journal.h"
 #include "broadcast/stored.h"
 #include "packed/id_map.h"
+#include "packed/snapshot_data.h"
 #include "scene/lookup.h"
 #include "wire/value.h"
 
@@ -43,7 +44,9 @@ typedef struct kerf_assets {
     kerf_asset_list fresh, released; /* in this update */
     kerf_asset_list retired;         /* out of use, but perhaps still a parent; oldest first */
     kerf_asset_list written;         /* since the last rest */
-    size_t prepared;                 /* the work of kerf_asset_prepare since then */
+    kerf_ids hoarded;                /* shapes whose plain messages have outlived a rest */
+    bool hoards;                     /* its owner sets this while they must */
+    int64_t allowance;               /* and this: the triangles that kerf_asset_prepare may still pack */
     kerf_bytes scratch;
 } kerf_assets;
 
@@ -52,8 +55,8 @@ kerf_asset *kerf_use_material(kerf_assets *assets, const kerf_material *material
 kerf_asset *kerf_use_shape(kerf_assets *assets, const kerf_shape *shape, const kerf_asset *material);
 /* A stored material's `material` has only its `appearance`. */
 kerf_asset *kerf_use_stored(kerf_assets *assets, kerf_stored *stored);
-/* Makes a shape's packed message, unless a round's work for that is used up. Returns whether it is there. */
-bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_format format);
+/* Makes a shape's whole message, plain or packed, unless the allowance is used up. Returns whether it is there. */
+bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_asset_form form, kerf_format format);
 /* NULL is allowed. */
 void kerf_release_asset(kerf_assets *assets, kerf_asset *asset, uint64_t serial);
 /* At the end of an update: finds the new shapes' parents, and retires what is out of use. */

@@ -37,15 +37,20 @@ static void release_assets(kerf_catalog *catalog, const kerf_listed *listed) {
     kerf_release_asset(&catalog->assets, listed->material, catalog->journal.serial);
 }
 
+static void set_shape(kerf_listed *listed, kerf_asset *shape) {
+    listed->shape = shape;
+    listed->world_shape = shape ? shape->shape : NULL;
+    if (shape) listed->bounds = kerf_asset_bounds(shape);
+}
+
 static void place(kerf_catalog *catalog, kerf_listed *listed) {
     const kerf_entity *entity = &listed->entity;
     kerf_bounds bounds = bounds_around(entity->particle_count ? entity->particles[0] : entity->position, VEC3_ZERO);
     double size;
     if (entity->kind == KERF_ENTITY_BODY) {
         mat3 rotation = mat3_from_quat(entity->rotation);
-        kerf_bounds own = kerf_asset_bounds(listed->shape);
-        bounds = bounds_placed(own, &rotation, entity->position);
-        size = 2 * vec3_length(bounds_half(own));
+        bounds = bounds_placed(listed->bounds, &rotation, entity->position);
+        size = 2 * vec3_length(bounds_half(listed->bounds));
     } else if (entity->kind == KERF_ENTITY_SOFT_BODY) {
         for (size_t i = 1; i < entity->particle_count; i++) bounds = bounds_with(bounds, entity->particles[i]);
         size = vec3_distance(bounds.low, bounds.high);
@@ -68,9 +73,9 @@ static uint64_t equipment_digest(const kerf_shown_body *body) {
     return hash;
 }
 
-static bool has_pose(const kerf_entity *entity, const kerf_body_state *body) {
-    return vec3_is_zero(vec3_sub(body->position, entity->position)) && body->rotation.w == entity->rotation.w &&
-           vec3_is_zero(vec3_sub(quat_vector(body->rotation), quat_vector(entity->rotation)));
+static bool has_pose(const kerf_entity *entity, kerf_pose pose) {
+    return vec3_is_zero(vec3_sub(pose.position, entity->position)) && pose.rotation.w == entity->rotation.w &&
+           vec3_is_zero(vec3_sub(quat_vector(pose.rotation), quat_vector(entity->rotation)));
 }
 
 void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body) {
@@ -78,18 +83,29 @@ void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body) {
     kerf_listed *listed = see(catalog, state->id, KERF_ENTITY_BODY);
     kerf_entity *entity = &listed->entity;
     uint64_t equipment = equipment_digest(body);
-    if (!listed->tile || listed->shape->shape != state->shape || listed->motion != state->motion) {
+    if (!listed->tile || listed->world_shape != state->shape || listed->motion != state->motion) {
         release_assets(catalog, listed);
         listed->motion = state->motion;
         listed->material = kerf_use_material(&catalog->assets, &state->material);
-        listed->shape = kerf_use_shape(&catalog->assets, state->shape, listed->material);
+        set_shape(listed, kerf_use_shape(&catalog->assets, state->shape, listed->material));
         kerf_describe_body(listed, body, catalog->journal.serial);
-    } else if (has_pose(entity, state) && equipment == listed->equipment) {
+    } else if (has_pose(entity, (kerf_pose){state->position, state->rotation}) && equipment == listed->equipment) {
         return;
     }
     kerf_entity moved = kerf_shown_entity(body);
     kerf_listed_move(listed, &moved);
     listed->equipment = equipment;
+    place(catalog, listed);
+}
+
+void kerf_catalog_move_body(kerf_catalog *catalog, kerf_listed *listed, kerf_pose pose, kerf_vec3 velocity) {
+    kerf_entity *entity = &listed->entity;
+    listed->seen = catalog->journal.serial;
+    catalog->put[KERF_ENTITY_BODY]++;
+    if (has_pose(entity, pose)) return;
+    entity->position = pose.position;
+    entity->rotation = pose.rotation;
+    entity->velocity = velocity;
     place(catalog, listed);
 }
 
@@ -140,7 +156,7 @@ static void copy_description(kerf_catalog *catalog, kerf_listed *listed, const k
     kerf_arena arena = {0};
     kerf_value description = kerf_unpack(&model->description.encoded[KERF_FORMAT_MSGPACK], &arena);
     release_assets(catalog, listed);
-    listed->shape = model->shape ? kerf_use_stored(&catalog->assets, model->shape->stored) : NULL;
+    set_shape(listed, model->shape ? kerf_use_stored(&catalog->assets, model->shape->stored) : NULL);
     listed->material = model->material ? kerf_use_stored(&catalog->assets, model->material->stored) : NULL;
     kerf_describe_as(listed, &description, catalog->journal.serial);
     if (model->entity.kind == KERF_ENTITY_PROJECTILE) {

@@ -37,6 +37,8 @@ typedef struct kerf_catalog {
 void kerf_catalog_begin(kerf_catalog *catalog, kerf_moment now);
 /* In any order, and each at most once in an update. They copy what they keep. An id keeps its kind. */
 void kerf_catalog_put_body(kerf_catalog *catalog, const kerf_shown_body *body);
+/* The same, for one of its `entities` that has no equipment, and keeps its shape and motion. */
+void kerf_catalog_move_body(kerf_catalog *catalog, kerf_listed *listed, kerf_pose pose, kerf_vec3 velocity);
 /* Returns room for its particles, which the caller fills in and hands to kerf_catalog_move_soft_body; or NULL if its
  * `revision` and `moved_tick` are as before. */
 kerf_vec3 *kerf_catalog_put_soft_body(kerf_catalog *catalog, const kerf_soft_body_state *body);

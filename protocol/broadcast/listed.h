@@ -19,9 +19,12 @@ typedef struct kerf_listed {
     struct kerf_tile *tile;
     uint64_t placed; /* the serial at which it came there */
 
+    const kerf_shape *world_shape; /* these two are a catalog's copies from `shape`, which a move then needn't read */
+    kerf_bounds bounds;
+    kerf_motion motion;
+
     kerf_description description; /* a projectile's has only the serial */
     kerf_asset *shape, *material; /* or NULL */
-    kerf_motion motion;
     uint32_t soft_revision;
     uint64_t moved_tick; /* of a soft body */
     uint64_t equipment;  /* a digest of its character and wheels */

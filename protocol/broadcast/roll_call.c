@@ -2,6 +2,8 @@
 
 #include "character/characters.h"
 
+enum { AHEAD = 8 };
+
 kerf_shown_body kerf_show_body(const kerf_world *world, uint32_t slot, kerf_arena *arena) {
     const kerf_body *body = &world->dynamics.bodies.items[slot];
     kerf_shown_body shown = {.layers = body->layers, .collides_with = body->collides_with};
@@ -61,10 +63,40 @@ static void follow_news(kerf_roll_call *roll, const kerf_world *world, kerf_cata
     }
 }
 
+static bool has_only_moved(const kerf_listed *listed, const kerf_body *body) {
+    return listed && listed->world_shape == body->shape && listed->motion == body->motion &&
+           !listed->entity.character && !listed->entity.vehicle;
+}
+
+/* The steps since the last call have pushed the catalog out of the cache, so its entries are asked for ahead. */
+static void put_awake_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    const kerf_indices *awake = &world->dynamics.awake;
+    const kerf_body *bodies = world->dynamics.bodies.items;
+    kerf_array_resize(roll->awake, awake->count);
+    kerf_listed **listed = roll->awake.items;
+    for (size_t i = 0; i < awake->count; i++) {
+        if (i + AHEAD < awake->count) kerf_id_map_prefetch(&catalog->entities, roll->slots.items[awake->items[i + AHEAD]].id);
+        listed[i] = kerf_id_map_get(&catalog->entities, roll->slots.items[awake->items[i]].id);
+    }
+    for (size_t i = 0; i < awake->count; i++) {
+        if (i + AHEAD < awake->count && listed[i + AHEAD]) {
+            kerf_prefetch(listed[i + AHEAD], offsetof(kerf_listed, shape));
+            kerf_prefetch(&bodies[awake->items[i + AHEAD]], offsetof(kerf_body, moments));
+        }
+        const kerf_body *body = &bodies[awake->items[i]];
+        kerf_called_slot *called = &roll->slots.items[awake->items[i]];
+        if (called->serial == catalog->journal.serial || called->id != body->id || !has_only_moved(listed[i], body)) {
+            put_body(roll, catalog, world, awake->items[i]);
+            continue;
+        }
+        kerf_catalog_move_body(catalog, listed[i], kerf_body_pose(body), vec3_widen(body->velocity));
+        called->serial = catalog->journal.serial;
+    }
+}
+
 static void put_restless_bodies(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
     follow_news(roll, world, catalog);
-    const kerf_indices *awake = &world->dynamics.awake;
-    for (size_t i = 0; i < awake->count; i++) put_body(roll, catalog, world, awake->items[i]);
+    put_awake_bodies(roll, world, catalog);
     size_t kept = 0;
     for (size_t i = 0; i < roll->equipped.count; i++) {
         uint32_t slot = kerf_directory_slot(&world->directory, roll->equipped.items[i]);
@@ -135,6 +167,7 @@ void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_cat
 void kerf_roll_call_free(kerf_roll_call *roll) {
     kerf_array_free(roll->slots);
     kerf_array_free(roll->equipped);
+    kerf_array_free(roll->awake);
     kerf_array_free(roll->projectiles);
     kerf_arena_free(&roll->scratch);
     *roll = (kerf_roll_call){0};

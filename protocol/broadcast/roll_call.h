@@ -17,6 +17,7 @@ typedef struct kerf_roll_call {
     KERF_ARRAY(kerf_called_slot) slots;
     uint64_t joints;   /* a hash of what changes with them */
     kerf_ids equipped; /* characters and vehicles, which may change in their sleep */
+    KERF_ARRAY(kerf_listed *) awake;
     KERF_ARRAY(kerf_projectile) projectiles;
     kerf_arena scratch;
 } kerf_roll_call;

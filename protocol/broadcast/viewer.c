@@ -84,17 +84,37 @@ static void send_tile(kerf_viewer *viewer, kerf_catalog *catalog, kerf_view *vie
     view->waited = 0;
 }
 
-/* A tile that comes into view may hold hundreds of shapes that no one has needed whole. Their packing is spread out. */
-static bool is_ready(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_view *view, const kerf_plan *plan) {
-    if (!viewer->patient || view->opened || plan->full || viewer->taste.encoding != KERF_ENCODING_PACKED) return true;
-    for (size_t i = 0; i < view->tile->members.count; i++) {
-        kerf_asset *shape = ((const kerf_listed *)view->tile->members.items[i])->shape;
+/* A tile may hold hundreds of shapes that no one has needed whole. Their packing is spread out. */
+static bool prepare_tile(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_tile *tile) {
+    kerf_asset_form form = viewer->taste.encoding == KERF_ENCODING_PACKED ? KERF_FORM_PACKED : KERF_FORM_PLAIN;
+    for (size_t i = 0; i < tile->members.count; i++) {
+        kerf_asset *shape = ((const kerf_listed *)tile->members.items[i])->shape;
         if (shape && !kerf_id_map_find(&viewer->shapes, shape->id) &&
             !kerf_id_map_find(&viewer->shapes, shape->parent) &&
-            !kerf_asset_prepare(&catalog->assets, shape, viewer->taste.format))
+            !kerf_asset_prepare(&catalog->assets, shape, form, viewer->taste.format))
             return false;
     }
     return true;
+}
+
+bool kerf_viewer_prepare(const kerf_viewer *viewer, kerf_catalog *catalog, size_t *entities) {
+    const kerf_tiles *tiles = &catalog->tiles;
+    bool everywhere = kerf_region_is_everywhere(&viewer->region);
+    *entities = everywhere ? tiles->whole.members.count : 0;
+    if (everywhere) return prepare_tile(viewer, catalog, &tiles->whole);
+    for (size_t i = 0; i < tiles->by_number.capacity; i++) {
+        const kerf_tile *tile = tiles->by_number.slots[i].pointer;
+        if (!tile || !kerf_region_reaches(&viewer->region, tile->bounds, kerf_views_have(&viewer->views, tile->number)))
+            continue;
+        if (!prepare_tile(viewer, catalog, tile)) return false;
+        *entities += tile->members.count;
+    }
+    return true;
+}
+
+static bool is_ready(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_view *view, const kerf_plan *plan) {
+    return !viewer->patient || view->opened || plan->full || viewer->taste.encoding != KERF_ENCODING_PACKED ||
+           prepare_tile(viewer, catalog, view->tile);
 }
 
 static void send_chosen(kerf_viewer *viewer, kerf_catalog *catalog, kerf_plan *plan) {

@@ -25,6 +25,10 @@ void *kerf_id_map_get(const kerf_id_map *map, uint64_t id) {
     return slot ? slot->pointer : NULL;
 }
 
+void kerf_id_map_prefetch(const kerf_id_map *map, uint64_t id) {
+    if (map->count) kerf_prefetch(&map->slots[home_of(map, id)], 1);
+}
+
 static void grow(kerf_id_map *map) {
     kerf_id_map old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 8;

@@ -25,6 +25,8 @@ kerf_id_slot *kerf_id_map_find(const kerf_id_map *map, uint64_t id);
 kerf_id_slot *kerf_id_map_add(kerf_id_map *map, uint64_t id);
 /* Its pointer, or NULL. */
 void *kerf_id_map_get(const kerf_id_map *map, uint64_t id);
+/* Asks for the memory that a search for it will soon read. */
+void kerf_id_map_prefetch(const kerf_id_map *map, uint64_t id);
 void kerf_id_map_remove(kerf_id_map *map, uint64_t id);
 /* Leaves it empty. What it points to stays the caller's. */
 void kerf_id_map_free(kerf_id_map *map);

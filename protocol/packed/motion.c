@@ -9,16 +9,6 @@
 
 enum { START_LEVEL = 24, PLACE_ORDER = 10, PACE_ORDER = 5, PART_ORDER = 15, LEVEL_ORDER = 4 };
 
-int64_t kerf_quantize(double value, double steps) {
-    double limit = (double)KERF_MAX_STEPS, raised = real_clamp(value * steps, -limit, limit) + 0.5;
-    int64_t whole = (int64_t)raised; /* cheaper than floor */
-    return whole - ((double)whole > raised);
-}
-
-void kerf_quantize_vec3(kerf_vec3 value, double steps, int64_t out[3]) {
-    for (int i = 0; i < 3; i++) out[i] = kerf_quantize(vec3_at(value, i), steps);
-}
-
 kerf_vec3 kerf_steps_vec3(const int64_t at[3], double steps) {
     return vec3((double)at[0] / steps, (double)at[1] / steps, (double)at[2] / steps);
 }
@@ -26,11 +16,6 @@ kerf_vec3 kerf_steps_vec3(const int64_t at[3], double steps) {
 bool kerf_steps_hold(const int64_t at[3], kerf_vec3 truth, double steps) {
     kerf_vec3 error = vec3_sub(vec3_scale(truth, steps), vec3((double)at[0], (double)at[1], (double)at[2]));
     return vec3_length_squared(error) <= HOLD_STEPS * HOLD_STEPS;
-}
-
-void kerf_bits_bound(kerf_bits *bits, int64_t *values, size_t count, int64_t limit) {
-    for (size_t i = 0; i < count; i++)
-        if (!kerf_bits_expect(bits, values[i] >= -limit && values[i] <= limit)) values[i] = 0;
 }
 
 static int64_t floor_divide(int64_t a, int64_t b) { return a / b - (a % b < 0); }

@@ -23,8 +23,18 @@ typedef struct kerf_packed_rotation {
 } kerf_packed_rotation;
 
 /* Rounds to the nearest step, within what the format holds. */
-int64_t kerf_quantize(double value, double steps);
-void kerf_quantize_vec3(kerf_vec3 value, double steps, int64_t out[3]);
+static inline int64_t kerf_quantize(double value, double steps) {
+    double limit = (double)KERF_MAX_STEPS, raised = real_clamp(value * steps, -limit, limit) + 0.5;
+    int64_t whole = (int64_t)raised; /* cheaper than floor */
+    return whole - ((double)whole > raised);
+}
+
+static inline void kerf_quantize_vec3(kerf_vec3 value, double steps, int64_t out[3]) {
+    out[0] = kerf_quantize(value.x, steps);
+    out[1] = kerf_quantize(value.y, steps);
+    out[2] = kerf_quantize(value.z, steps);
+}
+
 kerf_vec3 kerf_steps_vec3(const int64_t at[3], double steps);
 /* Whether `at` may go on standing for the truth. */
 bool kerf_steps_hold(const int64_t at[3], kerf_vec3 truth, double steps);
@@ -46,6 +56,11 @@ void kerf_code_rotation_step(kerf_bits *bits, kerf_packed_rotation *rotation, ke
 void kerf_rotation_rest(kerf_packed_rotation *rotation);
 
 /* Fails the reader, and zeroes them, unless all are within `limit` of zero. */
-void kerf_bits_bound(kerf_bits *bits, int64_t *values, size_t count, int64_t limit);
+static inline void kerf_bits_bound(kerf_bits *bits, int64_t *values, size_t count, int64_t limit) {
+    bool within = !bits->failed;
+    for (size_t i = 0; i < count; i++) within &= (uint64_t)values[i] + (uint64_t)limit <= 2 * (uint64_t)limit;
+    for (size_t i = 0; !within && i < count; i++)
+        if (!kerf_bits_expect(bits, values[i] >= -limit && values[i] <= limit)) values[i] = 0;
+}
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { AHEAD = 16 }; /* sleepers cost only the wait for their memory */
+enum { AHEAD = 24 }; /* sleepers cost only the wait for their memory */
 
 static void drop(kerf_stream *stream, size_t index) {
     stream->size -= kerf_packed_track_size(stream->tracks.items[index]);
@@ -17,21 +17,34 @@ static void close_gaps(kerf_stream *stream) {
     stream->tracks.count = kept;
 }
 
-/* Merges the entering tracks in. False if one has the id of another. */
-static bool admit(kerf_stream *stream) {
-    kerf_packed_tracks *old = &stream->tracks, *fresh = &stream->entering, merged = stream->spare;
-    if (!fresh->count) return true;
-    bool distinct = true;
-    merged.count = 0;
-    for (size_t i = 0, k = 0; i < old->count || k < fresh->count;) {
-        bool older = k == fresh->count || (i < old->count && old->items[i]->id < fresh->items[k]->id);
-        kerf_packed_track *track = older ? old->items[i++] : fresh->items[k++];
-        distinct &= !merged.count || merged.items[merged.count - 1]->id != track->id;
-        kerf_array_push(merged, track);
+/* How many of the first `count` have an id no higher. Those that enter are mostly the youngest. */
+static size_t count_up_to(kerf_packed_track *const *tracks, size_t count, kerf_id id) {
+    size_t low = count && tracks[count - 1]->id <= id ? count : 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (tracks[middle]->id <= id)
+            low = middle + 1;
+        else
+            count = middle;
     }
-    stream->spare = *old;
-    *old = merged;
-    fresh->count = 0;
+    return low;
+}
+
+/* Merges the entering tracks in, from the last. False if one has the id of another. */
+static bool admit(kerf_stream *stream) {
+    size_t unmoved = stream->tracks.count;
+    bool distinct = true;
+    kerf_array_resize(stream->tracks, unmoved + stream->entering.count);
+    kerf_packed_track **tracks = stream->tracks.items;
+    for (size_t left = stream->entering.count; left; left--) {
+        kerf_packed_track *track = stream->entering.items[left - 1];
+        size_t at = count_up_to(tracks, unmoved, track->id);
+        distinct &= !at || tracks[at - 1]->id != track->id;
+        memmove(tracks + at + left, tracks + at, (unmoved - at) * sizeof *tracks);
+        tracks[at + left - 1] = track;
+        unmoved = at;
+    }
+    stream->entering.count = 0;
     return distinct;
 }
 
@@ -53,6 +66,15 @@ void kerf_stream_write_keyframe(const kerf_stream *stream, kerf_bytes *out) {
     write_whole(&bits, &stream->tracks);
 }
 
+/* Asks for the starts of an entity and a track some way on, and for the rest of a nearer pair that has changed. */
+static inline __attribute__((always_inline)) void look_ahead(const kerf_entity *const *entities, kerf_packed_track *const *tracks) {
+    kerf_prefetch(entities[AHEAD], 1);
+    kerf_prefetch(tracks[AHEAD], 1);
+    size_t nearer = entities[AHEAD / 2]->revision != tracks[AHEAD / 2]->revision ? AHEAD / 2 : 0;
+    kerf_prefetch(entities[nearer], sizeof **entities);
+    kerf_prefetch(tracks[nearer], sizeof **tracks);
+}
+
 /* Sorts the entities into those that stay, move, leave and enter. False if all stay. */
 static bool compare(kerf_stream *stream, const kerf_entity *const *entities, size_t count, double seconds) {
     size_t next = 0;
@@ -60,8 +82,7 @@ static bool compare(kerf_stream *stream, const kerf_entity *const *entities, siz
     stream->goals.count = stream->leaving.count = stream->stopping.count = 0;
     for (size_t i = 0; i < count; i++) {
         const kerf_entity *entity = entities[i];
-        if (i + AHEAD < count) kerf_prefetch(entities[i + AHEAD], 1);
-        if (next + AHEAD < stream->tracks.count) kerf_prefetch(stream->tracks.items[next + AHEAD], 1);
+        if (i + AHEAD < count && next + AHEAD < stream->tracks.count) look_ahead(entities + i, stream->tracks.items + next);
         while (next < stream->tracks.count && stream->tracks.items[next]->id < entity->id)
             kerf_array_push(stream->leaving, next++);
         kerf_packed_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;
@@ -173,7 +194,6 @@ void kerf_stream_free(kerf_stream *stream) {
     for (size_t i = 0; i < stream->tracks.count; i++) kerf_packed_track_free(stream->tracks.items[i]);
     kerf_array_free(stream->tracks);
     kerf_array_free(stream->entering);
-    kerf_array_free(stream->spare);
     kerf_array_free(stream->stopping);
     kerf_array_free(stream->goals);
     kerf_array_free(stream->leaving);

@@ -12,7 +12,7 @@ typedef KERF_ARRAY(kerf_packed_track *) kerf_packed_tracks;
 typedef struct kerf_stream {
     kerf_packed_tracks tracks; /* by rising id */
     size_t size;               /* their bytes in memory */
-    kerf_packed_tracks entering, stopping, spare;
+    kerf_packed_tracks entering, stopping;
     KERF_ARRAY(const kerf_entity *) goals; /* for each track that stays: where it moves, or NULL */
     KERF_ARRAY(size_t) leaving;
 } kerf_stream;

@@ -203,18 +203,22 @@ static void put_bytes(kerf_writer *writer, const kerf_value *value) {
 }
 
 void kerf_put_binary(kerf_writer *writer, const uint8_t *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     if (!is_json(writer)) {
         put_bytes(writer, &(kerf_value){.kind = KERF_VALUE_BINARY, .count = (uint32_t)size, .bytes = bytes});
         return;
     }
     start_value(writer);
     put_byte(writer, '"');
+    size_t start = writer->out->count;
+    kerf_array_resize(*writer->out, start + (size + 2) / 3 * 4);
+    uint8_t *text = writer->out->items + start;
     for (size_t at = 0; at < size; at += 3) {
         uint32_t group = 0;
         for (size_t i = 0; i < 3; i++) group = group << 8 | (at + i < size ? bytes[at + i] : 0U);
-        for (size_t i = 0; i < 4; i++) put_byte(writer, digits[at + i <= size ? group >> (18 - 6 * i) & 63 : 64]);
+        for (size_t i = 0; i < 4; i++) *text++ = (uint8_t)digits[group >> (18 - 6 * i) & 63];
     }
+    for (size_t missing = (3 - size % 3) % 3; missing; missing--) *--text = '=';
     put_byte(writer, '"');
 }
 

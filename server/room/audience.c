@@ -2,6 +2,10 @@
 
 #include "messages/reply.h"
 
+/* The work that a turn may put into shapes and joins that can wait, in packed triangles: about 2 ms for a turn between
+ * ticks, and a quarter of that beside a step. */
+enum { AMPLE_ALLOWANCE = 4096, SCANT_ALLOWANCE = 1024, WORK_OF_LISTING = 4, WORK_OF_DESCRIBING = 2 };
+
 /* The packets of one state, by the digest of what is in them. */
 typedef struct showing {
     kerf_audience *audience;
@@ -88,11 +92,28 @@ static void focus(kerf_subscriber *subscriber, kerf_subject subject) {
     subscriber->viewer.region = kerf_region_of(*wanted, bound);
 }
 
+static void call_roll(showing *show) {
+    if (!show->counted) kerf_subject_feed(show->subject, &show->audience->roll, &show->audience->catalog);
+    show->counted = true;
+}
+
+/* Whether one that has missed snapshots must miss another, since the shapes that it lacks are still being packed. */
+static bool must_wait(showing *show, kerf_subscriber *subscriber) {
+    kerf_viewer *viewer = &subscriber->viewer;
+    size_t entities;
+    bool waits = show->running && viewer->lost && viewer->taste.encoding == KERF_ENCODING_PACKED &&
+                 subscriber->waited + viewer->taste.interval <= KERF_MAX_PACKING_STEPS &&
+                 !kerf_viewer_prepare(viewer, &show->audience->catalog, &entities);
+    subscriber->waited = waits ? subscriber->waited + viewer->taste.interval : 0;
+    viewer->owed |= waits;
+    return waits;
+}
+
 static void send_snapshot(showing *show, kerf_subscriber *subscriber) {
     kerf_audience *audience = show->audience;
-    if (!show->counted) kerf_subject_feed(show->subject, &audience->roll, &audience->catalog);
-    show->counted = true;
+    call_roll(show);
     focus(subscriber, show->subject);
+    if (must_wait(show, subscriber)) return;
     subscriber->viewer.patient = show->running && subscriber->viewer.budget == 0;
     kerf_viewer_plan(&subscriber->viewer, &audience->catalog, &audience->plan);
     subscriber->refocused = subscriber->viewer.owed;
@@ -119,6 +140,76 @@ bool kerf_audience_set_interest(kerf_audience *audience, const kerf_mailbox *mai
     subscriber->refocused = true;
     return true;
 }
+
+/* ---- Work that can wait ---- */
+
+static bool is_owed(const kerf_subscriber *subscriber) { return subscriber->viewer.owed && !subscriber->lagging; }
+
+/* A step takes the work on when there was no time for it since the last one. It also finishes it, with the shapes that
+ * have come meanwhile. */
+void kerf_audience_begin_turn(kerf_audience *audience, bool stepping) {
+    bool owes = false;
+    for (size_t i = 0; i < audience->subscribers.count; i++) owes |= is_owed(&audience->subscribers.items[i]);
+    bool ample = !stepping || (audience->behind ? !audience->helped : owes);
+    audience->helped = !stepping;
+    audience->catalog.assets.allowance = ample ? AMPLE_ALLOWANCE : SCANT_ALLOWANCE;
+    audience->catalog.assets.hoards &= audience->join_waits;
+    audience->join_waited = audience->join_waits ? audience->join_waited + stepping : 0;
+    audience->join_waits = false;
+}
+
+void kerf_audience_end_turn(kerf_audience *audience, kerf_subject subject) {
+    showing show = {.audience = audience, .subject = subject};
+    size_t entities;
+    audience->behind = audience->join_waits;
+    for (size_t i = 0; i < audience->subscribers.count && !audience->behind && !audience->paused; i++) {
+        const kerf_subscriber *subscriber = &audience->subscribers.items[i];
+        if (!is_owed(subscriber)) continue;
+        show.counted = true;
+        audience->behind = !kerf_viewer_prepare(&subscriber->viewer, &audience->catalog, &entities);
+    }
+    end_showing(&show);
+}
+
+/* What is more than any turn allows gets most of an ample one. */
+static bool spend(kerf_audience *audience, size_t work) {
+    int64_t *left = &audience->catalog.assets.allowance;
+    if ((int64_t)work > *left && *left < AMPLE_ALLOWANCE / 2) return false;
+    *left -= (int64_t)work;
+    return true;
+}
+
+static bool prepare_join(showing *show, kerf_mailbox *mailbox, const kerf_subscription *subscription) {
+    kerf_audience *audience = show->audience;
+    kerf_catalog *catalog = &audience->catalog;
+    bool empty = !catalog->entities.count;
+    if (empty && !spend(audience, WORK_OF_LISTING * kerf_body_count(show->subject.world))) return false;
+    if (empty || catalog->now.tick != kerf_subject_tick(show->subject)) call_roll(show);
+    show->counted = true;
+    const kerf_subscriber *known = find(audience, mailbox);
+    kerf_subscriber trial = known ? *known : (kerf_subscriber){.mailbox = mailbox};
+    trial.interest = subscription->interest ? *subscription->interest : (kerf_interest){0};
+    trial.viewer.taste = (kerf_taste){.format = mailbox->format, .encoding = subscription->encoding};
+    focus(&trial, show->subject);
+    catalog->assets.hoards |= subscription->encoding == KERF_ENCODING_PLAIN;
+    size_t entities;
+    return kerf_viewer_prepare(&trial.viewer, catalog, &entities) && spend(audience, WORK_OF_DESCRIBING * entities);
+}
+
+/* They are let in in their order. */
+bool kerf_audience_prepare_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
+                                kerf_subject subject) {
+    if (audience->paused || subject.track) return true;
+    if (audience->join_waits) return false;
+    showing show = {.audience = audience, .subject = subject};
+    bool ready = audience->join_waited >= KERF_MAX_PACKING_STEPS || prepare_join(&show, mailbox, subscription);
+    end_showing(&show);
+    audience->join_waits = !ready;
+    if (ready) audience->join_waited = 0;
+    return ready;
+}
+
+/* ---- Joining, and snapshots out of turn ---- */
 
 void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
                         kerf_subject subject, kerf_outbox *outbox) {

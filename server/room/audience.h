@@ -7,6 +7,8 @@
 
 /* A client that lags still gets this many bytes of events. The rest are only counted. */
 #define KERF_LATE_EVENT_BYTES ((size_t)1 << 20)
+/* Steps for which shapes may keep a full snapshot waiting, in case they are made as fast as they are packed. */
+#define KERF_MAX_PACKING_STEPS 300
 
 typedef struct kerf_subscriber {
     kerf_mailbox *mailbox;
@@ -16,6 +18,7 @@ typedef struct kerf_subscriber {
     bool lagging;   /* whether it has too much unsent to be given another snapshot */
     bool refocused; /* whether its interest has changed since its last snapshot, or it is owed one out of turn */
     size_t late_event_bytes;
+    uint64_t waited; /* steps for which it has been kept from its full snapshot, since it caught up */
 } kerf_subscriber;
 
 /* A zeroed one is empty. With subscribers, it must not move. */
@@ -26,6 +29,12 @@ typedef struct kerf_audience {
     kerf_plan plan;
     bool paused; /* this and the next are as its subscribers were last told */
     double speed;
+
+    /* Packing many shapes would hold up a tick, so it is done in short turns between the ticks. */
+    bool behind;          /* whether the last turn left some of that undone */
+    bool helped;          /* whether there has been such a turn since the last step */
+    bool join_waits;      /* whether a join has been put off in this turn */
+    uint32_t join_waited; /* steps since one was last let in, while others waited */
 } kerf_audience;
 
 /* ---- On the I/O thread, between turns ---- */
@@ -40,6 +49,12 @@ void kerf_audience_free(kerf_audience *audience);
 
 /* The ticks between its snapshots. */
 uint64_t kerf_subscription_interval(const kerf_subscription *subscription, uint32_t tick_rate);
+/* Each turn calls these two, before and after all else. The second packs shapes for the subscribers that wait. */
+void kerf_audience_begin_turn(kerf_audience *audience, bool stepping);
+void kerf_audience_end_turn(kerf_audience *audience, kerf_subject subject);
+/* Works towards a join, as far as this turn allows. Returns whether it may follow now; if not, ask in the next turn. */
+bool kerf_audience_prepare_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
+                                kerf_subject subject);
 /* Adds or changes a subscription, and sends its full snapshot. Its interest is kept within the mailbox's sight. */
 void kerf_audience_join(kerf_audience *audience, kerf_mailbox *mailbox, const kerf_subscription *subscription,
                         kerf_subject subject, kerf_outbox *outbox);

@@ -15,6 +15,7 @@ typedef struct kerf_letter {
     bool holds;                 /* whether its client's next request waits for the reply */
     bool numbered;              /* whether it stands in its seat's ledger */
     bool unrecorded;            /* whether it has opened a room whose recording could not be started */
+    bool put_off;               /* of a `subscribe`: whether it waits for its shapes to be packed */
     struct kerf_letter *repeat; /* the same request, sent again while this one waits; or NULL */
 } kerf_letter;
 

@@ -330,16 +330,25 @@ static void answer_subscribe(kerf_turn *turn, uint32_t tick_rate, kerf_letter *l
     kerf_audience_join(&turn->audience, mailbox, &wanted, kerf_turn_subject(turn), &turn->outbox);
 }
 
-static void answer_questions(kerf_room *room) {
+/* A subscription that has been put off has already waited for the commands before it. */
+static void answer_questions(kerf_room *room, bool commands_due) {
     kerf_turn *turn = &room->turn;
+    size_t kept = 0;
     for (size_t i = 0; i < turn->questions.count; i++) {
         kerf_letter *letter = turn->questions.items[i];
-        if (spec_of(letter)->type == KERF_REQUEST_SUBSCRIBE)
-            answer_subscribe(turn, room->tick_rate, letter);
-        else
+        if (commands_due && !letter->put_off) {
+            turn->questions.items[kept++] = letter;
+        } else if (spec_of(letter)->type != KERF_REQUEST_SUBSCRIBE) {
             reply_from_world(turn, letter);
+        } else if (kerf_audience_prepare_join(&turn->audience, letter->from, &spec_of(letter)->subscribe,
+                                              kerf_turn_subject(turn))) {
+            answer_subscribe(turn, room->tick_rate, letter);
+        } else {
+            letter->put_off = true;
+            turn->questions.items[kept++] = letter;
+        }
     }
-    turn->questions.count = 0;
+    turn->questions.count = kept;
 }
 
 /* Steps that nobody waits for stay in memory a while, and then share a chunk. */
@@ -363,11 +372,13 @@ void kerf_room_run_turn(kerf_room *room) {
                            (kerf_room_clock){turn->paused, turn->speed, room->threads});
     kerf_audience_note_clock(&turn->audience, turn->paused, turn->speed, tick_of(turn), &turn->outbox);
     bool stepping = turn->paused ? tick_of(turn) < turn->goal : turn->tick_due;
+    kerf_audience_begin_turn(&turn->audience, stepping);
     if (stepping && turn->screening) kerf_playhead_step(turn);
     if (stepping && !turn->screening) step(room);
     if (!stepping && turn->paused) kerf_audience_catch_up(&turn->audience, kerf_turn_subject(turn), &turn->outbox);
     answer_steps(turn);
-    if (stepping || !commands_are_due(turn, NULL)) answer_questions(room);
+    answer_questions(room, !stepping && commands_are_due(turn, NULL));
+    kerf_audience_end_turn(&turn->audience, kerf_turn_subject(turn));
     kerf_memoir_sum_up_if_due(&turn->memoir, turn->simulation, stepping);
     commit(turn);
 }

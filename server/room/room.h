@@ -44,6 +44,7 @@ typedef struct kerf_room {
     bool held;    /* it takes no turns */
     double speed;
     kerf_letters inbox;
+    bool pressing; /* whether any of those can't wait for the next tick's turn */
     KERF_ARRAY(kerf_seat *) seats;
     kerf_counters counters;
     kerf_pacer pacer;

@@ -7,6 +7,8 @@
 
 #define WARNING_PAUSE (10 * KERF_SECOND)
 
+enum { MOST_UNREAD = 256, MOST_UNREAD_BYTES = 1024 }; /* letters that wait for a tick's turn, and the size of each */
+
 void kerf_room_start(kerf_room *room, kerf_lobby *lobby, const char *name, kerf_simulation *simulation, bool paused) {
     *room = (kerf_room){.lobby = lobby,
                         .tick_rate = kerf_world_settings(simulation->world).tick_rate,
@@ -77,6 +79,14 @@ kerf_listed_room kerf_room_describe(const kerf_room *room) {
                               .address = agency ? &agency->address : NULL};
 }
 
+/* Players steer in every tick, and a turn to read each of those letters early would only wake a thread. */
+static bool can_wait(const kerf_room *room, const kerf_letter *letter) {
+    const kerf_request_spec *spec = &letter->order.request.spec;
+    return letter->from && letter->order.error.status == KERF_OK && spec->type == KERF_REQUEST_COMMAND &&
+           (spec->command.type == KERF_COMMAND_MOVE || spec->command.type == KERF_COMMAND_DRIVE) &&
+           !spec->command.tick && letter->size <= MOST_UNREAD_BYTES && room->inbox.count < MOST_UNREAD;
+}
+
 void kerf_room_post(kerf_room *room, kerf_letter *letter) {
     kerf_mailbox *from = letter->from;
     if (from) {
@@ -87,6 +97,7 @@ void kerf_room_post(kerf_room *room, kerf_letter *letter) {
         letter->holds = !waits_for_tick && (!read_ahead || from->unanswered >= KERF_MAX_UNANSWERED_QUERIES);
         if (letter->holds) from->held = true;
     }
+    room->pressing |= !can_wait(room, letter);
     kerf_array_push(room->inbox, letter);
     kerf_lobby_stir_room(room);
 }
@@ -121,7 +132,8 @@ bool kerf_room_take_tick(kerf_room *room) {
 }
 
 bool kerf_room_has_work(const kerf_room *room) {
-    if (room->inbox.count) return true;
+    if (room->inbox.count && (room->pressing || room->paused || room->leaving)) return true;
+    if (room->turn.audience.behind) return true;
     return room->paused && !kerf_room_awaits_disk(room) &&
            (room->tick < room->turn.goal || kerf_audience_has_recovered(&room->turn.audience, KERF_CLOGGED_BYTES));
 }
@@ -130,6 +142,7 @@ static void take_inbox(kerf_room *room) {
     kerf_letters empty = room->turn.arrived;
     room->turn.arrived = room->inbox;
     room->inbox = empty;
+    room->pressing = false;
 }
 
 void kerf_room_begin_turn(kerf_room *room, bool tick_due) {

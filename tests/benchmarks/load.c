@@ -1,4 +1,5 @@
-/* A room under a game's load: 50 cuts a second among 2,000 pieces, with cloth, gunfire, 16 clients and a recording. */
+/* A room under a game's load: 50 cuts a second among 2,000 pieces, with cloth, gunfire, 16 clients and a recording.
+ * The clients all join in its first tick, as after a move to another node, and then one is replaced every 2 s. */
 #include "bench.h"
 #include "blade.h"
 #include "room.h"
@@ -6,7 +7,7 @@
 #include "support/softs.h"
 #include "support/strokes.h"
 
-enum { PIECES = 2000, CUTS_A_SECOND = 50, SHOTS_A_SECOND = 80, FLAGS = 4, WARMING_TICKS = 120 };
+enum { PIECES = 2000, CUTS_A_SECOND = 50, SHOTS_A_SECOND = 80, FLAGS = 4, WARMING_TICKS = 120, JOIN_TICKS = 121 };
 
 #define YARD 15.0 /* metres from its middle to each side */
 
@@ -134,7 +135,9 @@ static void print_times(timed_tick *ticks, size_t count) {
 
 /* Sums over a run. */
 typedef struct happenings {
-    double cut, hit, awake, bodies, writing_ms;
+    double cut, hit, awake, bodies, writing_ms, between_ms;
+    double longest_between_ms;
+    unsigned first_joins, later_joins; /* ticks until all of the first had a snapshot, and the most for a later one */
 } happenings;
 
 /* Each run does the same work, so a tick keeps its fastest time: the rest is the machine's doing. */
@@ -146,9 +149,14 @@ static happenings run_room(uint32_t threads, timed_tick *times, unsigned ticks, 
     add_pieces(world, &random);
     add_flags(world);
     run(world, ticks < WARMING_TICKS ? (int)ticks : WARMING_TICKS);
-    bench_room_start(room, BENCH_MAX_CLIENTS);
+    bench_room_start(room, 0);
+    for (size_t i = 0; i < BENCH_MAX_CLIENTS; i++) bench_room_connect(room, i);
     happenings sums = {0};
     for (unsigned tick = 0; tick < ticks; tick++) {
+        unsigned joins = tick / JOIN_TICKS, waited = tick % JOIN_TICKS + 1;
+        if (joins && waited == 1) bench_room_connect(room, joins % BENCH_MAX_CLIENTS);
+        unsigned *longest = joins ? &sums.later_joins : &sums.first_joins;
+        if (bench_room_is_joining(room) && waited > *longest) *longest = waited;
         send_commands(room, &random);
         timed_tick timed = time_tick(room);
         if (times[tick].ms == 0 || timed.ms < times[tick].ms) times[tick] = timed;
@@ -158,6 +166,8 @@ static happenings run_room(uint32_t threads, timed_tick *times, unsigned ticks, 
         sums.bodies += (double)kerf_body_count(world);
     }
     sums.writing_ms = room->writing_ms;
+    sums.between_ms = room->between_ms;
+    sums.longest_between_ms = room->longest_between_ms;
     tally->failed += !bench_room_close(room);
     return sums;
 }
@@ -172,6 +182,9 @@ void bench_load(const bench_options *options, bench_tally *tally) {
     printf("  %.0f bodies, %.0f of them awake; each second, %d blades cut %.0f bodies and %.0f projectiles hit\n",
            sums.bodies / ticks, sums.awake / ticks, CUTS_A_SECOND, 60 * sums.cut / ticks, 60 * sums.hit / ticks);
     print_times(times, ticks);
+    printf("  joins take %u ticks for all at once, and at most %u for one; %.2f ms a tick go into turns between ticks, "
+           "and the longest takes %.2f\n",
+           sums.first_joins, sums.later_joins, sums.between_ms / ticks, sums.longest_between_ms);
     printf("  %.2f ms a tick more to write the recording, off the tick\n", sums.writing_ms / ticks);
     free(times);
     tally->measured++;

@@ -27,17 +27,19 @@ static void tell(kerf_session *client, char *line) {
     kerf_session_receive(client, "\n", 1);
 }
 
+static void serve(kerf_session *client) {
+    for (kerf_session_advance(client); client->slow || kerf_session_has_more(client); kerf_session_advance(client)) {
+        if (!client->slow) continue;
+        kerf_session_do_slow_work(client);
+        kerf_session_finish_slow_work(client);
+    }
+    kerf_mailbox_sent(client->mailbox, &client->mailbox->queue);
+}
+
 /* What the server's loop does between turns. */
 static void serve_clients(bench_room *room) {
-    for (kerf_session *client = room->clients; client < room->clients + room->client_count; client++) {
-        for (kerf_session_advance(client); client->slow || kerf_session_has_more(client);
-             kerf_session_advance(client)) {
-            if (!client->slow) continue;
-            kerf_session_do_slow_work(client);
-            kerf_session_finish_slow_work(client);
-        }
-        kerf_mailbox_sent(client->mailbox, &client->mailbox->queue);
-    }
+    serve(&room->director);
+    for (size_t i = 0; i < room->client_count; i++) serve(&room->clients[i]);
 }
 
 static double take_turn(bench_room *room, bool tick_due) {
@@ -65,15 +67,30 @@ void bench_room_start(bench_room *room, size_t clients) {
     if (!room->keeps_file) unlink(room->path);
     room->lobby.settings = (kerf_lobby_settings){.def = kerf_service_def_default(), .admission.open = true};
     kerf_room_start(&room->room, &room->lobby, KERF_DEFAULT_ROOM, &room->stage.simulation, false);
-    for (; room->client_count < clients; room->client_count++) {
-        kerf_session *client = &room->clients[room->client_count];
-        char line[160] = "{'type':'hello','protocol':1}\n{'type':'subscribe'}";
-        if (room->client_count % 2)
-            snprintf(line + strlen(line) - 1, 80, ",'interest':{'center':[%zu,0,0],'radius':15}}", room->client_count);
-        kerf_session_start(client, &room->lobby);
-        tell(client, line);
-    }
-    take_turn(room, false);
+    kerf_session_start(&room->director, &room->lobby);
+    bench_room_send(room, "{'type':'hello','protocol':1}");
+    for (size_t i = 0; i < clients; i++) bench_room_connect(room, i);
+    do take_turn(room, false);
+    while (bench_room_is_joining(room));
+}
+
+void bench_room_connect(bench_room *room, size_t index) {
+    kerf_session *client = &room->clients[index];
+    if (index < room->client_count)
+        kerf_session_free(client);
+    else
+        room->client_count = index + 1;
+    char line[160] = "{'type':'hello','protocol':1}\n{'type':'subscribe'}";
+    if (index % 2) snprintf(line + strlen(line) - 1, 80, ",'interest':{'center':[%zu,0,0],'radius':15}}", index);
+    kerf_session_start(client, &room->lobby);
+    tell(client, line);
+    serve(client);
+}
+
+bool bench_room_is_joining(const bench_room *room) {
+    for (size_t i = 0; i < room->client_count; i++)
+        if (room->clients[i].mailbox->unanswered) return true;
+    return false;
 }
 
 void bench_room_send(bench_room *room, const char *format, ...) {
@@ -82,17 +99,28 @@ void bench_room_send(bench_room *room, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    tell(room->clients, line);
+    tell(&room->director, line);
 }
 
-double bench_room_tick(bench_room *room) { return take_turn(room, true); }
+double bench_room_tick(bench_room *room) {
+    double took = take_turn(room, true);
+    for (double spent = took; spent < 1e3 / room->room.tick_rate && kerf_room_has_work(&room->room);) {
+        double more = take_turn(room, false);
+        spent += more;
+        room->between_ms += more;
+        room->longest_between_ms = real_max(room->longest_between_ms, more);
+    }
+    return took;
+}
 
 bool bench_room_close(bench_room *room) {
+    while (bench_room_is_joining(room)) bench_room_tick(room);
     bool sound =
         !room->stage.simulation.recording_failed && room->room.turn.audience.subscribers.count == room->client_count;
     for (int status = KERF_OK + 1; status < KERF_STATUS_COUNT; status++)
         sound &= !room->lobby.counters.refusals[status];
     for (size_t i = 0; i < room->client_count; i++) kerf_session_free(&room->clients[i]);
+    kerf_session_free(&room->director);
     kerf_lobby_free(&room->lobby);
     kerf_stage_free(&room->stage);
     free(room);

@@ -26,8 +26,8 @@ typedef struct painter {
     const kerf_part *part;
     const kerf_material *material; /* the part's, or else the body's */
     kerf_mesh model;               /* empty if the part has no source */
-    const kerf_uv *facet_uvs;      /* of a primitive: one for each corner */
-    kerf_vec3 center;
+    const kerf_solid *primitive;   /* that the model is the facets of, or NULL */
+    kerf_vec3 center, high;        /* of the model's bounds; the second only of a primitive's */
     kerf_drawing_model whole;
     bool level;
 } painter;
@@ -55,27 +55,36 @@ static uint32_t copy_vertex(painter *p, const canvas *from, uint32_t vertex, ker
     return from->newest[vertex];
 }
 
-static kerf_uv model_uv(const painter *p, size_t corner) {
-    if (p->facet_uvs) return p->facet_uvs[corner];
-    const double *uv = p->part->source->uvs + 2 * (size_t)p->model.triangles[corner];
-    return (kerf_uv){uv[0], uv[1]};
+/* Of the corners of one of the model's triangles. False if it has none. */
+static bool find_model_uvs(const painter *p, size_t source, kerf_uv uvs[3]) {
+    if (p->primitive) {
+        kerf_facet_uvs(p->primitive, &p->model, p->high, source, uvs);
+        return true;
+    }
+    const double *given = p->part->source->uvs;
+    for (size_t k = 0; given && k < 3; k++) {
+        const double *uv = given + 2 * (size_t)p->model.triangles[3 * source + k];
+        uvs[k] = (kerf_uv){uv[0], uv[1]};
+    }
+    return given != NULL;
 }
 
-static kerf_uv blended_uv(const painter *p, size_t source, kerf_vec3 weights) {
-    kerf_uv a = model_uv(p, 3 * source), b = model_uv(p, 3 * source + 1), c = model_uv(p, 3 * source + 2);
-    return (kerf_uv){vec3_dot(weights, vec3(a.u, b.u, c.u)), vec3_dot(weights, vec3(a.v, b.v, c.v))};
+static kerf_uv blended_uv(const kerf_uv uvs[3], kerf_vec3 weights) {
+    return (kerf_uv){vec3_dot(weights, vec3(uvs[0].u, uvs[1].u, uvs[2].u)),
+                     vec3_dot(weights, vec3(uvs[0].v, uvs[1].v, uvs[2].v))};
 }
 
 /* `projection` gives the UVs unless the model does. */
 static void add_triangle(painter *p, const canvas *from, size_t triangle, const kerf_projection *projection) {
     uint32_t face = from->mesh.faces[triangle], source = face_source(face);
     bool known = face < KERF_FIRST_PATCH && source < p->model.triangle_count;
+    kerf_uv uvs[3] = {{0}};
+    bool mapped = known && find_model_uvs(p, source, uvs);
     for (size_t k = 0; k < 3; k++) {
         uint32_t vertex = from->mesh.triangles[3 * triangle + k];
         kerf_vec3 point = from->mesh.vertices[vertex], weights = vec3(k == 0, k == 1, k == 2);
         if (known && !p->level) weights = kerf_barycentric(mesh_triangle(&p->model, source), point);
-        bool mapped = known && (p->facet_uvs || p->part->source->uvs);
-        kerf_uv uv = mapped ? blended_uv(p, source, weights) : project_uv(projection, point);
+        kerf_uv uv = mapped ? blended_uv(uvs, weights) : project_uv(projection, point);
         uint32_t copy = copy_vertex(p, from, vertex, uv);
         kerf_array_push(p->triangles, copy);
         kerf_array_push(p->barycentrics, weights);
@@ -149,10 +158,10 @@ static void add_caps(painter *p, const canvas *from) {
 static void take_up_source(painter *p, const kerf_source *source) {
     p->model = source ? source->mesh : (kerf_mesh){0};
     p->center = source ? source->center : VEC3_ZERO;
-    p->facet_uvs = NULL;
-    if (!source || !source->primitive) return;
+    p->primitive = source ? source->primitive : NULL;
+    if (!p->primitive) return;
     p->model = kerf_facet_primitive(source->primitive, &p->scratch);
-    p->facet_uvs = kerf_facet_uvs(source->primitive, &p->model, &p->scratch);
+    p->high = kerf_points_bounds(p->model.vertices, p->model.vertex_count).high;
 }
 
 /* About as much as the mesh will take, so that the lists seldom grow. */

@@ -113,20 +113,14 @@ static void wrap_triangle(const kerf_solid *solid, const uint32_t *corners, kerf
     for (size_t k = 0; k < 3; k++) uvs[k] = (kerf_uv){steps[k] / SEGMENTS, height_share(solid, corners[k])};
 }
 
-kerf_uv *kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_arena *arena) {
-    kerf_uv *uvs = KERF_ARENA_NEW(arena, kerf_uv, 3 * (size_t)facets->triangle_count);
-    kerf_vec3 high = kerf_points_bounds(facets->vertices, facets->vertex_count).high;
-    kerf_vec3 to_unit_box = vec3(0.5 / high.x, 0.5 / high.y, 0.5 / high.z);
-    for (size_t i = 0; i < facets->triangle_count; i++) {
-        const uint32_t *corners = facets->triangles + 3 * i;
-        bool end = solid->kind == KERF_SOLID_CYLINDER && corners[0] >= 2 * SEGMENTS;
-        if (solid->kind != KERF_SOLID_BOX && !end) {
-            wrap_triangle(solid, corners, uvs + 3 * i);
-            continue;
-        }
-        kerf_projection side = kerf_box_projection(VEC3_ZERO, triangle_normal(mesh_triangle(facets, i)));
-        for (size_t k = 0; k < 3; k++)
-            uvs[3 * i + k] = project_uv(&side, vec3_mul(facets->vertices[corners[k]], to_unit_box));
+void kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_vec3 high, size_t facet, kerf_uv uvs[3]) {
+    const uint32_t *corners = facets->triangles + 3 * facet;
+    bool end = solid->kind == KERF_SOLID_CYLINDER && corners[0] >= 2 * SEGMENTS;
+    if (solid->kind != KERF_SOLID_BOX && !end) {
+        wrap_triangle(solid, corners, uvs);
+        return;
     }
-    return uvs;
+    kerf_vec3 to_unit_box = vec3(0.5 / high.x, 0.5 / high.y, 0.5 / high.z);
+    kerf_projection side = kerf_box_projection(VEC3_ZERO, triangle_normal(mesh_triangle(facets, facet)));
+    for (size_t k = 0; k < 3; k++) uvs[k] = project_uv(&side, vec3_mul(facets->vertices[corners[k]], to_unit_box));
 }

@@ -11,8 +11,8 @@
 /* The mesh has the primitive's exact volume. */
 kerf_mesh kerf_facet_primitive(const kerf_solid *solid, kerf_arena *arena);
 uint32_t kerf_facet_count(const kerf_solid *solid);
-/* One for each corner of the facets. A box shows the whole texture on each side, and a cylinder on each end; a round
- * side has it once around, and from bottom to top. */
-kerf_uv *kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_arena *arena);
+/* Of one facet's corners; `high` is that of the facets' bounds. A box shows the whole texture on each side, and a
+ * cylinder on each end; a round side has it once around, and from bottom to top. */
+void kerf_facet_uvs(const kerf_solid *solid, const kerf_mesh *facets, kerf_vec3 high, size_t facet, kerf_uv uvs[3]);
 
 #endif

@@ -12,6 +12,7 @@
 #define PARENT_SLACK 1e-6 /* of its size, by which a piece may reach past it */
 
 enum { MAX_PARENT_TRIALS = 1 << 20 }; /* in one update */
+enum { LARGEST_FORESEEN = 4096 };     /* triangles: a piece may be cut again before anyone is sent it */
 /* Work is counted in packed triangles. A plain message takes about as long for so many bytes. */
 enum { WORK_OF_A_SHAPE = 16, PLAIN_BYTES_OF_A_TRIANGLE = 48 };
 
@@ -103,10 +104,10 @@ static bool shares_model(const kerf_shape *parent, const kerf_shape *piece, kerf
 }
 
 /* The smallest that holds it or, as after a union, any other of its model. */
-static void find_parent(const kerf_assets *assets, kerf_asset *piece) {
+static void find_parent(const kerf_asset_list *released, kerf_asset *piece) {
     double least = HUGE_VAL;
-    for (size_t i = 0; i < assets->released.count; i++) {
-        const kerf_asset *other = assets->released.items[i];
+    for (size_t i = 0; i < released->count; i++) {
+        const kerf_asset *other = released->items[i];
         kerf_vec3 shift;
         if (piece->stored && other->stored && other->stored->key == piece->stored->parent) piece->parent = other->id;
         if (!piece->shape || !other->shape || !shares_model(other->shape, piece->shape, &shift)) continue;
@@ -124,7 +125,9 @@ static void find_parent(const kerf_assets *assets, kerf_asset *piece) {
 
 void kerf_assets_settle(kerf_assets *assets, kerf_journal *journal) {
     for (size_t i = 0; i < assets->fresh.count && i * assets->released.count < MAX_PARENT_TRIALS; i++)
-        find_parent(assets, assets->fresh.items[i]);
+        find_parent(&assets->released, assets->fresh.items[i]);
+    while (assets->foreseen.count)
+        kerf_release_asset(assets, assets->foreseen.items[--assets->foreseen.count], journal->serial);
     for (size_t i = 0; i < assets->released.count; i++) {
         kerf_asset *asset = assets->released.items[i];
         if (asset->users) continue;
@@ -142,6 +145,7 @@ static const kerf_packed_mesh *mesh_of(kerf_assets *assets, kerf_asset *asset, c
     if (asset->mesh.triangles.count) return &asset->mesh;
     kerf_painting own = painting ? *painting : kerf_paint(asset->shape, &asset->material);
     asset->mesh = kerf_packed_mesh_of(own.drawing, own.order, asset->frame);
+    asset->triangle_count = asset->mesh.triangles.count;
     if (!painting) kerf_painting_free(&own);
     kerf_array_push(assets->written, asset);
     return &asset->mesh;
@@ -222,6 +226,19 @@ bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_asset_form 
     return true;
 }
 
+void kerf_assets_foresee(kerf_assets *assets, const kerf_shape *shape, const kerf_material *material,
+                         const kerf_asset_list *lost) {
+    kerf_asset *coating = kerf_use_material(assets, material), *piece = kerf_use_shape(assets, shape, coating);
+    kerf_array_push(assets->foreseen, coating);
+    kerf_array_push(assets->foreseen, piece);
+    if (!assets->fresh.count) return;
+    assets->fresh.count = 0;
+    find_parent(lost, piece);
+    const kerf_asset *parent = kerf_id_map_get(&assets->shapes.by_id, piece->parent);
+    for (int format = 0; parent && parent->triangle_count <= LARGEST_FORESEEN && format < KERF_FORMAT_COUNT; format++)
+        if (parent->sent[format]) kerf_asset_message(assets, piece, KERF_FORM_PIECE, (kerf_format)format);
+}
+
 /* ---- Forgetting ---- */
 
 static void free_asset(kerf_asset *asset) {
@@ -280,6 +297,7 @@ void kerf_assets_free(kerf_assets *assets) {
     kerf_array_free(assets->released);
     kerf_array_free(assets->retired);
     kerf_array_free(assets->written);
+    kerf_array_free(assets->foreseen);
     kerf_array_free(assets->hoarded);
     kerf_array_free(assets->scratch);
 }

@@ -26,6 +26,8 @@ typedef struct kerf_asset {
     kerf_material material; /* a shape's caps are drawn by it */
     uint64_t parent;        /* the shape that it was probably cut from, or 0 */
     kerf_mesh_frame frame;
+    size_t triangle_count;        /* once it has been packed */
+    bool sent[KERF_FORMAT_COUNT]; /* whether any viewer has had it packed */
     kerf_packed_mesh mesh; /* until the next rest */
     kerf_bytes messages[KERF_FORM_COUNT][KERF_FORMAT_COUNT];
 } kerf_asset;
@@ -44,6 +46,7 @@ typedef struct kerf_assets {
     kerf_asset_list fresh, released; /* in this update */
     kerf_asset_list retired;         /* out of use, but perhaps still a parent; oldest first */
     kerf_asset_list written;         /* since the last rest */
+    kerf_asset_list foreseen;        /* each is held until the end of the next update */
     kerf_ids hoarded;                /* shapes whose plain messages have outlived a rest */
     bool hoards;                     /* its owner sets this while they must */
     int64_t allowance;               /* and this: the triangles that kerf_asset_prepare may still pack */
@@ -57,6 +60,10 @@ kerf_asset *kerf_use_shape(kerf_assets *assets, const kerf_shape *shape, const k
 kerf_asset *kerf_use_stored(kerf_assets *assets, kerf_stored *stored);
 /* Makes a shape's whole message, plain or packed, unless the allowance is used up. Returns whether it is there. */
 bool kerf_asset_prepare(kerf_assets *assets, kerf_asset *shape, kerf_asset_form form, kerf_format format);
+/* Between updates, for a piece that the next will list: finds its parent among the shapes that have `lost` a body since
+ * the last and, if viewers have that and it is small, makes the piece's message now. */
+void kerf_assets_foresee(kerf_assets *assets, const kerf_shape *shape, const kerf_material *material,
+                         const kerf_asset_list *lost);
 /* NULL is allowed. */
 void kerf_release_asset(kerf_assets *assets, kerf_asset *asset, uint64_t serial);
 /* At the end of an update: finds the new shapes' parents, and retires what is out of use. */

@@ -21,8 +21,8 @@ void kerf_catalog_begin(kerf_catalog *catalog, kerf_moment now) {
 static kerf_listed *see(kerf_catalog *catalog, kerf_id id, kerf_entity_kind kind) {
     kerf_id_slot *slot = kerf_id_map_add(&catalog->entities, id);
     if (!slot->pointer) {
-        kerf_listed *listed = KERF_NEW(kerf_listed, 1);
-        listed->entity = (kerf_entity){.id = id, .kind = kind, .rotation = {0, 0, 0, 1}};
+        kerf_listed *listed = kerf_slab_take(&catalog->slab, sizeof *listed);
+        *listed = (kerf_listed){.entity = {.id = id, .kind = kind, .rotation = {0, 0, 0, 1}}};
         slot->pointer = listed;
         catalog->counts[kind]++;
     }
@@ -195,9 +195,9 @@ void kerf_catalog_put_joint(kerf_catalog *catalog, const kerf_joint_state *joint
 
 /* ---- What is gone ---- */
 
-static void free_listed(kerf_listed *listed) {
+static void free_listed(kerf_catalog *catalog, kerf_listed *listed) {
     kerf_listed_clear(listed);
-    free(listed);
+    kerf_slab_give_back(&catalog->slab, listed);
 }
 
 static void remove_listed(kerf_catalog *catalog, kerf_listed *listed) {
@@ -247,7 +247,7 @@ void kerf_catalog_end(kerf_catalog *catalog, bool all_bodies, bool all_joints) {
     if (all_joints) remove_unseen_joints(catalog);
     kerf_tiles_settle(&catalog->tiles);
     kerf_assets_settle(&catalog->assets, &catalog->journal);
-    for (size_t i = 0; i < catalog->gone.count; i++) free_listed(catalog->gone.items[i]);
+    for (size_t i = 0; i < catalog->gone.count; i++) free_listed(catalog, catalog->gone.items[i]);
     catalog->gone.count = 0;
 }
 
@@ -276,5 +276,6 @@ void kerf_catalog_free(kerf_catalog *catalog) {
     for (size_t i = 0; i < catalog->weapons.count; i++) free(catalog->weapons.items[i]);
     kerf_array_free(catalog->weapons);
     kerf_array_free(catalog->gone);
+    kerf_slab_free(&catalog->slab);
     kerf_array_free(catalog->excerpted);
 }

@@ -27,6 +27,7 @@ typedef struct kerf_catalog {
     uint64_t joints_changed;                                            /* the last such serial */
     KERF_ARRAY(char *) weapons;                                         /* their names, each once */
     KERF_ARRAY(kerf_listed *) gone;
+    kerf_slab slab; /* of the entities */
 
     kerf_id_map lane_users; /* the number of packed viewers with each interval */
     uint64_t last_version;

@@ -158,16 +158,53 @@ void kerf_roll_call_take(kerf_roll_call *roll, const kerf_world *world, kerf_cat
         put_all_bodies(roll, world, catalog);
     else
         put_restless_bodies(roll, world, catalog);
-    roll->news_count = dynamics->news.count;
+    roll->news_count = roll->foreseen_count = dynamics->news.count;
     if (all_joints) put_joints(world, catalog);
     put_others(roll, world, catalog);
     kerf_catalog_end(catalog, all_bodies, all_joints);
+}
+
+/* ---- Between calls ---- */
+
+/* The body in the slot that the news names, or NULL; and in `was` what the last call listed there, or NULL. */
+static const kerf_body *read_news(const kerf_roll_call *roll, const kerf_catalog *catalog, uint64_t number,
+                                  const kerf_listed **was) {
+    const kerf_dynamics *dynamics = &roll->world->dynamics;
+    uint32_t slot = dynamics->news.slots[number % KERF_ROSTER_NEWS] & ~KERF_NEWS_ASLEEP;
+    *was = slot < roll->slots.count ? kerf_id_map_get(&catalog->entities, roll->slots.items[slot].id) : NULL;
+    return slot < dynamics->bodies.count && dynamics->bodies.items[slot].id ? &dynamics->bodies.items[slot] : NULL;
+}
+
+static void list_lost_shapes(kerf_roll_call *roll, const kerf_catalog *catalog) {
+    for (uint64_t n = roll->news_count; n < roll->world->dynamics.news.count; n++) {
+        const kerf_listed *was;
+        const kerf_body *body = read_news(roll, catalog, n, &was);
+        if (was && (!body || body->id != was->entity.id || body->shape != was->world_shape))
+            kerf_array_push(roll->lost, was->shape);
+    }
+}
+
+bool kerf_roll_call_foresee(kerf_roll_call *roll, const kerf_world *world, kerf_catalog *catalog) {
+    uint64_t count = world->dynamics.news.count;
+    if (world != roll->world || count - roll->news_count > KERF_ROSTER_NEWS) return false;
+    bool any = false;
+    roll->lost.count = 0;
+    for (; roll->foreseen_count < count; roll->foreseen_count++) {
+        const kerf_listed *was;
+        const kerf_body *body = read_news(roll, catalog, roll->foreseen_count, &was);
+        if (!body || (was && was->world_shape == body->shape) || !kerf_shape_was_cut(body->shape)) continue;
+        if (!any) list_lost_shapes(roll, catalog);
+        any = true;
+        kerf_assets_foresee(&catalog->assets, body->shape, &body->material, &roll->lost);
+    }
+    return any;
 }
 
 void kerf_roll_call_free(kerf_roll_call *roll) {
     kerf_array_free(roll->slots);
     kerf_array_free(roll->equipped);
     kerf_array_free(roll->awake);
+    kerf_array_free(roll->lost);
     kerf_array_free(roll->projectiles);
     kerf_arena_free(&roll->scratch);
     *roll = (kerf_roll_call){0};

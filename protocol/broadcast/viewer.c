@@ -45,6 +45,7 @@ static void introduce_shape(kerf_viewer *viewer, kerf_catalog *catalog, kerf_ass
         bool piece = parent && parent->number != KERF_FORM_PLAIN &&
                      kerf_id_map_find(&catalog->assets.shapes.by_id, shape->parent);
         form = piece ? KERF_FORM_PIECE : KERF_FORM_PACKED;
+        shape->sent[viewer->taste.format] = true;
     }
     kerf_id_map_add(&viewer->shapes, shape->id)->number = form;
     const kerf_bytes *message = kerf_asset_message(&catalog->assets, shape, form, viewer->taste.format);

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "kerf/drawing.h"
 
 #define KERF_UV_STEPS 16384
@@ -25,6 +26,16 @@ typedef struct kerf_packed_triangle {
     uint32_t source;       /* as kerf_drawing has it */
     int32_t weights[3][2]; /* for each corner, of the source's second and third */
 } kerf_packed_triangle;
+
+/* For a key map, of a vertex, its place or a triangle: each is a few whole words. It is never stored. */
+static inline uint64_t kerf_packed_key(const void *item, size_t size) {
+    uint64_t key = 0, word;
+    for (size_t at = 0; at < size; at += sizeof word) {
+        memcpy(&word, (const char *)item + at, sizeof word);
+        key = kerf_hash_stir(key, word);
+    }
+    return key;
+}
 
 /* Its vertices are distinct, and in the order in which the triangles first use them. A zeroed one is empty. */
 typedef struct kerf_packed_mesh {

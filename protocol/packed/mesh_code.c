@@ -3,11 +3,12 @@
 
 enum { START_LEVEL = 4096 };
 
-static kerf_mesh_coder start_coder(kerf_bits bits, const kerf_packed_mesh *parent) {
+/* `more` is a guess at the vertices that it will add. */
+static kerf_mesh_coder start_coder(kerf_bits bits, const kerf_packed_mesh *parent, size_t more) {
     kerf_mesh_coder c = {.bits = bits, .parent = parent, .place_level = START_LEVEL, .uv_level = START_LEVEL};
     c.before[0].source = c.before[1].source = KERF_SOURCE_CAP;
-    kerf_array_reserve(c.pool, parent->vertices.count + 1);
-    for (size_t i = 0; i < parent->vertices.count; i++) kerf_array_push(c.pool, parent->vertices.items[i]);
+    kerf_array_reserve(c.pool, parent->vertices.count + more + 1);
+    kerf_array_copy(c.pool, parent->vertices);
     return c;
 }
 
@@ -28,24 +29,29 @@ static void list_uses(kerf_mesh_coder *c, kerf_arena *scratch) {
 /* For each triangle, the parent's that equals it, or KERF_NONE. It also finds the vertices that the parent has. */
 static uint32_t *match_parent(kerf_mesh_coder *c, const kerf_packed_mesh *parent, kerf_arena *scratch) {
     const kerf_packed_mesh *mesh = c->mesh;
+    uint32_t *kept = KERF_ARENA_NEW(scratch, uint32_t, mesh->triangles.count);
+    if (!parent->triangles.count) {
+        for (size_t i = 0; i < mesh->vertices.count; i++) c->pooled[i] = KERF_NONE;
+        for (size_t i = 0; i < mesh->triangles.count; i++) kept[i] = KERF_NONE;
+        return kept;
+    }
     kerf_key_map vertices = key_map_make(parent->vertices.count, scratch);
     kerf_key_map triangles = key_map_make(parent->triangles.count, scratch);
     for (uint32_t i = 0; i < parent->vertices.count; i++)
-        *key_map_at(&vertices, kerf_hash_bytes(0, &parent->vertices.items[i], sizeof(kerf_packed_vertex))) = i;
+        *key_map_at(&vertices, kerf_packed_key(&parent->vertices.items[i], sizeof(kerf_packed_vertex))) = i;
     for (uint32_t i = 0; i < parent->triangles.count; i++)
-        *key_map_at(&triangles, kerf_hash_bytes(0, &parent->triangles.items[i], sizeof(kerf_packed_triangle))) = i;
+        *key_map_at(&triangles, kerf_packed_key(&parent->triangles.items[i], sizeof(kerf_packed_triangle))) = i;
 
     for (size_t i = 0; i < mesh->vertices.count; i++) {
         const kerf_packed_vertex *vertex = &mesh->vertices.items[i];
-        uint32_t found = *key_map_at(&vertices, kerf_hash_bytes(0, vertex, sizeof *vertex));
+        uint32_t found = *key_map_at(&vertices, kerf_packed_key(vertex, sizeof *vertex));
         bool same = found != KERF_NONE && memcmp(&parent->vertices.items[found], vertex, sizeof *vertex) == 0;
         c->pooled[i] = same ? found : KERF_NONE;
     }
-    uint32_t *kept = KERF_ARENA_NEW(scratch, uint32_t, mesh->triangles.count);
     for (size_t i = 0, left = parent->triangles.count; i < mesh->triangles.count; i++) {
         kerf_packed_triangle triangle = mesh->triangles.items[i];
         for (size_t k = 0; k < 3; k++) triangle.corners[k] = c->pooled[triangle.corners[k]];
-        uint32_t found = *key_map_at(&triangles, kerf_hash_bytes(0, &triangle, sizeof triangle));
+        uint32_t found = *key_map_at(&triangles, kerf_packed_key(&triangle, sizeof triangle));
         bool same = left && found != KERF_NONE && !memcmp(&parent->triangles.items[found], &triangle, sizeof triangle);
         kept[i] = same ? found : KERF_NONE;
         left -= same;
@@ -57,7 +63,7 @@ void kerf_packed_mesh_write(kerf_bytes *out, const kerf_packed_mesh *mesh, const
     static const kerf_packed_mesh none;
     if (!parent) parent = &none;
     kerf_arena scratch = {0};
-    kerf_mesh_coder c = start_coder(kerf_bits_writer(out), parent);
+    kerf_mesh_coder c = start_coder(kerf_bits_writer(out), parent, mesh->vertices.count);
     c.mesh = mesh;
     c.pooled = KERF_ARENA_NEW(&scratch, uint32_t, mesh->vertices.count);
     c.by_place = key_map_make(mesh->vertices.count, &scratch);
@@ -119,7 +125,7 @@ bool kerf_packed_mesh_read(const void *data, size_t size, const kerf_packed_mesh
                            kerf_packed_mesh *mesh) {
     static const kerf_packed_mesh none;
     if (!parent) parent = &none;
-    kerf_mesh_coder c = start_coder(kerf_bits_reader(data, size), parent);
+    kerf_mesh_coder c = start_coder(kerf_bits_reader(data, size), parent, 0);
     *mesh = none;
     read_triangles(&c, parent, kerf_code_count(&c.bits, 0, 0, max_triangles), mesh);
     if (c.bits.failed)

@@ -20,7 +20,7 @@ static uint32_t add_vertex(kerf_packed_mesh *mesh, kerf_key_map *known, const ke
     kerf_packed_vertex vertex;
     kerf_quantize_vec3(vec3_sub(drawing->vertices[index], frame.origin), steps_of(frame), vertex.at);
     for (size_t k = 0; k < 2; k++) vertex.uv[k] = kerf_quantize(drawing->uvs[2 * index + k], KERF_UV_STEPS);
-    uint32_t *found = key_map_at(known, kerf_hash_bytes(0, &vertex, sizeof vertex));
+    uint32_t *found = key_map_at(known, kerf_packed_key(&vertex, sizeof vertex));
     if (*found == KERF_NONE || memcmp(&mesh->vertices.items[*found], &vertex, sizeof vertex) != 0) {
         *found = (uint32_t)mesh->vertices.count;
         kerf_array_push(mesh->vertices, vertex);
@@ -38,6 +38,7 @@ kerf_packed_mesh kerf_packed_mesh_of(const kerf_drawing *drawing, const uint32_t
     kerf_key_map known = key_map_make(drawing->vertex_count, &scratch);
     uint32_t *renamed = KERF_ARENA_NEW(&scratch, uint32_t, drawing->vertex_count);
     for (size_t i = 0; i < drawing->vertex_count; i++) renamed[i] = KERF_NONE;
+    kerf_array_reserve(mesh.vertices, drawing->vertex_count);
     kerf_array_resize(mesh.triangles, drawing->triangle_count);
     for (size_t i = 0; i < drawing->triangle_count; i++) {
         kerf_packed_triangle *triangle = &mesh.triangles.items[i];

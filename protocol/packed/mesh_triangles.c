@@ -44,7 +44,7 @@ static unsigned choose_corner(kerf_mesh_coder *c, uint32_t corner, uint32_t *ind
     *index = c->pooled[corner];
     if (*index != KERF_NONE) return rank_of(c, *index) < c->recent_count ? CORNER_RECENT : CORNER_INDEX;
     const int64_t *at = c->mesh->vertices.items[corner].at;
-    uint32_t *twin = key_map_at(&c->by_place, kerf_hash_bytes(0, at, 3 * sizeof *at));
+    uint32_t *twin = key_map_at(&c->by_place, kerf_packed_key(at, 3 * sizeof *at));
     c->pooled[corner] = (uint32_t)c->pool.count;
     *index = *twin;
     if (*twin != KERF_NONE && memcmp(c->pool.items[*twin].at, at, 3 * sizeof *at) == 0) return CORNER_TWIN;

@@ -6,7 +6,11 @@ enum { AHEAD = 24 }; /* sleepers cost only the wait for their memory */
 
 static void drop(kerf_stream *stream, size_t index) {
     stream->size -= kerf_packed_track_size(stream->tracks.items[index]);
-    kerf_packed_track_free(stream->tracks.items[index]);
+    kerf_packed_track_clear(stream->tracks.items[index]);
+    if (stream->slab.arena.block)
+        kerf_slab_give_back(&stream->slab, stream->tracks.items[index]);
+    else
+        free(stream->tracks.items[index]);
     stream->tracks.items[index] = NULL;
 }
 
@@ -96,7 +100,8 @@ static bool compare(kerf_stream *stream, const kerf_entity *const *entities, siz
             moves |= !stays;
             next++;
         } else {
-            track = kerf_packed_track_start(entity, seconds);
+            track = kerf_slab_take(&stream->slab, sizeof *track);
+            kerf_packed_track_start(track, entity, seconds);
             stream->size += kerf_packed_track_size(track);
             kerf_array_push(stream->entering, track);
         }
@@ -191,13 +196,13 @@ void kerf_stream_decode(kerf_stream *stream, kerf_bits *bits, size_t max_size, k
 }
 
 void kerf_stream_free(kerf_stream *stream) {
-    for (size_t i = 0; i < stream->tracks.count; i++) kerf_packed_track_free(stream->tracks.items[i]);
+    for (size_t i = 0; i < stream->tracks.count; i++) drop(stream, i);
+    kerf_slab_free(&stream->slab);
     kerf_array_free(stream->tracks);
     kerf_array_free(stream->entering);
     kerf_array_free(stream->stopping);
     kerf_array_free(stream->goals);
     kerf_array_free(stream->leaving);
-    stream->size = 0;
 }
 
 void kerf_changes_free(kerf_changes *changes) {

@@ -4,6 +4,7 @@
 #ifndef KERF_PACKED_STREAM_H
 #define KERF_PACKED_STREAM_H
 
+#include "packed/slab.h"
 #include "packed/track.h"
 
 typedef KERF_ARRAY(kerf_packed_track *) kerf_packed_tracks;
@@ -12,6 +13,7 @@ typedef KERF_ARRAY(kerf_packed_track *) kerf_packed_tracks;
 typedef struct kerf_stream {
     kerf_packed_tracks tracks; /* by rising id */
     size_t size;               /* their bytes in memory */
+    kerf_slab slab; /* an encoder's tracks. A decoder's are on the heap, so that `size` bounds what it holds */
     kerf_packed_tracks entering, stopping;
     KERF_ARRAY(const kerf_entity *) goals; /* for each track that stays: where it moves, or NULL */
     KERF_ARRAY(size_t) leaving;

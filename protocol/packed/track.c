@@ -27,16 +27,13 @@ static void allocate(kerf_packed_track *track) {
     if (track->particle_count) track->particles = KERF_NEW(kerf_packed_particle, track->particle_count);
 }
 
-void kerf_packed_track_free(kerf_packed_track *track) {
-    if (!track) return;
+void kerf_packed_track_clear(kerf_packed_track *track) {
     free(track->wheels);
     free(track->details);
     free(track->particles);
-    free(track);
 }
 
-kerf_packed_track *kerf_packed_track_start(const kerf_entity *entity, double seconds) {
-    kerf_packed_track *track = KERF_NEW(kerf_packed_track, 1);
+void kerf_packed_track_start(kerf_packed_track *track, const kerf_entity *entity, double seconds) {
     *track = (kerf_packed_track){.id = entity->id,
                                  .revision = entity->revision,
                                  .kind = entity->kind,
@@ -58,7 +55,6 @@ kerf_packed_track *kerf_packed_track_start(const kerf_entity *entity, double sec
     if (track->details) kerf_details_of(entity, track->details);
     for (size_t i = 0; i < track->particle_count; i++)
         kerf_quantize_vec3(entity->particles[i], KERF_POSITION_STEPS, track->particles[i].at);
-    return track;
 }
 
 bool kerf_packed_track_fits(const kerf_packed_track *track, const kerf_entity *entity) {

@@ -33,9 +33,9 @@ typedef struct kerf_packed_track {
 } kerf_packed_track;
 
 /* `seconds` are expected to pass in the world before its first step. */
-kerf_packed_track *kerf_packed_track_start(const kerf_entity *entity, double seconds);
-/* NULL is allowed. */
-void kerf_packed_track_free(kerf_packed_track *track);
+void kerf_packed_track_start(kerf_packed_track *track, const kerf_entity *entity, double seconds);
+/* Frees what it points to. */
+void kerf_packed_track_clear(kerf_packed_track *track);
 /* Its bytes in memory. */
 size_t kerf_packed_track_size(const kerf_packed_track *track);
 

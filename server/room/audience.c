@@ -345,5 +345,7 @@ void kerf_audience_show_step(kerf_audience *audience, kerf_subject subject, kerf
         else
             send_snapshot(&show, subscriber);
     }
+    if (!show.counted && show.running && subject.world)
+        show.counted = kerf_roll_call_foresee(&audience->roll, subject.world, &audience->catalog);
     end_showing(&show);
 }

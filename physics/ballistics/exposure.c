@@ -17,6 +17,7 @@ typedef struct sight {
     uint32_t slot;
     kerf_vec3 origin, direction;
     kerf_beam beam; /* its length is below 0 once it is blocked */
+    uint32_t cover; /* the slot of what has blocked it */
 } sight;
 
 /* Hit boxes collide with nothing, and they and their character stand for the same flesh. */
@@ -30,22 +31,32 @@ static void try_cover(void *context, uint32_t slot) {
     sight *s = context;
     const kerf_body *body = &s->world->dynamics.bodies.items[slot];
     kerf_touch touch = {.travel = s->beam.length};
-    if (s->beam.length >= 0 && slot != s->slot && is_cover(s, body) &&
-        kerf_shape_entry(body->shape, pose_unapply(kerf_body_pose(body), s->origin),
-                         quat_unrotate(body->rotation, s->direction), &touch))
-        s->beam.length = -1;
+    if (s->beam.length < 0 || slot == s->slot || !is_cover(s, body) ||
+        !kerf_shape_entry(body->shape, pose_unapply(kerf_body_pose(body), s->origin),
+                          quat_unrotate(body->rotation, s->direction), &touch))
+        return;
+    s->beam.length = -1;
+    s->cover = slot;
 }
 
-double kerf_blast_share(const kerf_world *world, const kerf_charge *charge, kerf_vec3 point, uint32_t slot) {
+/* What has hidden one point mostly hides the next too. So `*cover` is tried before any search, unless it is KERF_NONE. */
+static double share_at(const kerf_world *world, const kerf_charge *charge, kerf_vec3 point, uint32_t slot,
+                       uint32_t *cover) {
     kerf_vec3 way = vec3_sub(point, charge->position);
     double distance = vec3_length(way);
     if (distance >= charge->blast.radius) return 0;
     if (distance < KERF_MIN_SIZE) return 1;
-    sight s = {world, slot, charge->position, vec3_scale(way, 1 / distance), {.length = 0}};
+    sight s = {world, slot, charge->position, vec3_scale(way, 1 / distance), {.length = 0}, *cover};
     /* It stops short, so that a neighbour whose face is flush with the point is no cover. */
     s.beam = beam_of((kerf_bounds){s.origin, s.origin}, s.direction, distance - KERF_MIN_SIZE / 2);
-    kerf_bodies_along(world, &s.beam, try_cover, &s);
+    if (*cover != KERF_NONE) try_cover(&s, *cover);
+    if (s.beam.length >= 0) kerf_bodies_along(world, &s.beam, try_cover, &s);
+    *cover = s.cover;
     return s.beam.length < 0 ? 0 : 1 - distance / charge->blast.radius;
+}
+
+double kerf_blast_share(const kerf_world *world, const kerf_charge *charge, kerf_vec3 point, uint32_t slot) {
+    return share_at(world, charge, point, slot, &(uint32_t){KERF_NONE});
 }
 
 /* ---- The side that a body shows ---- */
@@ -58,6 +69,7 @@ typedef struct survey {
     const kerf_body *body;
     kerf_bounds bounds; /* of all of it that is within reach */
     kerf_vec3 direction;
+    uint32_t cover; /* of the last point that had any */
 
     double area, reached; /* m², and the same times each point's share */
     kerf_vec3 lever;      /* the sum of the points' arms, times what reaches them */
@@ -86,7 +98,7 @@ static void note_hazards(survey *s, uint32_t part) {
 
 static void add_point(survey *s, kerf_vec3 local, uint32_t part, double area) {
     kerf_vec3 point = pose_apply(kerf_body_pose(s->body), local);
-    double share = kerf_blast_share(s->world, s->charge, point, s->slot);
+    double share = share_at(s->world, s->charge, point, s->slot, &s->cover);
     s->area += area;
     if (share == 0) return;
     s->reached += area * share;
@@ -155,7 +167,8 @@ kerf_exposure kerf_expose(const kerf_world *world, const kerf_charge *charge, ui
                 .slot = slot,
                 .body = body,
                 .bounds = {vec3_max(reach.low, shape->bounds.low), vec3_min(reach.high, shape->bounds.high)},
-                .direction = direction_of(shape->bounds, origin)};
+                .direction = direction_of(shape->bounds, origin),
+                .cover = KERF_NONE};
     /* An explosion in a body's very middle pushes it nowhere. */
     bool within = vec3_is_zero(s.direction), whole = bounds_hold(reach, shape->bounds);
     if (!within) sample_bounds(&s, samples);

@@ -114,14 +114,19 @@ void kerf_describe_as(kerf_listed *listed, const kerf_value *description, uint64
     kerf_close(&writer);
 }
 
-void kerf_put_description(kerf_writer *writer, kerf_description *description) {
-    kerf_bytes *encoded = &description->encoded[writer->format];
+const kerf_bytes *kerf_description_in(kerf_description *description, kerf_format format) {
+    kerf_bytes *encoded = &description->encoded[format];
     if (!encoded->count) {
         kerf_arena arena = {0};
         kerf_value value = kerf_unpack(&description->encoded[KERF_FORMAT_MSGPACK], &arena);
-        kerf_writer copy = kerf_writer_start(encoded, writer->format);
+        kerf_writer copy = kerf_writer_start(encoded, format);
         kerf_put_value(&copy, &value);
         kerf_arena_free(&arena);
     }
+    return encoded;
+}
+
+void kerf_put_description(kerf_writer *writer, kerf_description *description) {
+    const kerf_bytes *encoded = kerf_description_in(description, writer->format);
     kerf_put_encoded(writer, encoded->items, encoded->count, 1);
 }

@@ -41,6 +41,8 @@ void kerf_describe_joint(kerf_listed_joint *listed, const kerf_joint_state *join
 /* From a description that names no shape or material. */
 void kerf_describe_as(kerf_listed *listed, const kerf_value *description, uint64_t serial);
 
+/* Encodes it in that format, unless that has been done. */
+const kerf_bytes *kerf_description_in(kerf_description *description, kerf_format format);
 /* Writes it as the next value. */
 void kerf_put_description(kerf_writer *writer, kerf_description *description);
 

@@ -4,6 +4,8 @@
 #define PACKED_ENVELOPE_BYTES 46.0
 #define PLAIN_ENVELOPE_BYTES 80.0
 
+enum { WORK_OF_A_DESCRIPTION = 8 }; /* to put it into JSON, in packed triangles */
+
 static void leave_lanes(const kerf_viewer *viewer, kerf_catalog *catalog) {
     uint64_t interval = viewer->taste.interval;
     if (!interval || viewer->taste.encoding != KERF_ENCODING_PACKED) return;
@@ -89,11 +91,15 @@ static void send_tile(kerf_viewer *viewer, kerf_catalog *catalog, kerf_view *vie
 static bool prepare_tile(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_tile *tile) {
     kerf_asset_form form = viewer->taste.encoding == KERF_ENCODING_PACKED ? KERF_FORM_PACKED : KERF_FORM_PLAIN;
     for (size_t i = 0; i < tile->members.count; i++) {
-        kerf_asset *shape = ((const kerf_listed *)tile->members.items[i])->shape;
-        if (shape && !kerf_id_map_find(&viewer->shapes, shape->id) &&
-            !kerf_id_map_find(&viewer->shapes, shape->parent) &&
-            !kerf_asset_prepare(&catalog->assets, shape, form, viewer->taste.format))
-            return false;
+        kerf_listed *listed = (kerf_listed *)tile->members.items[i];
+        kerf_asset *shape = listed->shape;
+        if (!shape || kerf_id_map_find(&viewer->shapes, shape->id) || kerf_id_map_find(&viewer->shapes, shape->parent))
+            continue;
+        if (!kerf_asset_prepare(&catalog->assets, shape, form, viewer->taste.format)) return false;
+        if (listed->description.encoded[viewer->taste.format].count) continue;
+        if (catalog->assets.allowance <= 0) return false;
+        kerf_description_in(&listed->description, viewer->taste.format);
+        catalog->assets.allowance -= WORK_OF_A_DESCRIPTION;
     }
     return true;
 }

@@ -39,7 +39,8 @@ static void try_cover(void *context, uint32_t slot) {
     s->cover = slot;
 }
 
-/* What has hidden one point mostly hides the next too. So `*cover` is tried before any search, unless it is KERF_NONE. */
+/* What has hidden one point mostly hides the next too. So `*cover` is tried before any search, unless it is KERF_NONE.
+ */
 static double share_at(const kerf_world *world, const kerf_charge *charge, kerf_vec3 point, uint32_t slot,
                        uint32_t *cover) {
     kerf_vec3 way = vec3_sub(point, charge->position);

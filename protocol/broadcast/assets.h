@@ -28,7 +28,7 @@ typedef struct kerf_asset {
     kerf_mesh_frame frame;
     size_t triangle_count;        /* once it has been packed */
     bool sent[KERF_FORMAT_COUNT]; /* whether any viewer has had it packed */
-    kerf_packed_mesh mesh; /* until the next rest */
+    kerf_packed_mesh mesh;        /* until the next rest */
     kerf_bytes messages[KERF_FORM_COUNT][KERF_FORMAT_COUNT];
 } kerf_asset;
 

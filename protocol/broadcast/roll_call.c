@@ -75,7 +75,8 @@ static void put_awake_bodies(kerf_roll_call *roll, const kerf_world *world, kerf
     kerf_array_resize(roll->awake, awake->count);
     kerf_listed **listed = roll->awake.items;
     for (size_t i = 0; i < awake->count; i++) {
-        if (i + AHEAD < awake->count) kerf_id_map_prefetch(&catalog->entities, roll->slots.items[awake->items[i + AHEAD]].id);
+        if (i + AHEAD < awake->count)
+            kerf_id_map_prefetch(&catalog->entities, roll->slots.items[awake->items[i + AHEAD]].id);
         listed[i] = kerf_id_map_get(&catalog->entities, roll->slots.items[awake->items[i]].id);
     }
     for (size_t i = 0; i < awake->count; i++) {

@@ -41,7 +41,8 @@ kerf_digest kerf_plan_digest(kerf_plan *plan) {
 
 static void write_assets(kerf_bytes *out, const kerf_plan *plan, kerf_plan_list list) {
     size_t size = out->count;
-    for (size_t i = 0; i < plan->lists[list].count; i++) size += ((const kerf_bytes *)plan->lists[list].items[i])->count;
+    for (size_t i = 0; i < plan->lists[list].count; i++)
+        size += ((const kerf_bytes *)plan->lists[list].items[i])->count;
     kerf_array_reserve(*out, size + size / 2); /* the rest of a full snapshot then mostly fits too */
     for (size_t i = 0; i < plan->lists[list].count; i++) {
         const kerf_bytes *message = plan->lists[list].items[i];

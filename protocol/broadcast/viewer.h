@@ -26,8 +26,8 @@ typedef struct kerf_viewer {
 
 /* Its next snapshot is a full one. It is not told again what it knows. */
 void kerf_viewer_tune(kerf_viewer *viewer, kerf_catalog *catalog, kerf_taste taste);
-/* Makes the messages of the shapes and bodies in its region that it lacks, as far as the assets' allowance goes. Returns whether
- * all are there, and then counts the `entities` in its sight. */
+/* Makes the messages of the shapes and bodies in its region that it lacks, as far as the assets' allowance goes.
+ * Returns whether all are there, and then counts the `entities` in its sight. */
 bool kerf_viewer_prepare(const kerf_viewer *viewer, kerf_catalog *catalog, size_t *entities);
 /* Plans its snapshot of the catalog as that stands, and counts it as sent. */
 void kerf_viewer_plan(kerf_viewer *viewer, kerf_catalog *catalog, kerf_plan *plan);

@@ -71,7 +71,8 @@ void kerf_stream_write_keyframe(const kerf_stream *stream, kerf_bytes *out) {
 }
 
 /* Asks for the starts of an entity and a track some way on, and for the rest of a nearer pair that has changed. */
-static inline __attribute__((always_inline)) void look_ahead(const kerf_entity *const *entities, kerf_packed_track *const *tracks) {
+static inline __attribute__((always_inline)) void look_ahead(const kerf_entity *const *entities,
+                                                             kerf_packed_track *const *tracks) {
     kerf_prefetch(entities[AHEAD], 1);
     kerf_prefetch(tracks[AHEAD], 1);
     size_t nearer = entities[AHEAD / 2]->revision != tracks[AHEAD / 2]->revision ? AHEAD / 2 : 0;
@@ -86,7 +87,8 @@ static bool compare(kerf_stream *stream, const kerf_entity *const *entities, siz
     stream->goals.count = stream->leaving.count = stream->stopping.count = 0;
     for (size_t i = 0; i < count; i++) {
         const kerf_entity *entity = entities[i];
-        if (i + AHEAD < count && next + AHEAD < stream->tracks.count) look_ahead(entities + i, stream->tracks.items + next);
+        if (i + AHEAD < count && next + AHEAD < stream->tracks.count)
+            look_ahead(entities + i, stream->tracks.items + next);
         while (next < stream->tracks.count && stream->tracks.items[next]->id < entity->id)
             kerf_array_push(stream->leaving, next++);
         kerf_packed_track *track = next < stream->tracks.count ? stream->tracks.items[next] : NULL;

@@ -14,7 +14,7 @@ typedef struct bench_room {
     size_t client_count;
     bool unrecorded, keeps_file; /* either may be set before it starts */
     char path[BENCH_PATH_BYTES];
-    double writing_ms; /* of processor time, which a server spends on another thread */
+    double writing_ms;                     /* of processor time, which a server spends on another thread */
     double between_ms, longest_between_ms; /* of the turns between ticks: all, and the longest */
 } bench_room;
 

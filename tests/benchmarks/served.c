@@ -38,12 +38,11 @@ bool child_stop(child running, char line[PAGE_BYTES]) {
 
 uint16_t child_port(child server) {
     char line[256];
-    return server.out && fgets(line, sizeof line, server.out) && strchr(line, ':') ? (uint16_t)number_after(line, ":") : 0;
+    return server.out && fgets(line, sizeof line, server.out) && strchr(line, ':') ? (uint16_t)number_after(line, ":")
+                                                                                   : 0;
 }
 
-void rest(double seconds) {
-    nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))}, NULL);
-}
+void rest(double seconds) { nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))}, NULL); }
 
 /* ---- The metrics ---- */
 

@@ -93,8 +93,8 @@ static bool measure(uint16_t port, const bench_options *options) {
         rest(settling);
         take_reading(port, &found->idle[i]);
     }
-    child bots = child_start((const char *[]){"kerf", "bots", "--port", port_text, "--watchers", clients, "--stay", MEAN_STAY,
-                                        "--decoders", DECODERS, "--seconds", "1000000", NULL});
+    child bots = child_start((const char *[]){"kerf", "bots", "--port", port_text, "--watchers", clients, "--stay",
+                                              MEAN_STAY, "--decoders", DECODERS, "--seconds", "1000000", NULL});
     rest(settling);
     soak(port, options->seconds, found);
     bool sound = child_stop(bots, summary);

@@ -1,9 +1,10 @@
-// The client among the nodes of a fleet, which say just what a test tells them to.
+// The client among the nodes of a fleet: mocks that say just what a test tells them to, and real ones.
 import assert from "node:assert/strict";
+import { networkInterfaces } from "node:os";
 import { test } from "node:test";
 import { Route, nodeUrl } from "../dist/net/route.js";
 import { ProtocolError, connect } from "../dist/node.js";
-import { enter, framed, listen, onMessages, welcome } from "./support.mjs";
+import { enter, fleet, framed, ground, listen, onMessages, welcome } from "./support.mjs";
 
 const unsubscribed = { subscribe: false };
 const unavailable = { type: "error", code: "unavailable", message: "soon" };
@@ -93,4 +94,34 @@ test("when its node dies, it asks the others, and then the first", async (t) => 
     own.replies = [];
     await client.request({ type: "pause" });
     assert.deepEqual([first.heard.length, other.heard.map(({ type }) => type)], [2, ["hello", "hello", "pause"]]);
+});
+
+test("over TCP and WebSockets, a game goes on through a real drain and a real death", async (t) => {
+    const six = Object.values(networkInterfaces()).some((all) => all.some(({ address }) => address === "::1"));
+    const character = { shape: { type: "capsule", radius: 0.3, height: 1.8 }, character: {}, position: [0, 1, 0] };
+    const scene = { bodies: [ground], players: { character } };
+    const nodes = await fleet(t, scene, ["127.0.0.1", six ? "::1" : "127.0.0.1", "127.0.0.1"]);
+    const admin = await enter(t, nodes[1].address);
+    const player = await enter(t, `ws://${nodes[2].address}`, { role: "player", subscribe: { rate: 60 } });
+    const [walker, { client: number }, spawns] = [await player.predict(), player.welcome, []];
+    const own = () => player.frameAt().body(player.welcome.character);
+    const play = async () => {
+        spawns.push(admin.request({ type: "spawn", body: { ...ground, name: undefined, position: [0, -9, 0] } }));
+        await Promise.all([spawns.at(-1), player.next("snapshot")]);
+        for (const start = own()?.position[0] ?? 0; !(own()?.position[0] > start + 0.2); await player.next("snapshot"))
+            walker.step({ velocity: [4, 0, 0] });
+        while (walker.pending) await player.next("snapshot");
+    };
+    for (const blow of ["drain", "stop"]) {
+        await play();
+        const [{ address }] = (await admin.request({ type: "list_rooms" })).rooms;
+        const back = player.next("status", { where: ({ status }) => status === "connected" });
+        spawns.push(admin.request({ type: "spawn", body: { ...ground, name: undefined, position: [0, -9, 0] } }));
+        await Promise.all([nodes.find((node) => node.address.endsWith(`:${address.port}`))[blow](), back]);
+    }
+    await play();
+    const ids = (await Promise.all(spawns)).map(({ id }) => id);
+    const { bodies } = await admin.request({ type: "get_state" });
+    assert.deepEqual(bodies.filter(({ name }) => !name).map(({ id }) => id), ids);
+    assert.deepEqual([player.welcome.client, player.frameAt().bodies.length], [number, bodies.length]);
 });

@@ -8,6 +8,7 @@ import { createConnection, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connect } from "../dist/node.js";
 
@@ -46,12 +47,36 @@ export async function serve(t, scene, flags = [], env = {}) {
     });
     const exit = once(child, "exit");
     const stop = () => (child.kill("SIGKILL"), exit);
+    const drain = () => (child.kill("SIGTERM"), exit);
     t.after(stop);
     process.once("exit", stop).setMaxListeners(Infinity); // for a test that crashes
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     const line = (await lines.next()).value;
     assert.match(String(line), /^listening on /);
-    return { address: line.split(" ")[2], link: (await lines.next()).value.split(" ").at(-1), stop };
+    return { address: line.split(" ")[2], link: (await lines.next()).value.split(" ").at(-1), stop, drain };
+}
+
+/** Nodes with one directory and one folder, once they know of one another. The first has the room `default`. */
+export async function fleet(t, scene, hosts) {
+    const [folder, free] = [scratch(t), createServer()];
+    await once(free.listen(0, "127.0.0.1"), "listening");
+    const { port } = free.address();
+    await once(free.close(), "close");
+    const script = 'exec "$(command -v valkey-server || command -v redis-server)" --bind 127.0.0.1 --save "" --port $0';
+    const directory = spawn("/bin/sh", ["-c", script, port], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+    const stop = () => directory.kill("SIGKILL");
+    t.after(stop);
+    process.once("exit", stop);
+    for await (const line of createInterface(directory.stdout)) if (line.includes("Ready to accept")) break;
+    const flags = ["--directory", `redis://127.0.0.1:${port}`, "--record", folder, "--lease", "1"];
+    const nodes = [];
+    for (const host of hosts) {
+        nodes.push(await serve(t, scene, [...flags, "--host", host]));
+        await (await enter(t, nodes.at(-1).address, { subscribe: false })).close();
+    }
+    for (const { address } of nodes)
+        while ((await (await fetch(`http://${address}/healthz`)).json()).nodes !== nodes.length) await sleep(50);
+    return nodes;
 }
 
 export async function enter(t, address, options = {}) {

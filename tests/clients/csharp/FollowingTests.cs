@@ -1,4 +1,4 @@
-// The client among the nodes of a fleet, which the test plays.
+// The client among the nodes of a fleet: ones that the test plays, and real ones.
 namespace Kerf.Tests;
 
 internal static class FollowingTests
@@ -99,6 +99,29 @@ internal static class FollowingTests
             Equal((stage.Client.Error?.Message, stage.World.Tick), (null, ticks));
         }
         Equal((stage.World.SoftBodies.Count, stage.World.Bodies.Single().Id), (0, 1));
+    }
+
+    public static void OverTcpAndAWebSocketAGameGoesOnThroughARealDrainAndARealDeath()
+    {
+        using var fleet = new Fleet("""{"gravity": [0, 0, 0]}""");
+        using KerfClient tcp = fleet.Nodes[1].Join(), web = Server.Join($"ws://{fleet.Nodes[2].Address}");
+        var spawn = new SpawnCommand { Body = new() { Shape = new SphereShape { Radius = 1 }, CollidesWith = 0 } };
+        var replies = new List<Task<OkMessage>>();
+        (long, long) numbers = (tcp.Welcome!.Client, web.Welcome!.Client);
+        foreach (string signal in (string[])["TERM", "KILL"])
+        {
+            long port = tcp.Do(new ListRoomsRequest()).Rooms.Single().Address!.Port;
+            replies.AddRange([tcp.RequestAsync(spawn), web.RequestAsync(spawn)]);
+            fleet.Nodes.Single(node => node.Address.Port == port).End(signal);
+            replies.AddRange([tcp.RequestAsync(spawn), web.RequestAsync(spawn)]);
+            tcp.PollUntil(() =>
+            {
+                web.Poll();
+                return replies.All(reply => reply.IsCompleted) && web.World.Bodies.Count >= replies.Count;
+            }, 60);
+        }
+        Equal(string.Join(' ', replies.Select(reply => reply.Result.Id).Order()), "1 2 3 4 5 6 7 8");
+        Equal((web.World.Bodies.Count, (tcp.Welcome.Client, web.Welcome.Client)), (8, numbers));
     }
 
     private static string Redirect(string address) =>

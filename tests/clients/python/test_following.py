@@ -1,7 +1,12 @@
-"""The client among the nodes of a fleet, which say just what a test tells them to."""
+"""The client among the nodes of a fleet: mocks that say just what a test tells them to, and real ones."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
 
 import pytest
-from support import Mock, split_frames
+from support import AFLOAT, BALL, Mock, split_frames
 
 import kerf
 from kerf._link import Address, frame
@@ -82,3 +87,36 @@ def test_it_keeps_its_tls_tries_a_silent_node_last_and_pauses_only_after_a_round
     steps += [(route.retry(answered=answered), route.next.host) for answered in (False, False, False, True)]
     assert steps == [(0, "other"), (0, "home"), (0, "::1"), (0.1, "other"), (0.2, "home")]
     assert [route.leave(0.5, silent=False) for _ in range(4)] == [0, 0, 0.1, 0.2]
+
+
+@pytest.fixture
+def nodes(tmp_path):
+    """Three, by their ports, with one directory and one folder."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    program = shutil.which("valkey-server") or "redis-server"
+    flags = ["--directory", f"redis://127.0.0.1:{port}", "--lease", "1"]
+    command = [program, "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as directory, contextlib.ExitStack() as stack:
+        stack.callback(directory.kill)
+        assert any(b"Ready to accept" in line for line in directory.stdout)
+        servers = [stack.enter_context(kerf.Server(AFLOAT, record=tmp_path, arguments=flags)) for _ in range(3)]
+        yield {address_of(server)["port"]: server for server in servers}
+
+
+def test_a_game_goes_on_through_a_real_drain_and_a_real_death(nodes):
+    for server in nodes.values():  # each has joined once it answers
+        server.connect().close()
+    with kerf.connect(server.address) as lobby:
+        address = lobby.create_room("hall", AFLOAT)["address"]
+    with kerf.connect(server.address, room="hall") as room:
+        world, number, replies = room.subscribe(), room.welcome["client"], []
+        for blow in (kerf.Server.close, lambda node: node._process.kill()):
+            replies.append(room.spawn(body={"shape": BALL}))
+            blow(nodes[address["port"]])
+            replies.append(room.spawn(body={"shape": BALL}))
+            room.flush()
+            address = next(each["address"] for each in room.list_rooms() if each["room"] == "hall")
+        room.wait_snapshot()
+        assert sorted(room.wait_snapshot().bodies) == [1, *(reply.id for reply in replies)] == [1, 2, 3, 4, 5]
+        assert (room.world, room.welcome["client"]) == (world, number)

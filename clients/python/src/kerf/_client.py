@@ -177,10 +177,13 @@ class Client(Commands[Reply], Queries):
     # ---- Rooms ----
 
     def create_room(
-        self, room: str, scene: SceneDef | str, *, paused: bool | None = None, threads: int | None = None
-    ) -> None:
-        """From a scene, or the name of a built-in one. Join it with another `connect`."""
-        self._ask({"type": "create_room", "room": room, "scene": scene, "paused": paused, "threads": threads})
+        self, room: str, scene: SceneDef | str, *, paused: bool | None = None, threads: int | None = None, here: bool | None = None
+    ) -> OkMessage:
+        """From a scene, or the name of a built-in one. Join it with another `connect`. In a fleet, the reply has the
+        `address` of its node, which `here` makes the client's own."""
+        options = {"paused": paused, "threads": threads, "here": here}
+        ok: OkMessage = self._ask({"type": "create_room", "room": room, "scene": scene, **options})
+        return ok
 
     def close_room(self, room: str | None = None) -> None:
         """By default, the client's own."""

@@ -35,6 +35,12 @@ internal sealed class Server : IDisposable
 
     public KerfClient Join(Axes axes = Axes.Server, ClientOptions? options = null) => Join(Address, axes, options);
 
+    public void End(string signal)
+    {
+        using Process kill = Process.Start("/bin/sh", ["-c", $"kill -{signal} {_process.Id}"]);
+        _process.WaitForExit();
+    }
+
     public void Dispose()
     {
         _process.Kill();

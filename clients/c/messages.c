@@ -40,7 +40,7 @@ kerf_client_welcome kerf_message_read_welcome(kerf_message_reader *in, const ker
     welcome.character = copy_text(in, map, "character");
     welcome.resumed = optional_bool(in, map, "resumed");
     const kerf_value *recording = kerf_value_get(map, "recording");
-    welcome.recorded = recording != NULL;
+    welcome.playback = recording != NULL;
     welcome.first_tick = optional_integer(in, recording, "first_tick");
     welcome.last_tick = optional_integer(in, recording, "last_tick");
     return welcome;

@@ -143,10 +143,12 @@ kerf_status kerf_client_seek(kerf_client *client, uint64_t tick, kerf_request_id
 static kerf_status send_map(kerf_client *client, const kerf_value *map, kerf_request_id *request, kerf_error *error) {
     const char *type = kerf_value_text(kerf_value_get(map, "type"));
     if (!type) return kerf_fail(error, KERF_INVALID, "type", "a request is a JSON object with a type");
+    if (strcmp(type, "hello") == 0 || strcmp(type, "goodbye") == 0)
+        return kerf_fail(error, KERF_INVALID, "type", "the client says hello and goodbye by itself");
     kerf_writer writer = kerf_client_open_request(client, type);
     for (size_t i = 0; i < map->count; i++) {
         const kerf_member *member = &map->members[i];
-        if (strcmp(member->key, "type") != 0 && strcmp(member->key, "req") != 0)
+        if (strcmp(member->key, "type") != 0 && strcmp(member->key, "req") != 0 && strcmp(member->key, "seq") != 0)
             kerf_put_value(kerf_key(&writer, member->key), &member->value);
     }
     return kerf_client_send_request(client, &writer, request, error);

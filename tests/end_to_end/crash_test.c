@@ -68,7 +68,7 @@ TEST(a_server_that_plays_a_file_resumes_its_other_rooms) {
     size_t sizes[2];
     scratch_read(path, &sizes[0]);
     running = session_start(SERVE(path, "--record", folder, "--resume"));
-    assert_true(kerf_client_get_welcome(running.client)->recorded);
+    assert_true(kerf_client_get_welcome(running.client)->playback);
     await_reply(running.client, send_request(running.client, "{'type':'close_room','room':'other'}"));
     session_stop(&running, SIGTERM);
     scratch_read(path, &sizes[1]);

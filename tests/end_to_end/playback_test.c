@@ -20,7 +20,7 @@ TEST(a_client_follows_seeks_both_ways_and_plays_to_the_end) {
     session running = session_start(SERVE(made_by_version(99, medley(), "old.kerf"), "--paused"));
     kerf_client *client = running.client;
     const kerf_client_welcome *welcome = kerf_client_get_welcome(client);
-    assert_true(welcome->recorded && welcome->first_tick == 0 && welcome->last_tick == 100);
+    assert_true(welcome->playback && welcome->first_tick == 0 && welcome->last_tick == 100);
     await_reply(client, send_request(client, "{'type':'subscribe'}"));
     next_snapshot(client);
     size_t uncut = kerf_client_body_count(client);

@@ -128,6 +128,7 @@ internal static class SessionTests
             stage.Tell($"{{'type':'goodbye','reason':'{reason}'}}");
             stage.Pass(1);
             Equal((stage.Client.Status, stage.Link.Heard[0]["resume"].Text), (status, resume), reason);
+            Equal(stage.Client.Error!.Code, reason);
         }
     }
 
@@ -140,7 +141,7 @@ internal static class SessionTests
         stage.Tell("{'type':'error','code':'not_found','message':'resume: unknown','place':'resume'}");
         stage.Pass(1);
         Equal((Types(stage.Admit().Link), stage.Link.Heard[0]["resume"].IsNull), ("hello subscribe", true));
-        Equal(Throws<KerfException>(() => stage.Client.Wait(unsure)).Code, "disconnected");
+        Equal(Throws<KerfException>(() => stage.Client.Wait(unsure)).Code, "forgotten");
     }
 
     public static void AnErrorThatNamesNoRequestLeavesNoneWaiting()

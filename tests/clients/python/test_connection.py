@@ -108,6 +108,8 @@ def test_commands_sent_before_a_close_are_applied(server, join):
     room = join(AFLOAT)
     with server.connect(room=room.welcome["room"]) as other:
         other.remove("box")
+        with pytest.raises(ValueError, match="by itself"):
+            other.send({"type": "goodbye"})
     with pytest.raises(kerf.Disconnected, match="closed"):
         other.ping()
     room.step()

@@ -156,13 +156,18 @@ void match_frame(match *game, bool acts) {
     }
 }
 
+/* NULL unless it is a player's. */
+static const kerf_client_body *character_of(const seat *own) {
+    const char *name = kerf_client_get_welcome(own->client)->character;
+    return name ? kerf_client_body_find(own->client, (kerf_client_target){.name = name}) : NULL;
+}
+
 bool match_is_settled(const match *game) {
     for (const seat *own = game->seats; own < game->seats + MATCH_SEATS; own++) {
         const kerf_character_state *predicted = kerf_client_predicted(own->client);
         if (own->unanswered || own->away || !own->seen_time) return false;
         if (!is(own, "player")) continue;
-        kerf_client_target target = {.name = kerf_client_get_welcome(own->client)->character};
-        const kerf_client_body *body = kerf_client_body_find(own->client, target);
+        const kerf_client_body *body = character_of(own);
         if (!predicted || !body || body->character->sequence != predicted->sequence) return false;
     }
     return true;
@@ -171,6 +176,8 @@ bool match_is_settled(const match *game) {
 /* ---- The recording ---- */
 
 static void assert_acknowledged(const match *game, bool *found, deed_kind kind, uint64_t mark, const kerf_value *event) {
+    for (const seat *own = game->seats; own < game->seats + MATCH_SEATS; own++)
+        if (kind == DEED_SPAWN && is(own, "player") && character_of(own)->id == mark) return;
     size_t i = 0;
     while (i < game->deeds.count && (game->deeds.items[i].kind != kind || game->deeds.items[i].mark != mark)) i++;
     if (i == game->deeds.count || found[i]) fail_msg("%s has one too many: %s", game->room, json_of(event));
@@ -184,11 +191,11 @@ void match_assert_recorded(const match *game, const char *replayed_lines) {
     } signs[] = {[DEED_SPAWN] = {"spawned", "id"}, [DEED_CUT] = {"cut", "body"}, [DEED_MESSAGE] = {"message", "data"}};
     bool *found = KERF_NEW(bool, game->deeds.count);
     for (const char *text = replayed_lines, *end; (end = strchr(text, '\n')); text = end + 1) {
-        kerf_value line;
-        assert_ok(kerf_decode(KERF_FORMAT_JSON, text, (size_t)(end - text), SIZE_MAX, &scratch_arena, &line, NULL));
+        kerf_value event;
+        assert_ok(kerf_decode(KERF_FORMAT_JSON, text, (size_t)(end - text), SIZE_MAX, &scratch_arena, &event, NULL));
         for (deed_kind kind = DEED_SPAWN; kind <= DEED_MESSAGE; kind++)
-            if (strcmp(text_at(&line, "event"), signs[kind].event) == 0)
-                assert_acknowledged(game, found, kind, whole_at(&line, signs[kind].key), &line);
+            if (strcmp(text_at(&event, "event"), signs[kind].event) == 0)
+                assert_acknowledged(game, found, kind, whole_at(&event, signs[kind].key), &event);
     }
     for (size_t i = 0; i < game->deeds.count; i++)
         if (!found[i])

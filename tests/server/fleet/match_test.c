@@ -2,6 +2,8 @@
  * usage: server.fleet.match [--seed N] [--boxes N] [--lease SECONDS] [--ticks N] [--overlap 1] */
 #include "match.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 
 enum { NODES = 3, ROOMS = 3, BOTS = 2, FRAME_MICROSECONDS = 16000 };

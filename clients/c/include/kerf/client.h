@@ -68,7 +68,7 @@ typedef struct kerf_client_welcome {
     const char *resume;             /* the key that it comes back with; NULL if it can't */
     const char *character;          /* the name of a player's own, or NULL */
     bool resumed;                   /* whether this connection follows a drop */
-    bool recorded;                  /* whether the room plays a recording, */
+    bool playback;                  /* whether the room plays a recording, */
     uint64_t first_tick, last_tick; /* and then that one's */
 } kerf_client_welcome;
 
@@ -341,7 +341,8 @@ kerf_status kerf_client_get_state(kerf_client *client, bool meshes, kerf_request
 kerf_status kerf_client_set_speed(kerf_client *client, double speed, kerf_request_id *request, kerf_error *error);
 /* In a room that plays a recording. Subscribers get a snapshot that has `jumped`. */
 kerf_status kerf_client_seek(kerf_client *client, uint64_t tick, kerf_request_id *request, kerf_error *error);
-/* Any request of the wire protocol, as a JSON object such as {"type": "pause"}. The library sets its `req`. */
+/* Any request of the wire protocol but `hello` and `goodbye`, as a JSON object such as {"type": "pause"}. The library
+ * sets its `req` and `seq`. */
 kerf_status kerf_client_send_json(kerf_client *client, const char *json, kerf_request_id *request, kerf_error *error);
 
 /* ---- Messages ---- */

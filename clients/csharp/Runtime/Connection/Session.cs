@@ -170,7 +170,7 @@ namespace Kerf
             _route.InFleet |= error.Code == "unavailable";
             if (error.Code == "redirect") _route.Redirect(error.Address);
             else if (error is { Code: "not_found", Place: "resume" } && _resume != null && _options.Rejoin)
-                StartAnew("The server no longer knows this client");
+                StartAnew(new KerfException("forgotten", "The server no longer knows this client"));
             else
             {
                 Lapse(ExceptionOf(error), answered: error.Code is "unavailable" or "rate_limited" or "too_large");
@@ -247,15 +247,11 @@ namespace Kerf
 
         private void TakeGoodbye(GoodbyeMessage goodbye)
         {
-            string words = $"The server said goodbye: {goodbye.Reason}";
-            if (goodbye.Reason == "moved") _route.Move(goodbye.Address);
-            Lapse(goodbye.Reason switch
-            {
-                "restarted" when _options.Rejoin => StartAnew("The room was started again"),
-                "moved" => new KerfException("moved", words),
-                "timed_out" => new KerfException("disconnected", words),
-                _ => new KerfException("closed", words),
-            });
+            var cause = new KerfException(goodbye.Reason ?? "closed", $"The server said goodbye: {goodbye.Reason}");
+            bool rejoins = cause.Code == "restarted" && _options.Rejoin;
+            if (rejoins) StartAnew(cause);
+            if (cause.Code == "moved") _route.Move(goodbye.Address);
+            Lapse(cause, answered: rejoins || cause.Code is "moved" or "timed_out");
         }
 
         private void Send(ReadOnlySpan<byte> frame)
@@ -266,30 +262,28 @@ namespace Kerf
 
         // ---- Drops ----
 
-        /// <summary>What the old client had asked is not for the new. Gives what that fails with.</summary>
-        private KerfException StartAnew(string why)
+        /// <summary>What the old client had asked is not for the new.</summary>
+        private void StartAnew(KerfException cause)
         {
-            var cause = new KerfException("disconnected", why);
             _resume = null;
             _backlog.FailAll(cause, _notices, keepWatching: true);
-            return cause;
         }
 
-        /// <summary>Rests before the next attempt, or ends for good.</summary>
+        /// <summary>Rests before the next attempt, or ends for good. If the server has answered, it allows one.</summary>
         private void Lapse(KerfException cause, bool answered = false)
         {
             double now = _platform.Now();
             bool dropped = Status == ClientStatus.Connected, first = Status == ClientStatus.Connecting;
             HangUp(false);
             if (dropped) _lastChance = now + _options.ReconnectTimeout;
-            bool passing = answered || cause.Code is "disconnected" or "timed_out" or "moved";
+            bool passing = answered || cause.Code is "disconnected" or "timed_out";
             // A first connection is tried again only in a fleet, where a room may be between nodes.
             if (!passing || (first && !_route.InFleet) || now >= _lastChance)
             {
                 End(cause);
                 return;
             }
-            double pause = dropped ? _route.Leave(cause.Code == "timed_out", now) : _route.Retry(answered);
+            double pause = dropped ? _route.Leave(!answered && cause.Code == "timed_out", now) : _route.Retry(answered);
             // Chance keeps a server's clients from all coming back at the same moment.
             _deadline = Math.Min(now + pause * (1 + _random.NextDouble()) / 2, _lastChance);
             SetStatus(first ? ClientStatus.Connecting : ClientStatus.Reconnecting, cause);

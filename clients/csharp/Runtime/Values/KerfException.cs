@@ -12,8 +12,9 @@ namespace Kerf
             : base(message, cause) => (Code, Place) = (code, place);
 
         /// <summary>
-        /// One of the protocol's codes, such as <c>invalid</c> or <c>forbidden</c>; or the client's own:
-        /// <c>disconnected</c>, <c>timed_out</c>, <c>moved</c>, <c>tls</c> or <c>closed</c>.
+        /// One of the protocol's codes, such as <c>invalid</c> or <c>forbidden</c>; the reason of the server's goodbye,
+        /// such as <c>moved</c> or <c>room_closed</c>; or the client's own: <c>disconnected</c>, <c>timed_out</c>,
+        /// <c>forgotten</c>, <c>tls</c> or <c>closed</c>.
         /// </summary>
         public string Code { get; }
 

@@ -59,6 +59,12 @@ def connect(
     return Client(Settings(address, room, token, role, tls, timeout, reconnect_timeout, rejoin))
 
 
+def _not_own(message: Mapping[str, object]) -> Mapping[str, object]:
+    if message.get("type") in ("hello", "goodbye"):
+        raise ValueError("the client says hello and goodbye by itself")
+    return message
+
+
 class Client(Commands[Reply], Queries):
     """Made by `connect`, for one thread at a time. A command returns at once, and all else waits for its reply."""
 
@@ -112,13 +118,13 @@ class Client(Commands[Reply], Queries):
 
     def send(self, message: ClientMessage) -> Reply:
         """Sends a command or a request, and does not wait."""
-        reply = self._session.send(message)
+        reply = self._session.send(_not_own(message))
         self._session.drain()
         return reply
 
     def request(self, message: ClientMessage, timeout: float | None = None) -> OkMessage:
         """Sends a request that has no method here, such as `inspect`, and waits for its reply."""
-        ok: OkMessage = self._ask(message, timeout)
+        ok: OkMessage = self._ask(_not_own(message), timeout)
         return ok
 
     def flush(self, timeout: float | None = None) -> None:

@@ -141,6 +141,8 @@ export interface Client {
     /** The latest. */
     readonly welcome: WelcomeMessage;
     readonly status: Status;
+    /** The URL of its latest attempt to connect. In a fleet, that of its room's node once it is connected. */
+    readonly node: string;
     readonly clock: Clock;
     readonly traffic: Traffic;
     /** Settles with the cause when the client ends. It never rejects. */

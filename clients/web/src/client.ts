@@ -87,6 +87,10 @@ class RoomClient implements Client {
         else void this.#session.dial();
     }
 
+    get node(): string {
+        return this.#session.url.href;
+    }
+
     get traffic(): Traffic {
         const { bytesReceived, bytesSent } = this.#session;
         return { bytesReceived, bytesSent, snapshots: this.#mirror.snapshots };

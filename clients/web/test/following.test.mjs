@@ -20,7 +20,8 @@ async function node(t, ...replies) {
             self.say = (message) => socket.write(framed(message));
             if (request.type !== "ping") self.heard.push(request);
             if (!self.replies.length) socket.destroy();
-            else if (request.type === "hello") self.say(self.replies.length > 1 ? self.replies.shift() : self.replies[0]);
+            else if (request.type === "hello")
+                self.say(self.replies.length > 1 ? self.replies.shift() : self.replies[0]);
             else if (self.moved) self.say({ type: "goodbye", reason: "moved", address: self.moved });
             else self.say({ type: "ok", req: request.req, tick: 7 });
         }),
@@ -83,6 +84,7 @@ test("after a move, it resumes there, and a request keeps its promise", async (t
     assert.equal((await client.request({ type: "remove", target: 1 })).tick, 7);
     assert.deepEqual(b.heard, [{ ...a.heard[0], room: "hall", resume: "key" }, a.heard[1]]);
     assert.deepEqual(statuses, ["moved", "connected"]);
+    assert.equal(client.node, `tcp://${b.text}`);
 });
 
 test("when its node dies, it asks the others, and then the first", async (t) => {
@@ -122,6 +124,9 @@ test("over TCP and WebSockets, a game goes on through a real drain and a real de
     await play();
     const ids = (await Promise.all(spawns)).map(({ id }) => id);
     const { bodies } = await admin.request({ type: "get_state" });
-    assert.deepEqual(bodies.filter(({ name }) => !name).map(({ id }) => id), ids);
+    assert.deepEqual(
+        bodies.filter(({ name }) => !name).map(({ id }) => id),
+        ids,
+    );
     assert.deepEqual([player.welcome.client, player.frameAt().bodies.length], [number, bodies.length]);
 });

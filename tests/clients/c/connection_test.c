@@ -169,7 +169,8 @@ TEST(a_request_past_the_limit_of_the_welcome_is_refused_and_the_client_goes_on) 
     mock_hear(&server);
     const char *long_one = scratch_json(scratch_text("{'type':'message','data':'%100s'}", ""));
     assert_int_equal(kerf_client_send_json(server.client, long_one, NULL, NULL), KERF_TOO_LARGE);
-    assert_int_equal(kerf_client_send_json(server.client, scratch_json("{'type':'goodbye'}"), NULL, NULL), KERF_INVALID);
+    assert_int_equal(kerf_client_send_json(server.client, scratch_json("{'type':'goodbye'}"), NULL, NULL),
+                     KERF_INVALID);
     assert_ok(kerf_client_send_json(server.client, scratch_json("{'type':'play','seq':9}"), NULL, NULL));
     assert_string_equal(mock_hear(&server), scratch_json("{'type':'play','req':2}"));
     mock_close(&server);

@@ -17,8 +17,8 @@ const char *match_scene(unsigned boxes) {
     kerf_bytes list = {0};
     for (unsigned i = 0; i < boxes; i++) {
         unsigned row = i / 20 % 20, layer = i / 400;
-        const char *box = scratch_text(",{'shape':{'type':'box','size':0.5},'position':[%g,%g,%g]}",
-                                       2 + 0.8 * (i % 20), 0.25 + 0.5 * layer, 2 + 0.8 * row);
+        const char *box = scratch_text(",{'shape':{'type':'box','size':0.5},'position':[%g,%g,%g]}", 2 + 0.8 * (i % 20),
+                                       0.25 + 0.5 * layer, 2 + 0.8 * row);
         kerf_write_bytes(&list, box, strlen(box));
     }
     const char *scene = scratch_text(
@@ -175,7 +175,8 @@ bool match_is_settled(const match *game) {
 
 /* ---- The recording ---- */
 
-static void assert_acknowledged(const match *game, bool *found, deed_kind kind, uint64_t mark, const kerf_value *event) {
+static void assert_acknowledged(const match *game, bool *found, deed_kind kind, uint64_t mark,
+                                const kerf_value *event) {
     for (const seat *own = game->seats; own < game->seats + MATCH_SEATS; own++)
         if (kind == DEED_SPAWN && is(own, "player") && character_of(own)->id == mark) return;
     size_t i = 0;

@@ -15,19 +15,19 @@ typedef struct deed {
     deed_kind kind;
     const kerf_client *client;
     kerf_request_id request;
-    uint64_t mark; /* the id spawned or cut, or the message's number */
-    uint64_t tick; /* at which it was applied */
+    uint64_t mark;        /* the id spawned or cut, or the message's number */
+    uint64_t tick;        /* at which it was applied */
     bool answered, taken; /* the second, of a crate: whether a cut is aimed at it */
 } deed;
 
 typedef struct seat {
     kerf_client *client;
     const char *role;
-    uint64_t number;    /* of its latest welcome, or 0 */
-    uint64_t seen;      /* the tick of its last snapshot */
-    double seen_time;   /* when that came */
-    double wait;        /* the longest seconds between two snapshots with a new connection between them */
-    bool away;          /* from a drop until the next snapshot */
+    uint64_t number;  /* of its latest welcome, or 0 */
+    uint64_t seen;    /* the tick of its last snapshot */
+    double seen_time; /* when that came */
+    double wait;      /* the longest seconds between two snapshots with a new connection between them */
+    bool away;        /* from a drop until the next snapshot */
     size_t unanswered, answers, jumps, returns;
 } seat;
 

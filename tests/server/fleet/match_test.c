@@ -98,8 +98,8 @@ static void open_rooms(void) {
         games[i] = match_join(room, nodes, NODES, token, random_bits(&chance));
     }
     line_close(&back_end);
-    bots = program_start(KERF("bots", "--port", scratch_text("%u", nodes[1].port), "--room", games[0].room, "--watchers",
-                              scratch_text("%d", BOTS), "--seconds", "3600", "--secret-file", secret));
+    bots = program_start(KERF("bots", "--port", scratch_text("%u", nodes[1].port), "--room", games[0].room,
+                              "--watchers", scratch_text("%d", BOTS), "--seconds", "3600", "--secret-file", secret));
     PLAY_UNTIL(false, all_are_in(NULL, NULL));
 }
 

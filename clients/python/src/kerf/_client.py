@@ -183,7 +183,13 @@ class Client(Commands[Reply], Queries):
     # ---- Rooms ----
 
     def create_room(
-        self, room: str, scene: SceneDef | str, *, paused: bool | None = None, threads: int | None = None, here: bool | None = None
+        self,
+        room: str,
+        scene: SceneDef | str,
+        *,
+        paused: bool | None = None,
+        threads: int | None = None,
+        here: bool | None = None,
     ) -> OkMessage:
         """From a scene, or the name of a built-in one. Join it with another `connect`. In a fleet, the reply has the
         `address` of its node, which `here` makes the client's own."""

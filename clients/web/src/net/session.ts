@@ -42,12 +42,12 @@ async function valueOf<T>(fresh: Fresh<T>): Promise<T> {
 export class Session {
     bytesReceived = 0;
     bytesSent = 0;
+    /** Of the latest attempt. */
+    url!: URL;
     private phase: "resting" | "greeting" | "admitted" | "leaving" | "ended" = "resting";
     private readonly backlog = new Backlog();
     private readonly route = new Route();
     private link: Link | undefined;
-    /** Of that link. */
-    private url!: URL;
     /** One at a time: of the pause, the greeting, the next ping or the goodbye. */
     private timer: ReturnType<typeof setTimeout> | undefined;
     private attempts = 0;

@@ -29,6 +29,8 @@ function endsForGood(error: unknown): boolean {
 export async function attend(address: Address, visit: (client: Client) => Promise<unknown>): Promise<void> {
     let { token } = address;
     let lost = false;
+    /* The page's own node may be gone, so each visit starts where the last one ended. */
+    let places = [socketUrl()];
     let wait = RETRY_MILLISECONDS.first;
     const showConnected = (connected: boolean, cause?: unknown): void => {
         const moving = cause instanceof ClosedError && cause.reason === "moved";
@@ -39,7 +41,7 @@ export async function attend(address: Address, visit: (client: Client) => Promis
     for (;;) {
         let end: unknown;
         try {
-            const client = await connect(socketUrl(), {
+            const client = await connect(places[0], {
                 room: address.room,
                 role: address.role,
                 token,
@@ -49,10 +51,15 @@ export async function attend(address: Address, visit: (client: Client) => Promis
             });
             showConnected(true);
             wait = RETRY_MILLISECONDS.first;
-            client.on("status", ({ status, error }) => status !== "closed" && showConnected(status === "connected", error));
+            client.on(
+                "status",
+                ({ status, error }) => status !== "closed" && showConnected(status === "connected", error),
+            );
             end = await visit(client);
+            places = [client.node, socketUrl()];
         } catch (error) {
             end = error;
+            places.reverse();
         }
         if (endsForGood(end)) return;
         if (end instanceof RefusedError && end.code === "unauthorized") {

@@ -115,7 +115,7 @@ static void on_packed(kerf_job *job) {
 static void pack_if_quiet(kerf_tenancy *tenancy) {
     kerf_fleet *fleet = tenancy->fleet;
     uint64_t now = fleet->lobby->now;
-    if (!kerf_room_is_quiet(tenancy->room, now < tenancy->leaving_since + SETTLING_TIME)) return;
+    if (!kerf_room_is_quiet(tenancy->room, !tenancy->evicted && now < tenancy->leaving_since + SETTLING_TIME)) return;
     kerf_room_seal(tenancy->room);
     tenancy->state = KERF_PACKING;
     tenancy->sealed_at = now;
@@ -135,7 +135,7 @@ void kerf_departure_evict(kerf_tenancy *tenancy) {
     kerf_log_about(KERF_LOG_ERROR, topic(tenancy, "room_evicted"),
                    "another node has opened a room of this name while this one was cut off, so it stops here");
     tenancy->fleet->counts.lost++;
-    tenancy->evicted = tenancy->room->held = true;
+    tenancy->evicted = true;
     begin_leaving(tenancy);
 }
 
@@ -184,10 +184,8 @@ static void hold_if_unfenced(kerf_tenancy *tenancy) {
     const kerf_fleet *fleet = tenancy->fleet;
     kerf_room *room = tenancy->room;
     bool unsure = fleet->lobby->now > fleet->renewed_at + fleet->lease && room->turn.simulation->recording_failed;
-    if (unsure == room->held || tenancy->evicted) return;
-    room->held = unsure;
-    room->pacing = false;
-    kerf_lobby_stir_room(room);
+    if (unsure == room->held) return;
+    kerf_room_hold(room, unsure);
     if (unsure)
         kerf_log_about(KERF_LOG_WARNING, topic(tenancy, "room_held"),
                        "the room waits for the directory, since its recording has failed too");
@@ -199,7 +197,7 @@ void kerf_departures_review(kerf_fleet *fleet) {
         kerf_tenancy *tenancy = fleet->tenancies.items[i];
         advance(tenancy);
         if (tenancy->state == KERF_STORING && !tenancy->storing && fleet->agency.reachable &&
-            fleet->lobby->now - tenancy->stored_at > fleet->lease / KERF_BEATS_IN_A_LEASE)
+            fleet->lobby->now - tenancy->stored_at > KERF_RETRY_TIME)
             kerf_departure_repeat(tenancy);
         if (tenancy->state != KERF_RUNNING || tenancy->room->closed) continue;
         hold_if_unfenced(tenancy);

@@ -4,7 +4,10 @@
 #include <openssl/hmac.h>
 #include <stdio.h>
 
-enum { MILLISECOND = 1000000, MAX_BEAT_MS = 2000 };
+enum { MILLISECOND = 1000000, BEATS_IN_A_LEASE = 4, MAX_BEAT_MS = 2000 };
+
+/* That a node which must go waits for a directory that is out of reach. */
+#define LAST_CALL_PATIENCE (3 * KERF_SECOND)
 
 /* ---- Tenancies ---- */
 
@@ -108,7 +111,7 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 void kerf_fleet_start(kerf_fleet *fleet) {
-    uint64_t interval = fleet->lease / MILLISECOND / KERF_BEATS_IN_A_LEASE;
+    uint64_t interval = fleet->lease / MILLISECOND / BEATS_IN_A_LEASE;
     if (interval > MAX_BEAT_MS) interval = MAX_BEAT_MS;
     uv_timer_start(&fleet->timer, on_timer, interval, interval);
     fleet->hurried = true;
@@ -128,7 +131,7 @@ static void on_bell(void *context, kerf_call *call) {
 
 void kerf_fleet_attend(kerf_fleet *fleet) {
     if (!fleet->hurried || fleet->beating || fleet->closed) return;
-    if (!fleet->listening && fleet->agency.reachable && fleet->lobby->now - fleet->listened_at > fleet->lease / 8) {
+    if (!fleet->listening && fleet->agency.reachable && fleet->lobby->now - fleet->listened_at > KERF_RETRY_TIME) {
         fleet->listening = true;
         fleet->listened_at = fleet->lobby->now;
         kerf_liaison_listen(&fleet->directory, fleet->id, on_bell, fleet);
@@ -140,9 +143,11 @@ bool kerf_fleet_drain(kerf_fleet *fleet, bool last_call) {
     if (!fleet->draining || last_call > fleet->last_call) {
         fleet->draining = fleet->hurried = true;
         fleet->last_call = last_call;
+        fleet->last_call_at = fleet->lobby->now;
         kerf_departures_review(fleet);
     }
-    return (!fleet->tenancies.count && !fleet->errands.count) || (fleet->last_call && !fleet->agency.reachable);
+    if (!fleet->tenancies.count && !fleet->errands.count) return true;
+    return fleet->last_call && !fleet->agency.reachable && fleet->lobby->now > fleet->last_call_at + LAST_CALL_PATIENCE;
 }
 
 kerf_fleet_condition kerf_fleet_examine(const kerf_fleet *fleet) {

@@ -8,7 +8,7 @@
 enum { MAX_REPLY_VALUES = 1 << 23 };
 
 #define EACH_CHANNEL(directory)                                                                                        \
-    { &(directory)->script, &(directory)->freight, &(directory)->bell }
+    { &(directory)->script, &(directory)->lookups, &(directory)->freight, &(directory)->bell }
 
 void kerf_liaison_open(kerf_liaison *directory, uv_loop_t *loop, const char *fleet) {
     snprintf(directory->prefix, sizeof directory->prefix, "kerf:{%s}:", fleet);
@@ -20,12 +20,13 @@ void kerf_liaison_open(kerf_liaison *directory, uv_loop_t *loop, const char *fle
 }
 
 void kerf_liaison_interrupt(kerf_liaison *directory) {
+    kerf_link_interrupt(&directory->lookups.link);
     kerf_link_interrupt(&directory->freight.link);
     kerf_link_interrupt(&directory->bell.link);
 }
 
 bool kerf_liaison_is_idle(const kerf_liaison *directory) {
-    return kerf_crew_is_idle(directory->script.crew) && kerf_crew_is_idle(directory->freight.crew) &&
+    return kerf_crew_is_idle(directory->script.crew) && kerf_crew_is_idle(directory->lookups.crew) && kerf_crew_is_idle(directory->freight.crew) &&
            kerf_crew_is_idle(directory->bell.crew);
 }
 
@@ -116,6 +117,11 @@ static kerf_job *make_request(kerf_liaison *directory, kerf_bytes *request, kerf
 
 void kerf_liaison_ask(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context) {
     kerf_crew_submit(directory->script.crew, make_request(directory, request, end, context));
+}
+
+void kerf_liaison_look_up(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context) {
+    kerf_call model = {.channel = &directory->lookups, .run = run_script, .end = end, .context = context};
+    kerf_crew_submit(model.channel->crew, make_call(directory, model, "", "", request));
 }
 
 void kerf_liaison_ask_now(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context) {

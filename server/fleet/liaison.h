@@ -1,5 +1,5 @@
-/* The directory as the loop sees it: calls that never block. Three connections each have a thread, so that neither a
- * large crate nor waiting for the bell delays a heartbeat. */
+/* The directory as the loop sees it: calls that never block. Four connections each have a thread, so that no
+ * crowd of clients, large crate or wait for the bell delays a heartbeat. */
 #ifndef KERF_FLEET_LIAISON_H
 #define KERF_FLEET_LIAISON_H
 
@@ -39,20 +39,22 @@ typedef struct kerf_channel {
 typedef struct kerf_liaison {
     kerf_login login;
     char prefix[KERF_MAX_FLEET_NAME_BYTES + 16];
-    kerf_channel script, freight, bell;
+    kerf_channel script, lookups, freight, bell;
 } kerf_liaison;
 
 /* Fill in `login` first. It must not move after this. */
 void kerf_liaison_open(kerf_liaison *directory, uv_loop_t *loop, const char *fleet);
-/* Cuts short all but the script's calls. */
+/* Cuts short all but those of kerf_liaison_ask. */
 void kerf_liaison_interrupt(kerf_liaison *directory);
 bool kerf_liaison_is_idle(const kerf_liaison *directory);
 /* It must be idle. Only kerf_liaison_ask_now works after this. */
 void kerf_liaison_leave_loop(kerf_liaison *directory);
 void kerf_liaison_free(kerf_liaison *directory);
 
-/* Each takes over the bytes that it is given. The script's calls end in the order in which they were made. */
+/* Each takes over the bytes that it is given. Calls of one kind end in the order in which they were made. */
 void kerf_liaison_ask(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context);
+/* For a request that changes nothing. */
+void kerf_liaison_look_up(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context);
 /* This one blocks, and is for while the loop does not run. */
 void kerf_liaison_ask_now(kerf_liaison *directory, kerf_bytes *request, kerf_call_end *end, void *context);
 void kerf_liaison_store(kerf_liaison *directory, const char *id, kerf_bytes *crate, kerf_call_end *end, void *context);

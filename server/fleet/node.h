@@ -6,7 +6,8 @@
 #include "fleet/fleet.h"
 #include "log.h"
 
-#define KERF_BEATS_IN_A_LEASE 4
+/* That passes before a call that has failed is made again. */
+#define KERF_RETRY_TIME (KERF_SECOND / 4)
 
 /* A room on this node, from the offer until the directory knows that it is gone.
  *
@@ -85,7 +86,7 @@ struct kerf_fleet {
     uint64_t lease; /* nanoseconds */
 
     uv_timer_t timer;
-    uint64_t beat, sent_at, renewed_at, listened_at;
+    uint64_t beat, sent_at, renewed_at, listened_at, last_call_at;
     uint64_t born, first_born; /* of the directory, by its own clock; 0 until it has been joined */
     bool hurried, beating, listening, surveying, survey_due;
     bool draining, last_call, closed;

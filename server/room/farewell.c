@@ -4,9 +4,17 @@
 #include "room/receipts.h"
 #include "simulation/crate.h"
 
+void kerf_room_hold(kerf_room *room, bool held) {
+    room->held = held;
+    room->pacing = false;
+    kerf_lobby_stir_room(room);
+    for (size_t i = 0; i < room->seats.count; i++)
+        if (room->seats.items[i]->session) kerf_lobby_stir_session(room->seats.items[i]->session);
+}
+
 bool kerf_room_is_quiet(const kerf_room *room, bool wholly) {
     if (room->in_turn || room->successor || kerf_lobby_is_reserved(room->lobby, room->name)) return false;
-    if (!room->held && (room->inbox.count || room->turn.questions.count)) return false;
+    if (room->held || room->inbox.count || room->turn.questions.count) return false;
     for (size_t i = 0; i < room->seats.count && wholly; i++) {
         const kerf_session *session = room->seats.items[i]->session;
         if (session && (session->slow || session->errand)) return false;

@@ -5,6 +5,8 @@
 
 #include "room/lobby.h"
 
+/* A room that is held takes no turns, and its clients' requests wait. */
+void kerf_room_hold(kerf_room *room, bool held);
 /* Whether it is between turns, with all read but what waits for a tick. With `wholly`, no client of it may be in the
  * middle of a slow request either. */
 bool kerf_room_is_quiet(const kerf_room *room, bool wholly);

@@ -221,6 +221,7 @@ static void read_notes(kerf_room *room, kerf_stage *stage) {
 void kerf_memoir_recall(kerf_room *room, kerf_stage *stage) {
     kerf_memoir *memoir = &room->turn.memoir;
     read_notes(room, stage);
+    for (size_t i = 0; i < room->turn.grips.count; i++) kerf_array_push(memoir->grips, room->turn.grips.items[i].joint);
     memoir->clock = kerf_memoir_clock(&stage->notes);
     kerf_array_free(stage->notes);
     kerf_array_free(stage->waiting);

@@ -208,7 +208,7 @@ void kerf_session_end_input(kerf_session *session) {
 
 static bool can_read(const kerf_session *session) {
     if (session->seat && session->seat->intake > KERF_MAX_INTAKE_BYTES) return false;
-    if (session->errand || (session->room && session->room->leaving)) return false;
+    if (session->errand || (session->room && (session->room->leaving || session->room->held))) return false;
     return session->state != KERF_SESSION_OVER && !session->slow && !session->mailbox->held &&
            session->mailbox->unsent <= KERF_CLOGGED_BYTES;
 }

@@ -20,6 +20,9 @@ end
 
 local function is_mine(room) return room and room.node == ask.node end
 
+-- An offer of the same name may be of a later room.
+local function is_held(told, room) return is_mine(room) and (room.state == 'running' or room.epoch == told.epoch) end
+
 local hear = {}
 
 -- A room that runs is never given up for one that doesn't yet. Two can run only with no fence between them: the later
@@ -41,7 +44,7 @@ end
 
 -- No client is let into a room until this has confirmed it.
 function hear.ready(told, room)
-    if is_mine(room) and room.epoch == told.epoch then return confirm(told, room) end
+    if is_held(told, room) then return confirm(told, room) end
     if room then return verdict(told, 'lost', room) end
     return hear.running(told, nil)
 end
@@ -63,20 +66,19 @@ function hear.given(told, room)
 end
 
 function hear.ended(told, room)
-    local held = is_mine(room) and (room.state == 'running' or room.epoch == told.epoch)
-    if held or (told.ran and room and room.state ~= 'running' and room.cause == 'crash') then
+    if is_held(told, room) or (told.ran and room and room.state ~= 'running' and room.cause == 'crash') then
         forget(told.room, room, nil, {tick = told.tick, unrecorded = told.unrecorded})
     end
     return verdict(told, 'done')
 end
 
 function hear.failed(told, room)
-    if not is_mine(room) or room.state ~= 'offered' or room.epoch ~= told.epoch then return verdict(told, 'done') end
+    if not is_held(told, room) or room.state ~= 'offered' then return verdict(told, 'done') end
     if room.cause == 'new' then
         forget(told.room, room, refusal(told.code, told.place, told.message))
     elseif told.code == 'conflict' then
         room.locked = true
-        postpone(told.room, room, now + ask.lease / 4)
+        postpone(told.room, room, now + RETRY_MS)
     else
         room.refused[ask.node], room.locked = now + REFUSAL_LEASES * ask.lease, nil
         place_or_postpone(told.room, room)

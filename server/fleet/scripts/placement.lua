@@ -1,9 +1,10 @@
 -- Which node gets a room. A load is the microseconds of each second that ticks take.
 
 local LEAST_LOAD, GREATEST_GUESS = 2000, 50000
-local KEPT_MS = 600000 -- that a room waits for a node that has its crate's or folder's contents to go on from
+local KEPT_MS = 600000 -- that a room waits for a node with its folder, while there are others
 local REFUSAL_LEASES = 4
 local PLACED_AT_A_TIME = 128
+local RETRY_MS = math.min(ask.lease / 4, 1000)
 
 local news = {}
 
@@ -65,8 +66,13 @@ local function lose(name, room)
     forget(name, room)
 end
 
+-- Whether it is worth waiting for a node.
 local function is_in_reach(room)
-    if room.source == 'crate' then return call('EXISTS', 'crate:' .. tostring(room.crate)) == 1 end
+    if room.source == 'crate' then
+        if call('EXISTS', 'crate:' .. tostring(room.crate)) == 1 then return true end
+        if room.folder == '' then return false end
+        room.source, room.crate = 'file', nil
+    end
     local empty = true
     for _, node in pairs(nodes) do
         if is_alive(node) and (room.source ~= 'file' or node.folder == room.folder) then return true end
@@ -79,10 +85,9 @@ local function place_or_postpone(name, room)
     if place(name, room) then return end
     if room.cause == 'new' then
         forget(name, room, refusal('unavailable', '', 'no node could take the room; try again'))
-    elseif is_in_reach(room) then
-        postpone(name, room, now + ask.lease / 4)
-    elseif room.source == 'file' and name ~= 'default' and not room.closing and now < room.since + KEPT_MS then
-        postpone(name, room, now + ask.lease / 4)
+    elseif is_in_reach(room) or
+        (room.source == 'file' and name ~= 'default' and not room.closing and now < room.since + KEPT_MS) then
+        postpone(name, room, now + RETRY_MS)
     else
         lose(name, room)
     end

@@ -73,7 +73,8 @@ static void ask(kerf_errand *errand, const char *type, kerf_call_end *end) {
     if (errand->crate[0]) kerf_put_text(kerf_key(&writer, "crate"), errand->crate);
     if (errand->chosen.port) kerf_endpoint_write(&errand->chosen, kerf_key(&writer, "chosen"));
     kerf_close(&writer);
-    kerf_liaison_ask(&errand->fleet->directory, &request, end, errand);
+    bool changes = errand->type == KERF_REQUEST_CREATE_ROOM || errand->type == KERF_REQUEST_CLOSE_ROOM;
+    (changes ? kerf_liaison_ask : kerf_liaison_look_up)(&errand->fleet->directory, &request, end, errand);
 }
 
 /* ---- hello ---- */

@@ -105,7 +105,7 @@ kerf_status kerf_fleet_open(kerf_lobby *lobby, uv_loop_t *loop, kerf_crew *chore
 static void on_timer(uv_timer_t *timer) {
     kerf_fleet *fleet = timer->data;
     fleet->lobby->now = uv_hrtime();
-    fleet->hurried = true;
+    fleet->hurried = fleet->whole_due = true;
     kerf_departures_review(fleet);
     kerf_errands_review(fleet);
 }

@@ -3,7 +3,7 @@
 #include "fleet/node.h"
 #include "room/refusal.h"
 
-enum { MAX_NODES = 256 };
+enum { LEAST_LOAD = 2000 }; /* as in scripts/placement.lua */
 
 /* ---- Telling ---- */
 
@@ -59,6 +59,23 @@ static void write_tenancy(kerf_writer *writer, const kerf_tenancy *tenancy) {
     kerf_close(writer);
 }
 
+static void write_tenancies(kerf_writer *writer, const kerf_fleet *fleet, bool whole) {
+    uint64_t load = 0, count = 0;
+    kerf_put_bool(kerf_key(writer, "whole"), whole);
+    kerf_open_list(kerf_key(writer, "rooms"));
+    for (size_t i = 0; i < fleet->tenancies.count; i++) {
+        kerf_tenancy *tenancy = fleet->tenancies.items[i];
+        if (tenancy->state == KERF_RUNNING) measure(tenancy, fleet->lobby->now);
+        if (whole || tenancy->state != KERF_RUNNING) write_tenancy(writer, tenancy);
+        if (tenancy->state > KERF_RUNNING) continue;
+        load += tenancy->load > LEAST_LOAD ? tenancy->load : LEAST_LOAD;
+        count++;
+    }
+    kerf_close(writer);
+    kerf_put_integer(kerf_key(writer, "load"), load);
+    kerf_put_integer(kerf_key(writer, "count"), count);
+}
+
 static kerf_bytes write_heartbeat(kerf_fleet *fleet, bool gone) {
     const kerf_service_def *def = &fleet->lobby->settings.def;
     kerf_bytes request = {0};
@@ -73,13 +90,8 @@ static kerf_bytes write_heartbeat(kerf_fleet *fleet, bool gone) {
     kerf_put_integer(kerf_key(&writer, "capacity"), def->limits.rooms);
     kerf_put_bool(kerf_key(&writer, "draining"), fleet->draining);
     kerf_put_bool(kerf_key(&writer, "gone"), gone);
-    kerf_open_list(kerf_key(&writer, "rooms"));
-    for (size_t i = 0; i < fleet->tenancies.count; i++) {
-        kerf_tenancy *tenancy = fleet->tenancies.items[i];
-        if (tenancy->state == KERF_RUNNING) measure(tenancy, fleet->lobby->now);
-        write_tenancy(&writer, tenancy);
-    }
-    kerf_close(&writer);
+    write_tenancies(&writer, fleet, fleet->whole_due || gone);
+    fleet->whole_due = false;
     kerf_open_list(kerf_key(&writer, "found"));
     for (size_t i = 0; i < fleet->found.count; i++) kerf_put_text(&writer, fleet->found.items[i].text);
     kerf_close(&writer);
@@ -145,15 +157,19 @@ static void hear_verdict(kerf_fleet *fleet, const kerf_value *verdict) {
         else
             kerf_departure_conclude(tenancy,
                                     kerf_endpoint_read(&taker, kerf_value_get(verdict, "address")) ? &taker : NULL);
-        return;
+        break;
     case KERF_ENDED:
     case KERF_FAILED:
         kerf_tenancy_remove(tenancy);
         fleet->hurried = true; /* its name may have been offered again */
-        return;
-    default: return;
+        break;
+    default: break;
     }
-    if (yours && kerf_truth_at(verdict, "closing")) kerf_departure_close(tenancy);
+}
+
+static void hear_closing(kerf_fleet *fleet, const kerf_value *name) {
+    kerf_tenancy *tenancy = kerf_value_text(name) ? kerf_tenancy_find(fleet, name->text) : NULL;
+    if (tenancy && tenancy->state == KERF_RUNNING) kerf_departure_close(tenancy);
 }
 
 static void hear_news(kerf_fleet *fleet, const kerf_value *news) {
@@ -181,7 +197,7 @@ static kerf_status check_reply(const kerf_call *call, kerf_error *error) {
                          "the node at %s has another secret; give all nodes the same one, or this one another --fleet",
                          kerf_endpoint_text(&other, text));
     if (kerf_text_is(&call->reply, "refused", "full"))
-        return kerf_fail(error, KERF_UNAUTHORIZED, "", "the fleet is at its limit of %d nodes", MAX_NODES);
+        return kerf_fail(error, KERF_UNAUTHORIZED, "", "the fleet is at its limit of %d nodes", KERF_MAX_NODES);
     return kerf_whole_at(&call->reply, "born") ? KERF_OK
                                                : kerf_fail(error, KERF_UNAVAILABLE, "", "its reply makes no sense");
 }
@@ -196,6 +212,7 @@ static void hear_failure(kerf_fleet *fleet, const kerf_error *failure) {
                        kerf_endpoint_text(&fleet->directory.login.endpoint, text), failure->message);
     fleet->trouble = *failure;
     fleet->agency.reachable = fleet->hurried = false;
+    fleet->whole_due = true;
     fleet->counts.failures++;
 }
 
@@ -243,9 +260,11 @@ static void hear_reply(void *context, kerf_call *call) {
     if (fleet->closed) return;
     const kerf_value *reply = &call->reply;
     renew(fleet, kerf_whole_at(reply, "born"));
+    if (kerf_truth_at(reply, "wants_whole")) fleet->hurried = fleet->whole_due = true;
     fleet->counts.waiting = kerf_whole_at(reply, "waiting");
     kerf_peers_update(fleet, kerf_list_at(reply, "nodes"));
     hear_each(fleet, reply, "verdicts", hear_verdict);
+    hear_each(fleet, reply, "closings", hear_closing);
     hear_each(fleet, reply, "offers", kerf_arrival_begin);
     if (fleet->first_stage && kerf_truth_at(reply, "has_default")) spend_first_stage(fleet);
     hear_each(fleet, reply, "answers", kerf_errands_hear);

@@ -26,8 +26,8 @@ void kerf_liaison_interrupt(kerf_liaison *directory) {
 }
 
 bool kerf_liaison_is_idle(const kerf_liaison *directory) {
-    return kerf_crew_is_idle(directory->script.crew) && kerf_crew_is_idle(directory->lookups.crew) && kerf_crew_is_idle(directory->freight.crew) &&
-           kerf_crew_is_idle(directory->bell.crew);
+    return kerf_crew_is_idle(directory->script.crew) && kerf_crew_is_idle(directory->lookups.crew) &&
+           kerf_crew_is_idle(directory->freight.crew) && kerf_crew_is_idle(directory->bell.crew);
 }
 
 void kerf_liaison_leave_loop(kerf_liaison *directory) {

@@ -6,6 +6,7 @@
 #include "fleet/fleet.h"
 #include "log.h"
 
+#define KERF_MAX_NODES 256 /* as in scripts/heartbeat.lua */
 /* That passes before a call that has failed is made again. */
 #define KERF_RETRY_TIME (KERF_SECOND / 4)
 
@@ -88,7 +89,8 @@ struct kerf_fleet {
     uv_timer_t timer;
     uint64_t beat, sent_at, renewed_at, listened_at, last_call_at;
     uint64_t born, first_born; /* of the directory, by its own clock; 0 until it has been joined */
-    bool hurried, beating, listening, surveying, survey_due;
+    bool hurried, whole_due;   /* whether to send a heartbeat at once, and one that tells of every room */
+    bool beating, listening, surveying, survey_due;
     bool draining, last_call, closed;
     kerf_error trouble; /* of the last heartbeat */
 

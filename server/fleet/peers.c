@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { MAX_PEERS = 256, MAX_ACQUAINTANCES = 1024 };
+enum { MAX_ACQUAINTANCES = 1024 };
 
 static kerf_peer *find_peer(kerf_peer *peers, size_t count, const char *id) {
     for (size_t i = 0; i < count; i++)
@@ -55,7 +55,7 @@ static void check_locks(kerf_fleet *fleet, kerf_peer *peer) {
              "that node's lock doesn't show in the --record folder: it has a copy of it, or locks don't reach between "
              "machines; this node now treats the folder as its own, and resumes no other's rooms");
         memcpy(fleet->folder, fleet->id, sizeof fleet->folder);
-        fleet->hurried = true;
+        fleet->hurried = fleet->whole_due = true;
     }
 }
 
@@ -103,7 +103,7 @@ void kerf_peers_update(kerf_fleet *fleet, kerf_value nodes) {
     size_t before_count = fleet->peers.count;
     fleet->peers.items = NULL;
     fleet->peers.count = fleet->peers.capacity = 0;
-    for (size_t i = 0; i < nodes.count && i < MAX_PEERS; i++) {
+    for (size_t i = 0; i < nodes.count && i < KERF_MAX_NODES; i++) {
         const kerf_value *node = &nodes.items[i];
         const char *id = kerf_text_at(node, "node");
         const kerf_peer *known = find_peer(before, before_count, id);

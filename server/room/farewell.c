@@ -48,6 +48,7 @@ kerf_status kerf_room_pack(kerf_room *room, bool by_file, kerf_bytes *crate, ker
 }
 
 void kerf_room_see_off(kerf_room *room, const kerf_address *address) {
+    room->moved = true;
     kerf_room_deliver(room);
     kerf_send_on(room, address);
     kerf_lobby_remove(room->lobby, room);

@@ -28,7 +28,10 @@ void kerf_lobby_remove(kerf_lobby *lobby, kerf_room *room) {
     memmove(rooms->items + at, rooms->items + at + 1, (--rooms->count - at) * sizeof(kerf_room *));
     room->closed = true;
     const kerf_service_def *def = &lobby->settings.def;
-    if (def->on_close) def->on_close(def->context, room->name, room->turn.game_data);
+    if (room->moved && def->on_move)
+        def->on_move(def->context, room->name, room->turn.game_data);
+    else if (def->on_close)
+        def->on_close(def->context, room->name, room->turn.game_data);
     const char *reason = room->successor ? "restarted" : "room_closed";
     while (room->seats.count) kerf_unseat(room, room->seats.items[room->seats.count - 1], reason);
     if (room->successor) kerf_lobby_open(lobby, room->name, room->successor, room->successor_paused);

@@ -41,6 +41,7 @@ typedef struct kerf_room {
     uint64_t tick, body_count, waiting_count;
     bool paused, closed, in_turn;
     bool leaving; /* for another node: its clients' requests are no longer read */
+    bool moved;   /* whether it has gone there */
     bool held;    /* it takes no turns */
     double speed;
     kerf_letters inbox;

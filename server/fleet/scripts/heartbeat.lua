@@ -1,15 +1,16 @@
--- A node tells of all its rooms, and hears what it should do. Whatever is lost on the way is said again in the next.
+-- A node tells of its rooms, and hears what it should do. Whatever is lost on the way is said again in the next. A
+-- heartbeat that is not `whole` leaves out the rooms that simply run, so that its cost doesn't grow with them.
 
 local MAX_NODES, GATHERING_MS = 256, 2000
 
 local function verdict(told, word, room)
     local node = room and nodes[room.node]
     return {room = told.room, state = told.state, verdict = word, epoch = room and room.epoch,
-            closing = room and room.closing, address = node and room.node ~= ask.node and node.address or nil}
+            address = node and room.node ~= ask.node and node.address or nil}
 end
 
 local function confirm(told, room)
-    room.state, room.folder = 'running', ask.folder
+    room.state, room.folder, room.first_told = 'running', ask.folder, told
     room.cause, room.only, room.locked, room.address, room.refused = nil, nil, nil, nil, {}
     drop_crate(room)
     answer(room, false, {address = ask.address, unrecorded = told.unrecorded})
@@ -30,7 +31,7 @@ local hear = {}
 function hear.running(told, room)
     if is_mine(room) and room.state == 'running' and room.folder == ask.folder then
         call('SADD', 'held:' .. ask.node, told.room)
-        return room.closing and verdict(told, 'yours', room)
+        return room.epoch ~= told.epoch and verdict(told, 'yours', room)
     end
     if room and not is_mine(room) and room.state == 'running' and room.epoch > told.epoch and not room.early then
         return verdict(told, 'lost', room)
@@ -115,7 +116,7 @@ end
 
 local function enter()
     local before = nodes[ask.node]
-    local node = {expires = now + ask.lease, load = 0, count = 0}
+    local node = {expires = now + ask.lease, load = ask.load, count = ask.count}
     for _, field in ipairs({'address', 'lease', 'beat', 'secret', 'folder', 'simulation', 'workers', 'capacity',
                             'draining'}) do
         node[field] = ask[field]
@@ -126,14 +127,12 @@ local function enter()
         end
     end
     nodes[ask.node] = node
-    call('SET', 'report:' .. ask.node, ARGV[1])
-    return node
+    if ask.whole then call('SET', 'report:' .. ask.node, ARGV[1]) end
+    return node, not before
 end
 
-local function add_load(node, load) node.load, node.count = node.load + math.max(load, LEAST_LOAD), node.count + 1 end
-
--- Of those that it has not told of, a room that ran there is gone, and an offer is still on its way.
-local function review_held(node, told_of)
+-- A room that ran there and that it no longer tells of is gone.
+local function review_held(told_of)
     for _, name in ipairs(call('SMEMBERS', 'held:' .. ask.node)) do
         if not told_of[name] then
             local room = load_room(name)
@@ -141,13 +140,32 @@ local function review_held(node, told_of)
                 call('SREM', 'held:' .. ask.node, name)
             elseif room.state == 'running' then
                 forget(name, room)
-            elseif ask.draining then
-                place_or_postpone(name, room)
-            else
-                add_load(node, room.load)
             end
         end
     end
+end
+
+local function visit_due(visit)
+    for _, name in ipairs(call('SMEMBERS', 'due:' .. ask.node)) do
+        local room = load_room(name)
+        if is_mine(room) and (room.state == 'offered' or room.closing) then
+            visit(name, room)
+        else
+            call('SREM', 'due:' .. ask.node, name)
+        end
+    end
+end
+
+-- Those that it doesn't tell of are still on their way to it.
+local function review_offers(node, told_of)
+    visit_due(function(name, room)
+        if told_of[name] or room.state ~= 'offered' then return end
+        if ask.draining then
+            place_or_postpone(name, room)
+        else
+            node.load, node.count = node.load + room.load, node.count + 1
+        end
+    end)
 end
 
 local function bury_the_dead()
@@ -177,16 +195,17 @@ local function open_default()
     place_or_postpone('default', room)
 end
 
-local function list_offers(told_of)
-    local offers = {}
-    for _, name in ipairs(call('SMEMBERS', 'held:' .. ask.node)) do
-        local room = not told_of[name] and load_room(name)
-        if room and room.state == 'offered' then
+local function list_due(told_of)
+    local offers, closings = {}, {}
+    visit_due(function(name, room)
+        if room.state == 'running' then
+            closings[#closings + 1] = name
+        elseif not told_of[name] then
             offers[#offers + 1] = {room = name, epoch = room.epoch, source = room.source, crate = room.crate,
                                    cause = room.cause, load = room.load, locked = room.locked}
         end
-    end
-    return offers
+    end)
+    return offers, closings
 end
 
 local function list_nodes()
@@ -216,12 +235,11 @@ local function heartbeat()
     local refused = check_entry()
     if refused then return refused end
     note_time()
-    local node, told_of, verdicts = enter(), {}, {}
-    for _, told in ipairs(ask.rooms) do
-        told_of[told.room] = true
-        if told.state == 'opening' or told.state == 'ready' or told.state == 'running' then add_load(node, told.load) end
-    end
-    review_held(node, told_of)
+    local node, unknown = enter()
+    local told_of, verdicts = {}, {}
+    for _, told in ipairs(ask.rooms) do told_of[told.room] = true end
+    if ask.whole then review_held(told_of) end
+    review_offers(node, told_of)
     for _, told in ipairs(ask.rooms) do
         verdicts[#verdicts + 1] = hear[told.state](told, load_room(told.room)) or nil
     end
@@ -230,7 +248,8 @@ local function heartbeat()
     for _, name in ipairs(ask.found) do adopt(name) end
     if not ask.gone or next(nodes) then place_waiting() end
     open_default()
-    return {born = state('born'), verdicts = verdicts, offers = list_offers(told_of), nodes = list_nodes(),
-            answers = take_answers(), news = news, waiting = call('ZCARD', 'waiting'),
-            has_default = (load_room('default') or {}).state == 'running'}
+    local offers, closings = list_due(told_of)
+    return {born = state('born'), wants_whole = unknown and not ask.whole, verdicts = verdicts, offers = offers,
+            closings = closings, nodes = list_nodes(), answers = take_answers(), news = news,
+            waiting = call('ZCARD', 'waiting'), has_default = (load_room('default') or {}).state == 'running'}
 end

@@ -1,6 +1,6 @@
 -- Which node gets a room. A load is the microseconds of each second that ticks take.
 
-local LEAST_LOAD, GREATEST_GUESS = 2000, 50000
+local LEAST_LOAD, GREATEST_GUESS = 2000, 50000 -- heartbeat.c has the first too
 local KEPT_MS = 600000 -- that a room waits for a node with its folder, while there are others
 local REFUSAL_LEASES = 4
 local PLACED_AT_A_TIME = 128
@@ -121,13 +121,13 @@ local function bury(id, cause)
             lose(name, room)
         elseif room and room.node == id then
             if room.state == 'running' then
-                room.source, room.cause, room.since, room.load = 'file', cause, now, loads[name] or 0
+                room.source, room.cause, room.since, room.load = 'file', cause, now, loads[name] or room.load
                 room.address, room.simulation, room.early = node and node.address, node and node.simulation, nil
             end
             postpone(name, room, now)
         end
     end
-    for _, key in ipairs({'held:', 'report:', 'answers:', 'bell:'}) do call('DEL', key .. id) end
+    for _, key in ipairs({'held:', 'due:', 'report:', 'answers:', 'bell:'}) do call('DEL', key .. id) end
     call('HDEL', 'nodes', id)
     nodes[id] = nil
 end

@@ -5,8 +5,9 @@
 --   nodes        hash: id to node
 --   rooms        hash: name to room. One is `running` on its node, `offered` to it, or `waiting` with none
 --   held:ID      set of a node's rooms
+--   due:ID       set of those that it has yet to open or to close, and some that it has
 --   waiting      sorted set of the rooms with no node, by when to try again
---   report:ID    a node's last heartbeat
+--   report:ID    a node's last heartbeat that told of all its rooms
 --   answers:ID   list of what has come of a node's requests
 --   bell:ID      list, which its node waits on
 --   crate:ID     a packed room
@@ -75,6 +76,7 @@ local function assign(name, room, id, new_state)
     if id ~= '' then
         room.epoch = math.max(room.epoch + 1, now)
         call('SADD', 'held:' .. id, name)
+        call('SADD', 'due:' .. id, name)
     end
     save_room(name, room)
 end

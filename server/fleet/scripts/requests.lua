@@ -67,7 +67,10 @@ function requests.close()
     room.askers[#room.askers + 1] = {node = ask.node, ticket = ask.ticket, closes = true}
     if #room.askers > 64 then return refusal('unavailable', 'room', 'is being closed already') end
     save_room(ask.room, room)
-    if room.node ~= '' then ring(room.node) end
+    if room.node ~= '' then
+        call('SADD', 'due:' .. room.node, ask.room)
+        ring(room.node)
+    end
     return {}
 end
 
@@ -86,7 +89,9 @@ function requests.list()
     for i = 1, #all, 2 do
         local room = decode(all[i + 1], ROOM)
         if room and room.cause ~= 'new' then
-            local told = facts[room.node .. all[i]] or {room = all[i]}
+            local told = facts[room.node .. all[i]]
+            if not told or told.state ~= 'running' or told.epoch ~= room.epoch then told = room.first_told end
+            if room.state ~= 'running' or type(told) ~= 'table' then told = {room = all[i]} end
             told.address = is_alive(nodes[room.node]) and nodes[room.node].address or nil
             listed[#listed + 1] = told
         end

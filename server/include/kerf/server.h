@@ -94,6 +94,8 @@ typedef struct kerf_service_def {
     const char *fleet;                   /* its name; NULL is "kerf" */
     uint32_t lease_seconds;              /* of silence, after which the node counts as dead. Default: 5 */
     uint16_t agones_port; /* of Agones's sidecar on loopback, which is then kept told of this server; or 0 */
+    /* Called in place of `on_close` for a room that goes on at another node, where its data starts as NULL; or NULL. */
+    void (*on_move)(void *context, const char *room, void *data);
 } kerf_service_def;
 
 kerf_service_def kerf_service_def_default(void);

@@ -19,6 +19,7 @@ void directory_start(directory *self) {
 directory directory_open(void) {
     directory self = directory_reserve();
     directory_start(&self);
+    directory_say(&self, "HSET kerf:{kerf}:state born 1");
     return self;
 }
 

@@ -30,14 +30,16 @@ typedef struct directory {
 directory directory_reserve(void);
 /* Each start is an empty one. */
 void directory_start(directory *self);
+/* One that is started, and that the fleet `kerf` need not wait for as if it might have been wiped. */
 directory directory_open(void);
 void directory_close(directory *self);
 /* Sends one command inline, and returns all of the reply. */
 const char *directory_say(const directory *self, const char *command);
 
-/* A node with a short lease, and more flags. */
+/* A node with more flags. Its lease is too long to run out on a busy machine, unless those shorten it. */
 #define NODE(url, ...)                                                                                                 \
-    serving(SERVE(scene_of(YARD), "--threads", "1", "--lease", "1", "--directory", (url), __VA_ARGS__))
+    serving(SERVE(scene_of(YARD), "--threads", "1", "--lease", "60", "--directory", (url), __VA_ARGS__))
+#define SHORT_LEASE "--lease", "1"
 #define RECORDING_NODE(url, folder) NODE(url, "--record", scratch_path(folder))
 
 /* Until each knows of all. */

@@ -41,6 +41,8 @@ static program start_relay(const directory *book, const char **url) {
 
 /* ---- Tests ---- */
 
+#define FRAIL_NODE(url, folder) NODE(url, SHORT_LEASE, "--record", scratch_path(folder))
+
 static uint64_t tick_at(const line *client) { return whole_at(line_demand(client, "{'type':'ping'}"), "tick"); }
 
 static void assert_runs(const line *client) {
@@ -51,10 +53,10 @@ static void assert_runs(const line *client) {
 
 TEST(rooms_go_on_without_the_directory_and_are_written_back_into_an_empty_one) {
     directory book = directory_open();
-    session nodes[3] = {RECORDING_NODE(book.url, "wiped"), RECORDING_NODE(book.url, "wiped")};
+    session nodes[3] = {FRAIL_NODE(book.url, "wiped"), FRAIL_NODE(book.url, "wiped")};
     await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
-    assert_int_equal(make_room(&admin, "orphan", ""), nodes[1].port);
+    make_room(&admin, "orphan", on_node(nodes[1].port));
     make_room(&admin, "near", on_node(admin.port));
 
     program_finish(&book.server, SIGKILL);
@@ -68,7 +70,7 @@ TEST(rooms_go_on_without_the_directory_and_are_written_back_into_an_empty_one) {
     /* A newcomer is the first to reach the empty directory, and after a lease would start `default` anew. */
     kill(nodes[0].server.id, SIGSTOP);
     directory_start(&book);
-    nodes[2] = RECORDING_NODE(book.url, "wiped");
+    nodes[2] = FRAIL_NODE(book.url, "wiped");
     assert_contains(directory_say(&book, "HKEYS kerf:{kerf}:state"), "settled");
     AWAIT(web_metric(nodes[2].port, "kerf_fenced_total") > 0);
     kill(nodes[0].server.id, SIGCONT);
@@ -87,7 +89,7 @@ TEST(a_node_that_is_cut_off_keeps_its_rooms_and_a_frozen_one_keeps_them_until_it
     directory book = directory_open();
     const char *url;
     program network = start_relay(&book, &url);
-    session nodes[2] = {RECORDING_NODE(url, "cut"), RECORDING_NODE(book.url, "cut")};
+    session nodes[2] = {FRAIL_NODE(url, "cut"), FRAIL_NODE(book.url, "cut")};
     await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
     const pid_t frozen[] = {network.id, nodes[0].server.id};
@@ -123,9 +125,9 @@ TEST(a_node_that_is_cut_off_keeps_its_rooms_and_a_frozen_one_keeps_them_until_it
 
 TEST(with_no_folder_a_node_that_has_lost_its_lease_gives_way_when_it_hears_of_the_next) {
     directory book = directory_open();
-    session nodes[2] = {NODE(book.url, "--paused")};
+    session nodes[2] = {NODE(book.url, "--paused", SHORT_LEASE)};
     line admin = line_join(nodes[0].port, "");
-    nodes[1] = NODE(book.url, "--paused");
+    nodes[1] = NODE(book.url, "--paused", SHORT_LEASE);
     await_fleet(nodes, 2);
     kill(nodes[0].server.id, SIGSTOP);
     AWAIT(web_metric(nodes[1].port, "kerf_rooms") == 1);
@@ -144,7 +146,7 @@ TEST(with_no_folder_a_node_that_has_lost_its_lease_gives_way_when_it_hears_of_th
 TEST(a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_through_the_directory) {
     directory book = directory_open();
     signal(SIGXFSZ, SIG_IGN);
-    session nodes[2] = {RECORDING_NODE(book.url, "full"), RECORDING_NODE(book.url, "full")};
+    session nodes[2] = {FRAIL_NODE(book.url, "full"), FRAIL_NODE(book.url, "full")};
     await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
     make_room(&admin, "closed", on_node(admin.port));
@@ -174,12 +176,28 @@ TEST(a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_th
     directory_close(&book);
 }
 
+TEST(a_node_stops_cleanly_while_its_directory_hangs) {
+    directory book = directory_open();
+    session node = RECORDING_NODE(book.url, "hung");
+    line admin = line_join(node.port, "");
+    kill(book.server.id, SIGSTOP);
+    line_say(&admin, "{'type':'list_rooms'}");
+    line other = line_open(node.port, "");
+    assert_runs(&other);
+    kill(node.server.id, SIGTERM);
+    assert_string_equal(text_at(line_hear(&admin), "code"), "unavailable");
+    line_close(&admin), line_close(&other);
+    assert_int_equal(program_finish(&node.server, 0).status, 0);
+    assert_verifies("hung/default.kerf");
+    directory_close(&book);
+}
+
 TEST(a_copy_of_the_folder_is_found_out) {
     directory book = directory_open();
-    session nodes[2] = {RECORDING_NODE(book.url, "original")};
+    session nodes[2] = {FRAIL_NODE(book.url, "original")};
     assert_true(mkdir(scratch_path("copy"), 0777) == 0 && mkdir(scratch_path("copy/.fleet"), 0777) == 0);
     scratch_write("copy/.fleet/id", scratch_read(scratch_path("original/.fleet/id"), NULL));
-    nodes[1] = RECORDING_NODE(book.url, "copy");
+    nodes[1] = FRAIL_NODE(book.url, "copy");
     AWAIT(strstr(node_log(&nodes[0]), "lock doesn't show") || strstr(node_log(&nodes[1]), "lock doesn't show"));
     for (int i = 0; i < 2; i++) AWAIT(strstr(node_log(&nodes[i]), "doesn't share this one's --record folder"));
     node_stop(&nodes[0]), node_stop(&nodes[1]);
@@ -193,6 +211,7 @@ int main(void) {
         cmocka_unit_test(with_no_folder_a_node_that_has_lost_its_lease_gives_way_when_it_hears_of_the_next),
         cmocka_unit_test(
             a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_through_the_directory),
+        cmocka_unit_test(a_node_stops_cleanly_while_its_directory_hangs),
         cmocka_unit_test(a_copy_of_the_folder_is_found_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,9 +142,9 @@ TEST(a_taker_that_fails_passes_the_room_to_another) {
 TEST(a_dead_nodes_rooms_are_shared_out_with_all_that_was_acknowledged) {
     enum { ROOMS = 4 };
     directory book = directory_open();
-    session nodes[3] = {NODE(book.url, "--paused", "--record", scratch_path("dead"))};
+    session nodes[3] = {NODE(book.url, "--paused", "--lease", "2", "--record", scratch_path("dead"))};
     line admin = line_join(nodes[0].port, ""), clients[ROOMS];
-    for (int i = 1; i < 3; i++) nodes[i] = NODE(book.url, "--resume", "--record", scratch_path("dead"));
+    for (int i = 1; i < 3; i++) nodes[i] = NODE(book.url, "--resume", "--lease", "2", "--record", scratch_path("dead"));
     await_fleet(nodes, 3);
     for (int i = 0; i < ROOMS; i++) {
         make_room(&admin, scratch_text("room-%d", i), on_node(admin.port));
@@ -200,7 +200,7 @@ TEST(a_fleet_that_starts_again_on_its_folder_gets_back_what_was_not_closed_even_
     change_version(scratch_path("again/kept.2.kerf"), KERF_SIMULATION_VERSION - 1);
     directory_say(&book, "FLUSHALL");
 
-    node = NODE(book.url, "--resume", "--record", scratch_path("again"));
+    node = NODE(book.url, "--resume", SHORT_LEASE, "--record", scratch_path("again"));
     client = line_join(node.port, line_resume(&client));
     assert_int_equal(whole_at(client.greeting, "tick"), 7);
     assert_contains(node_log(&node), "in a new segment");
@@ -211,6 +211,7 @@ TEST(a_fleet_that_starts_again_on_its_folder_gets_back_what_was_not_closed_even_
 }
 
 static void count_closing(void *count, const char *room, void *data) { (void)room, (void)data, ++*(int *)count; }
+static void count_move(void *count, const char *room, void *data) { (void)room, (void)data, *(int *)count += 10; }
 static void *serve(void *service) { return kerf_service_run(service), NULL; }
 
 TEST(an_embedded_server_drains_or_stops_and_its_rooms_go_on_at_once) {
@@ -225,6 +226,7 @@ TEST(an_embedded_server_drains_or_stops_and_its_rooms_go_on_at_once) {
         def.record = scratch_path(def.fleet);
         def.lease_seconds = 3600; /* so that nothing here can come from its running out */
         def.on_close = count_closing;
+        def.on_move = count_move;
         def.context = &closings;
         kerf_service *service;
         assert_ok(kerf_service_create(&def, &service, NULL));
@@ -240,7 +242,7 @@ TEST(an_embedded_server_drains_or_stops_and_its_rooms_go_on_at_once) {
         line_close(&admin);
         assert_int_equal(pthread_join(thread, NULL), 0);
         kerf_service_destroy(service);
-        assert_int_equal(closings, 1);
+        assert_int_equal(closings, drains ? 10 : 1);
         admin = line_join(nodes[1].port, line_resume(&admin));
         assert_int_equal(whole_at(line_demand(&admin, "{'seq':1," BALL "}"), "id"), id);
         line_close(&admin);

@@ -8,7 +8,8 @@ static int stop_directory(void **unused) { return (void)unused, directory_close(
 
 static void start_fleet(session *nodes, size_t count, const char *name, const char *max_rooms) {
     for (size_t i = 0; i < count; i++)
-        nodes[i] = NODE(shared.url, "--fleet", name, "--record", scratch_path(name), "--max-rooms", max_rooms);
+        nodes[i] =
+            NODE(shared.url, "--paused", "--fleet", name, "--record", scratch_path(name), "--max-rooms", max_rooms);
     await_fleet(nodes, count);
 }
 
@@ -70,11 +71,18 @@ TEST(a_new_room_goes_to_the_node_whose_ticks_cost_least_rather_than_to_that_with
     session nodes[2];
     start_fleet(nodes, 2, "load", "100");
     line admin = line_join(nodes[0].port, "");
-    line_demand(&admin, "{'type':'pause'}");
-    line_demand(&admin, "{'type':'create_room','room':'heavy','scene':{'sleep':false,'soft_bodies':[{'type':'cloth',"
-                        "'size':[2,2],'resolution':[48,48],'pins':[0,47],'self_collision':true}]}}");
-    AWAIT(web_metric(nodes[1].port, "kerf_load") > 0.03);
+    line_demand(
+        &admin,
+        "{'type':'create_room','room':'heavy','paused':false,'scene':{'sleep':false,'soft_bodies':[{'type':'cloth',"
+        "'size':[2,2],'resolution':[48,48],'pins':[0,47],'self_collision':true}]}}");
+    AWAIT(web_metric(nodes[1].port, "kerf_load") > 0.01);
+    /* An idle node, but of an older version. */
+    directory_say(&shared,
+                  "HSET kerf:{load}:nodes old '{\"address\":{\"host\":\"127.0.0.1\",\"port\":1},\"expires\":9e13,"
+                  "\"lease\":1,\"beat\":1,\"secret\":\"0000000000000000\",\"folder\":\"\",\"simulation\":0,"
+                  "\"workers\":64,\"capacity\":9,\"count\":0,\"load\":0}'");
     for (int i = 0; i < 2; i++) assert_int_equal(make_room(&admin, scratch_text("light-%d", i), ""), nodes[0].port);
+    assert_int_equal(web_metric(nodes[0].port, "kerf_fleet_nodes"), 3);
     line_close(&admin);
     kill_fleet(nodes, 2);
 }
@@ -146,7 +154,7 @@ TEST(a_node_waits_for_a_late_directory_and_never_logs_its_password) {
     directory late = directory_reserve();
     late.password = "p@ss/word";
     const char *url = scratch_text("valkey://:p%%40ss/word@localhost:%u/3", late.port);
-    session node = NODE(url, "--record", scratch_path("late"), "--log-level", "debug");
+    session node = NODE(url, "--record", scratch_path("late"), "--log-level", "debug", SHORT_LEASE);
     assert_contains(web_get(node.port, "/healthz"), " 503 ");
     assert_contains(web_get(node.port, "/healthz"), "joining");
     assert_string_equal(hello_code(node.port, "default"), "unavailable");
@@ -168,7 +176,9 @@ TEST(a_node_waits_for_a_late_directory_and_never_logs_its_password) {
 
 TEST(garbage_in_the_directory_is_passed_over_or_written_anew) {
     session nodes[2];
-    start_fleet(nodes, 2, "junk", "100");
+    for (int i = 0; i < 2; i++)
+        nodes[i] = NODE(shared.url, SHORT_LEASE, "--fleet", "junk", "--record", scratch_path("junk"));
+    await_fleet(nodes, 2);
     line admin = line_join(nodes[0].port, "");
     directory_say(
         &shared,

@@ -108,7 +108,8 @@ def test_a_game_goes_on_through_a_real_drain_and_a_real_death(nodes):
     for server in nodes.values():  # each has joined once it answers
         server.connect().close()
     with kerf.connect(server.address) as lobby:
-        address = lobby.create_room("hall", AFLOAT)["address"]
+        address = {"host": "127.0.0.1", "port": next(iter(nodes))}
+        assert lobby.create_room("hall", AFLOAT, node=address)["address"] == address
     with kerf.connect(server.address, room="hall") as room:
         world, number, replies = room.subscribe(), room.welcome["client"], []
         for blow in (kerf.Server.close, lambda node: node._process.kill()):

@@ -19,6 +19,7 @@ from .messages import (
     InterestDef,
     KerfEvent,
     ListedRoom,
+    NodeAddressDef,
     OkMessage,
     Query,
     SceneDef,
@@ -189,11 +190,11 @@ class Client(Commands[Reply], Queries):
         *,
         paused: bool | None = None,
         threads: int | None = None,
-        here: bool | None = None,
+        node: NodeAddressDef | None = None,
     ) -> OkMessage:
         """From a scene, or the name of a built-in one. Join it with another `connect`. In a fleet, the reply has the
-        `address` of its node, which `here` makes the client's own."""
-        options = {"paused": paused, "threads": threads, "here": here}
+        `address` of its node: the least loaded, unless `node` names one."""
+        options = {"paused": paused, "threads": threads, "node": node}
         ok: OkMessage = self._ask({"type": "create_room", "room": room, "scene": scene, **options})
         return ok
 

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 
+import capacity
 import headers
 import pytest
 from jsonschema import Draft7Validator
@@ -157,10 +158,13 @@ def list_limits():
     yield ""
 
 
-@pytest.mark.parametrize(("name", "make"), [("c-api.md", list_functions), ("limits.md", list_limits)])
-def test_lists_from_the_headers_are_current(name, make):
-    page = DOCS / name
-    before, opening, rest = page.read_text().partition("<!-- generated: headers -->\n")
+GENERATED = {"c-api.md": list_functions, "limits.md": list_limits, "operations.md": capacity.table}
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_generated_lists_are_current(name):
+    page, make = DOCS / name, GENERATED[name]
+    before, opening, rest = re.split(r"(<!-- generated: (?:headers|capacity) -->\n)", page.read_text())
     current = "\n".join([before + opening, *make(), rest[rest.index("<!-- end -->") :]])
     if os.environ.get("KERF_UPDATE_DOCS"):
         page.write_text(current)

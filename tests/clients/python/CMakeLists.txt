@@ -24,3 +24,9 @@ foreach(name analysis connection decoder following package room schema)
     set_tests_properties(clients.python.${name} PROPERTIES TIMEOUT 600
         ENVIRONMENT "KERF_PROGRAM=$<TARGET_FILE:kerf_program>;PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python/src")
 endforeach()
+
+# tests/manual needs the same Python.
+add_test(NAME manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/manual
+    COMMAND ${kerf_python} -B -m pytest -q -p no:cacheprovider)
+set_tests_properties(manual PROPERTIES TIMEOUT 600
+    ENVIRONMENT "KERF_PROGRAM=$<TARGET_FILE:kerf_program>;PYTHONPATH=${PROJECT_SOURCE_DIR}/clients/python/src")

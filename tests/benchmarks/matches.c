@@ -13,6 +13,7 @@
 
 enum { PLAYERS = 16, SPOTS = 10, STACK = 3, PROPS = SPOTS * SPOTS * STACK, COVERS = 16, PATH_BYTES = 64 };
 enum { SHIFTS = 4 }; /* in a frame, since players' clocks are not in step */
+#define LONGEST_STALL_MS 500.0
 
 /* ---- The scene: a walled yard of 80 m with cover, and heaps of a barrel and two crates ---- */
 
@@ -126,14 +127,15 @@ static bool seat_players(tournament *t) {
     return true;
 }
 
-/* Time that is lost is not made up in a burst. */
+/* As a game does, it makes up the frames of a short stall. */
 static bool play(tournament *t, double seconds) {
     double next = bench_now_ms(), end = next + 1e3 * seconds, pause = 1e3 / (PLAYER_FRAMES_A_SECOND * SHIFTS);
     for (size_t shift = 0; next < end; shift++) {
         for (size_t i = shift % SHIFTS; i < t->player_count; i += SHIFTS)
             if (!player_play_frame(&t->players[i], &t->tally)) return false;
-        next = fmax(next + pause, bench_now_ms() - SHIFTS * pause);
-        rest(fmax(next - bench_now_ms(), 0) / 1e3);
+        next = fmax(next + pause, bench_now_ms() - LONGEST_STALL_MS);
+        double spare = next - bench_now_ms();
+        if (spare > 0) rest(spare / 1e3);
     }
     return true;
 }

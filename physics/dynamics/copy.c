@@ -1,7 +1,8 @@
 /* Makes one world's bodies, pairs and joints the same as another's, slot for slot, in the storage that it has. */
+#include "dynamics/copy.h"
+
 #include "base/memory.h"
 #include "base/shared.h"
-#include "dynamics/dynamics.h"
 
 static void copy_body(kerf_body *to, const kerf_body *from) {
     if (!from->id) { /* a free slot owns nothing */
@@ -63,6 +64,15 @@ static void copy_joints(kerf_dynamics *to, const kerf_dynamics *from) {
         kerf_shared_trade(i < to->joints.count ? to->joints.items[i].name : NULL,
                           i < from->joints.count ? from->joints.items[i].name : NULL);
     kerf_array_copy(to->joints, from->joints);
+}
+
+void kerf_dynamics_prepare_copy(kerf_dynamics *to, const kerf_dynamics *from, double share) {
+    size_t first = to->bodies.count;
+    kerf_array_grow_towards(to->bodies, from->bodies, share);
+    for (size_t i = first; i < to->bodies.count; i++) copy_body(&to->bodies.items[i], &from->bodies.items[i]);
+    kerf_array_grow_towards(to->pairs, from->pairs, share);
+    for (size_t i = 0; i < KERF_COUNT_OF(to->trees); i++)
+        kerf_array_grow_towards(to->trees[i].nodes, from->trees[i].nodes, share);
 }
 
 void kerf_dynamics_copy(kerf_dynamics *to, const kerf_dynamics *from) {

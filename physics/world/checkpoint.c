@@ -1,5 +1,8 @@
 /* A checkpoint is a world that never steps. Taking one and rolling back are the same copy, in opposite directions. */
+#include "world/checkpoint.h"
+
 #include "base/shared.h"
+#include "dynamics/copy.h"
 #include "math/float_mode.h"
 #include "world/world.h"
 
@@ -46,6 +49,11 @@ static void copy(kerf_world *to, const kerf_world *from) {
     kerf_float_mode callers = kerf_float_mode_enter();
     copy_world(to, from);
     kerf_float_mode_leave(callers);
+}
+
+void kerf_checkpoint_prepare(kerf_checkpoint *checkpoint, const kerf_world *world, double share) {
+    kerf_dynamics_prepare_copy(&world_in(checkpoint)->dynamics, &world->dynamics, share);
+    kerf_array_grow_towards(world_in(checkpoint)->identities, world->identities, share);
 }
 
 void kerf_checkpoint_take(kerf_checkpoint *checkpoint, const kerf_world *world) { copy(world_in(checkpoint), world); }

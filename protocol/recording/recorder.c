@@ -5,9 +5,12 @@
 #include "recording/backlog.h"
 #include "recording/recording.h"
 #include "wire/writer.h"
+#include "world/checkpoint.h"
 
 #include <stdatomic.h>
 #include <sys/random.h>
+
+enum { PREPARING_TICKS = 60 }; /* before a keyframe */
 
 struct kerf_recorder {
     bool live;
@@ -19,6 +22,7 @@ struct kerf_recorder {
     kerf_lookup meshes;     /* by id, the numbers of those that are stored */
     uint64_t keyframe_tick; /* of the last, or UINT64_MAX */
     atomic_bool saving;     /* whether that is still on its way */
+    kerf_checkpoint *next;  /* that is being prepared for the next, or NULL */
     uint64_t roomy_tick;    /* the last at which the backlog was within its limit */
 };
 
@@ -99,11 +103,19 @@ static void bound_backlog(kerf_recorder *recorder) {
     }
 }
 
+static void prepare_keyframe(kerf_recorder *recorder, const kerf_world *world) {
+    uint64_t left = KERF_KEYFRAME_TICKS - recorder->tick % KERF_KEYFRAME_TICKS;
+    if (!recorder->live || left > PREPARING_TICKS || recorder->saving) return;
+    if (!recorder->next) recorder->next = kerf_checkpoint_create();
+    kerf_checkpoint_prepare(recorder->next, world, (double)(PREPARING_TICKS + 1 - left) / PREPARING_TICKS);
+}
+
 void kerf_recorder_step(kerf_recorder *recorder, const kerf_world *world) {
     recorder->tick = kerf_world_tick(world);
     kerf_write_u64(&recorder->hashes, kerf_world_hash(world));
     if (recorder->entries.count || recorder->tick % KERF_FLUSH_TICKS == 0) seal(recorder);
     bound_backlog(recorder);
+    prepare_keyframe(recorder, world);
 }
 
 void kerf_recorder_notes(kerf_recorder *recorder, const kerf_bytes *notes) {
@@ -147,7 +159,8 @@ static void make_save(void *context, kerf_bytes *bytes) {
 }
 
 static kerf_content capture_world(kerf_recorder *recorder, const kerf_world *world) {
-    capture taken = {recorder, kerf_checkpoint_create()};
+    capture taken = {recorder, recorder->next ? recorder->next : kerf_checkpoint_create()};
+    recorder->next = NULL;
     kerf_checkpoint_take(taken.checkpoint, world);
     recorder->keyframe_tick = recorder->tick;
     recorder->saving = true;
@@ -235,6 +248,7 @@ void kerf_recorder_stop(kerf_recorder *recorder, const kerf_world *world, bool f
 void kerf_recorder_destroy(kerf_recorder *recorder) {
     if (!recorder) return;
     kerf_backlog_free(&recorder->backlog);
+    kerf_checkpoint_destroy(recorder->next);
     for (size_t i = 0; i < recorder->meshes.capacity; i++) free(recorder->meshes.slots[i].value);
     kerf_lookup_free(&recorder->meshes);
     kerf_array_free(recorder->hashes);

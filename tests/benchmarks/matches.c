@@ -192,6 +192,8 @@ static void report(const tournament *t) {
            (VALUE(to, "resident_bytes") - VALUE(&t->bare, "resident_bytes")) / 1e6 / rooms,
            VALUE(&t->bare, "resident_bytes") / 1e6);
     printf("  recording of a room      %.1f kB a second\n", t->recorded_bytes / 1e3 / rooms / seconds);
+    if (fmin(t->tally.moves * each, RATE(from, to, "tick_seconds_count") / rooms) < 0.95 * PLAYER_FRAMES_A_SECOND)
+        printf("  The machine did not keep up, so these are too low: try fewer --rooms.\n");
 }
 
 void bench_matches(const bench_options *options, bench_tally *tally) {

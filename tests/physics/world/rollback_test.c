@@ -1,6 +1,7 @@
 /* Checkpoints: a world that is rolled back goes on as if nothing had happened since. */
 #include "support/full_world.h"
 #include "support/restored.h"
+#include "world/checkpoint.h"
 
 #include <pthread.h>
 
@@ -125,11 +126,31 @@ TEST(rolling_back_shares_the_shapes_and_brings_back_the_events) {
     kerf_world_destroy(world);
 }
 
+TEST(a_checkpoint_that_was_prepared_while_the_world_changed_holds_only_what_is_taken) {
+    enum { STEPS = 6 };
+    random_stream random = {.seed = 2};
+    kerf_world *world = full_world((kerf_execution){0});
+    kerf_checkpoint *taken = kerf_checkpoint_create(), *untaken = kerf_checkpoint_create();
+    for (int i = 1; i <= STEPS; i++) {
+        kerf_checkpoint_prepare(taken, world, (double)i / STEPS);
+        kerf_checkpoint_prepare(untaken, world, (double)i / (2 * STEPS));
+        if (i == STEPS) go_astray(world, &random);
+        if (i < STEPS) full_step(world);
+    }
+    kerf_checkpoint_take(taken, world);
+    size_t size;
+    assert_int_equal(hash_of_save(kerf_checkpoint_save(taken, &size), &size), whole_hash(world));
+    kerf_world_destroy(world);
+    kerf_checkpoint_destroy(taken);
+    kerf_checkpoint_destroy(untaken);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_that_keeps_going_astray_and_rolling_back_matches_one_that_never_does),
         cmocka_unit_test(a_checkpoint_is_saved_on_another_thread_and_outlives_its_world),
         cmocka_unit_test(rolling_back_shares_the_shapes_and_brings_back_the_events),
+        cmocka_unit_test(a_checkpoint_that_was_prepared_while_the_world_changed_holds_only_what_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

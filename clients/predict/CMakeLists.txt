@@ -8,7 +8,11 @@ kerf_publish(predict)
 get_target_property(physics kerf_physics SOURCES)
 list(TRANSFORM physics PREPEND ${PROJECT_SOURCE_DIR}/physics/ REGEX "^[^/$]")
 list(FILTER physics INCLUDE REGEX "/physics/((base|math|geometry|collision|character)/[a-z_]+|queries/cast)\\.c$")
-add_library(kerf_predict_inner STATIC EXCLUDE_FROM_ALL surroundings.c ${physics})
+set(kind STATIC)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    set(kind OBJECT) # an archive would need llvm-ar, which clang's package does not bring
+endif()
+add_library(kerf_predict_inner ${kind} EXCLUDE_FROM_ALL surroundings.c ${physics})
 target_include_directories(kerf_predict_inner PUBLIC include ${PROJECT_SOURCE_DIR}/physics
     ${PROJECT_SOURCE_DIR}/physics/include)
 target_compile_options(kerf_predict_inner PRIVATE -Os -ffunction-sections)

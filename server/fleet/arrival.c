@@ -140,7 +140,7 @@ void kerf_arrival_begin(kerf_fleet *fleet, const kerf_value *offer) {
                               .load = kerf_whole_at(offer, "load"),
                               .known_locked = kerf_truth_at(offer, "locked"),
                               .lock = -1,
-                              .stamp = fleet->born};
+                              .stamp = fleet->founded};
     snprintf(tenancy->name, sizeof tenancy->name, "%s", name);
     kerf_array_push(fleet->tenancies, tenancy);
     if (kerf_text_is(offer, "source", "crate") && kerf_is_name(crate, KERF_MAX_ID_BYTES)) {

@@ -82,6 +82,7 @@ static kerf_bytes write_heartbeat(kerf_fleet *fleet, bool gone) {
     kerf_writer writer = kerf_fleet_request(fleet, &request, "heartbeat");
     kerf_put_integer(kerf_key(&writer, "beat"), ++fleet->beat);
     kerf_put_integer(kerf_key(&writer, "born"), fleet->born);
+    kerf_put_integer(kerf_key(&writer, "founded"), fleet->founded);
     kerf_put_text(kerf_key(&writer, "secret"), fleet->secret);
     kerf_put_text(kerf_key(&writer, "folder"), fleet->folder);
     kerf_put_bool(kerf_key(&writer, "first"), fleet->fence.record && !fleet->fence.was_in_use);
@@ -134,7 +135,7 @@ static void survey_if_due(kerf_fleet *fleet) {
     survey *self = KERF_NEW(survey, 1);
     *self = (survey){.job = {.work = run_survey, .finish = end_survey, .data = self},
                      .fleet = fleet,
-                     .since = fleet->lobby->settings.def.resume ? 1 : fleet->first_born};
+                     .since = fleet->lobby->settings.def.resume || !fleet->founded ? 1 : fleet->founded};
     kerf_crew_submit(fleet->chores, &self->job);
 }
 
@@ -216,7 +217,7 @@ static void hear_failure(kerf_fleet *fleet, const kerf_error *failure) {
     fleet->counts.failures++;
 }
 
-static void renew(kerf_fleet *fleet, uint64_t born) {
+static void renew(kerf_fleet *fleet, uint64_t born, uint64_t founded) {
     char text[KERF_ENDPOINT_TEXT_BYTES];
     if (!fleet->born)
         kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "fleet_joined"}, "joined the fleet as %s",
@@ -225,7 +226,8 @@ static void renew(kerf_fleet *fleet, uint64_t born) {
         kerf_log_about(KERF_LOG_NOTE, (kerf_log_topic){.event = "directory_back"}, "the directory is back%s",
                        born != fleet->born ? " empty, and has been told of this node's rooms" : "");
     fleet->survey_due |= fleet->born && (born != fleet->born || !fleet->agency.reachable);
-    if (!fleet->born) fleet->first_born = born;
+    fleet->survey_due |= founded < fleet->founded;
+    fleet->founded = founded;
     fleet->born = born;
     fleet->renewed_at = fleet->sent_at;
     fleet->trouble = (kerf_error){0};
@@ -259,7 +261,7 @@ static void hear_reply(void *context, kerf_call *call) {
     }
     if (fleet->closed) return;
     const kerf_value *reply = &call->reply;
-    renew(fleet, kerf_whole_at(reply, "born"));
+    renew(fleet, kerf_whole_at(reply, "born"), kerf_whole_at(reply, "founded"));
     if (kerf_truth_at(reply, "wants_whole")) fleet->hurried = fleet->whole_due = true;
     fleet->counts.waiting = kerf_whole_at(reply, "waiting");
     kerf_peers_update(fleet, kerf_list_at(reply, "nodes"));

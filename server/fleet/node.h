@@ -88,8 +88,9 @@ struct kerf_fleet {
 
     uv_timer_t timer;
     uint64_t beat, sent_at, renewed_at, listened_at, last_call_at;
-    uint64_t born, first_born; /* of the directory, by its own clock; 0 until it has been joined */
-    bool hurried, whole_due;   /* whether to send a heartbeat at once, and one that tells of every room */
+    uint64_t born;           /* when the directory was, by its own clock; 0 until it has been joined */
+    uint64_t founded;        /* the earliest such time that any node remembers, which stamps the rooms' locks */
+    bool hurried, whole_due; /* whether to send a heartbeat at once, and one that tells of every room */
     bool beating, listening, surveying, survey_due;
     bool draining, last_call, closed;
     kerf_error trouble; /* of the last heartbeat */

@@ -111,6 +111,8 @@ local function note_time()
         set_state('spared', now + ask.lease)
     end
     if ask.born ~= 0 and ask.born ~= state('born') then set_state('settled', state('born') + ask.lease) end
+    if state('founded') == 0 then set_state('founded', state('born')) end
+    if ask.founded ~= 0 and ask.founded < state('founded') then set_state('founded', ask.founded) end
     set_state('heard', now)
 end
 
@@ -249,7 +251,8 @@ local function heartbeat()
     if not ask.gone or next(nodes) then place_waiting() end
     open_default()
     local offers, closings = list_due(told_of)
-    return {born = state('born'), wants_whole = unknown and not ask.whole, verdicts = verdicts, offers = offers,
-            closings = closings, nodes = list_nodes(), answers = take_answers(), news = news,
-            waiting = call('ZCARD', 'waiting'), has_default = (load_room('default') or {}).state == 'running'}
+    return {born = state('born'), founded = state('founded'), wants_whole = unknown and not ask.whole,
+            verdicts = verdicts, offers = offers, closings = closings, nodes = list_nodes(), answers = take_answers(),
+            news = news, waiting = call('ZCARD', 'waiting'),
+            has_default = (load_room('default') or {}).state == 'running'}
 end

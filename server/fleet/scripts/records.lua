@@ -1,7 +1,8 @@
 -- The directory's records. The files of this folder are joined into one script, which Redis runs atomically: this one,
 -- then placement.lua, heartbeat.lua and requests.lua. Times are milliseconds by the directory's own clock.
 --
---   state        hash: when the directory was `born`, when it last `heard` a node, and the ends of three waits
+--   state        hash: when the directory was `born` and the fleet `founded`, when it last `heard` a node, and the ends
+--                of three waits
 --   nodes        hash: id to node
 --   rooms        hash: name to room. One is `running` on its node, `offered` to it, or `waiting` with none
 --   held:ID      set of a node's rooms

@@ -80,7 +80,15 @@ TEST(rooms_go_on_without_the_directory_and_are_written_back_into_an_empty_one) {
     assert_runs(&admin);
     assert_int_not_equal(access(scratch_path("wiped/default.2.kerf"), F_OK), 0);
     line_close(&admin), line_close(&late), line_close(&orphan);
-    node_stop(&nodes[0]), node_stop(&nodes[2]);
+
+    /* It finds the rooms from before its time too. */
+    AWAIT(web_metric(nodes[2].port, "kerf_fleet_nodes") == 2);
+    program_finish(&book.server, SIGKILL);
+    program_finish(&nodes[0].server, SIGKILL);
+    directory_start(&book);
+    admin = line_join(nodes[2].port, ",'room':'near'");
+    line_close(&admin);
+    node_stop(&nodes[2]);
     assert_verifies("wiped/default.kerf");
     directory_close(&book);
 }

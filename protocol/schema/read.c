@@ -78,7 +78,7 @@ static kerf_status read_fields(const kerf_schema *schema, const kerf_value *map,
 
 static bool has_field(const kerf_schema *schema, const char *key) {
     for (size_t i = 0; schema && i < schema->field_count; i++)
-        if (strcmp(schema->fields[i].name, key) == 0) return true;
+        if (schema->fields[i].name[0] == key[0] && strcmp(schema->fields[i].name, key) == 0) return true;
     return false;
 }
 
@@ -107,7 +107,8 @@ static kerf_status check_keys(const kerf_schema *schema, const kerf_schema *choi
 
 const kerf_schema *kerf_schema_variant(const kerf_schema *choice, const char *name) {
     for (size_t i = 0; name && i < choice->variant_count; i++)
-        if (strcmp(choice->variants[i].name, name) == 0) return &choice->variants[i];
+        if (choice->variants[i].name[0] == name[0] && strcmp(choice->variants[i].name, name) == 0)
+            return &choice->variants[i];
     return NULL;
 }
 

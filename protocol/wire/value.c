@@ -18,7 +18,7 @@ kerf_status kerf_decode(kerf_format format, const void *bytes, size_t size, size
 const kerf_value *kerf_value_get(const kerf_value *map, const char *key) {
     if (!map || map->kind != KERF_VALUE_MAP) return NULL;
     for (uint32_t i = 0; i < map->count; i++)
-        if (strcmp(map->members[i].key, key) == 0) return &map->members[i].value;
+        if (map->members[i].key[0] == key[0] && strcmp(map->members[i].key, key) == 0) return &map->members[i].value;
     return NULL;
 }
 

@@ -66,6 +66,17 @@ internal static class FollowingTests
         Equal(string.Concat(heard.Skip(1)), string.Concat(stage.Links[0].Heard.Skip(1)));
     }
 
+    public static void TheClockStartsAgainAtTheTickWhereAMovingRoomStoodStill()
+    {
+        using Stage stage = new Stage().Admit();
+        foreach ((long tick, byte[] frame) in Frames.Capture("{}", 3))
+            if (tick == 0) stage.Link.Deliver(frame);
+        stage.Tell("{'type':'goodbye','reason':'moved'}");
+        stage.Pass(0.3);
+        stage.Admit(resumed: true).Pass(0.1);
+        Near(stage.Client.Clock.Tick, 6, 1e-6);
+    }
+
     public static void WhenItsNodeFallsSilentItAsksTheOthersAndThenTheFirst()
     {
         using var stage = new Stage();

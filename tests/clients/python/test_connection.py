@@ -86,7 +86,8 @@ def test_a_client_that_is_forgotten_joins_anew_unless_it_is_told_not_to(server):
         with pytest.raises(kerf.Disconnected, match="no longer knows"):
             room.ping()
         room.ping()
-        assert room.world.body("box") and not room.welcome["resumed"]
+        assert room.world.body("box")
+        assert not room.welcome["resumed"]
         with pytest.raises(kerf.Disconnected, match="resume"):
             strict.ping()
 

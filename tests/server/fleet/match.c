@@ -90,7 +90,7 @@ static void cut_crate(match *game, seat *own) {
 
 /* It goes on while it is away, as a game would. */
 static void act(match *game, seat *own) {
-    if (is(own, "spectator") || !own->seen_time) return;
+    if (is(own, "spectator") || own->seen_time == 0) return;
     double heading = (double)own->seen / 20;
     kerf_move move = {.velocity = {cos(heading), 0, sin(heading)}};
     if (is(own, "player")) assert_ok(kerf_client_walk(own->client, (kerf_client_target){0}, &move, NULL));
@@ -121,7 +121,7 @@ static void hear_answer(match *game, seat *own, const kerf_client_message *reply
 }
 
 static void hear_snapshot(seat *own, const kerf_client_message *snapshot) {
-    if (own->away && own->seen_time) own->wait = fmax(own->wait, now() - own->seen_time);
+    if (own->away && own->seen_time > 0) own->wait = fmax(own->wait, now() - own->seen_time);
     own->jumps += snapshot->jumped;
     own->away = false;
     own->seen = snapshot->tick;
@@ -165,7 +165,7 @@ static const kerf_client_body *character_of(const seat *own) {
 bool match_is_settled(const match *game) {
     for (const seat *own = game->seats; own < game->seats + MATCH_SEATS; own++) {
         const kerf_character_state *predicted = kerf_client_predicted(own->client);
-        if (own->unanswered || own->away || !own->seen_time) return false;
+        if (own->unanswered || own->away || own->seen_time == 0) return false;
         if (!is(own, "player")) continue;
         const kerf_client_body *body = character_of(own);
         if (!predicted || !body || body->character->sequence != predicted->sequence) return false;

@@ -4,7 +4,7 @@ using System;
 
 namespace Kerf
 {
-    /// <summary>One thread opens and reads it, and another writes. Any may dispose it, which ends their calls.</summary>
+    /// <summary>One thread opens and reads it, and another writes. Disposing it ends their calls.</summary>
     internal interface IChannel : IDisposable
     {
         void Open();

@@ -75,7 +75,8 @@ namespace Kerf
             TurnToNextStop();
             if (!answered && ++_misses < _stops.Count) return 0;
             _misses = 0;
-            return _pause = Math.Clamp(2 * _pause, FirstPause, answered && InFleet ? LongestAnsweredPause : LongestPause);
+            double longest = answered && InFleet ? LongestAnsweredPause : LongestPause;
+            return _pause = Math.Clamp(2 * _pause, FirstPause, longest);
         }
 
         private void TurnToNextStop()

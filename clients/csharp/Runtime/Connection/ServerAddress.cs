@@ -6,7 +6,7 @@ using System.Text.RegularExpressions;
 
 namespace Kerf
 {
-    /// <summary>A host and a port, or the URL of a WebSocket. A string converts to one, as <see cref="Parse"/> reads it.</summary>
+    /// <summary>A host and a port, or a WebSocket's URL. A string converts to one, by <see cref="Parse"/>.</summary>
     public sealed class ServerAddress
     {
         /// <summary>The port of a server that was given none.</summary>
@@ -48,7 +48,7 @@ namespace Kerf
         /// </summary>
         /// <exception cref="FormatException">If it is none of those.</exception>
         public static ServerAddress Parse(string text) => TryParse(text) ?? throw new FormatException(
-            $"\"{text}\" is no address like localhost:7777, [::1]:7777, tls://example.com:7777 or wss://example.com/ws");
+            $"\"{text}\" is no address like localhost:7777, [::1]:7777, tls://example.com or wss://example.com/ws");
 
         /// <summary>As <see cref="Parse"/> reads it.</summary>
         public override string ToString() => Url?.AbsoluteUri ?? (Tls ? "tls://" : "") + Join(Host, Port);
@@ -61,7 +61,8 @@ namespace Kerf
         {
             if (node?.Host == null || !Regex.IsMatch(node.Host, HostPattern)) return null;
             string scheme = Url?.Scheme ?? (Tls ? "tls" : "tcp");
-            ServerAddress? next = TryParse((Url != null ? node.Url : null) ?? $"{scheme}://{Join(node.Host, node.Port)}");
+            string? given = Url != null ? node.Url : null;
+            ServerAddress? next = TryParse(given ?? $"{scheme}://{Join(node.Host, node.Port)}");
             return next != null && (next.Url == null) == (Url == null) && (next.Tls || !Tls) ? next : null;
         }
 

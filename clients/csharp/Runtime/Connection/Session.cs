@@ -269,7 +269,7 @@ namespace Kerf
             _backlog.FailAll(cause, _notices, keepWatching: true);
         }
 
-        /// <summary>Rests before the next attempt, or ends for good. If the server has answered, it allows one.</summary>
+        /// <summary>Rests before the next attempt, or ends. An answer is one that allows another.</summary>
         private void Lapse(KerfException cause, bool answered = false)
         {
             double now = _platform.Now();

@@ -15,7 +15,7 @@ from program import ROOT, kerf, lines_of, schema, serving
 
 from kerf import connect
 
-RELEASES = sorted((ROOT / "tests/releases").iterdir())
+RELEASES = sorted((ROOT / "tests/releases").iterdir(), key=lambda folder: [*map(int, folder.name.split("."))])
 OWN = ROOT / "tests/releases" / kerf("--version").split()[1]
 LAST_TICK = 40
 LATE = {"name": "late", "mass": 7, "position": [0, 90, 0], "shape": {"type": "mesh", "file": "wedge.obj", "scale": 2}}
@@ -45,13 +45,20 @@ def _specimens(tmp_path_factory):
         (OWN / "interface.json").write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
 
+def kept(release, name):
+    """Between releases, the coming one has only its scene."""
+    if not (release / name).exists() and release in RELEASES[1:][-1:]:
+        pytest.skip("it has not been released")
+    return release / name
+
+
 def scene_of(release):
     return json.loads((release / "scene.json").read_text())
 
 
 @each_release
 def test_all_that_a_program_could_name_is_still_there(release):
-    now, then = interface(), json.loads((release / "interface.json").read_text())
+    now, then = interface(), json.loads(kept(release, "interface.json").read_text())
     gone = [f"{group}: {item}" for group, items in then.items() for item in items if item not in now.get(group, [])]
     assert not gone, "\n".join(gone)
 
@@ -131,19 +138,19 @@ def test_its_scene_runs_with_nothing_refused(release):
 
 @each_release
 def test_its_recording_gives_back_the_scene_and_the_commands(release):
-    recorded = json.loads(kerf("info", release / "recording.kerf", "--scene"))
+    recorded = json.loads(kerf("info", kept(release, "recording.kerf"), "--scene"))
     scene = scene_of(release)
     for body in [*scene["bodies"], *recorded["bodies"]]:
         body["shape"].pop("content", None)  # a recording holds its triangles instead
     assert recorded == scene
-    commands = lines_of("info", release / "recording.kerf", "--commands")
+    commands = lines_of("info", kept(release, "recording.kerf"), "--commands")
     assert commands == [{"type": "spawn", "tick": LAST_TICK // 2, "body": LATE}]
 
 
 @each_release
 def test_its_recording_plays_and_exports_from_the_track(release, tmp_path):
-    (info,) = lines_of("info", release / "recording.kerf")
-    lines = lines_of("replay", release / "recording.kerf", "--track", "--meshes", "--export", tmp_path / "all.glb")
+    (info,) = lines_of("info", kept(release, "recording.kerf"))
+    lines = lines_of("replay", kept(release, "recording.kerf"), "--track", "--meshes", "--export", tmp_path / "all.glb")
     assert check_whole(scene_of(release), lines)["late"]["mass"] == 7
     assert events_in(lines) == info["track"]["events"]
     assert len(events_in(lines)) >= 19
@@ -152,7 +159,7 @@ def test_its_recording_plays_and_exports_from_the_track(release, tmp_path):
 
 @each_release
 def test_its_room_resumes_and_verifies_as_far_as_the_simulation_is_the_same(release, tmp_path):
-    path = shutil.copy(release / "recording.kerf", tmp_path / "default.kerf")
+    path = shutil.copy(kept(release, "recording.kerf"), tmp_path / "default.kerf")
     (info,) = lines_of("info", path)
     with serving("--record", tmp_path, "--resume") as address, connect(address) as room:
         assert check_whole(scene_of(release), [room.request({"type": "get_state"})])["late"]["mass"] == 7

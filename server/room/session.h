@@ -31,14 +31,15 @@ struct kerf_session {
     kerf_frames frames;
     bool starved;     /* whether it has used up its input */
     bool input_ended; /* whether the client has said that it will send no more */
+    bool stirred;
 
     /* A request that is too slow for the I/O thread, or NULL. Later ones wait for it. */
     kerf_letter *slow;
     kerf_bytes slow_message; /* if it is yet to be decoded */
     kerf_format slow_format;
     char new_room[KERF_MAX_ROOM_NAME_BYTES + 1]; /* the name that it has reserved, for `create_room` or `load_scene` */
-    kerf_stage *new_stage;
     bool new_room_paused;
+    kerf_stage *new_stage;
 
     /* In a fleet: a request that waits for the directory or another node, or NULL. Later ones wait for it. */
     kerf_letter *errand;
@@ -48,7 +49,6 @@ struct kerf_session {
     uint16_t chosen_port;                           /* 0 if it names none */
 
     uint64_t heard_time, told_time; /* by the lobby's clock */
-    bool stirred;
 };
 
 /* It must not move afterwards. */

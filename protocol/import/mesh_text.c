@@ -3,6 +3,7 @@
 
 #include "import/model.h"
 
+#include <langinfo.h>
 #include <string.h>
 #include <strings.h>
 
@@ -102,13 +103,14 @@ kerf_status kerf_mesh_text_number(const kerf_mesh_text *text, double *number, ke
     if (text->length > MAX_NUMBER_BYTES) return kerf_mesh_text_refuse(text, "is too long for a number", error);
     memcpy(digits, text->word, text->length);
     digits[text->length] = 0;
-    /* Some exporters follow their machine's language, and write a decimal comma. None groups thousands. */
-    char *comma = strchr(digits, ',');
-    if (comma) *comma = '.';
+    /* Some exporters follow their machine's language, and write a decimal comma. None groups thousands.
+     * strtod follows the language of the game that the server may be a part of. */
+    char *point = strpbrk(digits, ".,");
+    if (point) *point = nl_langinfo(RADIXCHAR)[0];
     *number = strtod(digits, &end);
     /* Old Windows libraries print NaN as 1.#QNAN, which must not pass for 1 and a comment. */
-    bool windows_nan = end > digits && end[-1] == '.' && *text->at == '#';
-    if (*end || windows_nan || digits[strspn(digits, "0123456789+-.eE")])
+    bool windows_nan = point && end == point + 1 && *text->at == '#';
+    if (*end || windows_nan || digits[strspn(digits, "0123456789+-.,eE")])
         return kerf_mesh_text_refuse(text, "is not a finite number", error);
     if (fabs(*number) > KERF_MAX_MESH_COORDINATE) return kerf_mesh_text_refuse(text, "is too large a number", error);
     return KERF_OK;

@@ -3,6 +3,7 @@
 #include "log.h"
 #include "wire/frames.h"
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <uv.h>
@@ -18,7 +19,11 @@ __attribute__((format(printf, 2, 3))) static void print(page *on, const char *fo
     char line[256];
     va_list arguments;
     va_start(arguments, format);
+    /* A game that the server is a part of may have chosen decimal commas. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), games = uselocale(plain);
     size_t length = (size_t)vsnprintf(line, sizeof line, format, arguments);
+    uselocale(games);
+    if (plain) freelocale(plain);
     va_end(arguments);
     kerf_write_bytes(on->out, line, length < sizeof line ? length : sizeof line - 1);
 }

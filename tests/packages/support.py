@@ -74,15 +74,18 @@ def repository():
 
 
 @contextlib.contextmanager
-def serving(program, *flags):
+def listening(*command, **variables):
     """Gives the port. The server must stop cleanly."""
-    command = [program, "serve", "--port", "0", "--log-level", "warning", *flags]
-    with subprocess.Popen(command, env=ENVIRONMENT, cwd="/", stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, env=ENVIRONMENT | variables, cwd="/", stdout=subprocess.PIPE, text=True) as server:
         try:
             yield int(server.stdout.readline().rpartition(":")[2])
         finally:
             server.terminate()
         assert server.wait(PATIENCE) == 0
+
+
+def serving(program, *flags):
+    return listening(program, "serve", "--port", "0", "--log-level", "warning", *flags)
 
 
 def fetch(port, path):

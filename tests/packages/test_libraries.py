@@ -1,12 +1,28 @@
 """The installed libraries, as a game's build meets them."""
 
 # ruff: noqa: PT009
+import json
 import re
 import shlex
 import shutil
 import unittest
+from pathlib import Path
 
-from support import BUILD, CC, HERE, PARTS, SOURCE, configure_game, files_in, install, run, scratch, serving
+from support import (
+    BUILD,
+    CC,
+    HERE,
+    PARTS,
+    SOURCE,
+    configure_game,
+    fetch,
+    files_in,
+    install,
+    listening,
+    run,
+    scratch,
+    serving,
+)
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wundef", "-Wcast-qual", "-Werror"]
 DIALECTS = [
@@ -105,3 +121,26 @@ class Libraries(unittest.TestCase):
         source = "int play(void); int main(void) { return play(); }"
         run(CC, *loose, "-xc", "-", "-xnone", plug_in, "-o", engine, stdin=source)
         self.assertEqual(run(engine), PLAIN)
+
+    @unittest.skipUnless(Path("/usr/share/i18n/locales/de_DE").exists(), "needs the package locales")
+    def test_a_server_in_a_game_with_decimal_commas_reads_meshes_and_prints_metrics(self):
+        folder = scratch()
+        commas = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+        run("localedef", "--force", folder / "commas", stdin=commas, status=1)  # it warns of the other categories
+        source = """#include <locale.h>
+            __attribute__((constructor)) static void choose(void) {
+                if (!setlocale(LC_NUMERIC, "commas")) __builtin_abort();
+            }"""
+        flags = pkg_config("--cflags", "--libs", "kerf-server")
+        run(
+            CC, SOURCE / "server/examples/embedded.c", "-xc", "-", "-xnone", *flags, "-o", folder / "game", stdin=source
+        )
+        (folder / "corner.obj").write_text(
+            "v 0 0 0\nv 0.5 0 0\nv 0 0,5 0\nv 0 0 .5\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+        )
+        scene = {"gravity": [0, -1.5, 0], "bodies": [{"shape": {"type": "mesh", "file": "corner.obj"}}]}
+        (folder / "scene.json").write_text(json.dumps(scene))
+        with listening(folder / "game", folder / "scene.json", "0", LOCPATH=str(folder)) as port:
+            metrics = fetch(port, "/metrics")
+        self.assertRegex(metrics, r'le="0\.\d')
+        self.assertNotRegex(metrics, r"\d,\d")

@@ -57,6 +57,7 @@ class Program(unittest.TestCase):
             json.loads((clients / "csharp/package.json").read_text())["version"],
             re.search("<Version>(.*)<", (clients / "csharp/Kerf.Client.csproj").read_text())[1],
             tomllib.loads((clients / "python/pyproject.toml").read_text())["project"]["version"],
+            re.search("newTag: (.*)", (SOURCE / "deploy/kubernetes/kustomization.yaml").read_text())[1],
             re.search("ARG VERSION=(.*)", (SOURCE / "Dockerfile").read_text())[1],
         ]
         self.assertEqual(set(versions), {run(KERF, "--version").split()[1]})

@@ -86,7 +86,7 @@ typedef struct kerf_service_def {
     bool resume;                 /* whether the rooms in `record` that were not closed are brought back */
     bool sync; /* whether a command is on the disk before its reply, so that a power cut can't lose it */
 
-    /* To be one node of a fleet. Each but the last may be NULL, and all need `directory`. */
+    /* To be one node of a fleet. Each text may be NULL, and all need `directory`. */
     const char *directory;               /* redis://[[USER]:PASSWORD@]HOST[:PORT][/DB] */
     const char *directory_password_file; /* in place of a password in that */
     const char *advertise;               /* HOST[:PORT] where clients reach this node; NULL is as bound */
@@ -104,7 +104,7 @@ kerf_service_def kerf_service_def_default(void);
 kerf_status kerf_service_create(const kerf_service_def *def, kerf_service **service, kerf_error *error);
 /* HOST:PORT, as bound. */
 const char *kerf_service_address(const kerf_service *service);
-/* Serves until it is stopped. If it has made up its own secret, it first prints an admin link. */
+/* Serves until it is stopped. It first prints the viewer's link: an admin's, if it has made up its own secret. */
 void kerf_service_run(kerf_service *service);
 /* Any thread may call it, as may a hook or a signal handler. */
 void kerf_service_stop(kerf_service *service);

@@ -34,7 +34,7 @@ def place(tmp_path_factory):
 
 
 def test_the_wheel_is_typed_and_has_the_projects_version(place):
-    version = re.search(r"project\(kerf VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    version = re.search('KERF_VERSION "(.*)"', (ROOT / "physics/include/kerf/version.h").read_text())[1]
     with zipfile.ZipFile(place / f"kerf-{version}-py3-none-any.whl") as wheel:
         assert {"py.typed", "LICENSE"} <= {os.path.basename(name) for name in wheel.namelist()}
     assert run("env/bin/python", "-c", "import kerf; print(kerf.__file__)", folder=place).startswith(str(place))

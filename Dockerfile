@@ -8,7 +8,8 @@ WORKDIR /source
 # Packages first, so that a change to the sources does not install them again.
 COPY scripts/install scripts/
 RUN scripts/install web
-COPY clients/web/install clients/web/package.json clients/web/package-lock.json clients/web/
+COPY clients/web/install clients/web/.npmrc clients/web/package*.json clients/web/
+COPY clients/web/viewer/package.json clients/web/viewer/
 RUN clients/web/install
 COPY . .
 RUN make && scripts/gather-image build /image

@@ -17,15 +17,19 @@ kerf_tenancy *kerf_tenancy_find(const kerf_fleet *fleet, const char *name) {
     return NULL;
 }
 
+static void free_tenancy(kerf_tenancy *tenancy) {
+    kerf_room_release(tenancy->room);
+    kerf_array_free(tenancy->crate);
+    free(tenancy);
+}
+
 void kerf_tenancy_remove(kerf_tenancy *tenancy) {
     kerf_fleet *fleet = tenancy->fleet;
     size_t at = fleet->tenancies.count - 1;
     while (fleet->tenancies.items[at] != tenancy) at--;
     fleet->tenancies.items[at] = fleet->tenancies.items[--fleet->tenancies.count];
     fleet->departures -= tenancy->leaving_since != 0;
-    kerf_room_release(tenancy->room);
-    kerf_array_free(tenancy->crate);
-    free(tenancy);
+    free_tenancy(tenancy);
 }
 
 void kerf_tenancy_work(kerf_tenancy *tenancy, void (*work)(kerf_job *job), void (*finish)(kerf_job *job)) {
@@ -187,7 +191,7 @@ void kerf_fleet_destroy(kerf_fleet *fleet) {
         if (tenancy->state == KERF_READY) tenancy->state = KERF_OPENING;
     }
     if (fleet->agency.reachable) kerf_heartbeat_leave(fleet);
-    while (fleet->tenancies.count) kerf_tenancy_remove(fleet->tenancies.items[fleet->tenancies.count - 1]);
+    for (size_t i = 0; i < fleet->tenancies.count; i++) free_tenancy(fleet->tenancies.items[i]);
     kerf_errands_free(fleet);
     kerf_fence_close(&fleet->fence, fleet->id);
     if (fleet->opened) kerf_liaison_free(&fleet->directory);

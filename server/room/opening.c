@@ -73,11 +73,11 @@ static void begin_notes(kerf_stage *stage, bool paused) {
                       (kerf_room_clock){paused, 1, kerf_world_execution(stage->simulation.world).threads});
 }
 
-kerf_status kerf_opening_pack(const kerf_lobby_settings *settings, kerf_request *request, kerf_bytes *crate,
-                              kerf_error *error) {
+kerf_status kerf_opening_pack(const kerf_lobby_settings *settings, const kerf_room *own, kerf_request *request,
+                              kerf_bytes *crate, kerf_error *error) {
     bool paused = starts_paused(settings, request);
     kerf_stage stage = {0};
-    kerf_status status = build_world(settings, NULL, request, &stage, error);
+    kerf_status status = build_world(settings, own, request, &stage, error);
     if (status == KERF_OK && !stage.screening) {
         begin_notes(&stage, paused);
         status = kerf_crate_pack(&stage.simulation, &stage.notes, crate, error);

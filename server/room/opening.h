@@ -10,8 +10,8 @@ kerf_status kerf_opening_build(const kerf_lobby_settings *settings, const char *
                                kerf_request *request, kerf_stage **stage, kerf_error *error);
 /* For a `create_room` in a fleet: the room in a crate, for any node to open. One that plays the served recording
  * leaves the crate empty. */
-kerf_status kerf_opening_pack(const kerf_lobby_settings *settings, kerf_request *request, kerf_bytes *crate,
-                              kerf_error *error);
+kerf_status kerf_opening_pack(const kerf_lobby_settings *settings, const kerf_room *own, kerf_request *request,
+                              kerf_bytes *crate, kerf_error *error);
 /* If the settings ask for recordings, starts that of a new room. */
 kerf_status kerf_opening_record(const kerf_lobby_settings *settings, const char *room, kerf_stage *stage, bool paused,
                                 kerf_error *error);

@@ -81,7 +81,7 @@ static void prepare(kerf_session *session, kerf_order *order) {
     const kerf_lobby_settings *settings = &session->lobby->settings;
     kerf_error *error = &order->error;
     if (session->errand_room[0])
-        error->status = kerf_opening_pack(settings, &order->request, &session->crate, error);
+        error->status = kerf_opening_pack(settings, session->room, &order->request, &session->crate, error);
     else if (session->new_room[0])
         error->status =
             kerf_opening_build(settings, session->new_room, session->room, &order->request, &session->new_stage, error);

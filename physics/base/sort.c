@@ -26,8 +26,9 @@ void kerf_sort(kerf_keyed *items, size_t count, kerf_arena *scratch) {
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++) varying |= items[i].key ^ items[0].key;
     kerf_keyed *from = items, *to = KERF_ARENA_NEW(scratch, kerf_keyed, count);
-    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if (!((varying >> shift) & (DIGITS - 1))) continue;
+    while (varying) {
+        unsigned shift = (unsigned)__builtin_ctzll(varying);
+        varying &= ~((uint64_t)(DIGITS - 1) << shift);
         sort_by_digit(from, to, count, shift);
         kerf_keyed *sorted = to;
         to = from;

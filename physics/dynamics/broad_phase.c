@@ -101,4 +101,5 @@ void kerf_find_pairs(kerf_dynamics *dynamics) {
     kerf_pool_run(dynamics->pool, dynamics->moved.count, QUERIES_PER_TASK, query_moved_boxes, dynamics);
     for (uint32_t w = 0; w < kerf_pool_size(dynamics->pool); w++) add_pairs(dynamics, &dynamics->workers[w]);
     kerf_wake_disturbed(dynamics);
+    kerf_pairs_tidy(dynamics);
 }

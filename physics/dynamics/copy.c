@@ -84,6 +84,7 @@ void kerf_dynamics_copy(kerf_dynamics *to, const kerf_dynamics *from) {
     to->resting_hash = from->resting_hash;
     to->movers_layers = from->movers_layers;
     to->active_count = from->active_count;
+    to->misfiled = from->misfiled;
     to->manifold_count = from->manifold_count;
     copy_bodies(to, from);
     copy_pairs(to, from);

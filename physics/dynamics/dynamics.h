@@ -71,6 +71,7 @@ typedef struct kerf_dynamics {
 
     KERF_ARRAY(kerf_pair) pairs;
     size_t active_count; /* the pairs with an awake body come first */
+    size_t misfiled;     /* how many of those have come or moved since they were last tidied */
     size_t manifold_count;
 
     KERF_ARRAY(kerf_joint) joints;
@@ -145,6 +146,9 @@ uint32_t kerf_pair_add(kerf_dynamics *dynamics, uint32_t slot, uint32_t other);
 void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t pair);
 /* Moves a pair among the active ones or out of them, as its bodies now ask. Returns its new index. */
 uint32_t kerf_pair_refile(kerf_dynamics *dynamics, uint32_t pair);
+/* Once many are out of place, lays the active ones out in the order of their bodies. A thread then has the same bodies
+ * in each phase, and finds them in its own cache. */
+void kerf_pairs_tidy(kerf_dynamics *dynamics);
 /* Puts pairs in the order of their bodies' ids. */
 void kerf_pairs_sort(const kerf_dynamics *dynamics, uint32_t *pairs, size_t count, kerf_arena *scratch);
 

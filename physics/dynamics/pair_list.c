@@ -33,6 +33,7 @@ uint32_t kerf_pair_refile(kerf_dynamics *dynamics, uint32_t index) {
     /* Only an active pair's are worked out each tick, and a save holds neither. */
     pair->fast = pair->linked = false;
     pair->cover = 0;
+    dynamics->misfiled++;
     return swap_into(dynamics, index, active ? dynamics->active_count++ : --dynamics->active_count);
 }
 
@@ -58,6 +59,7 @@ static void unlink_from(kerf_dynamics *dynamics, uint32_t slot, uint32_t link) {
 }
 
 void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t index) {
+    dynamics->misfiled++;
     if (index < dynamics->active_count) index = swap_into(dynamics, index, --dynamics->active_count);
     kerf_pair *pair = &dynamics->pairs.items[swap_into(dynamics, index, dynamics->pairs.count - 1)];
     pair->count = 0;
@@ -66,6 +68,27 @@ void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t index) {
     unlink_from(dynamics, pair->b, pair->link_b);
     free(pair->more);
     dynamics->pairs.count--;
+}
+
+void kerf_pairs_tidy(kerf_dynamics *dynamics) {
+    enum { FEW_PAIRS = 1024, MISFILED_SHARE = 4 };
+    size_t count = dynamics->active_count;
+    if (count < FEW_PAIRS || dynamics->misfiled * MISFILED_SHARE < count) return;
+    dynamics->misfiled = 0;
+    const kerf_pair *pairs = dynamics->pairs.items;
+    kerf_keyed *order = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, count);
+    for (uint32_t i = 0; i < count; i++) order[i] = (kerf_keyed){dynamics->bodies.items[pairs[i].b].awake_index, i};
+    kerf_sort(order, count, &dynamics->arena);
+    for (uint32_t start = 0; start < count; start++) {
+        if (order[start].index == start) continue;
+        const kerf_pair first = pairs[start];
+        for (uint32_t to = start, from; order[to].index != to; to = from) {
+            from = order[to].index;
+            order[to].index = to;
+            kerf_prefetch(&pairs[order[order[from].index].index], sizeof *pairs);
+            store(dynamics, to, from == start ? &first : &pairs[from]);
+        }
+    }
 }
 
 void kerf_pairs_sort(const kerf_dynamics *dynamics, uint32_t *pairs, size_t count, kerf_arena *scratch) {

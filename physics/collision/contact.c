@@ -3,7 +3,7 @@
 #include "collision/seams.h"
 #include "collision/triangle.h"
 
-enum { MAX_LOOKS = 4 };
+enum { MAX_LOOKS = 4, GROUP = 8 };
 
 #define ONE_PLANE 0.999 /* cosine: patches with normals this near are merged */
 #define APART 5e-4      /* metres: a patch with a wider gap bears no load yet */
@@ -16,12 +16,8 @@ void kerf_collision_scratch_free(kerf_collision_scratch *scratch) {
     kerf_array_free(scratch->points);
 }
 
-static double margin_along(const kerf_contact_query *query, kerf_vec3 normal) {
-    return real_min(query->margin + real_max(-vec3_dot(query->path, normal), 0), query->reach);
-}
-
 static kerf_vec3 path_within_reach(const kerf_contact_query *query) {
-    return query->reach > query->margin ? query->path : VEC3_ZERO;
+    return query->leeway.reach > query->leeway.margin ? query->leeway.path : VEC3_ZERO;
 }
 
 /* The normal of something round turns as it passes. If the path would bring the two together, this moves b on to where
@@ -31,14 +27,14 @@ static kerf_vec3 look_ahead(const kerf_contact_query *query, const kerf_collider
     const kerf_vec3 start = b->center;
     double share = 0, rounding = a->rounding + b->rounding;
     for (int round = 0; round < MAX_LOOKS && separation->distance > 0.01 * rounding; round++) {
-        double closing = -vec3_dot(query->path, separation->normal);
-        bool glancing = vec3_length(vec3_reject(query->path, separation->normal)) > 0.01 * rounding;
+        double closing = -vec3_dot(query->leeway.path, separation->normal);
+        bool glancing = vec3_length(vec3_reject(query->leeway.path, separation->normal)) > 0.01 * rounding;
         if (!glancing || separation->distance >= closing * (1 - share)) break;
         share += separation->distance / closing;
-        b->center = vec3_add_scaled(start, query->path, share);
+        b->center = vec3_add_scaled(start, query->leeway.path, share);
         *separation = kerf_separate(a, b, separation->normal, HUGE_VAL);
     }
-    return vec3_scale(query->path, share);
+    return vec3_scale(query->leeway.path, share);
 }
 
 static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
@@ -56,18 +52,18 @@ static void patch_ahead(const kerf_contact_query *query, const kerf_collider *a,
 /* These two leave the patch empty, or fill it in. */
 static kerf_separation touch_convex(const kerf_contact_query *query, const kerf_collider *a, const kerf_collider *b,
                                     kerf_vec3 hint, kerf_witness *witness, kerf_patch *patch) {
-    kerf_separation separation = kerf_separate_again(a, b, hint, query->reach, witness);
-    double margin = margin_along(query, separation.normal);
+    kerf_separation separation = kerf_separate_again(a, b, hint, query->leeway.reach, witness);
+    double margin = kerf_margin_along(&query->leeway, separation.normal);
     patch->count = 0;
     if (separation.distance > margin) return separation;
 
-    kerf_vec3 face = query->smooth_rims ? kerf_skimmed_face(a, b, &separation, query->path) : VEC3_ZERO;
+    kerf_vec3 face = query->smooth_rims ? kerf_skimmed_face(a, b, &separation, query->leeway.path) : VEC3_ZERO;
     if (!vec3_is_zero(face)) {
-        kerf_patch_over_face(a, b, face, margin_along(query, face), patch);
+        kerf_patch_over_face(a, b, face, kerf_margin_along(&query->leeway, face), patch);
         separation.normal = face;
         separation.distance = 0; /* It held along another normal. */
-    } else if (a->rounding + b->rounding > 0 && separation.distance + vec3_dot(query->path, separation.normal) < 0 &&
-               query->reach > query->margin) {
+    } else if (a->rounding + b->rounding > 0 && separation.distance + vec3_dot(query->leeway.path, separation.normal) < 0 &&
+               query->leeway.reach > query->leeway.margin) {
         patch_ahead(query, a, b, separation, margin, patch);
     } else {
         kerf_patch_around(a, b, &separation, margin, patch);
@@ -80,15 +76,16 @@ static void touch_triangle(const kerf_contact_query *query, const kerf_collider 
     kerf_vec3 side = kerf_triangle_side(a, b);
     kerf_separation separation;
     bool only_face = false;
-    if (!kerf_triangle_separates(a, b, side, query->path, query->margin, query->reach, &separation)) {
+    kerf_witness witness;
+    if (!kerf_triangle_separates(a, b, side, &query->leeway, &separation, &witness)) {
         only_face = kerf_is_shallow(b, separation.distance) && kerf_lies_smooth(a, side);
-        if (!only_face) separation = kerf_separate(a, b, side, query->reach);
+        if (!only_face) separation = kerf_separate_again(a, b, side, query->leeway.reach, &witness);
     }
-    double margin = margin_along(query, separation.normal);
+    double margin = kerf_margin_along(&query->leeway, separation.normal);
     found->patch.count = 0;
     if (separation.distance > margin) return;
     if (only_face || kerf_meets_seam(a, side, &separation))
-        kerf_patch_over_face(a, b, side, margin_along(query, side), &found->patch);
+        kerf_patch_over_face(a, b, side, kerf_margin_along(&query->leeway, side), &found->patch);
     else
         kerf_patch_around(a, b, &separation, margin, &found->patch);
     found->on_edge = vec3_dot(side, found->patch.normal) < 1 - 1e-9;
@@ -113,20 +110,23 @@ static void touch_elements(const kerf_contact_query *query, const kerf_collider 
     scratch->of_a.count = 0;
     kerf_bounds swept =
         bounds_swept(kerf_collider_bounds_in(b, &query->a), mat3_unapply(&query->a.rotation, path_within_reach(query)));
-    kerf_elements_near(query->a.shape, bounds_grown(swept, query->margin), &scratch->of_a);
+    kerf_elements_near(query->a.shape, bounds_grown(swept, query->leeway.margin), &scratch->of_a);
     kerf_elements_prefetch(query->a.shape, &scratch->of_a);
     size_t first = scratch->found.count;
-    for (size_t i = 0; i < scratch->of_a.count; i++) {
-        kerf_collider a;
-        kerf_collider_make(&a, &query->a, scratch->of_a.items[i]);
+    /* Made side by side, they wait for memory and for their square roots together. */
+    kerf_collider group[GROUP];
+    for (size_t i = 0, count = scratch->of_a.count; i < count; i++) {
+        for (size_t k = 0; i % GROUP == 0 && k < GROUP && i + k < count; k++)
+            kerf_collider_make(&group[k], &query->a, scratch->of_a.items[i + k]);
+        const kerf_collider *a = &group[i % GROUP];
         kerf_found_patch *found = kerf_array_add(scratch->found);
         found->on_edge = false;
-        if (a.convex)
-            touch_convex(query, &a, b, VEC3_ZERO, &(kerf_witness){0}, &found->patch);
+        if (a->convex)
+            touch_convex(query, a, b, VEC3_ZERO, &(kerf_witness){0}, &found->patch);
         else
-            touch_triangle(query, &a, b, found);
+            touch_triangle(query, a, b, found);
         found->gap = kerf_patch_gap(&found->patch);
-        found->element_a = a.element;
+        found->element_a = a->element;
         found->element_b = b->element;
         scratch->found.count -= !found->patch.count;
     }
@@ -149,7 +149,7 @@ static double spread_of(const kerf_patch *patch) {
  * where two convexes lie on either side of the widest patch's plane, that plane alone counts. */
 static void drop_meshing_edges(const kerf_contact_query *query, kerf_found_patch *found, size_t count) {
     const kerf_patch *cap = NULL;
-    double widest = 0, nearest = HUGE_VAL, flush = real_min(FLUSH, 0.1 * query->margin), sunk = 0;
+    double widest = 0, nearest = HUGE_VAL, flush = real_min(FLUSH, 0.1 * query->leeway.margin), sunk = 0;
     for (size_t i = 0; i < count; i++) nearest = real_min(nearest, found[i].gap);
     for (size_t i = 0; i < count; i++) {
         double spread = found[i].gap <= real_max(nearest, 0) + flush ? spread_of(&found[i].patch) : 0;
@@ -223,11 +223,11 @@ void kerf_contact_find(const kerf_contact_query *query, kerf_collision_scratch *
     }
 
     contact->count = 0;
-    contact->clearance = query->margin;
+    contact->clearance = query->leeway.margin;
     contact->axis = VEC3_ZERO;
     contact->witness = (kerf_witness){0};
     scratch->found.count = 0;
-    kerf_convexes_near(&query->a, &query->b, query->reach, scratch);
+    kerf_convexes_near(&query->a, &query->b, query->leeway.reach, scratch);
     for (size_t i = 0; i < scratch->of_b.count; i++) {
         kerf_collider_make(&b, &query->b, scratch->of_b.items[i]);
         touch_elements(query, &b, scratch);

@@ -11,9 +11,7 @@ typedef struct kerf_contact_query {
     kerf_placed a, b;     /* only a may be a level */
     kerf_vec3 hint;       /* the last result's axis, or zero */
     kerf_witness witness; /* the last result's, or zeros */
-    kerf_vec3 path;       /* how b is expected to move against a */
-    double margin;        /* the gap that counts as contact, whatever the path */
-    double reach;         /* the greatest gap that counts, with the path's approach added */
+    kerf_leeway leeway;
     bool smooth_rims;     /* a may be one tile among others */
     bool siblings;        /* they may have been parted by a cut */
 } kerf_contact_query;

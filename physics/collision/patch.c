@@ -179,15 +179,16 @@ void kerf_patch_choose(kerf_patch *patch, const kerf_patch_point *points, size_t
 
     while (patch->count < KERF_PATCH_POINTS && patch->count < count) {
         const kerf_patch_point *best = NULL;
-        double best_worth = 0;
+        double best_gain = 0, best_discount = 1;
         for (const kerf_patch_point *point = points; point < points + count; point++) {
-            double gain = widening(patch, point->position), lift = 1 + real_max(point->gap - level, 0) / LIFTED;
-            if (gain <= worthwhile || gain <= best_worth * lift * lift) continue;
-            best_worth = gain / (lift * lift);
+            double gain = widening(patch, point->position), lift = 1 + real_max(point->gap - level, 0) * (1 / LIFTED);
+            if (gain <= worthwhile || gain * best_discount <= best_gain * lift * lift) continue;
+            best_gain = gain;
+            best_discount = lift * lift;
             best = point;
         }
         if (!best) return;
-        if (patch->count == 1) worthwhile += 1e-4 * widening(patch, best->position);
+        if (patch->count == 1) worthwhile += 1e-4 * best_gain;
         patch->points[patch->count++] = *best;
         if (patch->count == 3) wind_counter_clockwise(patch);
     }

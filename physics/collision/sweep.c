@@ -89,7 +89,7 @@ static void widen_patch(sweep *s, kerf_collision_scratch *scratch, kerf_hit *hit
                             vec3_distance(s->course_a->velocity, s->course_b->velocity) * KERF_HIT_FORESIGHT);
     place_b(s, hit->time);
     kerf_contact contact;
-    kerf_contact_find(&(kerf_contact_query){.a = s->placed_a, .b = s->placed_b, .margin = reach, .reach = reach},
+    kerf_contact_find(&(kerf_contact_query){.a = s->placed_a, .b = s->placed_b, .leeway = {.margin = reach, .reach = reach}},
                       scratch, &contact);
     kerf_patch_point points[(KERF_MAX_PATCHES + 1) * KERF_PATCH_POINTS];
     size_t count = 0;
@@ -120,8 +120,9 @@ static kerf_separation start(sweep *s) {
     move_b(s, s->from);
     kerf_vec3 hint = s->a.convex ? s->hint : kerf_triangle_side(&s->a, &s->b);
     kerf_separation separation;
-    if (s->a.convex || !kerf_triangle_separates(&s->a, &s->b, hint, VEC3_ZERO, 0, 0, &separation))
-        separation = kerf_separate(&s->a, &s->b, hint, 0);
+    kerf_witness witness = {0};
+    if (s->a.convex || !kerf_triangle_separates(&s->a, &s->b, hint, &(kerf_leeway){0}, &separation, &witness))
+        separation = kerf_separate_again(&s->a, &s->b, hint, 0, &witness);
     if (separation.distance > -0.5 * s->b.inner_radius) return separation;
     s->b_is_heart = true;
     move_b(s, s->from);

@@ -127,9 +127,9 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
                                 .b = place_around(b, b),
                                 .hint = vec3_widen(pair->axis),
                                 .witness = pair->witness,
-                                .path = path,
+                                .leeway = {.path = path,
                                 .margin = margin + real_max(real_max(turning, unguarded), 0),
-                                .reach = margin + ahead,
+                                .reach = margin + ahead},
                                 .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
                                 .siblings = a->family == b->family};
     kerf_contact contact;

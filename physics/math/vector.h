@@ -55,6 +55,12 @@ static inline kerf_vec3 vec3_normalize(kerf_vec3 a) {
     return length > 0 ? vec3(a.x / length, a.y / length, a.z / length) : VEC3_ZERO;
 }
 
+/* How far along a segment, from 0 to 1, its nearest point to another lies. */
+static inline double vec3_share_along(kerf_vec3 from, kerf_vec3 to, kerf_vec3 point) {
+    kerf_vec3 edge = vec3_sub(to, from);
+    return real_clamp(vec3_dot(vec3_sub(point, from), edge) / (vec3_length_squared(edge) + 1e-300), 0, 1);
+}
+
 /* What is left of `a` without its part along a unit vector. */
 static inline kerf_vec3 vec3_reject(kerf_vec3 a, kerf_vec3 unit) {
     return vec3_add_scaled(a, unit, -vec3_dot(a, unit));

@@ -6,11 +6,6 @@ enum { MAX_ADVANCES = 6 };
 
 #define TOUCHING 1e-12 /* metres: a shorter distance has no direction */
 
-static double share_along(kerf_vec3 from, kerf_vec3 to, kerf_vec3 point) {
-    kerf_vec3 edge = vec3_sub(to, from);
-    return real_clamp(vec3_dot(vec3_sub(point, from), edge) / (vec3_length_squared(edge) + 1e-300), 0, 1);
-}
-
 kerf_vec3 kerf_nearest_weights(const kerf_vec3 corners[3], kerf_vec3 point) {
     kerf_vec3 u = vec3_sub(corners[1], corners[0]), v = vec3_sub(corners[2], corners[0]),
               w = vec3_sub(point, corners[0]);
@@ -25,7 +20,7 @@ kerf_vec3 kerf_nearest_weights(const kerf_vec3 corners[3], kerf_vec3 point) {
     for (size_t k = 0; k < 3; k++) {
         if (!sliver && across[k] >= 0) continue;
         kerf_vec3 from = corners[k], to = corners[(k + 1) % 3];
-        double t = share_along(from, to, point), square = vec3_length_squared(vec3_sub(vec3_lerp(from, to, t), point));
+        double t = vec3_share_along(from, to, point), square = vec3_length_squared(vec3_sub(vec3_lerp(from, to, t), point));
         if (square >= least) continue;
         least = square;
         weights = k == 0 ? vec3(1 - t, t, 0) : k == 1 ? vec3(0, 1 - t, t) : vec3(t, 0, 1 - t);
@@ -37,8 +32,8 @@ void kerf_nearest_shares(const kerf_vec3 one[2], const kerf_vec3 other[2], doubl
     kerf_vec3 u = vec3_sub(one[1], one[0]), v = vec3_sub(other[1], other[0]), w = vec3_sub(other[0], one[0]);
     double uu = vec3_dot(u, u), uv = vec3_dot(u, v), vv = vec3_dot(v, v), skew = uu * vv - uv * uv;
     double first = skew > 1e-9 * uu * vv ? real_clamp((vv * vec3_dot(u, w) - uv * vec3_dot(v, w)) / skew, 0, 1) : 0.5;
-    shares[1] = share_along(other[0], other[1], vec3_lerp(one[0], one[1], first));
-    shares[0] = share_along(one[0], one[1], vec3_lerp(other[0], other[1], shares[1]));
+    shares[1] = vec3_share_along(other[0], other[1], vec3_lerp(one[0], one[1], first));
+    shares[0] = vec3_share_along(one[0], one[1], vec3_lerp(other[0], other[1], shares[1]));
 }
 
 static double length_and_way(kerf_vec3 offset, kerf_vec3 otherwise, kerf_vec3 *normal) {

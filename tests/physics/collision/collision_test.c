@@ -81,8 +81,11 @@ TEST(a_triangles_short_cuts_find_the_distance_or_show_a_clear_path) {
         kerf_vec3 side = vec3_dot(a.axis, vec3_sub(b.center, a.center)) < 0 ? vec3_negate(a.axis) : a.axis;
         kerf_vec3 path = random_vector(&random, -0.2, 0.2);
         kerf_separation found;
-        bool settled = kerf_triangle_separates(&a, &b, side, path, margin, 1, &found);
+        kerf_witness witness;
+        bool settled = kerf_triangle_separates(&a, &b, side, &(kerf_leeway){path, margin, 1}, &found, &witness);
         double distance = kerf_separate(&a, &b, side, HUGE_VAL).distance;
+        if (!settled && distance > 0)
+            assert_near(kerf_separate_again(&a, &b, side, HUGE_VAL, &witness).distance, distance, 1e-5);
         if (settled && found.distance + real_min(vec3_dot(path, found.normal), 0) > margin) {
             clear++;
             b.center = vec3_add_scaled(b.center, path, random_between(&random, 0, 1));
@@ -122,7 +125,7 @@ static kerf_patch patch_between(kerf_shape *a, kerf_shape *b, kerf_pose pose) {
     kerf_contact contact;
     kerf_contact_find(
         &(kerf_contact_query){
-            .a = kerf_place(a, POSE_IDENTITY), .b = kerf_place(b, pose), .margin = 0.02, .reach = 0.02},
+            .a = kerf_place(a, POSE_IDENTITY), .b = kerf_place(b, pose), .leeway = {.margin = 0.02, .reach = 0.02}},
         &scratch, &contact);
     assert_int_equal(contact.count, 1);
     kerf_collision_scratch_free(&scratch);

@@ -25,6 +25,7 @@ const char *kerf_pack_text(char **at, const char *text);
 static inline __attribute__((always_inline)) void kerf_prefetch(const void *start, size_t size) {
 #pragma GCC unroll 8
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)start + at);
+    __asm__ volatile(""); /* gcc drops a call to a function that does nothing but prefetch. */
 }
 
 #endif

@@ -103,6 +103,8 @@ static mat3 without_axis(mat3 inverse, int axis) {
 
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation) {
     double k = body->inverse_mass;
+    if (kerf_body_is_even(body))
+        return mat3_diagonal(vec3_scale(kerf_free_axes(body->lock >> 3U), k / body->moments.x));
     mat3 axes = mat3_from_quat(quat_multiply(rotation, body->axes));
     mat3 rows = mat3_transpose(axes);
     kerf_vec3 ease = vec3(k / body->moments.x, k / body->moments.y, k / body->moments.z);

@@ -103,6 +103,11 @@ static inline kerf_vec3 kerf_body_mobility(const kerf_body *body) {
     return vec3_scale(kerf_free_axes(body->lock), body->inverse_mass);
 }
 
+/* Whether it is as easily turned about one axis as about any other, as a ball or a cube is. */
+static inline bool kerf_body_is_even(const kerf_body *body) {
+    return body->moments.x == body->moments.y && body->moments.y == body->moments.z;
+}
+
 /* In the world's axes, for the body turned so. Zero unless it is dynamic. */
 mat3 kerf_body_inverse_inertia(const kerf_body *body, kerf_quat rotation);
 

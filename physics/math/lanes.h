@@ -119,6 +119,8 @@ LANES_INLINE lanes lanes_min(lanes a, lanes b) { return lanes_select(lanes_less(
 LANES_INLINE lanes lanes_max(lanes a, lanes b) { return lanes_select(lanes_less(b, a), a, b); }
 #endif
 
+LANES_INLINE lanes lanes_abs(lanes a) { return lanes_max(a, -a); }
+
 typedef union lanes_each {
     lanes all;
     float each[LANE_COUNT];

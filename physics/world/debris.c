@@ -83,8 +83,15 @@ static void drop_smallest_pieces(kerf_world *world) {
     drop_in_order(world, slots, world->pieces.count, world->piece_count - limit, "too_many");
 }
 
+/* No body gets from here to the edge in one tick. */
+static bool all_were_well_inside(const kerf_box_tree *movers) {
+    kerf_box inside = box_from_bounds(bounds_around(VEC3_ZERO, vec3_splat(0.1 * KERF_MAX_COORDINATE)));
+    return !movers->leaf_count || box_holds(&inside, &movers->nodes.items[movers->root].box);
+}
+
 static void drop_runaways(kerf_world *world) {
     kerf_dynamics *dynamics = &world->dynamics;
+    if (all_were_well_inside(&dynamics->trees[0])) return;
     kerf_keyed *slots = KERF_ARENA_NEW(&dynamics->arena, kerf_keyed, dynamics->awake.count);
     size_t count = 0;
     for (size_t i = 0; i < dynamics->awake.count; i++) {

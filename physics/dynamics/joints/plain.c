@@ -79,17 +79,18 @@ static void follow_twist(const kerf_batch *batch, kerf_joint *joint) {
     joint->coordinate = fabs(coordinate) < KERF_MAX_FORCE ? coordinate : 0;
 }
 
-void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, bool controlled,
-                            const kerf_joint_yield *yield) {
+/* The stage tells its kind, which spares a ball the cache line that says so. */
+void kerf_plain_joint_store(const kerf_joint_stage *stage, kerf_joint *joint, const kerf_joint_yield *yield) {
+    bool hinge = stage->rows == KERF_PLAIN_HINGE;
     joint->force = get_row(yield->force);
     joint->torque = get_row(yield->torque);
     for (size_t k = 0; k < 3; k++) joint->forces[KERF_FORCE_LINEAR + k] = yield->forces[0][k];
-    for (size_t k = 0; k < 3 && controlled; k++) {
+    for (size_t k = 0; k < 3 && stage->controlled; k++) {
         joint->forces[KERF_FORCE_MOTOR + k] = yield->controls[0][k];
         joint->forces[KERF_FORCE_LOW + k] = yield->controls[1][k];
     }
-    if (joint->type == KERF_JOINT_HINGE || joint->limited || joint->cone > 0) follow_twist(batch, joint);
-    if (joint->type == KERF_JOINT_BALL) return;
-    size_t first = joint->type == KERF_JOINT_HINGE ? 1 : 0;
+    if (hinge || (stage->controlled && (joint->limited || joint->cone > 0))) follow_twist(stage->batch, joint);
+    if (stage->rows == KERF_PLAIN_BALL) return;
+    size_t first = hinge ? 1 : 0;
     for (size_t k = first; k < 3; k++) joint->forces[KERF_FORCE_ANGULAR + k] = yield->forces[1][k - first];
 }

@@ -19,6 +19,7 @@ typedef struct kerf_joint_seed {
     uint32_t b;
     float forces[2][4]; /* of the point's rows, and of the others */
     float frame[3][4];  /* a hinge's y and z axes on a, and its x axis on b; or how far a weld is turned */
+    float unused[4];    /* so that each starts a line */
 } kerf_joint_seed;
 
 /* The same for its limits and its motor, if it has any. A limit that it lacks is out of reach. */
@@ -64,6 +65,6 @@ static inline uint32_t kerf_plain_joint_rows(const kerf_joint *joint, const kerf
 void kerf_plain_joint_load(const kerf_joint *joint, const kerf_body *body_a, const kerf_body *body_b,
                            kerf_joint_seed *seed);
 void kerf_plain_controls_load(const kerf_joint *joint, const kerf_body *a, const kerf_body *b, kerf_control_seed *seed);
-void kerf_plain_joint_store(const kerf_batch *batch, kerf_joint *joint, bool controlled, const kerf_joint_yield *yield);
+void kerf_plain_joint_store(const kerf_joint_stage *stage, kerf_joint *joint, const kerf_joint_yield *yield);
 
 #endif

@@ -33,14 +33,13 @@ static void load_member(kerf_batch *batch, size_t index) {
                                             .xz = (float)inverse.x.z,
                                             .yz = (float)inverse.y.z};
     kerf_progress *progress = &batch->progress[index];
-    kerf_quat axes = quat_multiply(body->rotation, body->axes);
-    vec3f moments = body->moments;
-    quat_narrow(progress->axes, axes);
-    progress->moments = moments;
     /* What a locked axis bears includes the torque that would make the body precess. */
-    if (body->lock < KERF_LOCK_RX)
+    if (body->lock < KERF_LOCK_RX && !kerf_body_is_even(body)) {
+        vec3f moments = progress->moments = body->moments;
+        quat_narrow(progress->axes, quat_multiply(body->rotation, body->axes));
         progress->coupling = (vec3f){(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
                                      (moments.x - moments.y) / moments.z};
+    }
     progress->linear_keep = 1 / (1 + batch->substep * body->linear_damping);
     progress->angular_keep = 1 / (1 + batch->substep * body->angular_damping);
     batch->members[index].calm_speed = (float)(kerf_calm_reach(body) / batch->dynamics->tick_time);

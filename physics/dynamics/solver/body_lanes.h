@@ -50,6 +50,16 @@ LANES_INLINE lanes3 gyroscopic_change(lanes4 axes, lanes3 moments, lanes3 coupli
     return lanes4_rotate(axes, lanes3_sub(next, spin));
 }
 
+/* The spin after that change. Balls and cubes have none. */
+LANES_INLINE lanes3 precessed(const body_rows *rows, lanes3 moments, lanes3 coupling, lanes3 spin, float substep) {
+    lanes strength = lanes3_dot(coupling, coupling);
+    if (!lanes_below(lanes_splat(0), strength)) return spin;
+    lanes4 axes =
+        lanes4_multiply(lanes_gather(rows->progress, PROGRESS(turn)), lanes_gather(rows->progress, PROGRESS(axes)));
+    return lanes3_select(lanes_less(lanes_splat(0), strength),
+                         lanes3_add(spin, gyroscopic_change(axes, moments, coupling, spin, substep)), spin);
+}
+
 /* Nothing falls along an axis that it can't move along. */
 LANES_INLINE lanes3 fall_of(const body_rows *rows, const kerf_batch *batch, vec3f gravity) {
     const lanes zero = lanes_splat(0);
@@ -74,11 +84,8 @@ static void integrate_velocities(void *context, size_t first, size_t end, uint32
 
         lanes4 moments = lanes_gather(rows.progress, PROGRESS(moments));
         lanes4 coupling = lanes_gather(rows.progress, PROGRESS(coupling));
-        lanes4 axes =
-            lanes4_multiply(lanes_gather(rows.progress, PROGRESS(turn)), lanes_gather(rows.progress, PROGRESS(axes)));
         linear = lanes3_scale(lanes3_add(linear, fall_of(&rows, batch, gravity)), moments.w);
-        angular = lanes3_add(angular, gyroscopic_change(axes, moments.v, coupling.v, angular, batch->substep));
-        angular = lanes3_scale(angular, coupling.w);
+        angular = lanes3_scale(precessed(&rows, moments.v, coupling.v, angular, batch->substep), coupling.w);
         lanes_scatter(rows.progress, PROGRESS(unconstrained.linear), (lanes4){linear, nothing.w});
         lanes_scatter(rows.progress, PROGRESS(unconstrained.angular), (lanes4){angular, nothing.w});
 

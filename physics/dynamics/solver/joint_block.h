@@ -10,9 +10,8 @@ enum { POINT_ROWS = KERF_PLAIN_BALL, MOST_ROWS = KERF_PLAIN_WELD };
 
 typedef struct block_end {
     uint32_t velocity[LANE_COUNT], progress[LANE_COUNT]; /* where its rows are, in floats */
-    lanes3 first_arm, arm;                               /* at the start of the tick, and now */
-    lanes_inertia first_inertia, inertia;
-    lanes mobility;
+    lanes3 arm;
+    lanes mobility, ease; /* its inverse mass, and that of its inertia if it is even */
     lanes3 spun; /* the spin that the joint gave it in this substep */
 } block_end;
 
@@ -23,12 +22,15 @@ typedef struct block_end {
 #define ERROR(row) cells[ROW_AT(row) + 1]
 #define FACTOR(row, earlier) cells[ROW_AT(row) + 2 + (earlier)]
 
-/* A block of balls ends with its last row. */
+/* What is read least comes first, so that a pass can leave it in memory. A block of balls ends with its last row. */
 typedef struct joint_block {
-    block_end a, b;
-    lanes3 first_gap;
-    lanes stiff_error;
+    lanes_inertia inertias[2];       /* only of an end that is uneven in some lane */
+    lanes_inertia first_inertias[2]; /* these three are of the tick's start */
+    lanes3 first_arms[2], first_gap;
     lanes3 pulled; /* the sum of the point's impulses in this tick */
+    block_end a, b;
+    bool uneven[2];
+    lanes stiff_error;
     lanes cells[ROW_AT(MOST_ROWS)];
     lanes3 axes[3]; /* of the rows after the point's */
     lanes3 twisted; /* the sum of their impulses in this tick */
@@ -61,12 +63,37 @@ LANES_INLINE lanes_inertia turned_inertia(const lanes_inertia *m, lanes4 q) {
                            lanes3_dot(x, of_y), lanes3_dot(x, of_z), lanes3_dot(y, of_z)};
 }
 
+/* Zero for the inertia of a ball or a cube, which no turn changes. */
+LANES_INLINE lanes unevenness(const lanes_inertia *m) {
+    lanes3 sides = {m->xx - m->yy, m->yy - m->zz, m->xy};
+    return lanes_max(lanes_max(lanes_max(lanes_abs(sides.x), lanes_abs(sides.y)), lanes_abs(sides.z)),
+                     lanes_max(lanes_abs(m->xz), lanes_abs(m->yz)));
+}
+
+LANES_INLINE lanes_inertia inertia_of(const joint_block *block, const block_end *end) {
+    const lanes zero = lanes_splat(0);
+    size_t which = end == &block->b;
+    return block->uneven[which] ? block->inertias[which]
+                                : (lanes_inertia){end->ease, end->ease, end->ease, zero, zero, zero};
+}
+
+LANES_INLINE lanes3 spin_of(const joint_block *block, const block_end *end, lanes3 moment) {
+    lanes_inertia inertia = inertia_of(block, end);
+    return inertia_apply(&inertia, moment);
+}
+
 /* Turns the arm and the inertia with the body. Returns how far the anchor has moved in this tick. */
-static inline lanes3 follow_end(const kerf_batch *batch, block_end *end, lanes4 turn) {
-    lanes3 twice = lanes3_scale(lanes3_cross(turn.v, end->first_arm), lanes_splat(2));
+static inline lanes3 follow_end(const kerf_batch *batch, joint_block *block, size_t which, lanes4 turn) {
+    block_end *end = which ? &block->b : &block->a;
+    lanes3 twice = lanes3_scale(lanes3_cross(turn.v, block->first_arms[which]), lanes_splat(2));
     lanes3 swing = lanes3_add_scaled(lanes3_cross(turn.v, twice), twice, turn.w);
-    end->arm = lanes3_add(end->first_arm, swing);
-    if (batch->elapsed > 0) end->inertia = turned_inertia(&end->first_inertia, turn);
+    end->arm = lanes3_add(block->first_arms[which], swing);
+    if (batch->elapsed > 0 && block->uneven[which]) {
+        /* No turn at all gives an even lane the same bits as it has in an even block. */
+        lanes_mask uneven = lanes_less(lanes_splat(0), unevenness(&block->first_inertias[which]));
+        turn.v = lanes3_select(uneven, turn.v, lanes3_splat(0, 0, 0));
+        block->inertias[which] = turned_inertia(&block->first_inertias[which], turn);
+    }
     return lanes3_add(PROGRESS_OF(*end, total.linear).v, swing);
 }
 
@@ -89,7 +116,7 @@ LANES_INLINE void lay_out_turning(joint_block *block, size_t rows, lanes4 turn_a
 
 /* The spin that a row's unit impulse gives an end, were it b. */
 LANES_INLINE lanes3 turn_from_row(const joint_block *block, const block_end *end, size_t row) {
-    return inertia_apply(&end->inertia, row < POINT_ROWS ? lever_of(end->arm, row) : block->axes[row - POINT_ROWS]);
+    return spin_of(block, end, row < POINT_ROWS ? lever_of(end->arm, row) : block->axes[row - POINT_ROWS]);
 }
 
 LANES_INLINE void factor_rows(const kerf_joint_stage *stage, joint_block *block, size_t rows) {

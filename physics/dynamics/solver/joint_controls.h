@@ -98,8 +98,8 @@ static void refresh_controls(joint_block *block, size_t equalities, lanes4 turn_
     control_block *controls = controls_of(block);
     aim_controls(controls, equalities == KERF_PLAIN_HINGE, turn_a, turn_b);
     find_reactions(block, controls, equalities);
-    const lanes_inertia *a = &block->a.inertia, *b = &block->b.inertia;
-    lanes_inertia ease = {a->xx + b->xx, a->yy + b->yy, a->zz + b->zz, a->xy + b->xy, a->xz + b->xz, a->yz + b->yz};
+    const lanes_inertia a = inertia_of(block, &block->a), b = inertia_of(block, &block->b);
+    lanes_inertia ease = {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
     for (size_t e = 0; e < equalities; e++) {
         lanes3 g = controls->couplings[e], h = controls->reactions[e];
         ease = (lanes_inertia){ease.xx - g.x * h.x, ease.yy - g.y * h.y, ease.zz - g.z * h.z,
@@ -132,7 +132,7 @@ LANES_INLINE void solve_motor(control_block *controls, lanes3 *spin) {
 
 /* Gives the bodies a torque, and no reaction to it. */
 static void turn_ends(joint_block *block, lanes3 torque, block_bodies *bodies) {
-    add_spins(block, inertia_apply(&block->a.inertia, torque), inertia_apply(&block->b.inertia, torque), bodies);
+    add_spins(block, spin_of(block, &block->a, torque), spin_of(block, &block->b, torque), bodies);
 }
 
 /* Solves them as if the equalities, whose speeds these are, held. Only an equality's own share is soft, and not its

@@ -17,10 +17,18 @@ LANES_INLINE char *joint_block_bytes(const kerf_joint_stage *stage, size_t index
     return (char *)stage->blocks + index * joint_block_size(stage);
 }
 
-/* Also asks for the next one. */
-static inline joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index) {
-    if (index + 1 < stage->block_count) kerf_prefetch(joint_block_bytes(stage, index + 1), joint_block_size(stage));
+LANES_INLINE joint_block *joint_block_at(const kerf_joint_stage *stage, size_t index) {
     return (joint_block *)(void *)joint_block_bytes(stage, index);
+}
+
+/* Asks for a later block, from an offset on. It is likely to need its inertias if this one does. */
+static inline void prefetch_later_block(const kerf_joint_stage *stage, size_t index, size_t from) {
+    enum { BLOCKS_AHEAD = 2 };
+    if (index + BLOCKS_AHEAD >= stage->block_count) return;
+    const joint_block *block = joint_block_at(stage, index), *later = joint_block_at(stage, index + BLOCKS_AHEAD);
+    if (block->uneven[0] || block->uneven[1])
+        kerf_prefetch(later, from < offsetof(joint_block, a) ? from : sizeof later->inertias);
+    kerf_prefetch((const char *)later + from, joint_block_size(stage) - from);
 }
 
 #define WITH_CONSTANT_ROWS(function, stage, block)                                                                     \
@@ -32,7 +40,7 @@ static inline joint_block *joint_block_at(const kerf_joint_stage *stage, size_t 
 static __attribute__((noinline)) void refresh_block(const kerf_joint_stage *stage, joint_block *block) {
     const kerf_batch *batch = stage->batch;
     lanes4 turn_a = PROGRESS_OF(block->a, turn), turn_b = PROGRESS_OF(block->b, turn);
-    lanes3 moved_a = follow_end(batch, &block->a, turn_a), moved_b = follow_end(batch, &block->b, turn_b);
+    lanes3 moved_a = follow_end(batch, block, 0, turn_a), moved_b = follow_end(batch, block, 1, turn_b);
     lanes3 gap = lanes3_add(block->first_gap, lanes3_sub(moved_b, moved_a));
     UNROLLED for (size_t k = 0; k < POINT_ROWS; k++) block->ERROR(k) = part_of(gap, k);
     lay_out_turning(block, stage->rows, turn_a, turn_b);
@@ -62,7 +70,7 @@ LANES_INLINE lanes3 twist_of(const joint_block *block, size_t rows, const lanes 
 /* The spin that the rows' impulses give an end, were it b. */
 LANES_INLINE lanes3 spin_from(const joint_block *block, const block_end *end, size_t rows, const lanes *impulses) {
     lanes3 moment = lanes3_cross(end->arm, pull_of(impulses));
-    return inertia_apply(&end->inertia,
+    return spin_of(block, end,
                          rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
 }
 
@@ -169,11 +177,15 @@ LANES_INLINE void bind_end(const kerf_batch *batch, block_end *end, size_t lane,
         (uint32_t)((member == KERF_NONE ? batch->padded_count : member) * (sizeof(kerf_progress) / sizeof(float)));
 }
 
-static void start_end(const kerf_batch *batch, block_end *end, lanes3 arm) {
+static void start_end(const kerf_batch *batch, joint_block *block, size_t which, lanes3 arm) {
+    block_end *end = which ? &block->b : &block->a;
     float *rows[LANE_COUNT];
     for (size_t lane = 0; lane < LANE_COUNT; lane++) rows[lane] = (float *)batch->velocities + end->velocity[lane];
-    end->first_arm = arm;
-    end->inertia = end->first_inertia = gather_inertia(rows, batch);
+    block->first_arms[which] = arm;
+    lanes_inertia inertia = gather_inertia(rows, batch);
+    end->ease = inertia.xx;
+    block->uneven[which] = lanes_below(lanes_splat(0), unevenness(&inertia));
+    if (block->uneven[which]) block->inertias[which] = block->first_inertias[which] = inertia;
     end->mobility = lanes_gather(rows, to_mobilities(batch)).v.x;
     end->spun = lanes3_splat(0, 0, 0);
 }
@@ -195,8 +207,8 @@ static void load_joint_block(const kerf_joint_stage *stage, size_t index, joint_
         bind_end(batch, &block->b, lane, filled ? seed->b : KERF_NONE, rest);
     }
     lanes4 arm_a = lanes_gather(seeds, SEED(arm_a));
-    start_end(batch, &block->a, arm_a.v);
-    start_end(batch, &block->b, lanes_gather(seeds, SEED(arm_b)).v);
+    start_end(batch, block, 0, arm_a.v);
+    start_end(batch, block, 1, lanes_gather(seeds, SEED(arm_b)).v);
     block->stiff_error = (float)KERF_JOINT_STIFF_ERROR + arm_a.w * (float)kerf_joint_stretchiness(batch);
     block->first_gap = lanes_gather(seeds, SEED(gap)).v;
     block->pulled = lanes3_splat(0, 0, 0);
@@ -215,7 +227,7 @@ LANES_INLINE lanes4 force_row(lanes3 impulse, float rate) {
 }
 
 static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
-    joint_block *block = (joint_block *)(void *)joint_block_bytes(stage, index);
+    joint_block *block = joint_block_at(stage, index);
     const float rate = 1 / stage->batch->substep, tick_rate = (float)(1 / stage->batch->dynamics->tick_time);
     kerf_joint_yield yields[LANE_COUNT];
     float *out[LANE_COUNT];
@@ -235,7 +247,7 @@ static void store_joint_block(const kerf_joint_stage *stage, size_t index) {
         force_row(stage->rows > POINT_ROWS || stage->controlled ? block->twisted : lanes3_splat(0, 0, 0), tick_rate));
     for (size_t lane = 0, i = index * LANE_COUNT; lane < LANE_COUNT && i < stage->count; lane++, i++) {
         if (i + JOINTS_AHEAD < stage->count) kerf_prefetch(&joint_of(stage, i + JOINTS_AHEAD)->force, 128);
-        kerf_plain_joint_store(stage->batch, joint_of(stage, i), stage->controlled, &yields[lane]);
+        kerf_plain_joint_store(stage, joint_of(stage, i), &yields[lane]);
     }
 }
 
@@ -245,6 +257,7 @@ static void start_joints(void *context, size_t first, size_t end, uint32_t worke
     for (size_t i = first; i < end; i++) {
         joint_block *block = joint_block_at(stage, i);
         load_joint_block(stage, i, block);
+        prefetch_later_block(stage, i, offsetof(joint_block, first_arms));
         refresh_block(stage, block);
         WITH_CONSTANT_ROWS(warm_joints, stage, block);
     }
@@ -253,7 +266,10 @@ static void start_joints(void *context, size_t first, size_t end, uint32_t worke
 static void solve_joints(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     const kerf_joint_stage *stage = context;
-    for (size_t i = first; i < end; i++) WITH_CONSTANT_ROWS(solve_joint_block, stage, joint_block_at(stage, i));
+    for (size_t i = first; i < end; i++) {
+        prefetch_later_block(stage, i, offsetof(joint_block, a));
+        WITH_CONSTANT_ROWS(solve_joint_block, stage, joint_block_at(stage, i));
+    }
 }
 
 static __attribute__((noinline)) void relax_joints(void *context, size_t first, size_t end, uint32_t worker) {
@@ -261,6 +277,7 @@ static __attribute__((noinline)) void relax_joints(void *context, size_t first, 
     const kerf_joint_stage *stage = context;
     for (size_t i = first; i < end; i++) {
         joint_block *block = joint_block_at(stage, i);
+        prefetch_later_block(stage, i, offsetof(joint_block, first_arms));
         refresh_block(stage, block);
         WITH_CONSTANT_ROWS(relax_joint_block, stage, block);
     }

@@ -71,7 +71,7 @@ void kerf_pair_remove(kerf_dynamics *dynamics, uint32_t index) {
 }
 
 void kerf_pairs_tidy(kerf_dynamics *dynamics) {
-    enum { FEW_PAIRS = 1024, MISFILED_SHARE = 4 };
+    enum { FEW_PAIRS = 1024, MISFILED_SHARE = 3 };
     size_t count = dynamics->active_count;
     if (count < FEW_PAIRS || dynamics->misfiled * MISFILED_SHARE < count) return;
     dynamics->misfiled = 0;

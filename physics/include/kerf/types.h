@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* Two builds with the same simulation version give the same bits for the same calls. */
-#define KERF_SIMULATION_VERSION 3
+#define KERF_SIMULATION_VERSION 4
 
 #define KERF_MAX_COORDINATE 1e9    /* metres from the origin, along each axis */
 #define KERF_MIN_SIZE 1e-4         /* metres: the least side or radius of a primitive */

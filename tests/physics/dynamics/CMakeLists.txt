@@ -1,6 +1,7 @@
 kerf_test(continuous)
 kerf_test(joints)
 kerf_test(motion)
+kerf_test(pair_list)
 kerf_test(plain_joints)
 kerf_test(rest)
 

@@ -27,7 +27,9 @@ static kerf_world *swinging_chains(kerf_execution execution) {
     for (int chain = 0; chain < CHAINS; chain++) {
         kerf_id above = chain % 2 ? post : 0;
         for (int link = 0; link < LINKS; link++) {
-            kerf_body_def def = body_at(box_shape(0.5, 0.2, 0.3), 1000 + link + 0.5, 0, 5 * chain);
+            /* A ball's inertia never turns, so some lanes and some whole blocks skip that. */
+            kerf_shape *shape = chain % 4 == 1 ? ball_shape(0.25) : box_shape(0.5, 0.2, 0.3);
+            kerf_body_def def = body_at(shape, 1000 + link + 0.5, 0, 5 * chain);
             def.rotation = random_rotation(&random);
             def.mass = random_between(&random, 1, 3);
             kerf_id id = add(world, def);

@@ -62,7 +62,8 @@ static kerf_separation touch_convex(const kerf_contact_query *query, const kerf_
         kerf_patch_over_face(a, b, face, kerf_margin_along(&query->leeway, face), patch);
         separation.normal = face;
         separation.distance = 0; /* It held along another normal. */
-    } else if (a->rounding + b->rounding > 0 && separation.distance + vec3_dot(query->leeway.path, separation.normal) < 0 &&
+    } else if (a->rounding + b->rounding > 0 &&
+               separation.distance + vec3_dot(query->leeway.path, separation.normal) < 0 &&
                query->leeway.reach > query->leeway.margin) {
         patch_ahead(query, a, b, separation, margin, patch);
     } else {

@@ -12,8 +12,8 @@ typedef struct kerf_contact_query {
     kerf_vec3 hint;       /* the last result's axis, or zero */
     kerf_witness witness; /* the last result's, or zeros */
     kerf_leeway leeway;
-    bool smooth_rims;     /* a may be one tile among others */
-    bool siblings;        /* they may have been parted by a cut */
+    bool smooth_rims; /* a may be one tile among others */
+    bool siblings;    /* they may have been parted by a cut */
 } kerf_contact_query;
 
 typedef struct kerf_contact {

@@ -89,8 +89,9 @@ static void widen_patch(sweep *s, kerf_collision_scratch *scratch, kerf_hit *hit
                             vec3_distance(s->course_a->velocity, s->course_b->velocity) * KERF_HIT_FORESIGHT);
     place_b(s, hit->time);
     kerf_contact contact;
-    kerf_contact_find(&(kerf_contact_query){.a = s->placed_a, .b = s->placed_b, .leeway = {.margin = reach, .reach = reach}},
-                      scratch, &contact);
+    kerf_contact_find(
+        &(kerf_contact_query){.a = s->placed_a, .b = s->placed_b, .leeway = {.margin = reach, .reach = reach}}, scratch,
+        &contact);
     kerf_patch_point points[(KERF_MAX_PATCHES + 1) * KERF_PATCH_POINTS];
     size_t count = 0;
     double deepest = kerf_patch_gap(&hit->patch);

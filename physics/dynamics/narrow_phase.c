@@ -123,15 +123,14 @@ static void examine(kerf_pair *pair, const kerf_body *a, const kerf_body *b, ker
                     kerf_worker *worker) {
     double margin = kerf_contact_margin(b), ahead = pair->fast ? 0 : travel;
     double turning = ahead - vec3_length(path), unguarded = ahead - kerf_give_between(a, b);
-    kerf_contact_query query = {.a = place_around(a, b),
-                                .b = place_around(b, b),
-                                .hint = vec3_widen(pair->axis),
-                                .witness = pair->witness,
-                                .leeway = {.path = path,
-                                .margin = margin + real_max(real_max(turning, unguarded), 0),
-                                .reach = margin + ahead},
-                                .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
-                                .siblings = a->family == b->family};
+    kerf_contact_query query = {
+        .a = place_around(a, b),
+        .b = place_around(b, b),
+        .hint = vec3_widen(pair->axis),
+        .witness = pair->witness,
+        .leeway = {.path = path, .margin = margin + real_max(real_max(turning, unguarded), 0), .reach = margin + ahead},
+        .smooth_rims = a->motion != KERF_DYNAMIC || b->motion != KERF_DYNAMIC,
+        .siblings = a->family == b->family};
     kerf_contact contact;
     kerf_contact_find(&query, &worker->collision, &contact);
     untangle(pair, a, b, &contact);

@@ -12,7 +12,7 @@ typedef struct block_end {
     uint32_t velocity[LANE_COUNT], progress[LANE_COUNT]; /* where its rows are, in floats */
     lanes3 arm;
     lanes mobility, ease; /* its inverse mass, and that of its inertia if it is even */
-    lanes3 spun; /* the spin that the joint gave it in this substep */
+    lanes3 spun;          /* the spin that the joint gave it in this substep */
 } block_end;
 
 /* Where a row's cells start. Its factors say how each row up to it changes its speed, as L D Lᵀ, with D's inverse last.

@@ -70,8 +70,7 @@ LANES_INLINE lanes3 twist_of(const joint_block *block, size_t rows, const lanes 
 /* The spin that the rows' impulses give an end, were it b. */
 LANES_INLINE lanes3 spin_from(const joint_block *block, const block_end *end, size_t rows, const lanes *impulses) {
     lanes3 moment = lanes3_cross(end->arm, pull_of(impulses));
-    return spin_of(block, end,
-                         rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
+    return spin_of(block, end, rows > POINT_ROWS ? lanes3_add(moment, twist_of(block, rows, impulses)) : moment);
 }
 
 LANES_INLINE void push_ends(const kerf_batch *batch, joint_block *block, size_t rows, const lanes *impulses,

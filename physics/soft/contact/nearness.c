@@ -20,7 +20,8 @@ kerf_vec3 kerf_nearest_weights(const kerf_vec3 corners[3], kerf_vec3 point) {
     for (size_t k = 0; k < 3; k++) {
         if (!sliver && across[k] >= 0) continue;
         kerf_vec3 from = corners[k], to = corners[(k + 1) % 3];
-        double t = vec3_share_along(from, to, point), square = vec3_length_squared(vec3_sub(vec3_lerp(from, to, t), point));
+        double t = vec3_share_along(from, to, point),
+               square = vec3_length_squared(vec3_sub(vec3_lerp(from, to, t), point));
         if (square >= least) continue;
         least = square;
         weights = k == 0 ? vec3(1 - t, t, 0) : k == 1 ? vec3(0, 1 - t, t) : vec3(t, 0, 1 - t);

@@ -123,10 +123,10 @@ TEST(a_turned_convex_touches_each_side_of_its_bounds) {
 static kerf_patch patch_between(kerf_shape *a, kerf_shape *b, kerf_pose pose) {
     kerf_collision_scratch scratch = {0};
     kerf_contact contact;
-    kerf_contact_find(
-        &(kerf_contact_query){
-            .a = kerf_place(a, POSE_IDENTITY), .b = kerf_place(b, pose), .leeway = {.margin = 0.02, .reach = 0.02}},
-        &scratch, &contact);
+    kerf_contact_find(&(kerf_contact_query){.a = kerf_place(a, POSE_IDENTITY),
+                                            .b = kerf_place(b, pose),
+                                            .leeway = {.margin = 0.02, .reach = 0.02}},
+                      &scratch, &contact);
     assert_int_equal(contact.count, 1);
     kerf_collision_scratch_free(&scratch);
     kerf_shape_release(a);

@@ -2,7 +2,7 @@
 #nullable enable
 using System;
 using System.Globalization;
-using System.Text.RegularExpressions;
+using System.Linq;
 
 namespace Kerf
 {
@@ -12,7 +12,7 @@ namespace Kerf
         /// <summary>The port of a server that was given none.</summary>
         public const int DefaultPort = 7777;
 
-        private const string HostPattern = @"^([A-Za-z0-9._-]{1,253}|[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*)\z";
+        private const int MostHostLetters = 253;
 
         /// <summary>Makes one.</summary>
         public ServerAddress(string host, int port = DefaultPort, bool tls = false)
@@ -59,12 +59,16 @@ namespace Kerf
         /// </summary>
         internal ServerAddress? Reach(NodeAddress? node)
         {
-            if (node?.Host == null || !Regex.IsMatch(node.Host, HostPattern)) return null;
+            if (node?.Host == null || !IsHost(node.Host)) return null;
             string scheme = Url?.Scheme ?? (Tls ? "tls" : "tcp");
             string? given = Url != null ? node.Url : null;
             ServerAddress? next = TryParse(given ?? $"{scheme}://{Join(node.Host, node.Port)}");
             return next != null && (next.Url == null) == (Url == null) && (next.Tls || !Tls) ? next : null;
         }
+
+        /// <summary>Whether it could be one, and can be nothing else in a URL.</summary>
+        private static bool IsHost(string text) => text.Length <= MostHostLetters &&
+            text.All(c => c is (>= 'a' and <= 'z') or (>= 'A' and <= 'Z') or (>= '0' and <= ':') or '.' or '_' or '-');
 
         private static ServerAddress? TryParse(string? text)
         {

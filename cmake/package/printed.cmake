@@ -12,6 +12,7 @@ endfunction()
 # Writes in place, so that installing as root leaves nothing of root's in the build.
 function(kerf_print_to path)
     cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/")
+    cmake_path(ABSOLUTE_PATH path) # the prefix may be relative too
     cmake_path(GET path PARENT_PATH folder)
     kerf_ask(text ${ARGN})
     message(STATUS "Installing: $ENV{DESTDIR}${path}")

@@ -9,6 +9,7 @@ from support import (
     BUILD,
     CC,
     HERE,
+    PARTS,
     SOURCE,
     configure_game,
     files_in,
@@ -18,6 +19,7 @@ from support import (
     serve_cut_and_verify,
 )
 
+REUSE = f"-DCMAKE_C_COMPILER_LAUNCHER={HERE}/game/reuse;{BUILD}"
 slow = unittest.skipUnless(os.environ.get("KERF_SLOW_TESTS"), "takes minutes")
 
 
@@ -41,7 +43,7 @@ class Fetch(unittest.TestCase):
         return folder
 
     def test_a_game_gets_the_physics_alone_with_the_same_bits_and_nothing_else(self):
-        folder = self.build_physics(f"-DCMAKE_C_COMPILER_LAUNCHER={HERE}/game/reuse;{BUILD}")
+        folder = self.build_physics(REUSE)
         self.assertEqual([path.name for path in folder.rglob("libkerf*")], ["libkerf_physics.a"])
         self.assertEqual({path.name for path in folder.glob("_deps/kerf-build/*/")} & {"clients", "tests"}, set())
         self.assertFalse((folder / "compile_commands.json").exists())
@@ -49,8 +51,11 @@ class Fetch(unittest.TestCase):
         run("cmake", "--install", folder, "--prefix", prefix)
         self.assertEqual(files_in(prefix), set())
 
-    def test_no_inner_header_is_in_a_games_path(self):
-        folder, _ = configure_game(URL, "-DKERF_PHYSICS_ONLY=OFF")
+    def test_a_game_in_cpp_links_every_library_and_sees_no_inner_header(self):
+        folder, _ = configure_game(URL, REUSE, "-DKERF_PHYSICS_ONLY=OFF", language="CXX")
+        run("cmake", "--build", folder, "--target", *PARTS)
+        self.assertEqual(run(folder / "physics"), PLAIN)
+        self.assertIn("spawned", run(folder / "server"))
         paths = {path for listed in folder.glob("*.includes") for path in listed.read_text().split(";")}
         self.assertEqual({Path(path).name for path in paths}, {"own", "include"})
 

@@ -26,7 +26,7 @@ if(URL)
     FetchContent_Declare(kerf GIT_REPOSITORY ${URL} GIT_TAG main)
     FetchContent_MakeAvailable(kerf)
     describe_settings(after)
-    if(NOT before STREQUAL after)
+    if(LANGUAGE STREQUAL C AND NOT before STREQUAL after) # a game in C++ alone gains C's
         message(FATAL_ERROR "Kerf changed the game's settings from\n${before}\nto\n${after}")
     endif()
     add_compile_options(-Wno-padded)

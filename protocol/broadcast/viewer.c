@@ -4,7 +4,7 @@
 #define PACKED_ENVELOPE_BYTES 46.0
 #define PLAIN_ENVELOPE_BYTES 80.0
 
-enum { WORK_OF_A_DESCRIPTION = 8 }; /* to put it into JSON, in packed triangles */
+enum { BYTES_FOR_A_TRIANGLE = 12 }; /* of a description, that are put into JSON in the time that one is packed */
 
 static void leave_lanes(const kerf_viewer *viewer, kerf_catalog *catalog) {
     uint64_t interval = viewer->taste.interval;
@@ -87,19 +87,27 @@ static void send_tile(kerf_viewer *viewer, kerf_catalog *catalog, kerf_view *vie
     view->waited = 0;
 }
 
+static bool prepare_shape(const kerf_viewer *viewer, kerf_catalog *catalog, kerf_asset *shape) {
+    kerf_asset_form form = viewer->taste.encoding == KERF_ENCODING_PACKED ? KERF_FORM_PACKED : KERF_FORM_PLAIN;
+    return !shape || kerf_id_map_find(&viewer->shapes, shape->id) || kerf_id_map_find(&viewer->shapes, shape->parent) ||
+           kerf_asset_prepare(&catalog->assets, shape, form, viewer->taste.format);
+}
+
+static bool prepare_description(const kerf_viewer *viewer, kerf_catalog *catalog, kerf_listed *listed) {
+    kerf_format format = viewer->taste.format;
+    if (listed->entity.kind == KERF_ENTITY_PROJECTILE || listed->description.encoded[format].count) return true;
+    if (catalog->assets.allowance <= 0) return false;
+    catalog->assets.allowance -=
+        (int64_t)kerf_description_in(&listed->description, format)->count / BYTES_FOR_A_TRIANGLE;
+    return true;
+}
+
 /* A tile may hold hundreds of shapes that no one has needed whole. Their packing is spread out. */
 static bool prepare_tile(const kerf_viewer *viewer, kerf_catalog *catalog, const kerf_tile *tile) {
-    kerf_asset_form form = viewer->taste.encoding == KERF_ENCODING_PACKED ? KERF_FORM_PACKED : KERF_FORM_PLAIN;
     for (size_t i = 0; i < tile->members.count; i++) {
         kerf_listed *listed = (kerf_listed *)tile->members.items[i];
-        kerf_asset *shape = listed->shape;
-        if (!shape || kerf_id_map_find(&viewer->shapes, shape->id) || kerf_id_map_find(&viewer->shapes, shape->parent))
-            continue;
-        if (!kerf_asset_prepare(&catalog->assets, shape, form, viewer->taste.format)) return false;
-        if (listed->description.encoded[viewer->taste.format].count) continue;
-        if (catalog->assets.allowance <= 0) return false;
-        kerf_description_in(&listed->description, viewer->taste.format);
-        catalog->assets.allowance -= WORK_OF_A_DESCRIPTION;
+        if (!prepare_shape(viewer, catalog, listed->shape) || !prepare_description(viewer, catalog, listed))
+            return false;
     }
     return true;
 }

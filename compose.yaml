@@ -19,7 +19,6 @@ x-node: &node
   image: kerf
   pull_policy: never
   depends_on: [valkey]
-  networks: [default, directory]
   volumes: ["recordings:/data"]
   stop_grace_period: 40s # time to hand the rooms over, and to finish the recordings
 
@@ -39,23 +38,18 @@ services:
       KERF_ADVERTISE: ${KERF_PUBLIC_HOST:-localhost}:7778
     ports: ["${KERF_BIND:-127.0.0.1}:7778:7777"]
 
-  # It has no password, so it is on a network that only the nodes are on. It needs no disk, since they write it all back.
+  # It has no password, so never publish its port. It needs no disk, since the nodes write it all back.
   valkey:
     <<: *confined
     image: docker.io/valkey/valkey:9
     user: valkey
-    command: [valkey-server, --save, ""]
-    networks: [directory]
+    command: [valkey-server, --save, "", --protected-mode, "no"]
 
   prometheus:
     <<: *confined
     image: docker.io/prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["./deploy/prometheus:/etc/prometheus:ro,z", "metrics:/prometheus"]
-
-networks:
-  directory:
-    internal: true
 
 volumes:
   recordings:

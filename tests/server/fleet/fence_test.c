@@ -167,7 +167,6 @@ TEST(a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_th
     assert_int_equal(prlimit(nodes[0].server.id, RLIMIT_FSIZE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}, NULL),
                      0);
     line_demand(&other, "{'type':'close_room'}");
-    assert_int_equal(access(scratch_path("full/closed.kerf.closed"), F_OK), 0);
 
     kill(book.server.id, SIGSTOP);
     AWAIT(web_metric(nodes[0].port, "kerf_held_rooms") == 1);
@@ -181,10 +180,16 @@ TEST(a_room_whose_recording_has_failed_stands_still_without_a_lease_and_moves_th
     line_close(&admin);
     node_stop(&nodes[1]);
     assert_verifies("full/default.2.kerf");
+    session alone = serving(SERVE(scene_of(YARD), "--resume", "--record", scratch_path("full")));
+    assert_string_equal(hello_code(alone.port, "closed"), "not_found");
+    node_stop(&alone);
     directory_close(&book);
 }
 
 TEST(a_node_stops_cleanly_while_its_directory_hangs) {
+#ifdef KERF_SANITIZED
+    skip(); /* it is nearly all waiting */
+#endif
     directory book = directory_open();
     session node = RECORDING_NODE(book.url, "hung");
     line admin = line_join(node.port, "");

@@ -80,7 +80,11 @@ TEST(it_does_so_between_two_folders_and_the_first_will_not_bring_it_back) {
     move_a_room("left", "right");
     assert_verifies("left/default.kerf");
     assert_verifies("right/default.kerf");
-    assert_int_equal(access(scratch_path("left/default.kerf.closed"), F_OK), 0);
+    session alone = serving(SERVE(scene_of(YARD), "--paused", "--resume", "--record", scratch_path("left")));
+    line admin = line_join(alone.port, "");
+    assert_int_equal(whole_at(admin.greeting, "tick"), 0);
+    line_close(&admin);
+    node_stop(&alone);
 }
 
 static double player_speed(const line *client, const char *name) {
@@ -96,22 +100,25 @@ TEST(a_room_that_nobody_can_take_waits_for_the_next_node_and_its_long_step_goes_
     session first = NODE(book.url, "--paused");
     line admin = line_join(first.port, ""), player = line_open(first.port, ",'role':'player'");
     const char *name = text_at(player.greeting, "player");
+    line_demand(&admin, "{'type':'step'}");
     line_say(&player, scratch_text("{'type':'move','target':'%s','velocity':[0.001,0,0]}", name));
+    line_demand(&player, "{'type':'get_state'}");
     line_say(&admin, "{'seq':1,'type':'step','ticks':1000000}");
     line spy = line_open(first.port, "");
     AWAIT(whole_at(line_demand(&spy, "{'type':'ping'}"), "tick") > 60);
-    line_close(&spy), line_close(&player);
+    AWAIT(player_speed(&spy, name) > 0.0005);
+    line_close(&spy);
     kill(first.server.id, SIGTERM);
     const kerf_value *goodbye = line_hear(&admin);
     assert_string_equal(text_at(goodbye, "reason"), "moved");
     assert_int_equal(port_in(goodbye), 0);
-    line_close(&admin);
+    line_close(&admin), line_close(&player);
     assert_int_equal(program_finish(&first.server, 0).status, 0);
 
     session second = NODE(book.url, "--paused");
     admin = line_join(second.port, line_resume(&admin));
     AWAIT(whole_at(line_demand(&admin, "{'type':'ping'}"), "tick") > whole_at(goodbye, "tick"));
-    assert_between(player_speed(&admin, name), 0, 0.002);
+    AWAIT(fabs(player_speed(&admin, name)) < 0.0005); /* since its player has not come back */
     line_close(&admin);
     program_finish(&second.server, SIGKILL);
     directory_close(&book);

@@ -39,10 +39,11 @@ TEST(a_node_is_allocated_while_it_has_rooms_and_counts_them) {
     ask_once(&running, "create_room", "a");
     ask_once(&running, "create_room", "b");
     SERVE_UNTIL(&sidecar, mock_is(&sidecar, "Allocated") && sidecar.count == 2);
+    int readies = sidecar.readies;
     ask_once(&running, "close_room", "a");
     SERVE_UNTIL(&sidecar, sidecar.count == 1);
     mock_serve_a_round(&sidecar);
-    assert_int_equal(sidecar.readies, 1);
+    assert_int_equal(sidecar.readies, readies);
     ask_once(&running, "close_room", "b");
     SERVE_UNTIL(&sidecar, mock_is(&sidecar, "Ready") && sidecar.count == 0);
     stop(&running, &sidecar);

@@ -5,6 +5,7 @@
 #include "joints/joints.h"
 #include "kerf/soft.h"
 #include "math/float_mode.h"
+#include "soft/keeping/grabs.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -155,6 +156,11 @@ static kerf_status find_index(const kerf_world *world, kerf_id id, uint32_t *ind
 }
 
 kerf_status kerf_joint_remove(kerf_world *world, kerf_id id, kerf_error *error) {
+    kerf_soft_grab *soft = kerf_soft_grab_with(world, id);
+    if (soft) {
+        kerf_soft_grab_drop(world, soft, "command");
+        return KERF_OK;
+    }
     uint32_t index;
     KERF_TRY(find_index(world, id, &index, error));
     kerf_joint_drop(world, index, "command");
@@ -163,11 +169,11 @@ kerf_status kerf_joint_remove(kerf_world *world, kerf_id id, kerf_error *error) 
 
 KERF_IN_FLOAT_MODE static kerf_status set(kerf_world *world, kerf_id id, const kerf_joint_change *change,
                                           kerf_error *error) {
-    uint32_t index;
-    KERF_TRY(find_index(world, id, &index, error));
-    kerf_joint changed = world->dynamics.joints.items[index];
-    if (changed.type == KERF_JOINT_GRAB)
+    uint32_t index = KERF_NONE;
+    if (!kerf_soft_grab_with(world, id)) KERF_TRY(find_index(world, id, &index, error));
+    if (index == KERF_NONE || world->dynamics.joints.items[index].type == KERF_JOINT_GRAB)
         return kerf_fail(error, KERF_INVALID, "target", "a grab is changed by grabbing again");
+    kerf_joint changed = world->dynamics.joints.items[index];
     if (change->motor) changed.motor = *change->motor;
     if (change->spring) changed.spring = *change->spring;
     if (change->spring) changed.posture = QUAT_IDENTITY;
@@ -213,12 +219,26 @@ kerf_id kerf_joint_find(const kerf_world *world, const char *name) {
     return kerf_directory_id(&world->joints->directory, name);
 }
 
-size_t kerf_joint_count(const kerf_world *world) { return world->joints->directory.count; }
-
-bool kerf_joint_get(const kerf_world *world, kerf_id id, kerf_joint_state *state) {
-    KERF_RETURN_IN_FLOAT_MODE(bool, describe(world, kerf_directory_slot(&world->joints->directory, id), state));
+KERF_IN_FLOAT_MODE static bool describe_soft(const kerf_world *world, const kerf_soft_grab *grab,
+                                             kerf_joint_state *state) {
+    *state = kerf_soft_grab_state(world, grab);
+    return true;
 }
 
+size_t kerf_joint_count(const kerf_world *world) { return world->joints->directory.count + world->softs->grabs.count; }
+
+bool kerf_joint_get(const kerf_world *world, kerf_id id, kerf_joint_state *state) {
+    uint32_t index = kerf_directory_slot(&world->joints->directory, id);
+    const kerf_soft_grab *soft = index == KERF_NONE ? kerf_soft_grab_with(world, id) : NULL;
+    KERF_RETURN_IN_FLOAT_MODE(bool, soft ? describe_soft(world, soft, state) : describe(world, index, state));
+}
+
+/* Merges two lists. The cursor's digits are the places in each. */
 bool kerf_joint_next(const kerf_world *world, size_t *cursor, kerf_joint_state *state) {
-    KERF_RETURN_IN_FLOAT_MODE(bool, describe(world, kerf_directory_next(&world->joints->directory, cursor), state));
+    size_t base = world->softs->grabs.count + 1, listed = *cursor / base, grabbed = *cursor % base;
+    uint32_t index = kerf_directory_next(&world->joints->directory, &listed);
+    const kerf_soft_grab *soft = grabbed + 1 < base ? &world->softs->grabs.items[grabbed] : NULL;
+    if (soft && index != KERF_NONE && world->dynamics.joints.items[index].id < soft->id) soft = NULL;
+    *cursor = soft ? *cursor + 1 : listed * base + grabbed;
+    KERF_RETURN_IN_FLOAT_MODE(bool, soft ? describe_soft(world, soft, state) : describe(world, index, state));
 }

@@ -123,11 +123,39 @@ typedef struct kerf_soft_body {
 
 typedef KERF_ARRAY(kerf_soft_body *) kerf_soft_list;
 
+/* Where an id is, or would go, in a list that is by rising id. */
+static inline size_t kerf_soft_list_place(const kerf_soft_list *list, kerf_id id) {
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list->items[middle]->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+enum { KERF_GRABBED_PARTICLES = 32 };
+
+/* Draws a few particles towards a goal. Its body and its holder exist, and the body stays awake. */
+typedef struct kerf_soft_grab {
+    kerf_id id, body;
+    kerf_id holder;   /* a rigid body, or 0 */
+    kerf_vec3 goal;   /* in the holder's frame, or in the world */
+    kerf_vec3 offset; /* from the particles' centre of mass to the held point, in the world's axes */
+    double max_force;
+    kerf_vec3 force;                            /* the solver's to write: the mean of the last tick */
+    uint32_t particles[KERF_GRABBED_PARTICLES]; /* only the first is saved: the others are its neighbours */
+    uint32_t count;
+} kerf_soft_grab;
+
 /* A world's soft bodies: `world->softs`. Their keeper owns the bodies, which never move in memory, and may embed this
  * and each of them in something larger. A zeroed one is empty. */
 typedef struct kerf_softs {
     kerf_soft_list bodies;  /* by rising id; the keeper's to change */
     kerf_soft_list stepped; /* by rising id: those that the last step moved. Entering and leaving don't change it */
+    KERF_ARRAY(kerf_soft_grab) grabs; /* by rising id */
     struct kerf_soft_solver *solver;
 } kerf_softs;
 

@@ -128,7 +128,8 @@ kerf_status kerf_command_apply(const kerf_command *command, kerf_world *world, k
     if (command->type == KERF_COMMAND_REMOVE && removes_projectile(world, command->target)) return KERF_OK;
     kerf_id target;
     bool joints_too = command->type == KERF_COMMAND_REMOVE || command->type == KERF_COMMAND_SET;
-    bool soft_too = command->type == KERF_COMMAND_IMPULSE;
+    bool soft_too = command->type == KERF_COMMAND_IMPULSE || command->type == KERF_COMMAND_GRAB ||
+                    command->type == KERF_COMMAND_RELEASE;
     KERF_TRY((joints_too ? kerf_target_entity
               : soft_too ? kerf_target_any_body
                          : kerf_target_body)(world, command->target, "target", &target, error));

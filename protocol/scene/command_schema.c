@@ -142,7 +142,7 @@ static const kerf_field pose[] = {
 };
 
 static const kerf_field grab[] = {
-    TARGET_ROW("A dynamic body"),
+    TARGET_ROW("A dynamic body, or a soft one"),
     ROW("goal", VECTOR, grab.def.goal, "Where to bring it, in the world", .presence = KERF_REQUIRED,
         .high = KERF_MAX_COORDINATE),
     ROW("point", VECTOR, grab.def.point, "Where to hold it, in the world", .presence = KERF_BOXED,

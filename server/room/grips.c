@@ -18,7 +18,9 @@ void kerf_grips_free(kerf_grips *grips) {
 }
 
 static kerf_id id_of(const kerf_world *world, kerf_target target) {
-    return target.name ? kerf_body_find(world, target.name) : target.id;
+    if (!target.name) return target.id;
+    kerf_id rigid = kerf_body_find(world, target.name);
+    return rigid ? rigid : kerf_soft_body_find(world, target.name);
 }
 
 static kerf_id find_grab(const kerf_world *world, const kerf_command *command) {

@@ -4,6 +4,7 @@
 #include "geometry/shape.h"
 #include "messages/bounded.h"
 #include "room/permits.h"
+#include "soft/keeping/keeper.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -190,8 +191,13 @@ static kerf_status judge_fire(hearing *h, kerf_command *command, kerf_value *val
                             "fire this weapon");
 }
 
-static double distance_to(const kerf_body_state *body, kerf_vec3 point) {
-    return kerf_shape_distance(body->shape, pose_unapply((kerf_pose){body->position, body->rotation}, point));
+/* To a rigid body, or to a soft one's surface. */
+static double distance_to(const kerf_world *world, kerf_id id, kerf_vec3 point) {
+    kerf_body_state body;
+    if (kerf_body_get(world, id, &body))
+        return kerf_shape_distance(body.shape, pose_unapply((kerf_pose){body.position, body.rotation}, point));
+    kerf_soft_hit hit;
+    return kerf_soft_nearest(&kerf_soft_entity_with(world, id)->body, point, HUGE_VAL, &hit) ? hit.distance : HUGE_VAL;
 }
 
 static kerf_status judge_grab(hearing *h, kerf_command *command, kerf_value *value) {
@@ -201,13 +207,13 @@ static kerf_status judge_grab(hearing *h, kerf_command *command, kerf_value *val
     KERF_TRY(claim(h, &command->grab.holder, "holder", value));
     KERF_TRY(find_seen(h, command->target, false, &target));
     if (command->type == KERF_COMMAND_RELEASE) return KERF_OK;
-    if (!kerf_body_get(h->world, target, &body) || body.motion != KERF_DYNAMIC)
-        return kerf_fail(h->error, KERF_INVALID, "target", "only a dynamic rigid body can be grabbed");
-    KERF_TRY(
-        check_near(h, h->character.position, distance_to(&body, h->character.position), h->players->reach, "target"));
+    if (kerf_body_get(h->world, target, &body) ? body.motion != KERF_DYNAMIC : !kerf_soft_entity_with(h->world, target))
+        return kerf_fail(h->error, KERF_INVALID, "target", "only a dynamic body or a soft one can be grabbed");
+    KERF_TRY(check_near(h, h->character.position, distance_to(h->world, target, h->character.position),
+                        h->players->reach, "target"));
     KERF_TRY(check_near(h, grab->goal, 0, h->players->reach, "goal"));
     if (grab->point) KERF_TRY(check_near(h, *grab->point, 0, h->players->reach, "point"));
-    if (grab->point && distance_to(&body, *grab->point) > GRIP_SLACK)
+    if (grab->point && distance_to(h->world, target, *grab->point) > GRIP_SLACK)
         return kerf_fail(h->error, KERF_FORBIDDEN, "point", "must be on the body");
     if (grab->max_force > 0) return KERF_OK;
     grab->max_force = h->players->max_grab_force;

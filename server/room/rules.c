@@ -94,10 +94,11 @@ static void release_stretched_grabs(kerf_room *room, kerf_letters *due) {
         if (joint.type != KERF_JOINT_GRAB || !kerf_body_get(world, joint.a, &holder) ||
             !kerf_is_player_name(holder.name))
             continue;
+        kerf_sphere around = {holder.position, STRETCHED_REACHES * room->loader.players->reach};
         kerf_body_state held;
-        if (!kerf_body_get(world, joint.b, &held) ||
-            kerf_sphere_meets_body(&(kerf_sphere){holder.position, STRETCHED_REACHES * room->loader.players->reach},
-                                   &held))
+        /* One end of a rope may lie at the player's feet, however far the held one is. */
+        if (kerf_body_get(world, joint.b, &held) ? kerf_sphere_meets_body(&around, &held)
+                                                 : kerf_sphere_holds(&around, joint.anchor_b))
             continue;
         kerf_array_push(*due, kerf_letter_of_release(&joint, &room->loader));
     }

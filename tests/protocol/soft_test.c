@@ -90,7 +90,11 @@ TEST(commands_reach_soft_bodies_and_replay) {
     assert_vec3_near(bounds_center(extent_called(world, "a")), vec3(9, 1, 0), 1e-3);
     assert_false(step_with(simulation, "{'type':'set','target':'a','rotation':[0,1,0,0]}"));
     assert_false(step_with(simulation, "{'type':'set','target':'box','release':true}"));
-    assert_false(step_with(simulation, "{'type':'grab','target':'a','goal':[0,0,0]}"));
+    assert_false(step_with(simulation, "{'type':'release','target':'a'}"));
+    assert_false(step_with(simulation, "{'type':'grab','target':'box','holder':'a','goal':[0,0,0]}"));
+    assert_true(step_with(simulation, "{'type':'grab','target':'a','goal':[9,6,0],'max_force':5}"));
+    assert_true(step_with(simulation, "{'type':'release','target':'a'}"));
+    assert_true(step_with(simulation, "{'type':'grab','target':'a','goal':[9,6,0],'max_force':5}"));
     assert_false(step_with(simulation, "{'type':'carve','target':'a'," CUBE "}"));
     assert_true(step_with(simulation, "{'type':'cut','target':'a','point':[9.2,0,0],'normal':[1,0,0],'seen_tick':3}"));
     assert_true(step_with(simulation, "{'type':'remove','target':'a'}"));

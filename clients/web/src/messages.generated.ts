@@ -1084,7 +1084,7 @@ export interface PosedPartDef {
 /** Pulls or pushes a body towards a goal, through a joint of the type `grab`. The same holder's next one moves the goal. */
 export interface GrabCommand {
   type: "grab";
-  /** A dynamic body. */
+  /** A dynamic body, or a soft one. */
   target: Target;
   /** Where to bring it, in the world. Range: ±1e9. */
   goal: Readonly<Vec3>;

@@ -104,8 +104,8 @@ bool kerf_joint_next(const kerf_world *world, size_t *cursor, kerf_joint_state *
 /* ---- Grabbing ---- */
 
 typedef struct kerf_grab_def {
-    kerf_id body;           /* a dynamic one */
-    kerf_id holder;         /* a body that carries the goal along and feels the pull; or 0 */
+    kerf_id body;           /* a dynamic one, or a soft one */
+    kerf_id holder;         /* a rigid body that carries the goal along and feels the pull; or 0 */
     const kerf_vec3 *point; /* where to hold it, in the world. NULL keeps the hold, or takes the centre of mass */
     kerf_vec3 goal;         /* where to bring that point, in the world */
     double max_force;       /* 0 is ten times its weight on Earth */

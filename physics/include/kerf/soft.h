@@ -1,5 +1,5 @@
 /* Soft bodies: cloth, rope, solids, balloons, and frames of beams. They share their ids and names with rigid bodies,
- * and kerf_world_cut, the queries, saves and the hash all take them in. */
+ * and kerf_world_cut, kerf_body_grab, the queries, saves and the hash all take them in. */
 #ifndef KERF_SOFT_H
 #define KERF_SOFT_H
 
@@ -16,6 +16,7 @@ extern "C" {
 #define KERF_MAX_SOFT_RESOLUTION 256     /* cells along a solid or a balloon */
 #define KERF_MAX_SOFT_SIZE 1e4           /* metres across */
 #define KERF_MAX_ATTACHMENTS 1024        /* in one definition or change; each may hold many particles */
+#define KERF_MAX_SOFT_GRABS 1024         /* of all the soft bodies of a world */
 #define KERF_MAX_STIFFNESS 1e15          /* in the unit of each stiffness, modulus or pressure */
 #define KERF_MAX_SOFT_THICKNESS 100.0    /* metres */
 #define KERF_MIN_MODULUS 1e-3            /* Pa */

@@ -64,6 +64,7 @@ void kerf_softs_copy(kerf_world *to, const kerf_world *from) {
         copy_entity(to, kerf_entity_of(copies->items[i]), kerf_entity_of(bodies->items[i]));
     }
     to->softs->stepped.count = 0;
+    kerf_array_copy(to->softs->grabs, from->softs->grabs);
     kerf_directory_copy(&kerf_keeper_of(to)->directory, &kerf_keeper_of(from)->directory);
     kerf_keeper_of(to)->particle_count = kerf_keeper_of(from)->particle_count;
 }

@@ -1,6 +1,7 @@
 /* Pins and attachments. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "soft/keeping/grabs.h"
 #include "soft/keeping/keeper.h"
 
 #include <string.h>
@@ -118,6 +119,10 @@ static void move_holds(kerf_world *world, uint32_t slot, const kerf_succession *
 
 void kerf_soft_pass_holds(kerf_world *world, const kerf_succession *succession) {
     move_holds(world, succession->parent, succession);
+    kerf_soft_grabs_follow_holder(world, succession);
 }
 
-void kerf_soft_drop_holds(kerf_world *world, uint32_t slot) { move_holds(world, slot, NULL); }
+void kerf_soft_drop_holds(kerf_world *world, uint32_t slot) {
+    move_holds(world, slot, NULL);
+    kerf_soft_grabs_forget(world, world->dynamics.bodies.items[slot].id);
+}

@@ -5,27 +5,16 @@
 #include "base/material.h"
 #include "base/memory.h"
 #include "base/shared.h"
-
-static size_t place_of(const kerf_soft_list *list, kerf_id id) {
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (list->items[middle]->id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+#include "soft/keeping/grabs.h"
 
 kerf_soft_entity *kerf_soft_entity_with(const kerf_world *world, kerf_id id) {
     const kerf_soft_list *list = &world->softs->bodies;
-    size_t at = place_of(list, id);
+    size_t at = kerf_soft_list_place(list, id);
     return at < list->count && list->items[at]->id == id ? kerf_entity_of(list->items[at]) : NULL;
 }
 
 static void unlist(kerf_soft_list *list, kerf_id id) {
-    size_t at = place_of(list, id);
+    size_t at = kerf_soft_list_place(list, id);
     if (at == list->count || list->items[at]->id != id) return;
     memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof(kerf_soft_body *));
 }
@@ -88,6 +77,7 @@ void kerf_soft_discard(kerf_world *world, kerf_soft_entity *entity) {
 void kerf_soft_drop(kerf_world *world, kerf_soft_entity *entity, const char *reason) {
     kerf_soft_keeper *keeper = kerf_keeper_of(world);
     kerf_id id = entity->body.id;
+    kerf_soft_grabs_forget(world, id);
     kerf_soft_leave(world, &entity->body);
     unlist(&keeper->softs.bodies, id);
     unlist(&keeper->softs.stepped, id);
@@ -115,6 +105,7 @@ static void stop(kerf_world *world) {
     kerf_soft_solver_stop(world);
     kerf_array_free(keeper->softs.bodies);
     kerf_array_free(keeper->softs.stepped);
+    kerf_array_free(keeper->softs.grabs);
     kerf_directory_free(&keeper->directory);
     free(keeper);
 }
@@ -143,7 +134,7 @@ uint64_t kerf_soft_hash(kerf_soft_entity *entity) {
 }
 
 static uint64_t hash(const kerf_world *world) {
-    uint64_t sum = 0;
+    uint64_t sum = kerf_soft_grabs_hash(world);
     for (size_t i = 0; i < world->softs->bodies.count; i++)
         sum += kerf_soft_hash(kerf_entity_of(world->softs->bodies.items[i]));
     return sum;

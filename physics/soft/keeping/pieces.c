@@ -3,6 +3,7 @@
 #include "base/disjoint_sets.h"
 #include "base/material.h"
 #include "base/shared.h"
+#include "soft/keeping/grabs.h"
 
 enum { FEW_TETRAHEDRA = 24 };
 
@@ -224,8 +225,10 @@ bool kerf_soft_replace(kerf_world *world, kerf_soft_entity *entity, kerf_remake 
         event.piece_count = 1;
         exchange(entity, made);
         kerf_soft_revise(world, entity);
+        kerf_soft_grabs_follow_cut(world, event.body, made->body.particles.items, ids, 1);
     } else {
         event.piece_count = give_birth_to_pieces(world, entity, &s, ids, arena);
+        kerf_soft_grabs_follow_cut(world, event.body, entity->body.particles.items, ids, event.piece_count);
         kerf_soft_drop(world, entity, NULL);
     }
     kerf_remake_free(made);

@@ -3,6 +3,7 @@
 #include "base/material.h"
 #include "base/memory.h"
 #include "base/shared.h"
+#include "soft/keeping/grabs.h"
 #include "soft/keeping/keeper.h"
 
 #include <float.h>
@@ -116,6 +117,7 @@ void kerf_softs_write(const kerf_world *world, kerf_bytes *out) {
             write_elements(out, &entity->body);
         }
     }
+    kerf_soft_grabs_write(world, out);
 }
 
 static float read_between(kerf_reader *in, double low, double high) {
@@ -219,4 +221,5 @@ void kerf_softs_read(kerf_world *world, kerf_reader *in) {
         else
             kerf_soft_entity_free(entity);
     }
+    kerf_soft_grabs_read(world, in);
 }

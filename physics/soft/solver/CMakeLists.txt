@@ -8,6 +8,7 @@ target_sources(kerf_physics PRIVATE
     overstrain.c
     pace.c
     planning.c
+    pulls.c
     rigid_motion.c
     sharing.c
     stepping.c

@@ -48,11 +48,22 @@ typedef struct kerf_grip {
     kerf_vec3 slip, catch_up; /* how far off the particle started, and how much of that goes in each step */
 } kerf_grip;
 
+/* A grab, for one tick. */
+typedef struct kerf_pull {
+    kerf_soft_grab *grab;
+    const kerf_body *holder; /* or NULL */
+    kerf_mover *mover;       /* NULL unless that is dynamic */
+    kerf_vec3 goal, pace;    /* from the soft body's origin as this step begins, and how far it goes in one */
+    kerf_vec3 arm;           /* from the holder's centre, for this round */
+    struct kerf_pull *next;  /* on the same body */
+} kerf_pull;
+
 typedef struct kerf_soft_member {
     kerf_soft_pass pass;
     struct kerf_soft_group *group;
     kerf_pool *pool;  /* NULL unless it is large enough to share between threads */
     kerf_grip *grips; /* by hold */
+    kerf_pull *pulls; /* a list by rising id; mostly NULL */
     double *stay_excess;
     struct kerf_soft_member **neighbors; /* by rising id */
     size_t neighbor_count;
@@ -185,6 +196,14 @@ static inline void kerf_row_push(kerf_row *row, kerf_vec3 direction, double amou
 
 void kerf_grips_aim(kerf_soft_member *member);
 void kerf_grips_solve(kerf_soft_member *member);
+
+/* ---- pulls.c ---- */
+
+/* About how fast a grab is going to close on its goal in this tick, in m/s. */
+double kerf_pull_speed(const kerf_soft_grab *grab, const kerf_soft_body *body, const kerf_body *holder);
+void kerf_pulls_aim(kerf_soft_member *member);
+/* For a member that has any. */
+void kerf_pulls_solve(kerf_soft_member *member);
 
 /* ---- overstrain.c ---- */
 

@@ -102,11 +102,32 @@ static void wake_attached(kerf_world *world) {
     }
 }
 
+static kerf_soft_model *model_held_by(const kerf_world *world, const kerf_soft_grab *grab) {
+    return world->softs->bodies.items[kerf_soft_list_place(&world->softs->bodies, grab->body)]->model;
+}
+
+static const kerf_body *holder_of(const kerf_world *world, const kerf_soft_grab *grab) {
+    return grab->holder ? &world->dynamics.bodies.items[kerf_directory_slot(&world->directory, grab->holder)] : NULL;
+}
+
+/* A grabbed body looks as far around as if it had the speed that it is about to get. */
+static void meet_holders(kerf_world *world) {
+    for (size_t i = 0; i < world->softs->grabs.count; i++) {
+        const kerf_soft_grab *grab = &world->softs->grabs.items[i];
+        kerf_soft_model *model = model_held_by(world, grab);
+        const kerf_body *holder = holder_of(world, grab);
+        kerf_soft_rouse(world->softs->solver, model);
+        model->top_speed = (float)real_max(top_speed_of(model), kerf_pull_speed(grab, model->body, holder));
+        if (holder) meet_rigid(world, model, (uint32_t)(holder - world->dynamics.bodies.items), false);
+    }
+}
+
 /* Goes on until no more wake, so the order in which they do changes nothing. */
 static void find_meetings(kerf_world *world) {
     kerf_soft_solver *solver = world->softs->solver;
     const kerf_dynamics *dynamics = &world->dynamics;
     solver->meetings.count = 0;
+    meet_holders(world);
     for (size_t soft = 0, rigid = 0; soft < solver->awake.count || rigid < dynamics->awake.count;) {
         while (soft < solver->awake.count) look_around_soft(world, solver->awake.items[soft++]);
         if (solver->awake.count == solver->tree.leaf_count) return;
@@ -252,6 +273,23 @@ static void find_grips(const sorting *s, kerf_soft_member *member) {
     }
 }
 
+static void find_pulls(const sorting *s) {
+    for (size_t i = s->world->softs->grabs.count; i--;) {
+        kerf_soft_grab *grab = &s->world->softs->grabs.items[i];
+        kerf_soft_member *member = s->members[model_held_by(s->world, grab)->awake_index];
+        kerf_pull *pull = KERF_ARENA_NEW(s->arena, kerf_pull, 1);
+        *pull = (kerf_pull){.grab = grab,
+                            .holder = holder_of(s->world, grab),
+                            .mover = kerf_mover_find(member->group, grab->holder),
+                            .next = member->pulls};
+        member->pulls = pull;
+        member->driven = true;
+        member->threat = real_max(member->threat, vec3_length(grab->force));
+        member->group->stir = real_max(member->group->stir, member->pass.model->top_speed);
+        grab->force = VEC3_ZERO;
+    }
+}
+
 void kerf_plan_soft_bodies(kerf_world *world) {
     kerf_soft_solver *solver = world->softs->solver;
     kerf_dynamics *dynamics = &world->dynamics;
@@ -264,6 +302,7 @@ void kerf_plan_soft_bodies(kerf_world *world) {
     make_groups(&s);
     list_company(&s);
     for (size_t i = 0; i < solver->meetings.count; i++) weigh_meeting(&s, &solver->meetings.items[i]);
+    find_pulls(&s);
     for (size_t i = 0; i < solver->awake.count; i++) {
         kerf_soft_model *model = solver->awake.items[i];
         kerf_soft_group *group = s.members[i]->group;

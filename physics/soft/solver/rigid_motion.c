@@ -61,6 +61,11 @@ void kerf_damp(kerf_soft_member *member) {
     moments sums = moments_from(member, member->group->kernels->sum_motion);
     if (member->anchored) add_anchors(&member->pass, &sums);
     fit(&member->pass, &sums);
+    /* What dangles from a grab is calmed: only its travel is spared. */
+    if (member->pulls && !member->anchored) {
+        member->pass.twirl = (vec3f){0};
+        member->pass.drift = vec3_narrow(sums.pace);
+    }
     member->pass.damping = (float)(amount / (1 + amount));
     kerf_run_groups(member, member->group->kernels->damp);
 }

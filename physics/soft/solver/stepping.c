@@ -58,6 +58,7 @@ static void look_ahead(kerf_soft_member *member) {
     kerf_run_groups(member, group->kernels->settle);
     member->pass.settled = true;
     kerf_grips_aim(member);
+    kerf_pulls_aim(member);
     kerf_run_groups(member, group->kernels->feel_air);
     kerf_fit_tree(member, LOOKAHEAD * member->pass.round_steps);
 }
@@ -149,6 +150,8 @@ static void take_step(kerf_soft_group *group) {
         mover->turn = vec3_add(mover->turn, mover->twirl = vec3_add(mover->twirl, mover->wind_up));
     }
     each_member(group, solve_within);
+    for (size_t i = 0; i < group->member_count; i++)
+        if (group->members[i].pulls) kerf_pulls_solve(&group->members[i]);
     part_layers(group);
     for (size_t i = 0; i < group->member_count; i++) {
         kerf_grips_solve(&group->members[i]);

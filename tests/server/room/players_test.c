@@ -197,6 +197,37 @@ TEST(a_player_that_walks_off_loses_its_grip) {
     table_close(&t);
 }
 
+TEST(a_player_grabs_a_soft_body_only_within_reach_and_while_it_is_there) {
+    table t;
+    guest *g = open_arena(&t, ARENA(EVERYTHING ",'max_grab_force':1"));
+    guest *admin = guest_enter(&t, token_for(&t, KERF_ROLE_ADMIN, "", ""));
+    assert_answer(&t, admin, "{'type':'set','target':'veiled','position':[8,0.1,0]}", OK);
+    assert_answer(&t, g, "{'type':'grab','target':'veiled','goal':[1,1,0]}", FORBIDDEN ",'message':'target:");
+    assert_answer(&t, admin,
+                  "{'type':'spawn','soft_body':{'name':'line','type':'rope','from':[1,0.1,-1],'to':[1,0.1,15],"
+                  "'segments':4,'pins':[0,1,2,3,4]}}",
+                  OK);
+    assert_answer(&t, g, "{'type':'grab','target':'line','point':[1,0.1,7],'goal':[1,1,0]}",
+                  FORBIDDEN ",'message':'point:");
+    assert_answer(&t, g, "{'type':'grab','target':'line','point':[1,2,0],'goal':[1,1,0]}",
+                  FORBIDDEN ",'message':'point:");
+    assert_answer(&t, g, "{'type':'grab','target':'line','point':[1,0.1,0],'goal':[9,1,0]}",
+                  FORBIDDEN ",'message':'goal:");
+    assert_answer(&t, g, "{'type':'grab','target':'line','point':[1,0.1,0],'goal':[1,1,0]}", OK);
+    assert_answer(&t, g, "{'type':'move','target':'player:ann','velocity':[0,0,8]}", OK);
+    table_run(&t, 20);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 2);
+    table_run(&t, 50);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 1);
+
+    assert_answer(&t, admin, "{'type':'grab','target':'veiled','goal':[8,1,0],'while_connected':true}", OK);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 2);
+    guest_leave(admin);
+    table_run(&t, 2);
+    assert_int_equal(kerf_joint_count(world_of(&t)), 1);
+    table_close(&t);
+}
+
 TEST(a_player_learns_nothing_past_its_interest) {
     table t;
     guest *g = open_arena(&t, ARENA(EVERYTHING)), *admin = guest_enter(&t, token_for(&t, KERF_ROLE_ADMIN, "", ""));
@@ -286,6 +317,7 @@ int main(void) {
         cmocka_unit_test(a_weapon_keeps_its_interval_through_batches_and_new_connections),
         cmocka_unit_test(a_seen_tick_reaches_back_only_so_far),
         cmocka_unit_test(a_player_that_walks_off_loses_its_grip),
+        cmocka_unit_test(a_player_grabs_a_soft_body_only_within_reach_and_while_it_is_there),
         cmocka_unit_test(a_player_learns_nothing_past_its_interest),
         cmocka_unit_test(a_players_subscription_and_events_end_at_its_interest),
         cmocka_unit_test(a_match_with_players_replays),

@@ -1783,7 +1783,7 @@ namespace Kerf
     /// <summary>Pulls or pushes a body towards a goal, through a joint of the type <c>grab</c>. The same holder's next one moves the goal.</summary>
     public sealed partial class GrabCommand : Command
     {
-        /// <summary>A dynamic body.</summary>
+        /// <summary>A dynamic body, or a soft one.</summary>
         public Target Target;
         /// <summary>Where to bring it, in the world. Range: ±1e9.</summary>
         public Vec3 Goal;

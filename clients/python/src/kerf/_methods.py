@@ -457,7 +457,7 @@ class Commands(Generic[Result]):
         """Pulls or pushes a body towards a goal, through a joint of the type `grab`. The same holder's next one moves the goal.
 
         Args:
-            target: A dynamic body.
+            target: A dynamic body, or a soft one.
             goal: Where to bring it, in the world. Range: ±1e9.
             point: Where to hold it, in the world. Default: where it is held, or its centre of mass. Range: ±1e9.
             holder: A body that carries the goal along, and feels the pull. Default: none.

@@ -1074,7 +1074,7 @@ class GrabCommand(TypedDict):
 
     type: Literal["grab"]
     target: Target
-    """A dynamic body."""
+    """A dynamic body, or a soft one."""
     goal: Numbers
     """Where to bring it, in the world. Range: ±1e9."""
     point: NotRequired[Numbers]

@@ -179,6 +179,18 @@ test("an admin has every tool in a scene of its own", async (t) => {
         await mouse.up();
     });
 
+    await t.test("a grabbed soft body follows the pointer", async () => {
+        const jelly = { type: "solid", name: "jelly", shape: { type: "box", size: 0.8 }, resolution: 2 };
+        const { id } = await admin.ask({ type: "spawn", soft_body: { ...jelly, position: [0, 1.41, 0] } });
+        const state = () => admin.ask({ type: "get_state" });
+        await tab.until((id) => globalThis.kerf.view.picture.boundsOf(id), id);
+        await tab.drag(await tab.pixelOf([0, 1.4, 0.4]), await tab.pixelOf([0, 2.6, 0.4]));
+        await until(async () => (await state()).soft_bodies[0].positions.every(([, y]) => y > 1.3));
+        await mouse.up();
+        await until(async () => !(await state()).joints.length);
+        await admin.ask({ type: "remove", target: id });
+    });
+
     await t.test("slow motion slows the room's clock", async () => {
         for (const speed of [0.2, 1]) {
             await keyboard.press("t");

@@ -17,7 +17,7 @@ export class Grab implements Tool {
     readonly hint = "Drag a body to carry it, and let go to fling it.";
     readonly cursor = "grab";
     private hold: Hold | undefined;
-    /** The last body taken, and its pieces. A cut passes the grab to one of those, which must be let go too. */
+    /** The last body taken, and its pieces. A cut or a tear passes the grab to one, which must be let go too. */
     private touched = new Set<number>();
     private hovered: number | undefined;
     private readonly pulls = new Latest<Hold>((hold) => this.pull(hold));
@@ -27,8 +27,8 @@ export class Grab implements Tool {
         private readonly view: View,
     ) {
         room.client.on("event", (event) => {
-            if ((event.event !== "cut" && event.event !== "carved") || !this.touched.has(event.body)) return;
-            if (event.pieces.includes(event.body)) return;
+            if (event.event !== "cut" && event.event !== "carved" && event.event !== "torn") return;
+            if (!this.touched.has(event.body) || event.pieces.includes(event.body)) return;
             if (this.hold?.target === event.body) this.cancel();
             for (const target of event.pieces) {
                 this.touched.add(target);
@@ -90,7 +90,8 @@ export class Grab implements Tool {
     }
 
     private canHold(id: number | undefined): boolean {
-        return id !== undefined && id !== this.room.ownBody?.id && this.room.frame.body(id)?.motion === "dynamic";
+        if (id === undefined || id === this.room.ownBody?.id) return false;
+        return this.room.frame.body(id)?.motion === "dynamic" || this.room.frame.softBody(id) !== undefined;
     }
 
     private highlight(id: number | undefined): void {

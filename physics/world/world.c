@@ -78,8 +78,10 @@ kerf_execution kerf_world_execution(const kerf_world *world) {
 uint64_t kerf_world_hash(const kerf_world *world) {
     const kerf_dynamics *dynamics = &world->dynamics;
     uint64_t sum = dynamics->resting_hash;
-    for (size_t i = 0; i < dynamics->awake.count; i++)
+    for (size_t i = 0; i < dynamics->awake.count; i++) {
+        kerf_prefetch_awake(dynamics, i, 0, offsetof(kerf_body, convex));
         sum += kerf_body_hash(&dynamics->bodies.items[dynamics->awake.items[i]]);
+    }
     KERF_EACH_EXTENSION (each, hash) sum += (*each)->hash(world);
     return kerf_hash_f64(sum, dynamics->settings.time_scale);
 }

@@ -75,9 +75,9 @@ static inline __attribute__((always_inline)) void look_ahead(const kerf_entity *
                                                              kerf_packed_track *const *tracks) {
     kerf_prefetch(entities[AHEAD], 1);
     kerf_prefetch(tracks[AHEAD], 1);
-    size_t nearer = entities[AHEAD / 2]->revision != tracks[AHEAD / 2]->revision ? AHEAD / 2 : 0;
-    kerf_prefetch(entities[nearer], sizeof **entities);
-    kerf_prefetch(tracks[nearer], sizeof **tracks);
+    if (entities[AHEAD / 2]->revision == tracks[AHEAD / 2]->revision) return;
+    kerf_prefetch(entities[AHEAD / 2], sizeof **entities);
+    kerf_prefetch(tracks[AHEAD / 2], sizeof **tracks);
 }
 
 /* Sorts the entities into those that stay, move, leave and enter. False if all stay. */

@@ -41,13 +41,13 @@ services:
   # It has no password, so never publish its port. It needs no disk, since the nodes write it all back.
   valkey:
     <<: *confined
-    image: docker.io/valkey/valkey:9
+    image: valkey/valkey:9
     user: valkey
     command: [valkey-server, --save, "", --protected-mode, "no"]
 
   prometheus:
     <<: *confined
-    image: docker.io/prom/prometheus:v3.5.0
+    image: prom/prometheus:v3.5.0
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["./deploy/prometheus:/etc/prometheus:ro,z", "metrics:/prometheus"]
 

@@ -32,7 +32,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: valkey
-          image: docker.io/valkey/valkey:9
+          image: valkey/valkey:9
           command: [valkey-server, --save, "", --requirepass, $(VALKEY_PASSWORD)]
           env:
             - name: VALKEY_PASSWORD

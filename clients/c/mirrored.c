@@ -13,6 +13,28 @@ static const char *own_text(kerf_portrait *profile, const char *text) {
     return own(profile, text, kerf_text_size(text), 1);
 }
 
+static void own_caps(kerf_portrait *profile) {
+    kerf_client_soft_body *soft = &profile->soft;
+    const kerf_client_soft_cap **caps =
+        (const kerf_client_soft_cap **)own(profile, (const void *)soft->caps, soft->cap_count, sizeof(void *));
+    for (size_t i = 0; i < soft->cap_count; i++) {
+        kerf_client_soft_cap cap = *soft->caps[i];
+        cap.triangles = own(profile, cap.triangles, cap.triangle_count, sizeof *cap.triangles);
+        cap.look = own_text(profile, cap.look);
+        caps[i] = own(profile, &cap, 1, sizeof cap);
+    }
+    soft->caps = caps;
+}
+
+static void free_caps(const kerf_client_soft_body *soft) {
+    for (size_t i = 0; i < soft->cap_count; i++) {
+        free((void *)soft->caps[i]->triangles);
+        free((void *)soft->caps[i]->look);
+        free((void *)soft->caps[i]);
+    }
+    free((void *)soft->caps);
+}
+
 kerf_portrait kerf_portrait_copy(const kerf_portrait *profile, kerf_stock *stock) {
     kerf_portrait copy = *profile;
     copy.size = sizeof(kerf_mirrored);
@@ -31,6 +53,7 @@ kerf_portrait kerf_portrait_copy(const kerf_portrait *profile, kerf_stock *stock
         soft->triangles = own(&copy, soft->triangles, 3 * soft->triangle_count, sizeof *soft->triangles);
         soft->segments = own(&copy, soft->segments, 2 * soft->segment_count, sizeof *soft->segments);
         soft->uvs = own(&copy, soft->uvs, 2 * soft->particle_count, sizeof *soft->uvs);
+        own_caps(&copy);
         copy.size += soft->particle_count * sizeof *soft->positions;
         copy.material = kerf_stock_use(&stock->materials, soft->material_id);
         soft->material = copy.material ? copy.material->material : NULL;
@@ -49,6 +72,7 @@ void kerf_portrait_free(kerf_portrait *profile, kerf_stock *stock) {
         const kerf_client_soft_body *soft = &profile->soft;
         const void *const owned[] = {soft->name, soft->data, soft->triangles, soft->segments, soft->uvs};
         for (size_t i = 0; i < KERF_COUNT_OF(owned); i++) free((void *)owned[i]);
+        free_caps(soft);
     } else {
         free((void *)profile->projectile.weapon);
     }

@@ -18,6 +18,22 @@ static const uint32_t *read_elements(kerf_message_reader *in, const kerf_value *
     return corners;
 }
 
+static void read_caps(kerf_message_reader *in, const kerf_value *map, kerf_client_soft_body *body) {
+    kerf_value list = field_list(in, map, "caps");
+    const kerf_client_soft_cap **caps = KERF_ARENA_NEW(in->arena, const kerf_client_soft_cap *, list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        kerf_value given = field_list(in, &list.items[i], "triangles");
+        uint32_t *triangles = KERF_ARENA_NEW(in->arena, uint32_t, given.count);
+        for (size_t k = 0; k < given.count; k++)
+            triangles[k] = (uint32_t)as_integer(in, &given.items[k], (double)body->triangle_count, "caps");
+        kerf_client_soft_cap *cap = KERF_ARENA_NEW(in->arena, kerf_client_soft_cap, 1);
+        *cap = (kerf_client_soft_cap){triangles, given.count, optional_json(in, &list.items[i], "look")};
+        caps[i] = cap;
+    }
+    body->caps = caps;
+    body->cap_count = list.count;
+}
+
 const kerf_vec3 *kerf_message_read_particles(kerf_message_reader *in, const kerf_value *map, size_t particle_count) {
     kerf_value list = field_list(in, map, "positions");
     expect(in, list.count == particle_count, "positions");
@@ -42,6 +58,7 @@ kerf_client_soft_body *kerf_message_read_soft_body(kerf_message_reader *in, cons
     body->particle_count = (size_t)as_integer(in, kerf_value_get(map, "particles"), 0x1p32, "particles");
     body->triangles = read_elements(in, map, "triangles", 3, body->particle_count, &body->triangle_count);
     body->segments = read_elements(in, map, "segments", 2, body->particle_count, &body->segment_count);
+    read_caps(in, map, body);
     kerf_value list = field_list(in, map, "uvs");
     if (!list.count || !expect(in, list.count == body->particle_count, "uvs")) return body;
     double *uvs = KERF_ARENA_NEW(in->arena, double, 2 * (size_t)list.count);

@@ -106,6 +106,7 @@ typedef struct kerf_soft_body {
     KERF_ARRAY(kerf_segment) segments;
     KERF_ARRAY(kerf_soft_triangle) triangles;
     KERF_ARRAY(kerf_tetrahedron) tetrahedra;
+    kerf_indices caps; /* rising: a solid's triangles that cuts and tears made. They shape no step */
 
     /* The solver writes these. A new body has `awake` set and zeros; a piece copies its parent's load and both counts
      * of steps. */

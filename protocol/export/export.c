@@ -101,6 +101,9 @@ static kerf_actor *cast_soft_body(kerf_export *film, const kerf_pictured *item, 
     kerf_actor *actor = add_actor(film, name, extras_of(film, item, description));
     actor->form = form;
     actor->fabric = kerf_fabric_of_soft_body(&film->wardrobe, item->listed.material, type && !strcmp(type, "solid"));
+    for (size_t i = 0; i < form->lining_count; i++)
+        form->linings[i].material =
+            kerf_lining_of_soft_body(&film->wardrobe, item->listed.material, form->linings[i].look);
     actor->curve =
         (kerf_curve){.point_count = entity->particle_count, .tolerance = SOFT_TOLERANCE * film->outcome.coarseness};
     actor->pose.position = bounds_center(kerf_points_bounds(entity->particles, (uint32_t)entity->particle_count));

@@ -2,6 +2,7 @@
 
 #include "geometry/mesh.h"
 #include "math/angles.h"
+#include "scene/material.h"
 
 #define MAX_UV 1e9
 
@@ -24,6 +25,21 @@ static const uint32_t *read_indices(const kerf_value *rows, size_t width, size_t
     return indices;
 }
 
+static void read_linings(kerf_soft_form *form, kerf_value caps, kerf_arena *arena) {
+    form->lining_count = caps.count <= KERF_MAX_CAP_CHOICES + 1 ? caps.count : 0;
+    form->linings = KERF_ARENA_ZEROED(arena, kerf_soft_lining, form->lining_count);
+    form->coats = KERF_ARENA_ZEROED(arena, uint8_t, form->triangle_count);
+    for (size_t i = 0; i < form->lining_count; i++) {
+        const kerf_value *look = kerf_value_get(&caps.items[i], "look");
+        if (look && look->kind == KERF_VALUE_MAP) form->linings[i].look = kerf_value_to_json(look, arena);
+        kerf_value triangles = kerf_value_list(kerf_value_get(&caps.items[i], "triangles"));
+        for (size_t k = 0; k < triangles.count; k++) {
+            uint64_t triangle = kerf_value_whole(&triangles.items[k]);
+            if (triangle < form->triangle_count) form->coats[triangle] = (uint8_t)(i + 1);
+        }
+    }
+}
+
 kerf_soft_form kerf_soft_form_of(const kerf_value *description, size_t particle_count, kerf_arena *arena) {
     double thickness = kerf_value_number(kerf_value_get(description, "thickness"), 0);
     kerf_soft_form form = {.particle_count = particle_count,
@@ -32,6 +48,7 @@ kerf_soft_form kerf_soft_form_of(const kerf_value *description, size_t particle_
         read_indices(kerf_value_get(description, "triangles"), 3, particle_count, arena, &form.triangle_count);
     form.segments =
         read_indices(kerf_value_get(description, "segments"), 2, particle_count, arena, &form.segment_count);
+    read_linings(&form, kerf_value_list(kerf_value_get(description, "caps")), arena);
     kerf_value pairs = kerf_value_list(kerf_value_get(description, "uvs"));
     if (pairs.count != particle_count || form.segment_count) return form;
     double *uvs = KERF_ARENA_NEW(arena, double, 2 * particle_count);
@@ -86,6 +103,23 @@ static kerf_mesh join_vertices(const kerf_soft_form *form, kerf_arena *arena) {
     return mesh;
 }
 
+/* Sorts so many triangles, the tubes' included, by their material. Returns how many primitives that makes. */
+static size_t list_primitives(const kerf_soft_form *form, uint32_t total, size_t material,
+                              kerf_glb_primitive *primitives, kerf_arena *arena) {
+    uint32_t *next = KERF_ARENA_NEW(arena, uint32_t, total);
+    size_t count = 0;
+    for (size_t coat = 0; coat <= form->lining_count; coat++) {
+        const uint32_t *first = next;
+        for (uint32_t i = 0; i < total; i++)
+            if ((i < form->triangle_count ? form->coats[i] : 0) == coat) *next++ = i;
+        if (next == first) continue;
+        primitives[count++] = (kerf_glb_primitive){.triangles = first,
+                                                   .triangle_count = (size_t)(next - first),
+                                                   .material = coat ? form->linings[coat - 1].material : material};
+    }
+    return count;
+}
+
 size_t kerf_glb_add_soft_mesh(kerf_glb *glb, const kerf_soft_form *form, const kerf_curve *curve, size_t first,
                               size_t last, const char *name, size_t material) {
     kerf_arena arena = {0};
@@ -94,16 +128,15 @@ size_t kerf_glb_add_soft_mesh(kerf_glb *glb, const kerf_soft_form *form, const k
     for (size_t key = first; key <= last; key++)
         poses[key - first] = place_vertices(form, kerf_curve_key(curve, key), spokes, &arena);
     kerf_mesh joined = join_vertices(form, &arena);
-    uint32_t *all = KERF_ARENA_NEW(&arena, uint32_t, joined.triangle_count);
-    for (uint32_t i = 0; i < joined.triangle_count; i++) all[i] = i;
-    kerf_glb_primitive primitive = {.triangles = all, .triangle_count = joined.triangle_count, .material = material};
+    kerf_glb_primitive *primitives = KERF_ARENA_NEW(&arena, kerf_glb_primitive, form->lining_count + 1);
+    size_t primitive_count = list_primitives(form, joined.triangle_count, material, primitives, &arena);
     size_t index = kerf_glb_add_mesh(glb, &(kerf_glb_mesh){.name = name,
                                                            .vertices = poses[last - first],
                                                            .uvs = form->uvs,
                                                            .vertex_count = joined.vertex_count,
                                                            .corners = joined.triangles,
-                                                           .primitives = &primitive,
-                                                           .primitive_count = 1,
+                                                           .primitives = primitives,
+                                                           .primitive_count = primitive_count,
                                                            .targets = poses,
                                                            .target_count = last - first});
     kerf_arena_free(&arena);

@@ -5,12 +5,21 @@
 #include "export/curve.h"
 #include "export/glb.h"
 
+/* Triangles that cuts made, with one look. */
+typedef struct kerf_soft_lining {
+    const char *look; /* a JSON object, or NULL */
+    size_t material;  /* the caller's to set */
+} kerf_soft_lining;
+
 /* What a description says of them. Its lists lie in an arena. */
 typedef struct kerf_soft_form {
     size_t particle_count, triangle_count, segment_count;
     const uint32_t *triangles, *segments;
     const double *uvs; /* or NULL */
     double thickness;
+    kerf_soft_lining *linings;
+    size_t lining_count;
+    uint8_t *coats; /* for each triangle: 0, or 1 plus its lining */
 } kerf_soft_form;
 
 /* It leaves out what names a particle that there is not. */

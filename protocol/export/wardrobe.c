@@ -106,6 +106,14 @@ size_t kerf_fabric_of_soft_body(kerf_wardrobe *wardrobe, const kerf_asset *mater
     return index;
 }
 
+size_t kerf_lining_of_soft_body(kerf_wardrobe *wardrobe, const kerf_asset *material, const char *look) {
+    kerf_arena scratch = {0};
+    size_t index = add_material(&wardrobe->glb, (wearer){.material = &material->material},
+                                &(kerf_coat){.cap = true, .look = look}, &scratch);
+    kerf_arena_free(&scratch);
+    return index;
+}
+
 void kerf_wardrobe_free(kerf_wardrobe *wardrobe) {
     kerf_lookup_free(&wardrobe->costumes);
     kerf_glb_free(&wardrobe->glb);

@@ -21,8 +21,9 @@ kerf_costume kerf_costume_of_body(kerf_wardrobe *wardrobe, const kerf_asset *sha
 /* Each has a radius of 1, and the wheel a width of 1 along y. */
 kerf_costume kerf_costume_of_wheel(kerf_wardrobe *wardrobe);
 kerf_costume kerf_costume_of_projectile(kerf_wardrobe *wardrobe);
-/* Returns the material's index. */
+/* These two return the material's index. */
 size_t kerf_fabric_of_soft_body(kerf_wardrobe *wardrobe, const kerf_asset *material, bool solid);
+size_t kerf_lining_of_soft_body(kerf_wardrobe *wardrobe, const kerf_asset *material, const char *look);
 void kerf_wardrobe_free(kerf_wardrobe *wardrobe);
 
 #endif

@@ -1,5 +1,6 @@
 #include "messages/soft_bodies.h"
 
+#include "scene/painting.h"
 #include "scene/soft/soft_body.h"
 
 #define ROW(kind, ...) KERF_MEMBER_ROW(kind, kerf_soft_body_state, __VA_ARGS__)
@@ -18,6 +19,33 @@ static const kerf_field fields[] = {
 
 const kerf_schema kerf_soft_state_schema = {.name = "soft body", KERF_FIELDS(fields)};
 
+/* One entry for each look that they get. */
+static void put_caps(kerf_writer *writer, const kerf_soft_body_state *body) {
+    kerf_arena arena = {0};
+    kerf_value appearance = kerf_look_decode(body->material.appearance, &arena);
+    size_t *choices = KERF_ARENA_NEW(&arena, size_t, body->cap_count);
+    for (size_t i = 0; i < body->cap_count; i++) choices[i] = kerf_cap_choose(&appearance, body->cap_angles[i]);
+    kerf_open_list(kerf_key(writer, "caps"));
+    for (size_t choice = 0, left = body->cap_count; left; choice++) {
+        size_t i = 0;
+        while (i < body->cap_count && choices[i] != choice) i++;
+        if (i == body->cap_count) continue;
+        kerf_open_map(writer);
+        kerf_open_list(kerf_key(writer, "triangles"));
+        for (; i < body->cap_count; i++) {
+            if (choices[i] != choice) continue;
+            kerf_put_integer(writer, body->caps[i]);
+            left--;
+        }
+        kerf_close(writer);
+        kerf_value look = kerf_look_decode(kerf_chosen_cap_look(&appearance, choice, &arena), &arena);
+        if (look.kind == KERF_VALUE_MAP) kerf_put_value(kerf_key(writer, "look"), &look);
+        kerf_close(writer);
+    }
+    kerf_close(writer);
+    kerf_arena_free(&arena);
+}
+
 void kerf_put_soft_description(kerf_writer *writer, const kerf_soft_body_state *body, bool uvs) {
     kerf_put_fields(writer, &kerf_soft_state_schema, body);
     if (body->segment_count) {
@@ -29,6 +57,7 @@ void kerf_put_soft_description(kerf_writer *writer, const kerf_soft_body_state *
         }
         kerf_close(writer);
     }
+    if (body->cap_count) put_caps(writer, body);
     if (!uvs || !body->uvs) return;
     kerf_open_list(kerf_key(writer, "uvs"));
     for (size_t i = 0; i < body->particle_count; i++) {

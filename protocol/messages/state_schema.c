@@ -45,8 +45,17 @@ static const kerf_field body[] = {
 const kerf_schema kerf_whole_body_schema = {
     .name = "body state", KERF_FIELDS(body), .includes = KERF_TABLES(&kerf_body_state_schema)};
 
+static const kerf_field soft_cap[] = {
+    KERF_KEY("triangles", IDS, "Rising indices into the body's `triangles`"),
+    KERF_KEY("look", JSON, "The material's `cap` for their angle, as an object", OPTIONAL),
+};
+
+const kerf_schema kerf_soft_cap_schema = {.name = "soft cap", KERF_FIELDS(soft_cap)};
+
 static const kerf_field soft_form[] = {
     KERF_KEY("segments", SEGMENTS, "Of a rope or a frame, by particle", OPTIONAL),
+    KERF_KEY("caps", LIST, "Of a solid: the triangles that cuts and tears made, by their look", OPTIONAL,
+             .schema = &kerf_soft_cap_schema),
     KERF_KEY("uvs", GRID, "Of cloth: [u, v] for each particle. A state has them with `meshes`", OPTIONAL),
 };
 

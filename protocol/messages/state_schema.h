@@ -4,7 +4,8 @@
 
 #include "schema/schema.h"
 
-extern const kerf_schema kerf_state_schema, kerf_whole_body_schema, kerf_whole_soft_body_schema, kerf_soft_form_schema;
+extern const kerf_schema kerf_state_schema, kerf_whole_body_schema, kerf_whole_soft_body_schema, kerf_soft_form_schema,
+    kerf_soft_cap_schema;
 extern const kerf_schema kerf_vehicle_pose_schema, kerf_shown_material_schema, kerf_whole_ok_schema;
 
 #endif

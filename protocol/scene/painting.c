@@ -46,13 +46,18 @@ const char *kerf_cap_look(const kerf_value *cap, kerf_arena *arena) {
     return kerf_value_to_json(&(kerf_value){.kind = KERF_VALUE_MAP, .count = 1, .members = &member}, arena);
 }
 
-/* The first that fits; or else the number of them, which stands for the material's own `cap`. */
-static size_t choose(const kerf_value *choices, double angle) {
+size_t kerf_cap_choose(const kerf_value *appearance, double angle) {
+    const kerf_value *choices = kerf_value_get(appearance, "cap_by_angle");
     size_t index = 0;
     for (const kerf_value *choice; (choice = kerf_value_at(choices, index)) != NULL; index++) {
         if (angle <= kerf_value_number(kerf_value_get(choice, "max_angle"), 0) + ANGLE_SLACK) break;
     }
     return index;
+}
+
+const char *kerf_chosen_cap_look(const kerf_value *appearance, size_t index, kerf_arena *arena) {
+    const kerf_value *choice = kerf_value_at(kerf_value_get(appearance, "cap_by_angle"), index);
+    return kerf_cap_look(kerf_value_get(choice ? choice : appearance, "cap"), arena);
 }
 
 /* An empty one after the last, for the triangles of groups like this one. */
@@ -75,17 +80,15 @@ static void add_to_coat(kerf_painting *painting, kerf_coat *coat, const kerf_dra
 static void paint_caps(kerf_painting *painting, const kerf_drawing_group *caps, size_t count,
                        const kerf_material *material) {
     kerf_value appearance = kerf_look_decode(material->appearance, &painting->arena);
-    const kerf_value *choices = kerf_value_get(&appearance, "cap_by_angle");
     for (size_t index = 0, left = count; left; index++) {
         kerf_coat coat = start_coat(painting, caps);
         for (size_t i = 0; i < count; i++) {
-            if (choose(choices, caps[i].angle) != index) continue;
+            if (kerf_cap_choose(&appearance, caps[i].angle) != index) continue;
             add_to_coat(painting, &coat, &caps[i]);
             left--;
         }
         if (!coat.count) continue;
-        const kerf_value *choice = kerf_value_at(choices, index);
-        coat.look = kerf_cap_look(kerf_value_get(choice ? choice : &appearance, "cap"), &painting->arena);
+        coat.look = kerf_chosen_cap_look(&appearance, index, &painting->arena);
         painting->coats[painting->coat_count++] = coat;
     }
 }

@@ -33,6 +33,10 @@ bool kerf_models_equal(const kerf_drawing_model *a, const kerf_drawing_model *b)
 kerf_value kerf_look_decode(const char *json, kerf_arena *arena);
 /* A `cap` as an object: a colour becomes its `color`, and any other text its `name`. NULL if it is nothing such. */
 const char *kerf_cap_look(const kerf_value *cap, kerf_arena *arena);
+/* The first of an appearance's `cap_by_angle` that fits; or else the number of them, which stands for its own `cap`. */
+size_t kerf_cap_choose(const kerf_value *appearance, double angle);
+/* The look that goes with such a number, or NULL. */
+const char *kerf_chosen_cap_look(const kerf_value *appearance, size_t index, kerf_arena *arena);
 /* Red, green, blue and alpha from 0 to 1, as written. False, with nothing changed, if the value is no colour. */
 bool kerf_color_read(const kerf_value *value, double color[4]);
 

@@ -45,6 +45,8 @@ kerf_soft_body_state kerf_take_copy_soft_body(kerf_take *take, kerf_soft_body_st
     state.material.appearance = kerf_take_copy_text(take, state.material.appearance);
     state.triangles = copy(take, state.triangles, 3 * state.triangle_count, sizeof *state.triangles);
     state.segments = copy(take, state.segments, 2 * state.segment_count, sizeof *state.segments);
+    state.caps = copy(take, state.caps, state.cap_count, sizeof *state.caps);
+    state.cap_angles = copy(take, state.cap_angles, state.cap_count, sizeof *state.cap_angles);
     state.uvs = copy(take, state.uvs, 2 * state.particle_count, sizeof *state.uvs);
     take->has_assets = true;
     return state;

@@ -69,10 +69,35 @@ TEST(an_export_holds_soft_bodies_where_they_stand) {
     assert_contains(json, scratch_json("'type':'rope'"));
 }
 
+TEST(a_cut_solids_caps_reach_the_mirror_and_an_export) {
+    const char *scene = scratch_write(
+        "caps.json",
+        scratch_json("{'soft_bodies':[{'name':'jelly','type':'solid','shape':{'type':'box','size':1},'resolution':2,"
+                     "'material':{'cap':'pulp'}}],'script':[{'type':'cut','point':[0.1,0,0],'normal':[1,0,0]}]}"));
+    session running = session_start(SERVE(scene, "--paused"));
+    await_reply(running.client, send_request(running.client, "{'type':'subscribe','rate':60}"));
+    step_room(running.client, 2);
+    const kerf_client_soft_body *half =
+        kerf_client_soft_body_find(running.client, (kerf_client_target){.name = "jelly"});
+    assert_int_equal(half->cap_count, 1);
+    assert_string_equal(half->caps[0]->look, scratch_json("{'name':'pulp'}"));
+    assert_true(half->caps[0]->triangle_count >= 2);
+    for (size_t i = 0; i < 3 * half->caps[0]->triangle_count; i++)
+        assert_near(half->positions[half->triangles[3 * (size_t)half->caps[0]->triangles[i / 3] + i % 3]].x, 0.1, 0.01);
+    session_stop(&running, SIGTERM);
+
+    const char *path = scratch_path("caps.glb");
+    program_run(KERF("run", scene, "--ticks", "2", "--quiet", "--export", path), 0);
+    const char *json = scratch_read(path, NULL) + 20;
+    assert_contains(json, scratch_json("'name':'pulp'"));
+    assert_contains(json, scratch_json("'material':1"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mirror_follows_soft_bodies_through_cuts_and_hears_nothing_while_they_sleep),
         cmocka_unit_test(an_export_holds_soft_bodies_where_they_stand),
+        cmocka_unit_test(a_cut_solids_caps_reach_the_mirror_and_an_export),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,7 @@ static const struct {
     {"protocol.md", "state_heading", &kerf_state_heading_schema, true},
     {"protocol.md", "whole_body", &kerf_whole_body_schema, true},
     {"protocol.md", "soft_form", &kerf_soft_form_schema, true},
+    {"protocol.md", "soft_cap", &kerf_soft_cap_schema, true},
     {"protocol.md", "whole_soft_body", &kerf_whole_soft_body_schema, true},
     {"protocol.md", "snapshot", &kerf_snapshot_schema, true},
     {"protocol.md", "body_pose", &kerf_body_pose_schema, true},

@@ -43,6 +43,10 @@ namespace Kerf
         /// <summary>The same for a soft body. Cloth needs one that shows both faces.</summary>
         protected virtual Material? MaterialFor(SoftBody body) => Tint(Rgba.From(body.Material.Color));
 
+        /// <summary>And for what cuts and tears have bared of a soft solid.</summary>
+        protected virtual Material? MaterialFor(SoftBody body, SoftCap cap) =>
+            Tint(Rgba.From(cap.Look?["color"]) ?? Rgba.From(body.Material.Color));
+
         /// <summary>Connects.</summary>
         protected virtual void OnEnable()
         {
@@ -101,7 +105,8 @@ namespace Kerf
             else if (entity is SoftBody soft)
             {
                 if (_softMeshes.Remove(soft, out SoftMesh? old)) Destroy(old.Mesh);
-                Show(soft, (_softMeshes[soft] = new SoftMesh(soft)).Mesh, new[] { MaterialFor(soft) });
+                var caps = soft.Description.Caps.Select(cap => MaterialFor(soft, cap));
+                Show(soft, (_softMeshes[soft] = new SoftMesh(soft)).Mesh, caps.Prepend(MaterialFor(soft)).ToArray());
             }
         }
 

@@ -1,6 +1,7 @@
 // A Unity mesh that follows a soft body.
 #nullable enable
 using System;
+using System.Linq;
 using System.Runtime.InteropServices;
 using UnityEngine;
 
@@ -21,8 +22,7 @@ namespace Kerf
             Mesh.SetVertices(_positions);
             if (form.Uvs != null)
                 Mesh.SetUVs(0, Array.ConvertAll(form.Uvs, uv => new Vector2((float)uv[0], (float)uv[1])));
-            if (form.Triangles.Length > 0 || form.Segments == null)
-                Mesh.SetIndices(form.Triangles, MeshTopology.Triangles, 0);
+            if (form.Triangles.Length > 0 || form.Segments == null) SetTriangles(form);
             else Mesh.SetIndices(form.Segments, MeshTopology.Lines, 0);
         }
 
@@ -39,6 +39,20 @@ namespace Kerf
             return origin;
 
             static Span<float> Floats(Vector3[] vectors) => MemoryMarshal.Cast<Vector3, float>(vectors.AsSpan());
+        }
+
+        // The first submesh is the skin, and each of the caps has the next.
+        private void SetTriangles(SoftBodyDescription form)
+        {
+            var submeshes = new int[form.Triangles.Length / 3];
+            for (int i = 0; i < form.Caps.Count; i++)
+                foreach (long triangle in form.Caps[i].Triangles) submeshes[triangle] = i + 1;
+            Mesh.subMeshCount = form.Caps.Count + 1;
+            for (int i = 0; i <= form.Caps.Count; i++)
+            {
+                int[] own = form.Triangles.Where((_, corner) => submeshes[corner / 3] == i).ToArray();
+                Mesh.SetIndices(own, MeshTopology.Triangles, i);
+            }
         }
     }
 }

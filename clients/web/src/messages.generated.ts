@@ -2203,12 +2203,21 @@ export interface SoftBodyState {
   triangles: [number, number, number][];
   /** Of a rope or a frame, by particle. */
   segments?: [number, number][];
+  /** Of a solid: the triangles that cuts and tears made, by their look. */
+  caps?: SoftCap[];
   /** Of cloth: [u, v] for each particle. A state has them with `meshes`. */
   uvs?: number[][];
   /** Whether it is being simulated. */
   awake: boolean;
   /** Of its particles, in the world. */
   positions: Vec3[];
+}
+
+export interface SoftCap {
+  /** Rising indices into the body's `triangles`. */
+  triangles: number[];
+  /** The material's `cap` for their angle, as an object. */
+  look?: Json;
 }
 
 export interface Projectile {
@@ -2529,6 +2538,8 @@ export interface SoftBodyDescription {
   triangles: [number, number, number][];
   /** Of a rope or a frame, by particle. */
   segments?: [number, number][];
+  /** Of a solid: the triangles that cuts and tears made, by their look. */
+  caps?: SoftCap[];
   /** Of cloth: [u, v] for each particle. A state has them with `meshes`. */
   uvs?: number[][];
   /** The id of an earlier `material`. */

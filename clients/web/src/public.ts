@@ -4,6 +4,6 @@ export type * from "./scene.js";
 export type * from "./wire.js";
 export * from "./errors.js";
 
-// Two of a frame's types share their names with the wire's.
-export type { MeshGroup, Projectile } from "./scene.js";
-export type { MeshGroup as GroupState, Projectile as ProjectileState } from "./wire.js";
+// Three of a frame's types share their names with the wire's.
+export type { MeshGroup, Projectile, SoftCap } from "./scene.js";
+export type { MeshGroup as GroupState, Projectile as ProjectileState, SoftCap as SoftCapState } from "./wire.js";

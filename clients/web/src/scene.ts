@@ -28,6 +28,13 @@ export interface Look {
     readonly keys: Keys;
 }
 
+/** Triangles of a soft solid that cuts and tears made, and that are drawn alike. */
+export interface SoftCap {
+    /** Triangle t is the body's `indices` from 3t to 3t + 2. */
+    readonly triangles: Uint32Array;
+    readonly look: Look | undefined;
+}
+
 /** A run of triangles that are drawn alike. `start` and `count` are in indices, three to a triangle. */
 export interface MeshGroup {
     readonly start: number;
@@ -156,6 +163,8 @@ export interface SoftBody {
     readonly indices: Uint32Array;
     /** Of a rope or a frame: two particles to a segment. */
     readonly segments: Uint32Array;
+    /** Of a solid: the triangles that cuts and tears made, by their look. */
+    readonly caps: readonly SoftCap[];
     readonly moved: boolean;
 }
 

@@ -191,6 +191,28 @@ test("cloth that is cut becomes new soft bodies, whose triangles fit their parti
     }
 });
 
+test("a soft solid's caps lie in its cuts, with the look for their angle", async (t) => {
+    const material = { cap: "#ff0000", cap_by_angle: [{ max_angle: 0.5, cap: "rings" }] };
+    const { client, step } = await paused(t, {
+        ...space,
+        soft_bodies: [{ type: "solid", shape: { type: "box", size: 1 }, resolution: 2, material }],
+    });
+    assert.deepEqual(client.frame().softBodies[0].caps, []);
+    await step(3, { type: "cut", point: [0.1, 0, 0], normal: [1, 0, 0] });
+    await step(3, { type: "cut", point: [0, 0.1, 0], normal: [0, 1, 0] });
+    const { softBodies } = client.frameAt(6);
+    assert.equal(softBodies.length, 4);
+    for (const piece of softBodies) {
+        const [across, along] = piece.caps;
+        const corners = ({ triangles }) =>
+            [...triangles].flatMap((at) => item(piece.indices, at)).map((at) => particlesOf(piece)[at]);
+        assert.deepEqual([across.look.name, along.look.color], ["rings", [1, 0, 0, 1]]);
+        assert.ok(corners(across).every(([, y]) => Math.abs(y - 0.1) < 0.04));
+        // Mending the second cut's slivers may shift a corner of the first's.
+        assert.ok(corners(along).filter(([x]) => Math.abs(x - 0.1) < 0.04).length > 0.7 * corners(along).length);
+    }
+});
+
 test("the clock follows the room's pause and speed", async (t) => {
     const { client } = await paused(t, { bodies: [cube] });
     const heartbeat = (request) => Promise.all([client.next("message"), client.request(request)]);

@@ -175,9 +175,12 @@ typedef struct kerf_soft_body_state {
     size_t triangle_count;
     const uint32_t *segments; /* a rope's or a frame's, two particles each */
     size_t segment_count;
-    const float *uvs;    /* two for each particle of cloth; or NULL */
-    uint32_t revision;   /* rises with each cut or tear that leaves it its id */
-    uint64_t moved_tick; /* the last tick whose state shows new positions */
+    const float *uvs;        /* two for each particle of cloth; or NULL */
+    uint32_t revision;       /* rises with each cut or tear that leaves it its id */
+    uint64_t moved_tick;     /* the last tick whose state shows new positions */
+    const uint32_t *caps;    /* of a solid: the triangles that cuts and tears made, by rising index */
+    const float *cap_angles; /* for each, 0 to π/2 between its normal at rest and the material's `axis` */
+    size_t cap_count;
 } kerf_soft_body_state;
 
 /* The soft body with this name, or 0. */

@@ -175,7 +175,10 @@ static bool describe(const kerf_soft_entity *entity, kerf_soft_body_state *state
                                     .segment_count = body->segments.count,
                                     .uvs = entity->uvs.count ? (const float *)entity->uvs.items : NULL,
                                     .revision = entity->revision,
-                                    .moved_tick = body->moved_tick};
+                                    .moved_tick = body->moved_tick,
+                                    .caps = body->caps.items,
+                                    .cap_angles = entity->cap_angles.items,
+                                    .cap_count = body->caps.count};
     return true;
 }
 

@@ -36,6 +36,8 @@ static void copy_entity(kerf_world *world, kerf_soft_entity *to, const kerf_soft
     REFILL(body.segments);
     REFILL(body.triangles);
     REFILL(body.tetrahedra);
+    REFILL(body.caps);
+    REFILL(cap_angles);
     REFILL(uvs);
     REFILL(segment_ends);
     to->body.overstrains = own.body.overstrains;

@@ -5,6 +5,7 @@
 #include "base/material.h"
 #include "base/memory.h"
 #include "base/shared.h"
+#include "math/angles.h"
 #include "soft/keeping/grabs.h"
 
 kerf_soft_entity *kerf_soft_entity_with(const kerf_world *world, kerf_id id) {
@@ -19,6 +20,14 @@ static void unlist(kerf_soft_list *list, kerf_id id) {
     memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof(kerf_soft_body *));
 }
 
+static float angle_of_cap(const kerf_soft_entity *entity, uint32_t triangle) {
+    kerf_vec3 at[3], axis = entity->material.axis;
+    for (size_t k = 0; k < 3; k++)
+        at[k] = vec3_widen(entity->body.particles.items[entity->body.triangles.items[triangle].particles[k]].rest);
+    kerf_vec3 normal = vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0]));
+    return (float)kerf_atan2(vec3_length(vec3_cross(normal, axis)), fabs(vec3_dot(normal, axis)));
+}
+
 static void take_stock(kerf_world *world, kerf_soft_entity *entity) {
     const kerf_soft_body *body = &entity->body;
     kerf_keeper_of(world)->particle_count += body->particles.count - entity->counted_particles;
@@ -27,6 +36,9 @@ static void take_stock(kerf_world *world, kerf_soft_entity *entity) {
     kerf_array_resize(entity->segment_ends, 2 * body->segments.count);
     for (size_t i = 0; i < entity->segment_ends.count; i++)
         entity->segment_ends.items[i] = body->segments.items[i / 2].particles[i % 2];
+    kerf_array_resize(entity->cap_angles, body->caps.count);
+    for (size_t i = 0; i < body->caps.count; i++)
+        entity->cap_angles.items[i] = angle_of_cap(entity, body->caps.items[i]);
 }
 
 void kerf_soft_adopt(kerf_world *world, kerf_soft_entity *entity) {
@@ -64,6 +76,7 @@ void kerf_soft_entity_free(kerf_soft_entity *entity) {
     kerf_material_free(&entity->material);
     kerf_array_free(entity->uvs);
     kerf_array_free(entity->segment_ends);
+    kerf_array_free(entity->cap_angles);
     kerf_shared_release(entity->name);
     kerf_shared_release(entity->data);
     free(entity);

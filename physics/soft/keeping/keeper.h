@@ -19,9 +19,10 @@ typedef struct kerf_soft_entity {
     uint32_t revision;
 
     /* Not saved. */
-    kerf_indices segment_ends; /* as states show them */
-    size_t counted_particles;  /* its part of the keeper's sum */
-    uint64_t resting_hash;     /* or 0 */
+    kerf_indices segment_ends;    /* as states show them */
+    KERF_ARRAY(float) cap_angles; /* the same */
+    size_t counted_particles;     /* its part of the keeper's sum */
+    uint64_t resting_hash;        /* or 0 */
 } kerf_soft_entity;
 
 typedef struct kerf_soft_keeper {

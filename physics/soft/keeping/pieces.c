@@ -125,7 +125,13 @@ static void deal_out(const sorting *s, kerf_arena *arena) {
     }
     DEAL(holds, particle, 1)
     DEAL(segments, particles, 2)
-    DEAL(triangles, particles, 3)
+    for (size_t i = 0, next = 0; i < body->triangles.count; i++) {
+        kerf_soft_body *piece = renumber(s, numbers, body->triangles.items[i].particles, 3);
+        bool cap = next < body->caps.count && body->caps.items[next] == i;
+        next += cap;
+        if (piece && cap) kerf_array_push(piece->caps, (uint32_t)piece->triangles.count);
+        if (piece) kerf_array_push(piece->triangles, body->triangles.items[i]);
+    }
     DEAL(tetrahedra, particles, 4)
 }
 
@@ -190,6 +196,7 @@ static void exchange(kerf_soft_entity *entity, kerf_remake *made) {
     SWAP(entity->body.segments, made->body.segments);
     SWAP(entity->body.triangles, made->body.triangles);
     SWAP(entity->body.tetrahedra, made->body.tetrahedra);
+    SWAP(entity->body.caps, made->body.caps);
     SWAP(entity->uvs, made->uvs);
 }
 

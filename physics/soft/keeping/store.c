@@ -8,7 +8,16 @@
 
 #include <float.h>
 
-enum { PARTICLES = 64, UVS = 65, HOLDS = 66, SEGMENTS = 67, TRIANGLES = 68, TETRAHEDRA = 69, TURNS = KERF_CACHE(64) };
+enum {
+    PARTICLES = 64,
+    UVS = 65,
+    HOLDS = 66,
+    SEGMENTS = 67,
+    TRIANGLES = 68,
+    TETRAHEDRA = 69,
+    CAPS = 70,
+    TURNS = KERF_CACHE(64)
+};
 enum {
     PARTICLE_BYTES = 40,
     UV_BYTES = 8,
@@ -104,6 +113,7 @@ static void write_elements(kerf_bytes *out, const kerf_soft_body *body) {
         write_indices(out, each->particles, 4);
         write_floats(out, each->plastic, 6);
     }
+    WRITE_ROW_FOR (uint32_t, body->caps, CAPS) kerf_write_u32(out, *each);
     WRITE_ROW_FOR (kerf_tetrahedron, body->tetrahedra, TURNS) write_floats(out, each->turn, 4);
 }
 
@@ -180,6 +190,11 @@ static void read_elements(kerf_reader *in, kerf_soft_body *body) {
         read_corners(in, body, each->particles, 4);
         for (size_t k = 0; k < 6; k++)
             each->plastic[k] = read_between(in, -KERF_SOFT_MAX_PLASTIC, KERF_SOFT_MAX_PLASTIC);
+    }
+    READ_ROW_OF (sizeof(uint32_t), CAPS) {
+        uint32_t cap = kerf_read_u32(in), least = body->caps.count ? body->caps.items[body->caps.count - 1] + 1 : 0;
+        kerf_read_expect(in, body->form == KERF_FORM_SOLID && cap >= least && cap < body->triangles.count);
+        kerf_array_push(body->caps, cap);
     }
     KERF_READ_ROWS (in, TURNS)
         for (size_t i = 0; i < 4 * body->tetrahedra.count && !in->lasting_only; i++)

@@ -1,5 +1,20 @@
 #include "soft/topology/draft.h"
 
+/* A solid's triangles are the facets on its border, in their order. */
+static void mark_skin(kerf_draft *draft) {
+    kerf_simplices simplices = kerf_draft_simplices(draft);
+    const uint32_t *across = kerf_simplices_across(&simplices, draft->arena);
+    const kerf_indices *caps = &draft->body->caps;
+    for (uint32_t corner = 0, triangle = 0, next = 0; corner < 4 * simplices.count; corner++) {
+        if (across[corner] != corner) continue;
+        if (next < caps->count && caps->items[next] == triangle)
+            next++;
+        else
+            draft->elements.items[corner / 4].skin |= (uint8_t)(1U << corner % 4);
+        triangle++;
+    }
+}
+
 kerf_draft kerf_draft_of(const kerf_soft_body *body, const kerf_uvs *uvs, double grain, kerf_arena *arena) {
     kerf_draft draft = {.body = body, .order = kerf_soft_order(body), .grain = grain, .arena = arena};
     kerf_array_resize(draft.points, body->particles.count);
@@ -20,6 +35,7 @@ kerf_draft kerf_draft_of(const kerf_soft_body *body, const kerf_uvs *uvs, double
         draft.elements.items[i] = (kerf_draft_element){.source = i};
         memcpy(draft.elements.items[i].corners, kerf_soft_element(body, i), draft.order * sizeof(uint32_t));
     }
+    if (draft.order == 4) mark_skin(&draft);
     return draft;
 }
 
@@ -61,6 +77,15 @@ double kerf_draft_measure(const kerf_draft *draft, kerf_vec3 *velocity) {
     return total;
 }
 
+static void write_caps(const kerf_draft *draft, const kerf_simplices *simplices, kerf_soft_body *body) {
+    const uint32_t *across = kerf_simplices_across(simplices, draft->arena);
+    for (uint32_t corner = 0, triangle = 0; corner < 4 * simplices->count; corner++) {
+        if (across[corner] != corner) continue;
+        if (!(draft->elements.items[corner / 4].skin >> corner % 4 & 1)) kerf_array_push(body->caps, triangle);
+        triangle++;
+    }
+}
+
 static void write_elements(const kerf_draft *draft, const kerf_simplices *simplices, kerf_soft_body *body) {
     for (size_t i = 0; i < simplices->count && draft->order != 3; i++) {
         const kerf_draft_element *element = &draft->elements.items[i];
@@ -79,6 +104,7 @@ static void write_elements(const kerf_draft *draft, const kerf_simplices *simpli
     if (draft->order == 2) return;
     kerf_simplices surface = draft->order == 4 ? kerf_tetrahedra_surface(simplices, draft->arena) : *simplices;
     kerf_soft_set_triangles(body, surface.corners, surface.count);
+    if (draft->order == 4) write_caps(draft, simplices, body);
 }
 
 kerf_remake kerf_draft_finish(kerf_draft *draft, bool mapped, double mass, kerf_vec3 velocity) {

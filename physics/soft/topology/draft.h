@@ -20,6 +20,7 @@ typedef struct kerf_draft_element {
     uint32_t corners[4];
     uint32_t source; /* the body's element that it lies in */
     uint8_t severed; /* a bit for each corner: the facet opposite holds nothing of the other side */
+    uint8_t skin;    /* the same, in a solid: that facet lies in the uncut body's surface */
     int8_t side;     /* 1 or -1, where that matters */
     bool reached;    /* by the cut in hand */
     bool touched;    /* its shape is new */

@@ -51,6 +51,7 @@ void kerf_soft_copy_arrays(kerf_soft_body *copy, const kerf_soft_body *body) {
     KERF_SOFT_COPY(copy->segments, body->segments);
     KERF_SOFT_COPY(copy->triangles, body->triangles);
     KERF_SOFT_COPY(copy->tetrahedra, body->tetrahedra);
+    KERF_SOFT_COPY(copy->caps, body->caps);
 }
 
 void kerf_soft_free_arrays(kerf_soft_body *body) {
@@ -59,4 +60,5 @@ void kerf_soft_free_arrays(kerf_soft_body *body) {
     kerf_array_free(body->segments);
     kerf_array_free(body->triangles);
     kerf_array_free(body->tetrahedra);
+    kerf_array_free(body->caps);
 }

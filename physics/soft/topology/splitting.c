@@ -38,6 +38,9 @@ static bool split_once(kerf_draft *draft, size_t index, kerf_key_map *edges) {
     half.touched = true;
     draft->elements.items[index] = half;
     draft->elements.items[index].corners[ends[1]] = half.corners[ends[0]] = first;
+    /* The facet between the halves is new. */
+    draft->elements.items[index].skin &= (uint8_t) ~(1U << ends[0]);
+    half.skin &= (uint8_t) ~(1U << ends[1]);
     kerf_array_push(draft->elements, half);
     return true;
 }

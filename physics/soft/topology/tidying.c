@@ -11,6 +11,7 @@ enum { PASSES = 6, MAX_STAR = 96 };
 #define VOLUME_SLACK 0.04 /* of the volume around a point: how much a solid's surface may sweep */
 #define SPECK 0.03        /* of the volume of a tetrahedron of the grain: so much it may sweep in any case */
 #define LEAST_COSINE 0.8  /* of the angle by which a triangle may turn */
+#define SKIN_COSINE 0.3   /* the same for skin to stay skin, unless it comes to lie in the cut */
 
 typedef struct tidying {
     kerf_draft *draft;
@@ -233,7 +234,48 @@ static bool may_go_to(const kerf_draft_point *point, const kerf_draft_point *goa
     return (!point->held || (goal->held && goal->hold.body == point->hold.body)) && (!point->lip || goal->lip);
 }
 
+/* A thin strip of skin beside a cut may be drawn out across the opening. It is then part of the cap. */
+static void peel_turned_skin(tidying *t, uint32_t corner, uint32_t goal) {
+    const kerf_draft_point *points = t->draft->points.items;
+    kerf_draft_element *element = &t->draft->elements.items[corner / 4];
+    for (uint32_t k = 0; k < 4 && points[goal].lip; k++) {
+        uint32_t rest[4] = {0}, point = element->corners[corner % 4];
+        if (k == corner % 4 || !(element->skin >> k & 1)) continue;
+        corners_without(t, corner / 4, point, element->corners[k], rest);
+        kerf_vec3 facet[4] = {points[point].rest, points[rest[0]].rest, points[rest[1]].rest};
+        double least_cosine = points[rest[0]].lip && points[rest[1]].lip ? LEAST_COSINE : SKIN_COSINE;
+        if (!keeps_its_face(3, facet, 0, points[goal].rest, least_cosine)) element->skin &= (uint8_t) ~(1U << k);
+    }
+}
+
+/* A tetrahedron is about to be flattened. If its facet opposite one end of the edge is skin, then what lies behind the
+ * one opposite the other end comes to the surface in its place. */
+static void hand_on_skin(tidying *t, uint32_t flat, uint32_t bared, uint32_t shared) {
+    kerf_draft_element *elements = t->draft->elements.items;
+    if (!(elements[flat].skin >> corner_holding(elements[flat].corners, 4, bared) & 1)) return;
+    uint32_t edge[4] = {0};
+    corners_without(t, flat, bared, shared, edge);
+    for (uint32_t corner = t->heads[bared]; corner != KERF_NONE; corner = t->links[corner]) {
+        uint32_t other = corner / 4;
+        if (other == flat || elements[other].gone || !holds(t, other, edge[0]) || !holds(t, other, edge[1])) continue;
+        for (uint32_t k = 0; k < 4; k++)
+            if (k != corner % 4 && corner_holding(edge, 2, elements[other].corners[k]) == 2)
+                elements[other].skin |= (uint8_t)(1U << k);
+    }
+}
+
+static void mind_skin(tidying *t, uint32_t point, uint32_t goal) {
+    for (uint32_t corner = t->heads[point]; corner != KERF_NONE; corner = t->links[corner])
+        if (!t->draft->elements.items[corner / 4].gone) peel_turned_skin(t, corner, goal);
+    for (uint32_t corner = t->heads[point]; corner != KERF_NONE; corner = t->links[corner]) {
+        if (t->draft->elements.items[corner / 4].gone || !holds(t, corner / 4, goal)) continue;
+        hand_on_skin(t, corner / 4, point, goal);
+        hand_on_skin(t, corner / 4, goal, point);
+    }
+}
+
 static void collapse(tidying *t, uint32_t point, uint32_t goal) {
+    if (t->draft->order == 4) mind_skin(t, point, goal);
     for (uint32_t corner = t->heads[point], next; corner != KERF_NONE; corner = next) {
         kerf_draft_element *element = &t->draft->elements.items[corner / 4];
         next = t->links[corner];

@@ -19,6 +19,29 @@ internal static class UnityTests
                          {"name": "rope", "type": "rope", "from": [20, 0, 0], "to": [21, 0, 0]}]}
         """;
 
+    public static void ItPaintsTheCapOfASoftSolid()
+    {
+        using var server = new Server("""
+            {"soft_bodies": [{"name": "jelly", "type": "solid", "shape": {"type": "box", "size": 1}, "resolution": 2,
+                              "material": {"color": "#00ff00", "cap": "#ff0000"}}],
+             "script": [{"type": "cut", "point": [0.1, 0, 0], "normal": [1, 0, 0]}]}
+            """, "--paused");
+        var room = new Room { address = server.Address.ToString(), material = new Material(null) };
+        room.Options.Subscription!.Rate = 60;
+        room.Enable();
+        KerfClient client = room.Client!;
+        client.Send(new StepRequest());
+        room.RunUntil(() => client.World.Tick == 1);
+        SoftBody half = client.World.SoftBodies.Find("jelly")!;
+        int[] skin = MeshOf(half).SeenSubmeshes[0].Indices, cap = MeshOf(half).SeenSubmeshes[1].Indices;
+        Equal(skin.Length + cap.Length, half.Description.Triangles.Length);
+        True(cap.Length > 0 && cap.All(particle => System.Math.Abs(half.Particles[particle].X - 0.1) < 0.01));
+        Material?[] materials = ViewOf(half).GetComponent<MeshRenderer>().sharedMaterials;
+        Equal((materials[0]!.color, materials[1]!.color), (new Color(0, 1, 0, 1), new Color(1, 0, 0, 1)));
+        room.Disable();
+        UnityEngine.Object.Destroy(room.material!);
+    }
+
     public static void ItDrawsMovesAndCutsAndLeavesNothingBehind()
     {
         using var server = new Server(Scene, "--paused");

@@ -14,7 +14,7 @@
 enum { ROLLED_FROM = 66, ROLLED_TO = 72, RESTORE_TICK = 120 };
 
 #define GOLDEN_TICKS UINT64_C(0x5295ed2c34be7783) /* of every tick's hash */
-#define GOLDEN_SAVE UINT64_C(0xb55dc087b1b3298d)  /* of the bytes of the last tick's save */
+#define GOLDEN_SAVE UINT64_C(0xfb926bf5b85baf8d)  /* of the bytes of the last tick's save */
 
 static uint64_t run_until(kerf_world *world, uint64_t tick, uint64_t hash, census *seen) {
     while (kerf_world_tick(world) < tick) {

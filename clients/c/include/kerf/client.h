@@ -396,6 +396,13 @@ typedef struct kerf_client_body_state {
     const kerf_client_vehicle *vehicle;    /* or NULL */
 } kerf_client_body_state;
 
+/* Triangles of a soft solid that cuts and tears made, and that are drawn alike. */
+typedef struct kerf_client_soft_cap {
+    const uint32_t *triangles; /* indices of the body's */
+    size_t triangle_count;
+    const char *look; /* as a group's; or NULL */
+} kerf_client_soft_cap;
+
 /* In a state, or in the mirror. */
 typedef struct kerf_client_soft_body {
     kerf_id id;
@@ -414,6 +421,8 @@ typedef struct kerf_client_soft_body {
     uint64_t described_tick; /* of all else: when it changes, build the game's mesh anew */
     uint64_t material_id;    /* in the mirror, as a body's */
     const char *material;
+    const kerf_client_soft_cap *const *caps;
+    size_t cap_count;
 } kerf_client_soft_body;
 
 typedef struct kerf_client_state {

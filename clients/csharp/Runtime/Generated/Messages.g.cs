@@ -4229,6 +4229,8 @@ namespace Kerf
         public int[] Triangles = null!;
         /// <summary>Of a rope or a frame, by particle.</summary>
         public int[]? Segments;
+        /// <summary>Of a solid: the triangles that cuts and tears made, by their look.</summary>
+        public List<SoftCap> Caps = new();
         /// <summary>Of cloth: [u, v] for each particle. A state has them with <c>meshes</c>.</summary>
         public double[][]? Uvs;
         /// <summary>Whether it is being simulated.</summary>
@@ -4249,6 +4251,7 @@ namespace Kerf
             Particles = default!;
             Triangles = default!;
             Segments = default!;
+            Caps.Clear();
             Uvs = default!;
             Awake = default!;
             Positions.Clear();
@@ -4265,9 +4268,35 @@ namespace Kerf
                     case "particles": Particles = r.ReadInt(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
                     case "segments": Segments = r.ReadSegments(); break;
+                    case "caps": for (int n = r.ReadListCount(); n > 0; n--) Caps.Add(SoftCap.From(r)); break;
                     case "uvs": Uvs = r.ReadUvs(); break;
                     case "awake": Awake = r.ReadBool(); break;
                     case "positions": for (int n = r.ReadListCount(); n > 0; n--) Positions.Add(r.ReadVec3()); break;
+                    default: r.Skip(); break;
+                }
+            }
+        }
+    }
+
+    public sealed partial class SoftCap
+    {
+        /// <summary>Rising indices into the body's <c>triangles</c>.</summary>
+        public List<long> Triangles = new();
+        /// <summary>The material's <c>cap</c> for their angle, as an object.</summary>
+        public JsonValue? Look;
+
+        internal static SoftCap From(MessageReader r) { var it = new SoftCap(); it.Read(r); return it; }
+
+        internal void Read(MessageReader r)
+        {
+            Triangles.Clear();
+            Look = default!;
+            for (int keys = r.ReadMapCount(); keys > 0; keys--)
+            {
+                switch (r.ReadKey())
+                {
+                    case "triangles": for (int n = r.ReadListCount(); n > 0; n--) Triangles.Add(r.ReadLong()); break;
+                    case "look": Look = r.ReadJson(); break;
                     default: r.Skip(); break;
                 }
             }
@@ -5056,6 +5085,8 @@ namespace Kerf
         public int[] Triangles = null!;
         /// <summary>Of a rope or a frame, by particle.</summary>
         public int[]? Segments;
+        /// <summary>Of a solid: the triangles that cuts and tears made, by their look.</summary>
+        public List<SoftCap> Caps = new();
         /// <summary>Of cloth: [u, v] for each particle. A state has them with <c>meshes</c>.</summary>
         public double[][]? Uvs;
         /// <summary>The id of an earlier <c>material</c>.</summary>
@@ -5074,6 +5105,7 @@ namespace Kerf
             Particles = default!;
             Triangles = default!;
             Segments = default!;
+            Caps.Clear();
             Uvs = default!;
             Material = default!;
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
@@ -5089,6 +5121,7 @@ namespace Kerf
                     case "particles": Particles = r.ReadInt(); break;
                     case "triangles": Triangles = r.ReadTriangles(); break;
                     case "segments": Segments = r.ReadSegments(); break;
+                    case "caps": for (int n = r.ReadListCount(); n > 0; n--) Caps.Add(SoftCap.From(r)); break;
                     case "uvs": Uvs = r.ReadUvs(); break;
                     case "material": Material = r.ReadLong(); break;
                     default: r.Skip(); break;

@@ -81,6 +81,8 @@ namespace Kerf
                 sound &= particles == null ||
                     Array.TrueForAll(particles, index => index >= 0 && index < soft.Particles);
             if (!sound) throw KerfException.Corrupt($"soft body {soft.Id} names particles that it lacks");
+            if (soft.Caps.Exists(cap => cap.Triangles.Exists(index => index < 0 || index >= soft.Triangles.Length / 3)))
+                throw KerfException.Corrupt($"soft body {soft.Id} has caps on triangles that it lacks");
         }
 
         private void Describe(long id, Form form)

@@ -2188,12 +2188,21 @@ class SoftBodyState(TypedDict):
     """Its surface, by particle; counter-clockwise from outside if it is closed."""
     segments: NotRequired[list[list[int]]]
     """Of a rope or a frame, by particle."""
+    caps: NotRequired[list[SoftCap]]
+    """Of a solid: the triangles that cuts and tears made, by their look."""
     uvs: NotRequired[list[list[float]]]
     """Of cloth: [u, v] for each particle. A state has them with `meshes`."""
     awake: bool
     """Whether it is being simulated."""
     positions: list[list[float]]
     """Of its particles, in the world."""
+
+
+class SoftCap(TypedDict):
+    triangles: list[int]
+    """Rising indices into the body's `triangles`."""
+    look: NotRequired[Any]
+    """The material's `cap` for their angle, as an object."""
 
 
 class Projectile(TypedDict):
@@ -2523,6 +2532,8 @@ class SoftBodyDescription(TypedDict):
     """Its surface, by particle; counter-clockwise from outside if it is closed."""
     segments: NotRequired[list[list[int]]]
     """Of a rope or a frame, by particle."""
+    caps: NotRequired[list[SoftCap]]
+    """Of a solid: the triangles that cuts and tears made, by their look."""
     uvs: NotRequired[list[list[float]]]
     """Of cloth: [u, v] for each particle. A state has them with `meshes`."""
     material: int

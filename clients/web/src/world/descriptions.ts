@@ -1,7 +1,8 @@
 // What the server says once of each body, soft body, projectile and joint.
 import type { Fields } from "../fields.js";
-import type { Body, Joint, Material, Projectile, SoftBody } from "../scene.js";
+import type { Body, Joint, Material, Projectile, SoftBody, SoftCap } from "../scene.js";
 import type { Vec3 } from "../wire.js";
+import { readLook } from "./material.js";
 import type { Stock } from "./stock.js";
 import type { StockedShape } from "./shape.js";
 
@@ -61,10 +62,17 @@ export function readBody(fields: Fields, stock: Stock): BodyProfile {
     };
 }
 
+function readSoftCap(fields: Fields, triangleCount: number): SoftCap {
+    const triangles = fields.ids("triangles");
+    if (triangles.some((triangle) => triangle >= triangleCount)) fields.fail("triangles");
+    return { triangles: Uint32Array.from(triangles), look: readLook(fields.json("look")) };
+}
+
 export function readSoftBody(fields: Fields, stock: Stock): SoftProfile {
     const particles = fields.whole("particles", undefined, MAX_PARTICLES);
     const uvs = fields.rows("uvs", 2);
     if (uvs.length && uvs.length !== 2 * particles) fields.fail("uvs");
+    const indices = fields.indices("triangles", 3, particles);
     return {
         kind: "soft_body",
         id: fields.whole("id"),
@@ -76,8 +84,9 @@ export function readSoftBody(fields: Fields, stock: Stock): SoftProfile {
         material: stock.material(fields.whole("material")) ?? fields.fail("material"),
         particles,
         uvs: uvs.length ? Float32Array.from(uvs) : undefined,
-        indices: fields.indices("triangles", 3, particles),
+        indices,
         segments: fields.indices("segments", 2, particles),
+        caps: fields.objects("caps").map((cap) => readSoftCap(cap, indices.length / 3)),
     };
 }
 

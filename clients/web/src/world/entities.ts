@@ -177,6 +177,7 @@ export class MirroredSoftBody extends Mirrored<SoftProfile> implements SoftBody 
     readonly uvs = this.profile.uvs;
     readonly indices = this.profile.indices;
     readonly segments = this.profile.segments;
+    readonly caps = this.profile.caps;
     readonly origin = newVec3();
     readonly positions = new Float32Array(this.history.width);
     private shading: Float32Array | undefined;

@@ -3,7 +3,7 @@ import type { SoftBody } from "@kerf/client";
 import { Box3, Quaternion, Vector3 } from "three";
 import { VERTEX, blockOf } from "../solids/model.js";
 import type { Block, Coat } from "../solids/model.js";
-import { skinPaint } from "../solids/paints.js";
+import { capPaint, skinPaint } from "../solids/paints.js";
 import type { Paint } from "../solids/paints.js";
 import { PATTERNS } from "../solids/patterns.js";
 import type { Solid, Solids } from "../solids/solids.js";
@@ -70,15 +70,27 @@ function restFrame(body: SoftBody): { block: Block; restOf(particle: number): Ve
     return { block, restOf: (i) => points[i].clone().sub(middle) };
 }
 
-function surfaceOf(body: SoftBody, paint: Paint, { particles, indices }: Creased): Coat {
+/** The skin, and then each of the caps; but for any that has no triangles. */
+function patchesOf({ indices, caps }: SoftBody, skin: Paint): { paint: Paint; indices: Uint32Array }[] {
+    const coats = new Uint32Array(indices.length / 3);
+    caps.forEach(({ triangles }, i) => triangles.forEach((triangle) => (coats[triangle] = i + 1)));
+    return [skin, ...caps.map(({ look }) => capPaint(skin, look))]
+        .map((paint, coat) => ({ paint, indices: indices.filter((_, i) => coats[Math.floor(i / 3)] === coat) }))
+        .filter((patch) => patch.indices.length);
+}
+
+function coatsOf(body: SoftBody, paints: readonly Paint[], creased: readonly Creased[]): Coat[] {
     const { block, restOf } = restFrame(body);
-    const vertices = new Float32Array(particles.length * VERTEX.stride);
-    particles.forEach((particle, vertex) => restOf(particle).toArray(vertices, vertex * VERTEX.stride + VERTEX.rest));
-    return { paint, block, vertices, indices };
+    return creased.map(({ particles, indices }, i) => {
+        const vertices = new Float32Array(particles.length * VERTEX.stride);
+        particles.forEach((particle, at) => restOf(particle).toArray(vertices, at * VERTEX.stride + VERTEX.rest));
+        return { paint: paints[i], block, vertices, indices };
+    });
 }
 
 export class SoftBodyView implements Drawn<SoftBody> {
-    private readonly creased: Creased;
+    /** For each coat of the surface. */
+    private readonly creased: Creased[];
     private readonly surface: Solid | undefined;
     private readonly rods: Solid[];
     private readonly knots: Solid[];
@@ -92,9 +104,11 @@ export class SoftBodyView implements Drawn<SoftBody> {
         const sheet = body.type === "cloth" || body.type === "frame";
         const paint = { ...skinPaint(body.material, USUAL_PATTERNS[body.type]), sheet };
         const sharp = body.type === "solid" || body.type === "frame";
-        this.creased = crease(body.positions, body.indices, sharp ? CREASE_ANGLE : Infinity);
-        if (body.indices.length)
-            this.surface = solids.add({ coats: [surfaceOf(body, paint, this.creased)], role: "deforming" }, seed);
+        const patches = patchesOf(body, paint);
+        const paints = patches.map((patch) => patch.paint);
+        this.creased = patches.map(({ indices }) => crease(body.positions, indices, sharp ? CREASE_ANGLE : Infinity));
+        if (patches.length)
+            this.surface = solids.add({ coats: coatsOf(body, paints, this.creased), role: "deforming" }, seed);
         const [rod, bead] = [rodModel(paint), beadModel(paint)];
         const knots = body.segments.length ? body.positions.length / 3 : 0;
         this.rods = Array.from({ length: body.segments.length / 2 }, () => solids.add(rod, seed));
@@ -113,7 +127,7 @@ export class SoftBodyView implements Drawn<SoftBody> {
         if (this.placed && !body.moved) return;
         this.placed = true;
         if (this.surface) {
-            deform(this.surface.model.coats[0].vertices, this.creased, body.positions);
+            this.surface.model.coats.forEach(({ vertices }, i) => deform(vertices, this.creased[i], body.positions));
             this.solids.deformed(this.surface.model);
             this.solids.move(this.surface, body.origin);
         }

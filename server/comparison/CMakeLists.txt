@@ -1,1 +1,1 @@
-target_sources(kerf_server PRIVATE recordings.c states.c track_audit.c)
+target_sources(kerf_server PRIVATE looks.c recordings.c states.c track_audit.c)

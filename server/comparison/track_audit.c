@@ -14,6 +14,7 @@ enum { FRAME_BYTES = 4 };
 
 typedef struct look {
     kerf_track_reader *reader;
+    kerf_likenesses *likenesses;
     const kerf_world *world;
     bool first; /* of the ticks in a row */
     kerf_arena arena;
@@ -61,7 +62,8 @@ static const char *fault_of_body(look *on, const kerf_body_state *body) {
     if (!is_named(on, item, body->name)) return "name";
     if (!is_about(item->mass, body->mass)) return "mass";
     if (!is_about(kerf_asset_volume(item->listed.shape), body->volume)) return "volume";
-    if (!on->reader->sampled) return NULL;
+    const char *fault = kerf_fault_of_looks(on->likenesses, item, body);
+    if (fault || !on->reader->sampled) return fault;
     if (!is_near(item->listed.entity.position, body->position)) return "position";
     double alike = fabs(quat_dot(item->listed.entity.rotation, body->rotation));
     return alike >= 1 - KERF_TRACK_ANGLE * KERF_TRACK_ANGLE / 8 ? NULL : "rotation";
@@ -71,7 +73,8 @@ static const char *fault_of_soft_body(look *on, const kerf_soft_body_state *body
     const kerf_pictured *item = shown_as(on, KERF_ENTITY_SOFT_BODY, body->id);
     if (!item) return "existence";
     if (!is_named(on, item, body->name)) return "name";
-    if (!on->reader->sampled) return NULL;
+    const char *fault = kerf_fault_of_soft_looks(on->likenesses, item, body);
+    if (fault || !on->reader->sampled) return fault;
     if (item->listed.entity.particle_count != body->particle_count) return "positions";
     kerf_arena_reset(&on->arena);
     kerf_vec3 *particles = KERF_ARENA_NEW(&on->arena, kerf_vec3, body->particle_count);
@@ -121,18 +124,6 @@ static kerf_status compare_projectiles(look *on) {
 
 /* ---- Events ---- */
 
-static bool are_equal(const kerf_value *a, const kerf_value *b) {
-    kerf_bytes both = {0};
-    kerf_writer first = kerf_writer_start(&both, KERF_FORMAT_MSGPACK);
-    kerf_put_value(&first, a);
-    size_t size = both.count;
-    kerf_writer second = kerf_writer_start(&both, KERF_FORMAT_MSGPACK);
-    kerf_put_value(&second, b);
-    bool equal = both.count == 2 * size && memcmp(both.items, both.items + size, size) == 0;
-    kerf_array_free(both);
-    return equal;
-}
-
 /* Only the keys that both have count, since a release may add some without changing the simulation. */
 static const char *fault_of_event(look *on, const kerf_value *shown, kerf_event event) {
     if (!kerf_value_get(shown, "event")) return "event";
@@ -144,7 +135,7 @@ static const char *fault_of_event(look *on, const kerf_value *shown, kerf_event 
     kerf_array_free(message);
     for (size_t i = 0; truth.kind == KERF_VALUE_MAP && i < truth.count; i++) {
         const kerf_value *value = kerf_value_get(shown, truth.members[i].key);
-        if (value && !are_equal(value, &truth.members[i].value)) return truth.members[i].key;
+        if (value && !kerf_values_are_equal(value, &truth.members[i].value)) return truth.members[i].key;
     }
     return NULL;
 }
@@ -185,7 +176,11 @@ static kerf_status reach(kerf_track_audit *audit, kerf_recording *recording, uin
 kerf_status kerf_track_audit_tick(kerf_track_audit *audit, kerf_recording *recording, const kerf_world *world,
                                   kerf_error *error) {
     uint64_t tick = kerf_world_tick(world);
-    look on = {.reader = &audit->reader, .world = world, .first = !audit->opened, .error = error};
+    look on = {.reader = &audit->reader,
+               .likenesses = &audit->likenesses,
+               .world = world,
+               .first = !audit->opened,
+               .error = error};
     kerf_status status = reach(audit, recording, tick, error);
     if (status == KERF_NOT_FOUND) {
         if (!audit->untracked++) audit->first_untracked = tick;
@@ -201,4 +196,7 @@ kerf_status kerf_track_audit_tick(kerf_track_audit *audit, kerf_recording *recor
     return status;
 }
 
-void kerf_track_audit_free(kerf_track_audit *audit) { kerf_track_close(&audit->reader); }
+void kerf_track_audit_free(kerf_track_audit *audit) {
+    kerf_track_close(&audit->reader);
+    kerf_id_map_free(&audit->likenesses);
+}

@@ -2,12 +2,14 @@
 #ifndef KERF_COMPARISON_TRACK_AUDIT_H
 #define KERF_COMPARISON_TRACK_AUDIT_H
 
+#include "comparison/looks.h"
 #include "recording/recording.h"
 #include "track/reader.h"
 
 /* A zeroed one has seen no tick. It must not move. */
 typedef struct kerf_track_audit {
     kerf_track_reader reader;
+    kerf_likenesses likenesses;
     bool opened;
     uint64_t untracked, first_untracked; /* how many ticks the track lacks, and the first */
 } kerf_track_audit;

@@ -84,6 +84,9 @@ static const char *record_with(const char *name, const char *command) {
 
 #define SPAWN(keys) "'type':'spawn','body':{'position':[0,9,0]," keys "}"
 #define SHOT(y) "'type':'fire','weapon':'bow','origin':[0," y ",9],'direction':[1,0,0]"
+#define BOX(size) "'shape':{'type':'box','size':" size "}"
+#define PAIR(keys) "'shape':{'type':'compound','parts':[{" CUBE keys "},{'position':[2,0,0]," CUBE "}]}"
+#define SHEET(keys) "'type':'spawn','soft_body':{'type':'cloth','vertices':[[0,9,0],[1,9,0],[0,9,1]]," keys "}"
 #define NOTHING "'type':'set_wind','wind':[0,0,0]"
 
 TEST(a_track_that_shows_another_match_does_not_verify) {
@@ -98,6 +101,13 @@ TEST(a_track_that_shows_another_match_does_not_verify) {
         {SPAWN("'name':'x'," CUBE), SPAWN("'name':'y'," CUBE), "in the name of body 3"},
         {SPAWN("'mass':1," CUBE), SPAWN("'mass':2," CUBE), "in the mass of body 3"},
         {SPAWN("'mass':1," CUBE), SPAWN("'mass':1," BALL), "in the volume of body 3"},
+        {SPAWN(BOX("[1,2,1]")), SPAWN(BOX("[1.002,2,0.998003992]")), "in the triangles of body 3"},
+        {SPAWN(CUBE), SPAWN("'material':{'color':'#f00'}," CUBE), "in the material of body 3"},
+        {SPAWN("'material':{'cap':'a'}," CUBE), SPAWN(CUBE), "in the material of body 3"},
+        {SPAWN(PAIR(",'material':{'skin':'a'}")), SPAWN(PAIR(",'material':{'skin':'b'}")), "in the groups of body 3"},
+        {SHEET("'triangles':[[0,1,2]]"), SHEET("'triangles':[[0,2,1]]"), "in the triangles of soft body 3"},
+        {SHEET("'triangles':[[0,1,2]]"), SHEET("'triangles':[[0,1,2]],'material':{'color':'#f00'}"),
+         "in the material of soft body 3"},
         {SHOT("5"), SHOT("6"), "in the position of projectile 3"},
         {"'type':'message','data':1", NOTHING, "it has 0 events, and not 1"},
         {"'type':'message','data':1", "'type':'message','data':2", "in the data of its event 1"},

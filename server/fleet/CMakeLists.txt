@@ -2,7 +2,7 @@ kerf_find_library(hiredis hiredis/hiredis.h hiredis)
 
 # The directory's script is built into the program.
 set(script "")
-foreach(part records placement heartbeat requests)
+foreach(part records quarantine placement heartbeat requests)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/${part}.lua)
     file(READ scripts/${part}.lua hex HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")

@@ -42,6 +42,7 @@ static kerf_status build_from_scene(const kerf_lobby_settings *settings, kerf_te
 static kerf_status build(kerf_tenancy *tenancy, kerf_error *error) {
     const kerf_lobby_settings *settings = &tenancy->fleet->lobby->settings;
     KERF_TRY(kerf_fence_lock(&tenancy->fleet->fence, tenancy->name, tenancy->stamp, &tenancy->lock, error));
+    if (tenancy->discard) return kerf_archive_give_up(settings->def.record, tenancy->name, error);
     if (tenancy->source == KERF_FROM_SCENE) return build_from_scene(settings, tenancy, error);
     if (tenancy->source == KERF_FROM_FILE) return build_from_file(settings, tenancy, error);
     if (!tenancy->crate.count)
@@ -109,6 +110,7 @@ static void on_opened(kerf_job *job) {
         tenancy->fleet->counts.lost++;
         kerf_log_about(KERF_LOG_ERROR, topic(tenancy, "room_lost"), "the directory has lost the room's checkpoint");
     }
+    if (tenancy->discard) kerf_log_about(KERF_LOG_NOTE, topic(tenancy, "room_closed"), "closed a room without opening it");
     tenancy->unrecorded = tenancy->stage && tenancy->stage->simulation.recording_failed;
     kerf_tenancy_become(tenancy, tenancy->stage ? KERF_READY : KERF_ENDED);
 }
@@ -139,11 +141,12 @@ void kerf_arrival_begin(kerf_fleet *fleet, const kerf_value *offer) {
                               .cause = cause_of(offer),
                               .load = kerf_whole_at(offer, "load"),
                               .known_locked = kerf_truth_at(offer, "locked"),
+                              .discard = kerf_truth_at(offer, "discard"),
                               .lock = -1,
                               .stamp = fleet->founded};
     snprintf(tenancy->name, sizeof tenancy->name, "%s", name);
     kerf_array_push(fleet->tenancies, tenancy);
-    if (kerf_text_is(offer, "source", "crate") && kerf_is_name(crate, KERF_MAX_ID_BYTES)) {
+    if (!tenancy->discard && kerf_text_is(offer, "source", "crate") && kerf_is_name(crate, KERF_MAX_ID_BYTES)) {
         tenancy->source = KERF_FROM_CRATE;
         kerf_liaison_fetch(&fleet->directory, crate, on_fetched, tenancy);
         return;

@@ -4,6 +4,9 @@
 #include "room/errand.h"
 #include "room/refusal.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* That a `hello` waits for a room that is opening or leaving here, and any other request for another node. */
 #define HELLO_PATIENCE (3 * KERF_SECOND)
 #define REQUEST_PATIENCE (30 * KERF_SECOND)
@@ -13,6 +16,7 @@ struct kerf_errand {
     kerf_mailbox *mailbox; /* which leads to the session for as long as there is one */
     kerf_request_type type;
     char room[KERF_MAX_ROOM_NAME_BYTES + 1], crate[KERF_MAX_ID_BYTES + 1];
+    char maker[KERF_MAX_ID_BYTES + 1]; /* the same each time that a client sends one numbered `create_room` */
     uint64_t ticket, deadline;
     kerf_endpoint chosen; /* the node that a new room must open on, unless its port is 0 */
     bool calling;
@@ -71,6 +75,7 @@ static void ask(kerf_errand *errand, const char *type, kerf_call_end *end) {
     kerf_put_text(kerf_key(&writer, "room"), errand->room);
     kerf_put_integer(kerf_key(&writer, "ticket"), errand->ticket);
     if (errand->crate[0]) kerf_put_text(kerf_key(&writer, "crate"), errand->crate);
+    if (errand->maker[0]) kerf_put_text(kerf_key(&writer, "maker"), errand->maker);
     if (errand->chosen.port) kerf_endpoint_write(&errand->chosen, kerf_key(&writer, "chosen"));
     kerf_close(&writer);
     bool changes = errand->type == KERF_REQUEST_CREATE_ROOM || errand->type == KERF_REQUEST_CLOSE_ROOM;
@@ -121,6 +126,9 @@ static void on_stored(void *errand, kerf_call *call) {
 }
 
 static void create(kerf_errand *errand, kerf_session *session) {
+    uint64_t client, seq = session->errand->order.request.seq;
+    memcpy(&client, session->seat->key_digest.bytes, sizeof client);
+    if (seq) snprintf(errand->maker, sizeof errand->maker, "%" PRIx64 "-%" PRIu64, client, seq);
     memcpy(errand->chosen.host, session->chosen_host, sizeof errand->chosen.host);
     errand->chosen.port = session->chosen_port;
     if (!session->crate.count) {

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 enum { MILLISECOND = 1000000, BEATS_IN_A_LEASE = 4, MAX_BEAT_MS = 2000 };
+/* By then the directory can tell whether another node at this address is only its earlier life. */
+enum { FIRST_BEAT_MS = 500 };
 
 /* That a node which must go waits for a directory that is out of reach. */
 #define LAST_CALL_PATIENCE (3 * KERF_SECOND)
@@ -117,7 +119,8 @@ static void on_timer(uv_timer_t *timer) {
 void kerf_fleet_start(kerf_fleet *fleet) {
     uint64_t interval = fleet->lease / MILLISECOND / BEATS_IN_A_LEASE;
     if (interval > MAX_BEAT_MS) interval = MAX_BEAT_MS;
-    uv_timer_start(&fleet->timer, on_timer, interval, interval);
+    uv_update_time(fleet->loop);
+    uv_timer_start(&fleet->timer, on_timer, interval < FIRST_BEAT_MS ? interval : FIRST_BEAT_MS, interval);
     fleet->hurried = true;
 }
 

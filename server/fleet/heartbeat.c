@@ -3,6 +3,8 @@
 #include "fleet/node.h"
 #include "room/refusal.h"
 
+#include <inttypes.h>
+
 enum { LEAST_LOAD = 2000 }; /* as in scripts/placement.lua */
 
 /* ---- Telling ---- */
@@ -38,6 +40,11 @@ static kerf_listed_room describe(const kerf_tenancy *tenancy) {
                               .paused = tenancy->paused};
 }
 
+static bool is_stuck(const kerf_tenancy *tenancy) {
+    const kerf_room *room = tenancy->room;
+    return room && room->in_turn && room->deadline && room->lobby->now > room->deadline + tenancy->fleet->lease;
+}
+
 static void write_tenancy(kerf_writer *writer, const kerf_tenancy *tenancy) {
     kerf_listed_room facts = describe(tenancy);
     kerf_open_map(writer);
@@ -51,6 +58,7 @@ static void write_tenancy(kerf_writer *writer, const kerf_tenancy *tenancy) {
     kerf_put_integer(kerf_key(writer, "bodies"), facts.bodies);
     if (facts.paused) kerf_put_bool(kerf_key(writer, "paused"), true);
     if (facts.overloaded) kerf_put_bool(kerf_key(writer, "overloaded"), true);
+    if (is_stuck(tenancy)) kerf_put_bool(kerf_key(writer, "stuck"), true);
     if (tenancy->unrecorded) kerf_put_bool(kerf_key(writer, "unrecorded"), true);
     if (tenancy->state == KERF_ENDED && tenancy->ran) kerf_put_bool(kerf_key(writer, "ran"), true);
     if (tenancy->state == KERF_GIVEN && tenancy->crate.count)
@@ -179,7 +187,13 @@ static void hear_news(kerf_fleet *fleet, const kerf_value *news) {
     if (kerf_endpoint_read(&node, kerf_value_get(news, "address"))) {
         kerf_log_about(KERF_LOG_WARNING,
                        (kerf_log_topic){.event = "node_lost", .peer = kerf_endpoint_text(&node, text)},
-                       "a node's lease has run out");
+                       "a node has fallen silent, and counts as dead");
+    } else if (kerf_text_is(news, "event", "room_quarantined")) {
+        const char *room = kerf_text_at(news, "room");
+        kerf_log_about(KERF_LOG_ERROR, (kerf_log_topic){.event = "room_quarantined", .room = room},
+                       "%" PRIu64 " nodes in a row have died with this room, so it %s; its recording is kept",
+                       kerf_whole_at(news, "deaths"),
+                       strcmp(room, KERF_DEFAULT_ROOM) == 0 ? "starts anew" : "is put in quarantine");
     } else if (kerf_text_is(news, "event", "room_lost")) {
         fleet->counts.lost++;
         kerf_log_about(KERF_LOG_ERROR, (kerf_log_topic){.event = "room_lost", .room = kerf_text_at(news, "room")},
@@ -264,6 +278,7 @@ static void hear_reply(void *context, kerf_call *call) {
     renew(fleet, kerf_whole_at(reply, "born"), kerf_whole_at(reply, "founded"));
     if (kerf_truth_at(reply, "wants_whole")) fleet->hurried = fleet->whole_due = true;
     fleet->counts.waiting = kerf_whole_at(reply, "waiting");
+    fleet->counts.quarantined = kerf_whole_at(reply, "quarantined");
     kerf_peers_update(fleet, kerf_list_at(reply, "nodes"));
     hear_each(fleet, reply, "verdicts", hear_verdict);
     hear_each(fleet, reply, "closings", hear_closing);

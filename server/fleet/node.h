@@ -43,6 +43,7 @@ typedef struct kerf_tenancy {
     uint64_t tick;                             /* this and the next are as it ended */
     bool unrecorded, ran;
     bool known_locked, closing, storing;
+    bool discard; /* whether it has come only to be closed, and is not to be opened */
     bool evicted; /* whether another node has its name */
     uint64_t leaving_since, sealed_at, stored_at;
 

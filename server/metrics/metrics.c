@@ -119,6 +119,7 @@ static void write_fleet(page *on, const kerf_fleet_condition *fleet) {
     counter(on, "directory_failures_total", (double)fleet->failures, "Heartbeats that have failed");
     gauge(on, "fleet_nodes", fleet->nodes, "Nodes with a lease, as last heard");
     gauge(on, "fleet_waiting_rooms", fleet->waiting, "Rooms of the fleet that have no node, as last heard");
+    gauge(on, "fleet_quarantined_rooms", fleet->quarantined, "Those of them that are kept from killing more nodes");
     gauge(on, "held_rooms", fleet->held, "Rooms that stand still until the directory is back");
     begin(on, "load", "gauge", "Processors that the rooms' ticks take");
     sample(on, "", fleet->load);

@@ -89,6 +89,15 @@ void kerf_archive_mark_closed(const char *path) {
         kerf_log(KERF_LOG_WARNING, "%s: %s; --resume may bring its room back", mark, strerror(errno));
 }
 
+kerf_status kerf_archive_give_up(const char *folder, const char *room, kerf_error *error) {
+    kerf_archive_listing listing = {0};
+    if (folder) KERF_TRY(kerf_error_in_file(folder, kerf_archive_list(folder, room, &listing, error), error));
+    char path[PATH_BYTES];
+    if (listing.count) kerf_archive_mark_closed(write_path(path, folder, &listing.items[0]));
+    kerf_array_free(listing);
+    return KERF_OK;
+}
+
 void kerf_make_folders(const char *folder, bool sync) {
     char *path = kerf_duplicate_text(folder);
     size_t length = strlen(path);

@@ -20,6 +20,8 @@ kerf_status kerf_archive_record(const kerf_lobby_settings *settings, const char 
                                 kerf_error *error);
 /* Keeps a resume from a recording that could not be ended, by an empty file beside it. */
 void kerf_archive_mark_closed(const char *path);
+/* Does so to the room's newest file, unread. `folder` may be NULL. */
+kerf_status kerf_archive_give_up(const char *folder, const char *room, kerf_error *error);
 bool kerf_archive_is_closed(const char *folder, const kerf_archived *file);
 /* With its parents. A failure shows when a file is made in it. */
 void kerf_make_folders(const char *folder, bool sync);

@@ -180,6 +180,15 @@ static void welcome(kerf_session *session, const kerf_request *request) {
     kerf_arena_free(&arena);
 }
 
+/* In a fleet, an admin is noted before it changes anything, so that its first request too can be sent again to the next
+ * node. A player is, by its `join`. */
+static void announce(kerf_room *room, kerf_seat *seat) {
+    if (!room->lobby->agency || seat->grant.role != KERF_ROLE_ADMIN) return;
+    kerf_letter *letter = kerf_letter_create(NULL, seat, 0);
+    letter->order.request.spec.type = KERF_REQUEST_HELLO;
+    kerf_room_post(room, letter);
+}
+
 kerf_status kerf_greet(kerf_session *session, const kerf_request *request, kerf_error *error) {
     if (request->spec.type != KERF_REQUEST_HELLO)
         return kerf_fail(error, KERF_INVALID, "type", "the first message must be {\"type\":\"hello\",\"protocol\":1}");
@@ -190,6 +199,7 @@ kerf_status kerf_greet(kerf_session *session, const kerf_request *request, kerf_
     KERF_TRY(hello->resume ? find_old_seat(lobby, hello, &room, &seat, error)
                            : find_new_seat(lobby, hello, &room, &seat, error));
     take_seat(session, room, seat);
+    if (!hello->resume) announce(room, seat);
     KERF_COUNT(lobby, room, admissions, 1);
     KERF_COUNT(lobby, room, resumptions, hello->resume != NULL);
     welcome(session, request);

@@ -127,6 +127,14 @@ static void enrol(kerf_memoir *memoir, kerf_seat *seat, kerf_bytes *notes) {
     write_seat(notes, seat);
 }
 
+void kerf_memoir_note_seat(kerf_memoir *memoir, const kerf_simulation *simulation, kerf_seat *seat) {
+    if (!simulation->recording) return;
+    kerf_bytes notes = {0};
+    enrol(memoir, seat, &notes);
+    record_and_free(simulation, &notes);
+    kerf_recorder_commit(simulation->recorder);
+}
+
 void kerf_memoir_note_command(kerf_memoir *memoir, const kerf_simulation *simulation, const kerf_letter *letter) {
     kerf_seat *seat = letter->seat;
     if (!simulation->recording || !seat) return;

@@ -40,6 +40,8 @@ void kerf_memoir_free(kerf_memoir *memoir);
 
 /* ---- In a turn. None does anything unless the simulation is recording. ---- */
 
+/* A client that has yet to change anything. It goes to the disk at once. */
+void kerf_memoir_note_seat(kerf_memoir *memoir, const kerf_simulation *simulation, kerf_seat *seat);
 /* A command whose tick has come, applied or not. */
 void kerf_memoir_note_command(kerf_memoir *memoir, const kerf_simulation *simulation, const kerf_letter *letter);
 /* A numbered request that has had its effect or, while it is pending, may have had some. */

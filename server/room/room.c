@@ -220,6 +220,9 @@ static void read_letter(kerf_turn *turn, kerf_letter *letter) {
         refuse_as_closed(turn, letter);
     } else if (type == KERF_REQUEST_CLOSE_ROOM || type == KERF_REQUEST_LOAD_SCENE) {
         close_room(turn, letter);
+    } else if (type == KERF_REQUEST_HELLO) {
+        kerf_memoir_note_seat(&turn->memoir, turn->simulation, letter->seat);
+        reply_now(turn, letter);
     } else if (type == KERF_REQUEST_PAUSE || type == KERF_REQUEST_PLAY) {
         bool pauses = type == KERF_REQUEST_PAUSE;
         if (pauses || !turn->screening || kerf_playhead_rewind(turn, &letter->order.error) == KERF_OK)

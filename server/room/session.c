@@ -100,9 +100,9 @@ static bool is_numbered(const kerf_order *order) {
 static void dispatch(kerf_session *session, kerf_letter *letter) {
     kerf_request *request = &letter->order.request;
     kerf_error *error = &letter->order.error;
+    if (kerf_errand_take_request(session, letter)) return;
     bool may_change = session->seat->grant.role == KERF_ROLE_ADMIN || session->seat->player[0];
     if (!may_change || !is_numbered(&letter->order)) request->seq = 0;
-    if (kerf_errand_take_request(session, letter)) return;
     kerf_room *addressee = session->room;
     letter->unrecorded = kerf_reception_is_unrecorded(session);
     if (!request->seq) error->status = kerf_reception_serve(session, request, &addressee, error);

@@ -2,6 +2,7 @@
 -- heartbeat that is not `whole` leaves out the rooms that simply run, so that its cost doesn't grow with them.
 
 local MAX_NODES, GATHERING_MS = 256, 2000
+local ANSWER_MS = 400 -- in which a node answers its bell; fleet.c has its first heartbeat follow that
 
 local function verdict(told, word, room)
     local node = room and nodes[room.node]
@@ -12,6 +13,7 @@ end
 local function confirm(told, room)
     room.state, room.folder, room.first_told = 'running', ask.folder, told
     room.cause, room.only, room.locked, room.address, room.refused = nil, nil, nil, nil, {}
+    note_arrival(room, nodes[ask.node])
     drop_crate(room)
     answer(room, false, {address = ask.address, unrecorded = told.unrecorded})
     save_room(told.room, room)
@@ -39,6 +41,7 @@ function hear.running(told, room)
     room = room or new_room('file')
     answer(room, false, refusal('conflict', 'room', 'a room is named "' .. told.room .. '" already'))
     room.early = nil
+    acquit(told.room, room)
     assign(told.room, room, ask.node, 'running')
     return confirm(told, room)
 end
@@ -62,6 +65,7 @@ function hear.given(told, room)
     room.source, room.crate, room.folder = told.crate and 'crate' or 'file', told.crate, ask.folder
     room.cause, room.giver, room.since, room.early, room.locked = 'drain', ask.node .. told.epoch, now, nil, nil
     room.load, room.simulation, room.address = told.load, ask.simulation, nil
+    acquit(told.room, room)
     place_or_postpone(told.room, room)
     return verdict(told, 'done', room)
 end
@@ -80,6 +84,8 @@ function hear.failed(told, room)
     elseif told.code == 'conflict' then
         room.locked = true
         postpone(told.room, room, now + RETRY_MS)
+    elseif room.discard then
+        postpone(told.room, room, now + REFUSAL_LEASES * ask.lease)
     else
         room.refused[ask.node], room.locked = now + REFUSAL_LEASES * ask.lease, nil
         place_or_postpone(told.room, room)
@@ -118,7 +124,8 @@ end
 
 local function enter()
     local before = nodes[ask.node]
-    local node = {expires = now + ask.lease, load = ask.load, count = ask.count}
+    local node = {expires = now + ask.lease, load = ask.load, count = ask.count,
+                  joined = before and tonumber(before.joined) or now, trial_ends = before and before.trial_ends}
     for _, field in ipairs({'address', 'lease', 'beat', 'secret', 'folder', 'simulation', 'workers', 'capacity',
                             'draining'}) do
         node[field] = ask[field]
@@ -161,6 +168,7 @@ end
 -- Those that it doesn't tell of are still on their way to it.
 local function review_offers(node, told_of)
     visit_due(function(name, room)
+        prolong_trial(room, node)
         if told_of[name] or room.state ~= 'offered' then return end
         if ask.draining then
             place_or_postpone(name, room)
@@ -170,13 +178,21 @@ local function review_offers(node, told_of)
     end)
 end
 
+-- A node that joins rings all the others. One at its very address that stays silent is its earlier life.
+local function is_earlier_life(node)
+    local heir = nodes[ask.node]
+    return node.address.host == heir.address.host and node.address.port == heir.address.port and
+           node.address.url == heir.address.url and node.expires - node.lease < heir.joined and
+           now >= heir.joined + ANSWER_MS
+end
+
 local function bury_the_dead()
     for _, id in ipairs(unsound) do
         if id ~= ask.node then bury(id, 'crash') end
     end
-    if now < state('spared') then return end
+    local spared = now < state('spared')
     for id, node in pairs(nodes) do
-        if not is_alive(node) then
+        if not (spared or is_alive(node)) or is_earlier_life(node) then
             news[#news + 1] = {event = 'node_lost', address = node.address}
             bury(id, 'crash')
         end
@@ -204,7 +220,7 @@ local function list_due(told_of)
             closings[#closings + 1] = name
         elseif not told_of[name] then
             offers[#offers + 1] = {room = name, epoch = room.epoch, source = room.source, crate = room.crate,
-                                   cause = room.cause, load = room.load, locked = room.locked}
+                                   cause = room.cause, load = room.load, locked = room.locked, discard = room.discard}
         end
     end)
     return offers, closings
@@ -253,6 +269,6 @@ local function heartbeat()
     local offers, closings = list_due(told_of)
     return {born = state('born'), founded = state('founded'), wants_whole = unknown and not ask.whole,
             verdicts = verdicts, offers = offers, closings = closings, nodes = list_nodes(), answers = take_answers(),
-            news = news, waiting = call('ZCARD', 'waiting'),
+            news = news, waiting = call('ZCARD', 'waiting'), quarantined = call('SCARD', 'quarantine'),
             has_default = (load_room('default') or {}).state == 'running'}
 end

@@ -6,8 +6,6 @@ local REFUSAL_LEASES = 4
 local PLACED_AT_A_TIME = 128
 local RETRY_MS = math.min(ask.lease / 4, 1000)
 
-local news = {}
-
 -- A room that has never run counts as an average one.
 local function guess_load()
     local load, count = 0, 0
@@ -16,9 +14,10 @@ local function guess_load()
 end
 
 local function can_take(id, node, room)
-    return is_alive(node) and not node.draining and node.count < node.capacity and
-           (room.source ~= 'file' or node.folder == room.folder) and (not room.only or room.only == id) and
-           (tonumber(room.refused[id]) or 0) <= now
+    if not is_alive(node) or node.draining then return false end
+    if room.source == 'file' and node.folder ~= room.folder then return false end
+    return room.discard or (node.count < node.capacity and (not room.only or room.only == id) and
+        (tonumber(room.refused[id]) or 0) <= now and not (is_suspect(room) and is_busy_with_trial(node)))
 end
 
 -- Lower is better. A node that has missed a heartbeat may be dead. An older version may not read a checkpoint, and only
@@ -52,8 +51,10 @@ end
 -- The room counts towards its node's load at once, so that a burst of them spreads.
 local function place(name, room)
     if room.load < LEAST_LOAD then room.load = guess_load() end
-    local id = choose(room)
+    room.discard = is_to_be_discarded(name, room) or nil
+    local id = (room.discard or not is_quarantined(name)) and choose(room)
     if not id then return false end
+    note_arrival(room, nodes[id])
     assign(name, room, id, 'offered')
     nodes[id].load, nodes[id].count = nodes[id].load + room.load, nodes[id].count + 1
     save_node(id)
@@ -110,20 +111,23 @@ end
 
 -- Its rooms wait for other nodes. The fence keeps those out if it is alive after all.
 local function bury(id, cause)
-    local node, loads = nodes[id], {}
+    local node, facts = nodes[id], {}
     local report = decode(call('GET', 'report:' .. id), {rooms = 'table'})
     for _, told in ipairs(report and report.rooms or {}) do
-        if type(told) == 'table' and type(told.room) == 'string' then loads[told.room] = tonumber(told.load) end
+        if type(told) == 'table' and type(told.room) == 'string' then facts[told.room] = told end
     end
     for _, name in ipairs(call('SMEMBERS', 'held:' .. id)) do
         local room = load_room(name)
         if room and room.node == id and room.state == 'running' and room.folder == '' then
             lose(name, room)
         elseif room and room.node == id then
+            local told = facts[name] or {}
+            local to_blame = node and cause == 'crash' and count_death(room, node, told.stuck)
             if room.state == 'running' then
-                room.source, room.cause, room.since, room.load = 'file', cause, now, loads[name] or room.load
+                room.source, room.cause, room.since, room.load = 'file', cause, now, tonumber(told.load) or room.load
                 room.address, room.simulation, room.early = node and node.address, node and node.simulation, nil
             end
+            if to_blame then quarantine(name, room) end
             postpone(name, room, now)
         end
     end

@@ -1,5 +1,5 @@
 -- The directory's records. The files of this folder are joined into one script, which Redis runs atomically: this one,
--- then placement.lua, heartbeat.lua and requests.lua. Times are milliseconds by the directory's own clock.
+-- then quarantine.lua, placement.lua, heartbeat.lua and requests.lua. Times are milliseconds by the directory's clock.
 --
 --   state        hash: when the directory was `born` and the fleet `founded`, when it last `heard` a node, and the ends
 --                of three waits
@@ -8,6 +8,7 @@
 --   held:ID      set of a node's rooms
 --   due:ID       set of those that it has yet to open or to close, and some that it has
 --   waiting      sorted set of the rooms with no node, by when to try again
+--   quarantine   set of those among them that no node is to open
 --   report:ID    a node's last heartbeat that told of all its rooms
 --   answers:ID   list of what has come of a node's requests
 --   bell:ID      list, which its node waits on
@@ -39,7 +40,7 @@ local NODE = {address = 'table', expires = 'number', lease = 'number', beat = 'n
 local ROOM = {state = 'string', node = 'string', epoch = 'number', source = 'string', folder = 'string',
               load = 'number', since = 'number', askers = 'table', refused = 'table'}
 
-local nodes, unsound = {}, {}
+local nodes, unsound, news = {}, {}, {}
 
 local function load_nodes()
     local all = call('HGETALL', 'nodes')
@@ -113,5 +114,6 @@ local function forget(name, room, failure, outcome)
     drop_crate(room)
     if room.node ~= '' then call('SREM', 'held:' .. room.node, name) end
     call('ZREM', 'waiting', name)
+    call('SREM', 'quarantine', name)
     call('HDEL', 'rooms', name)
 end

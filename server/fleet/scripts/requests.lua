@@ -1,5 +1,7 @@
 -- What clients ask of the fleet. Each reply is a refusal or its own fields.
 
+local MAX_ASKERS = 64
+
 local function refuse_if_unsettled()
     if state('born') ~= 0 and now >= state('settled') then return nil end
     return refusal('unavailable', '', 'the directory has just started, and the nodes are telling it of their rooms')
@@ -20,7 +22,9 @@ function requests.find()
     if room and room.locked and room.address then return {address = room.address} end
     local node = room and load_node(room.node)
     if is_alive(node) then return {node = room.node, address = node.address} end
-    return refusal('unavailable', 'room', '"' .. ask.room .. '" is between nodes; try again')
+    local why = is_quarantined(ask.room) and 'is in quarantine, since nodes have died of it' or
+                'is between nodes; try again'
+    return refusal('unavailable', 'room', '"' .. ask.room .. '" ' .. why)
 end
 
 -- An earlier life of the node may still have its lease.
@@ -43,14 +47,29 @@ local function refuse_as_homeless(only)
     return refusal('unavailable', '', only and 'that node is stopping' or 'no node takes rooms; try again')
 end
 
+-- The request that made the room has come again, after a drop. It is answered once the room runs.
+local function repeat_creation(room)
+    drop_crate({crate = ask.crate})
+    if #room.askers >= MAX_ASKERS then return refusal('unavailable', 'room', 'is being opened already') end
+    room.askers[#room.askers + 1] = {node = ask.node, ticket = ask.ticket}
+    if room.state == 'running' and is_alive(nodes[room.node]) then
+        local unrecorded = type(room.first_told) == 'table' and room.first_told.unrecorded
+        answer(room, false, {address = nodes[room.node].address, unrecorded = unrecorded})
+    end
+    save_room(ask.room, room)
+    return {}
+end
+
 function requests.create()
     load_nodes()
+    local known = load_room(ask.room)
+    if known and ask.maker and known.maker == ask.maker then return repeat_creation(known) end
     local room = new_room(ask.crate and 'crate' or 'scene')
-    room.crate, room.cause, room.simulation = ask.crate, 'new', ask.simulation
+    room.crate, room.cause, room.simulation, room.maker = ask.crate, 'new', ask.simulation, ask.maker
     room.only, room.early = ask.chosen and find_node_at(ask.chosen), now < state('born') + ask.lease or nil
     room.askers = {{node = ask.node, ticket = ask.ticket}}
     local refused = refuse_if_unsettled()
-    if ask.room == 'default' or load_room(ask.room) then
+    if ask.room == 'default' or known then
         refused = refusal('conflict', 'room', 'a room is named "' .. ask.room .. '" already')
     elseif not refused and ask.chosen and not room.only then
         refused = refusal('not_found', 'node', 'no node of the fleet advertises that address')
@@ -65,11 +84,14 @@ function requests.close()
     if not room then return refuse_as_missing() end
     room.closing = true
     room.askers[#room.askers + 1] = {node = ask.node, ticket = ask.ticket, closes = true}
-    if #room.askers > 64 then return refusal('unavailable', 'room', 'is being closed already') end
+    if #room.askers > MAX_ASKERS then return refusal('unavailable', 'room', 'is being closed already') end
     save_room(ask.room, room)
     if room.node ~= '' then
         call('SADD', 'due:' .. room.node, ask.room)
         ring(room.node)
+    elseif is_to_be_discarded(ask.room, room) then
+        call('ZADD', 'waiting', now, ask.room)
+        ring(ask.node)
     end
     return {}
 end

@@ -12,6 +12,7 @@ target_compile_definitions(kerf_test_cluster PRIVATE DIRECTORY_SERVER="${KERF_DI
 
 kerf_test(fence kerf_test_cluster)
 kerf_test(moving kerf_test_cluster kerf_server)
+kerf_test(recovery kerf_test_cluster kerf_server)
 kerf_test(routing kerf_test_cluster)
 
 kerf_test(match kerf_test_cluster)

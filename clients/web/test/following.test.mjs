@@ -119,7 +119,9 @@ test("over TCP and WebSockets, a game goes on through a real drain and a real de
         const [{ address }] = (await admin.request({ type: "list_rooms" })).rooms;
         const back = player.next("status", { where: ({ status }) => status === "connected" });
         spawns.push(admin.request({ type: "spawn", body: { ...ground, name: undefined, position: [0, -9, 0] } }));
-        await Promise.all([nodes.find((node) => node.address.endsWith(`:${address.port}`))[blow](), back]);
+        const struck = nodes.findIndex((node) => node.address.endsWith(`:${address.port}`));
+        await nodes.splice(struck, 1)[0][blow]();
+        await Promise.all([back, enter(t, nodes[0].address, { role: "spectator" })]); // a newcomer knows only that node
     }
     await play();
     const ids = (await Promise.all(spawns)).map(({ id }) => id);

@@ -118,13 +118,16 @@ internal static class FollowingTests
         using KerfClient tcp = fleet.Nodes[1].Join(), web = Server.Join($"ws://{fleet.Nodes[2].Address}");
         var spawn = new SpawnCommand { Body = new() { Shape = new SphereShape { Radius = 1 }, CollidesWith = 0 } };
         var replies = new List<Task<OkMessage>>();
+        List<Server> living = [.. fleet.Nodes];
         (long, long) numbers = (tcp.Welcome!.Client, web.Welcome!.Client);
         foreach (string signal in (string[])["TERM", "KILL"])
         {
             long port = tcp.Do(new ListRoomsRequest()).Rooms.Single().Address!.Port;
             replies.AddRange([tcp.RequestAsync(spawn), web.RequestAsync(spawn)]);
-            fleet.Nodes.Single(node => node.Address.Port == port).End(signal);
+            living.Single(node => node.Address.Port == port).End(signal);
+            living.RemoveAll(node => node.Address.Port == port);
             replies.AddRange([tcp.RequestAsync(spawn), web.RequestAsync(spawn)]);
+            living[0].Join().Dispose(); // a newcomer knows only this node
             tcp.PollUntil(() =>
             {
                 web.Poll();

@@ -116,6 +116,8 @@ def test_a_game_goes_on_through_a_real_drain_and_a_real_death(nodes):
             replies.append(room.spawn(body={"shape": BALL}))
             blow(nodes[address["port"]])
             replies.append(room.spawn(body={"shape": BALL}))
+            del nodes[address["port"]]
+            kerf.connect(next(iter(nodes.values())).address, room="hall").close()  # a newcomer knows only this node
             room.flush()
             address = next(each["address"] for each in room.list_rooms() if each["room"] == "hall")
         room.wait_snapshot()

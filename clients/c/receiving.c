@@ -102,6 +102,7 @@ static void take_snapshot(kerf_client *client) {
 static void take_heartbeat(kerf_client *client, kerf_message_reader *in) {
     uint64_t tick = field_integer(in, &client->value, "tick");
     set_clock(client, tick, optional_bool(in, &client->value, "paused"));
+    kerf_route_learn(&client->route, &client->value);
 }
 
 /* A client may come back only if it was silent or its room has moved, and join anew only if that was restarted. */

@@ -142,6 +142,9 @@ static const kerf_field heartbeat[] = {
     KERF_MEMBER_ROW(BOOL, kerf_heartbeat, overloaded, "Whether the room can't keep its rate"),
     KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, pace, "The share of its rate that it keeps: 1 unless it is overloaded"),
     KERF_MEMBER_ROW(NUMBER, kerf_heartbeat, speed, "As `speed` set it. Ticks pass at `tick_rate` × `speed` × `pace`"),
+    KERF_COUNTED_ROW("nodes", LIST, kerf_heartbeat, nodes, node_count,
+                     "In a [fleet](#many-nodes), when they have changed: in place of the welcome's",
+                     .presence = KERF_OPTIONAL, .schema = &kerf_address_schema),
 };
 
 static const kerf_field goodbye[] = {

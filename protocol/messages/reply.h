@@ -74,6 +74,8 @@ typedef struct kerf_heartbeat {
     uint64_t tick;
     bool paused, overloaded;
     double pace, speed;
+    const kerf_address *nodes;
+    size_t node_count;
 } kerf_heartbeat;
 
 typedef struct kerf_goodbye {

@@ -49,17 +49,26 @@ kerf_status kerf_route_start(kerf_route *route, const char *host, uint16_t port,
     return KERF_OK;
 }
 
-void kerf_route_arrive(kerf_route *route, const kerf_value *welcome, double now) {
-    const kerf_value *nodes = kerf_value_get(welcome, "nodes");
-    route->stop_count = route->turn = route->hops = route->misses = 0;
-    route->pause = 0;
-    route->arrival = now;
+static void list_stops(kerf_route *route, const kerf_value *nodes) {
+    route->stop_count = route->turn = 0;
     route->in_fleet |= nodes != NULL;
     add_stop(route, &route->next);
     kerf_route_stop stop;
     for (size_t i = 0; i < KERF_MAX_ROUTE_STOPS - 2; i++)
         if (read_stop(kerf_value_at(nodes, i), &stop)) add_stop(route, &stop);
     add_stop(route, &route->home);
+}
+
+void kerf_route_arrive(kerf_route *route, const kerf_value *welcome, double now) {
+    route->hops = route->misses = 0;
+    route->pause = 0;
+    route->arrival = now;
+    list_stops(route, kerf_value_get(welcome, "nodes"));
+}
+
+void kerf_route_learn(kerf_route *route, const kerf_value *heartbeat) {
+    const kerf_value *nodes = kerf_value_get(heartbeat, "nodes");
+    if (kerf_value_at(nodes, 0)) list_stops(route, nodes);
 }
 
 kerf_status kerf_route_redirect(kerf_route *route, const kerf_value *address, kerf_error *error) {

@@ -29,6 +29,8 @@ typedef struct kerf_route {
 kerf_status kerf_route_start(kerf_route *route, const char *host, uint16_t port, kerf_error *error);
 /* `next` has sent this welcome. */
 void kerf_route_arrive(kerf_route *route, const kerf_value *welcome, double now);
+/* It has sent this since, which may name other nodes. */
+void kerf_route_learn(kerf_route *route, const kerf_value *heartbeat);
 /* Takes a redirect's address, to be tried at once. Fails with KERF_CORRUPT, or in a loop with KERF_UNAVAILABLE. */
 kerf_status kerf_route_redirect(kerf_route *route, const kerf_value *address, kerf_error *error);
 /* Takes the `address` of a goodbye, which may be NULL, before kerf_route_leave. */

@@ -267,6 +267,8 @@ static bool hear(kerf_bot *bot, const kerf_value *message, double now, kerf_aren
         note_trouble(bot, text_at(message, "message"));
     } else if (strcmp(type, "goodbye") == 0) {
         hear_goodbye(bot, message, now);
+    } else if (strcmp(type, "heartbeat") == 0) {
+        kerf_route_learn(&bot->route, message);
     }
     if (req == GOODBYE_REQ) bot->state = KERF_BOT_DONE;
     if (req == PING_REQ) {

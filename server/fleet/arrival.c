@@ -110,7 +110,8 @@ static void on_opened(kerf_job *job) {
         tenancy->fleet->counts.lost++;
         kerf_log_about(KERF_LOG_ERROR, topic(tenancy, "room_lost"), "the directory has lost the room's checkpoint");
     }
-    if (tenancy->discard) kerf_log_about(KERF_LOG_NOTE, topic(tenancy, "room_closed"), "closed a room without opening it");
+    if (tenancy->discard)
+        kerf_log_about(KERF_LOG_NOTE, topic(tenancy, "room_closed"), "closed a room without opening it");
     tenancy->unrecorded = tenancy->stage && tenancy->stage->simulation.recording_failed;
     kerf_tenancy_become(tenancy, tenancy->stage ? KERF_READY : KERF_ENDED);
 }

@@ -1,5 +1,6 @@
 /* What a node knows of the others: where they are, whether they take rooms, and whether they really share its folder.
  */
+#include "base/hash.h"
 #include "fleet/node.h"
 #include "http/origins.h"
 
@@ -89,10 +90,12 @@ static void review(kerf_fleet *fleet, kerf_peer *peer, const char *folder) {
 /* Each node starts elsewhere in the list, so that the clients of one that dies spread over the rest. */
 static void suggest(kerf_fleet *fleet) {
     size_t count = 0, start = (size_t)strtoull(fleet->id + 8, NULL, 16);
+    fleet->agency.nodes_digest = 0;
     for (size_t i = 0; i < fleet->peers.count && count < KERF_MAX_WELCOME_NODES; i++) {
         const kerf_peer *peer = &fleet->peers.items[(start + i) % fleet->peers.count];
-        if (!peer->draining && !kerf_endpoint_is_same(&peer->endpoint, &fleet->endpoint))
-            fleet->suggested[count++] = kerf_endpoint_address(&peer->endpoint);
+        if (peer->draining || kerf_endpoint_is_same(&peer->endpoint, &fleet->endpoint)) continue;
+        fleet->suggested[count++] = kerf_endpoint_address(&peer->endpoint);
+        fleet->agency.nodes_digest += kerf_hash_bytes(0, peer->id, strlen(peer->id));
     }
     fleet->agency.nodes = fleet->suggested;
     fleet->agency.node_count = count;

@@ -20,7 +20,7 @@ typedef struct kerf_fleet_condition {
     bool member, reachable;        /* whether the directory has let it in, and has answered its last heartbeat */
     bool unfenced;                 /* whether its locks were found not to reach another node */
     uint64_t nodes, waiting, held; /* the last two: rooms of the fleet with no node, and its own that stand still */
-    uint64_t quarantined; /* of those that wait */
+    uint64_t quarantined;          /* of those that wait */
     double load;                   /* processors that its rooms' ticks take */
     uint64_t redirects, failures, fenced, lost, arrivals[KERF_ARRIVAL_COUNT];
     kerf_histogram handover_time;

@@ -173,6 +173,7 @@ static void welcome(kerf_session *session, const kerf_request *request) {
     if (agency && agency->node_count) {
         welcome.nodes = agency->nodes;
         welcome.node_count = agency->node_count;
+        session->nodes_digest = agency->nodes_digest;
     }
     kerf_arena arena = {0};
     kerf_player_describe(room, seat, &welcome, session->mailbox, &arena);
@@ -208,11 +209,25 @@ kerf_status kerf_greet(kerf_session *session, const kerf_request *request, kerf_
 
 /* ---- Staying ---- */
 
+static bool knows_the_nodes(const kerf_session *session) {
+    const kerf_agency *agency = session->lobby->agency;
+    return !agency || !agency->node_count || session->nodes_digest == agency->nodes_digest;
+}
+
 static void send_heartbeat(kerf_session *session) {
     const kerf_room *room = session->room;
     if (session->mailbox->unsent > KERF_LAGGING_BYTES) return;
-    kerf_heartbeat heartbeat = {room->tick, room->paused, room->pacer.overloaded,
-                                room->pacer.overloaded ? room->pacer.pace : 1, room->speed};
+    kerf_heartbeat heartbeat = {.tick = room->tick,
+                                .paused = room->paused,
+                                .overloaded = room->pacer.overloaded,
+                                .pace = room->pacer.overloaded ? room->pacer.pace : 1,
+                                .speed = room->speed};
+    if (!knows_the_nodes(session)) {
+        const kerf_agency *agency = room->lobby->agency;
+        heartbeat.nodes = agency->nodes;
+        heartbeat.node_count = agency->node_count;
+        session->nodes_digest = agency->nodes_digest;
+    }
     kerf_session_send(session, NULL, &kerf_heartbeat_schema, &heartbeat);
     session->told_time = room->lobby->now;
     kerf_lobby_stir_session(session);
@@ -235,7 +250,7 @@ static void sweep_session(kerf_session *session) {
     if (lobby->now - session->heard_time > limits_of(lobby)->idle_seconds * KERF_SECOND) {
         KERF_COUNT(lobby, session->room, timeouts, 1);
         kerf_dismiss(session, "timed_out");
-    } else if (lobby->now - session->told_time >= KERF_HEARTBEAT_SECONDS * KERF_SECOND) {
+    } else if (lobby->now - session->told_time >= KERF_HEARTBEAT_SECONDS * KERF_SECOND || !knows_the_nodes(session)) {
         send_heartbeat(session);
     }
 }

@@ -27,6 +27,7 @@ typedef struct kerf_agency {
     kerf_address address;      /* of this node */
     const kerf_address *nodes; /* some others, for a `welcome` */
     size_t node_count;
+    uint64_t nodes_digest; /* changes with them */
 } kerf_agency;
 
 /* Zero it, then fill in `settings`. It must not move. */

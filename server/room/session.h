@@ -47,6 +47,7 @@ struct kerf_session {
     kerf_bytes crate;                               /* of a `create_room`: the room; empty for the served recording */
     char chosen_host[KERF_MAX_HOST_BYTES + 1];      /* of the node that it names */
     uint16_t chosen_port;                           /* 0 if it names none */
+    uint64_t nodes_digest;                          /* of those that the client knows */
 
     uint64_t heard_time, told_time; /* by the lobby's clock */
 };

@@ -2246,6 +2246,8 @@ export interface HeartbeatMessage {
   pace: number;
   /** As `speed` set it. Ticks pass at `tick_rate` × `speed` × `pace`. */
   speed: number;
+  /** In a fleet, when they have changed: in place of the welcome's. */
+  nodes?: NodeAddress[];
 }
 
 /** The server closes the connection. */

@@ -98,6 +98,16 @@ test("when its node dies, it asks the others, and then the first", async (t) => 
     assert.deepEqual([first.heard.length, other.heard.map(({ type }) => type)], [2, ["hello", "hello", "pause"]]);
 });
 
+test("it learns of a node that has joined since its welcome", async (t) => {
+    const [own, late] = [await node(t, admit()), await node(t, admit())];
+    const client = await enter(t, own.text, unsubscribed);
+    own.say({ type: "heartbeat", tick: 1, paused: false, overloaded: false, pace: 1, speed: 1, nodes: [late.address] });
+    await client.request({ type: "play" });
+    own.replies = [];
+    await client.request({ type: "pause" });
+    assert.equal(late.heard.at(-1).type, "pause");
+});
+
 test("over TCP and WebSockets, a game goes on through a real drain and a real death", async (t) => {
     const six = Object.values(networkInterfaces()).some((all) => all.some(({ address }) => address === "::1"));
     const character = { shape: { type: "capsule", radius: 0.3, height: 1.8 }, character: {}, position: [0, 1, 0] };

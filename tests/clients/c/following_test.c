@@ -140,6 +140,12 @@ TEST(when_its_node_dies_it_asks_the_others_and_then_the_first) {
     answer(&other, client, redirect_to(own.address));
     answer(&first, client, UNAVAILABLE);
     assert_contains(admit(&other, client, ""), "key");
+
+    node late = node_open(); /* it has joined the fleet since that welcome */
+    mock_say(&other.end, scratch_text("{'type':'heartbeat','tick':91,'nodes':[%s]}", late.address));
+    node_die(&other);
+    assert_contains(admit(&late, client, ""), "key");
+    node_close(&late);
     kerf_client_close(client);
     node_close(&first);
     node_close(&own);

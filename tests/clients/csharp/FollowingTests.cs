@@ -92,6 +92,17 @@ internal static class FollowingTests
         Equal(Stops(stage), "first:1 own:2 other:3 first:1 own:2");
     }
 
+    public static void ItLearnsOfANodeThatHasJoinedSinceItsWelcome()
+    {
+        using var stage = new Stage();
+        stage.Tell("{'type':'welcome','tick_rate':60,'resume':'key','nodes':[{'host':'gone','port':2}]}");
+        stage.Tell("{'type':'heartbeat','tick':1,'pace':1,'speed':1,'nodes':[{'host':'late','port':3}]}");
+        stage.Tell("{'type':'heartbeat','tick':2,'pace':1,'speed':1}");
+        stage.Pass(11);
+        stage.Pass(0);
+        Equal(Stops(stage), "first:1 late:3");
+    }
+
     public static void AfterAFailoverTheTickMayGoBackAndAnIdMeanSomethingElse()
     {
         using Stage stage = new Stage().Admit(paused: true);

@@ -78,6 +78,15 @@ def test_when_its_node_dies_it_asks_the_others_and_then_the_first():
         assert (len(hellos(first)), hellos(other)) == (2, [("hall", "key")] * 2)
 
 
+def test_it_learns_of_a_node_that_has_joined_since_its_welcome():
+    with Mock(admit() + frame({"type": "ok", "req": 1, "tick": 7})) as late:
+        news = {"type": "heartbeat", "tick": 1, "paused": False, "pace": 1, "speed": 1, "nodes": [address_of(late)]}
+        with Mock(admit() + frame(news)) as own:
+            room = kerf.connect(own.address)
+        with room:
+            assert room.pause() == 7
+
+
 def test_it_keeps_its_tls_tries_a_silent_node_last_and_pauses_only_after_a_round():
     route = Route(Address("home", 1, True))
     route.redirect({"host": "::1", "port": 2})

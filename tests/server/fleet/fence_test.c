@@ -116,7 +116,7 @@ TEST(a_node_that_is_cut_off_keeps_its_rooms_and_a_frozen_one_keeps_them_until_it
         await_fleet(nodes, 2);
         assert_runs(&admin);
     }
-    assert_contains(node_log(&nodes[1]), "still holds the room's lock");
+    AWAIT(strstr(node_log(&nodes[1]), "still holds the room's lock"));
 
     uint64_t tick = whole_at(line_demand(&admin, "{'seq':1,'type':'message','data':2}"), "tick");
     kill(nodes[0].server.id, SIGSTOP);
@@ -139,7 +139,7 @@ TEST(with_no_folder_a_node_that_has_lost_its_lease_gives_way_when_it_hears_of_th
     await_fleet(nodes, 2);
     kill(nodes[0].server.id, SIGSTOP);
     AWAIT(web_metric(nodes[1].port, "kerf_rooms") == 1);
-    assert_contains(node_log(&nodes[1]), "no other has a recording");
+    AWAIT(strstr(node_log(&nodes[1]), "no other has a recording"));
     kill(nodes[0].server.id, SIGCONT);
     assert_string_equal(text_at(line_hear(&admin), "reason"), "moved");
     line_close(&admin);

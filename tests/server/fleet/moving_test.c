@@ -210,7 +210,7 @@ TEST(a_fleet_that_starts_again_on_its_folder_gets_back_what_was_not_closed_even_
     node = NODE(book.url, "--resume", SHORT_LEASE, "--record", scratch_path("again"));
     client = line_join(node.port, line_resume(&client));
     assert_int_equal(whole_at(client.greeting, "tick"), 7);
-    assert_contains(node_log(&node), "in a new segment");
+    AWAIT(strstr(node_log(&node), "in a new segment"));
     assert_string_equal(hello_code(node.port, "closed"), "not_found");
     line_close(&client);
     node_stop(&node);

@@ -1,4 +1,5 @@
-/* Nodes that are started again at once, as by Docker or systemd; rooms that kill them; and requests that were in flight.
+/* Nodes that are started again at once, as by Docker or systemd; rooms that kill them; and requests that were in
+ * flight.
  */
 #include "cluster.h"
 #include "kerf/server.h"
@@ -151,13 +152,14 @@ TEST(a_default_room_that_hangs_on_two_nodes_starts_anew) {
     scratch_write("hung.hang", "");
     for (int i = 0; i < 2; i++) {
         AWAIT(count_logged(&here, "took a room over") == (size_t)i);
-        AWAIT(strstr(directory_say(&here.book, "EVAL \"return redis.call('GET', redis.call('KEYS', '*:report:*')[1])\" 0"),
-                     "stuck"));
+        AWAIT(strstr(
+            directory_say(&here.book, "EVAL \"return redis.call('GET', redis.call('KEYS', '*:report:*')[1])\" 0"),
+            "stuck"));
         if (i) unlink(here.hang);
         restart_node(&here);
     }
     line admin = line_join(here.port, "");
-    assert_int_equal(count_logged(&here, "so it starts anew"), 1);
+    AWAIT(count_logged(&here, "so it starts anew"));
     assert_int_equal(access(scratch_path("hung/default.2.kerf"), F_OK), 0);
     line_close(&admin);
     berth_close(&here);

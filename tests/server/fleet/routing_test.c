@@ -110,6 +110,19 @@ TEST(of_two_nodes_that_race_for_a_name_one_wins) {
     kill_fleet(nodes, 2);
 }
 
+TEST(a_client_is_told_of_a_node_that_joins_after_its_welcome) {
+    session nodes[2];
+    start_fleet(nodes, 1, "growing", "3");
+    line client = line_join(nodes[0].port, "");
+    nodes[1] = NODE(shared.url, "--fleet", "growing", "--record", scratch_path("growing"));
+    char text[512] = "";
+    while (!strstr(text, "nodes")) assert_non_null(fgets(text, sizeof text, client.in));
+    assert_contains(text, "\"heartbeat\"");
+    assert_contains(text, scratch_text("\"nodes\":[{\"host\":\"127.0.0.1\",\"port\":%u}]", nodes[1].port));
+    line_close(&client);
+    kill_fleet(nodes, 2);
+}
+
 static const char *refusal_of(const char *const *command) { return program_run(command, 2).err; }
 
 TEST(only_a_valid_token_learns_of_other_nodes_and_only_their_pages_get_in) {
@@ -195,7 +208,7 @@ TEST(garbage_in_the_directory_is_passed_over_or_written_anew) {
 
     directory_say(&shared, "SET kerf:{junk}:waiting text");
     AWAIT(strstr(web_get(nodes[0].port, "/healthz"), "degraded"));
-    assert_contains(node_log(&nodes[0]), "WRONGTYPE");
+    AWAIT(strstr(node_log(&nodes[0]), "WRONGTYPE"));
     line_demand(&admin, "{'type':'get_state'}");
     directory_say(&shared, "DEL kerf:{junk}:waiting");
     AWAIT(web_metric(nodes[0].port, "kerf_directory_up") == 1);
@@ -208,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_burst_of_rooms_spreads_and_any_node_finds_lists_and_closes_each),
         cmocka_unit_test(a_new_room_goes_to_the_node_whose_ticks_cost_least_rather_than_to_that_with_fewest_rooms),
         cmocka_unit_test(of_two_nodes_that_race_for_a_name_one_wins),
+        cmocka_unit_test(a_client_is_told_of_a_node_that_joins_after_its_welcome),
         cmocka_unit_test(only_a_valid_token_learns_of_other_nodes_and_only_their_pages_get_in),
         cmocka_unit_test(a_node_waits_for_a_late_directory_and_never_logs_its_password),
         cmocka_unit_test(garbage_in_the_directory_is_passed_over_or_written_anew)};

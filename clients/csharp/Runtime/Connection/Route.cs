@@ -34,10 +34,17 @@ namespace Kerf
         /// <summary>The next stop has sent a welcome with these nodes.</summary>
         public void Arrive(IReadOnlyCollection<NodeAddress> nodes, double now)
         {
+            Learn(nodes);
+            (_hops, _misses, _pause, _arrival) = (0, 0, 0, now);
+        }
+
+        /// <summary>Takes the nodes of that welcome, or of a heartbeat since.</summary>
+        public void Learn(IReadOnlyCollection<NodeAddress> nodes)
+        {
             _stops.Clear();
             foreach (ServerAddress? stop in nodes.Take(MostNodes).Select(Next.Reach).Prepend(Next).Append(Home))
                 if (stop != null && _stops.All(known => $"{known}" != $"{stop}")) _stops.Add(stop);
-            (InFleet, _turn, _hops, _misses, _pause, _arrival) = (InFleet || nodes.Count > 0, 0, 0, 0, 0, now);
+            (InFleet, _turn) = (InFleet || nodes.Count > 0, 0);
         }
 
         /// <summary>Takes a redirect's address, to be tried at once.</summary>

@@ -215,7 +215,15 @@ namespace Kerf
             if (Status != ClientStatus.Connected) TakeGreeting(Read(type), arrival.Time);
             else if (type is "ok" or "error" or "state") TakeReply(type, arrival.Time);
             else if (type == "goodbye") TakeGoodbye((GoodbyeMessage)Read(type)!);
+            else if (type == "heartbeat") TakeHeartbeat(arrival);
             else _feed.Take(type, _reader, arrival);
+        }
+
+        /// <summary>One that names no nodes makes no garbage.</summary>
+        private void TakeHeartbeat(in Arrival arrival)
+        {
+            if (_reader.Seek("nodes")) _route.Learn(((HeartbeatMessage)Read("heartbeat")!).Nodes);
+            _feed.Take("heartbeat", _reader, arrival);
         }
 
         private ServerMessage? Read(string type)

@@ -4353,6 +4353,8 @@ namespace Kerf
         public double Pace;
         /// <summary>As <c>speed</c> set it. Ticks pass at <c>tick_rate</c> × <c>speed</c> × <c>pace</c>.</summary>
         public double Speed;
+        /// <summary>In a fleet, when they have changed: in place of the welcome's.</summary>
+        public List<NodeAddress> Nodes = new();
 
         internal override void Read(MessageReader r)
         {
@@ -4361,6 +4363,7 @@ namespace Kerf
             Overloaded = default!;
             Pace = default!;
             Speed = default!;
+            Nodes.Clear();
             for (int keys = r.ReadMapCount(); keys > 0; keys--)
             {
                 switch (r.ReadKey())
@@ -4370,6 +4373,7 @@ namespace Kerf
                     case "overloaded": Overloaded = r.ReadBool(); break;
                     case "pace": Pace = r.ReadDouble(); break;
                     case "speed": Speed = r.ReadDouble(); break;
+                    case "nodes": for (int n = r.ReadListCount(); n > 0; n--) Nodes.Add(NodeAddress.From(r)); break;
                     default: r.Skip(); break;
                 }
             }

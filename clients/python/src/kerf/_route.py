@@ -40,11 +40,16 @@ class Route:
 
     def arrive(self, nodes: object, now: float) -> None:
         """`next` has sent a welcome with these `nodes`."""
+        self.learn(nodes)
+        self._hops = self._misses = 0
+        self._pause, self._arrival = 0.0, now
+
+    def learn(self, nodes: object) -> None:
+        """Takes the `nodes` of that welcome, or of a heartbeat since."""
         others = filter(None, map(self._read, nodes[:_MAX_NODES] if isinstance(nodes, list) else []))
         self._stops = list(dict.fromkeys([self.next, *others, self._home]))
         self.in_fleet |= nodes is not None
-        self._turn = self._hops = self._misses = 0
-        self._pause, self._arrival = 0.0, now
+        self._turn = 0
 
     def redirect(self, address: object) -> None:
         """Takes a redirect's address, to be tried at once."""

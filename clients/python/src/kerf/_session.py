@@ -276,6 +276,8 @@ class Session:
         if message["type"] == "goodbye":
             self._hear_goodbye(message.get("reason"), message.get("address"))
             return
+        if message["type"] == "heartbeat" and message.get("nodes"):
+            self._route.learn(message["nodes"])
         self._listener(message)
         if reply := self._waiting.pop(message.get("req"), None):
             self._settle(reply, Refused(message, reply._request) if message["type"] == "error" else message)

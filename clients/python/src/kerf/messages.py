@@ -2232,6 +2232,8 @@ class HeartbeatMessage(TypedDict):
     """The share of its rate that it keeps: 1 unless it is overloaded."""
     speed: float
     """As `speed` set it. Ticks pass at `tick_rate` × `speed` × `pace`."""
+    nodes: NotRequired[list[NodeAddress]]
+    """In a fleet, when they have changed: in place of the welcome's."""
 
 
 class GoodbyeMessage(TypedDict):

@@ -60,11 +60,17 @@ export class Route {
 
     /** `next`, which turned out to be `at`, has sent a welcome with these `nodes`. */
     arrive(at: URL, nodes: unknown, now: number): void {
+        this.learn(at, nodes);
+        this.hops = this.misses = this.pause = 0;
+        this.arrival = now;
+    }
+
+    /** Takes the `nodes` of that welcome, or of a heartbeat since. */
+    learn(at: URL, nodes: unknown): void {
         const others = (Array.isArray(nodes) ? nodes.slice(0, MAX_NODES) : []).flatMap((node) => hintedUrls(node, at));
         this.stops = [...new Set([this.next, ...others, undefined])];
         this.inFleet ||= Array.isArray(nodes);
-        this.turn = this.hops = this.misses = this.pause = 0;
-        this.arrival = now;
+        this.turn = 0;
     }
 
     /** Takes a redirect's address, to be tried at once. */

@@ -156,6 +156,7 @@ export class Session {
             const value = decodeMessage(bytes);
             const type = new Fields(value, "message").text("type");
             const message = new Fields(value, type);
+            if (type === "heartbeat" && message.has("nodes")) this.route.learn(this.url, message.keys.nodes);
             if (this.phase === "greeting") this.takeGreeting(type, message);
             else if (type === "goodbye") this.takeGoodbye(message);
             else if (message.has("req")) this.takeReply(type, message);

@@ -202,10 +202,15 @@ bool kerf_audience_prepare_join(kerf_audience *audience, kerf_mailbox *mailbox, 
     if (audience->paused || subject.track) return true;
     if (audience->join_waits) return false;
     showing show = {.audience = audience, .subject = subject};
-    bool ready = audience->join_waited >= KERF_MAX_PACKING_STEPS || prepare_join(&show, mailbox, subscription);
+    bool overdue = audience->join_waited >= KERF_MAX_PACKING_STEPS;
+    bool ready = overdue || prepare_join(&show, mailbox, subscription);
     end_showing(&show);
     audience->join_waits = !ready;
-    if (ready) audience->join_waited = 0;
+    /* Those behind one that was overdue have waited as long, so each step lets in one more. */
+    if (overdue)
+        audience->join_waited = KERF_MAX_PACKING_STEPS - 1;
+    else if (ready && audience->join_waited < KERF_MAX_PACKING_STEPS - 1)
+        audience->join_waited = 0;
     return ready;
 }
 

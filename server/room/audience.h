@@ -34,7 +34,7 @@ typedef struct kerf_audience {
     bool behind;          /* whether the last turn left some of that undone */
     bool helped;          /* whether there has been such a turn since the last step */
     bool join_waits;      /* whether a join has been put off in this turn */
-    uint32_t join_waited; /* steps since one was last let in, while others waited */
+    uint32_t join_waited; /* steps for which the joins that wait have been stuck */
 } kerf_audience;
 
 /* ---- On the I/O thread, between turns ---- */

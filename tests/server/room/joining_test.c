@@ -89,6 +89,35 @@ TEST(newcomers_who_wait_are_not_held_up_by_later_commands_or_by_one_who_has_left
     table_close(&t);
 }
 
+/* An overloaded room has no turns between its ticks. */
+static void spawn_balls_and_tick(table *t, guest *admin) {
+    for (int i = 0; i < BALLS / 2; i++)
+        guest_say(admin, scratch_text("{'type':'spawn','body':{'position':[%d,9,%d],"
+                                      "'shape':{'type':'sphere','radius':0.4%d%d}}}",
+                                      i, (int)t->room.tick, (int)t->room.tick, i));
+    table_advance(t);
+    table_turn(t, true);
+}
+
+TEST(where_shapes_are_made_faster_than_they_are_packed_the_queue_of_newcomers_waits_only_once) {
+    table t;
+    open_balls(&t, 0, false);
+    guest *guests[3], *admin = guest_join(&t, KERF_FORMAT_JSON);
+    for (size_t i = 0; i < KERF_COUNT_OF(guests); i++)
+        guests[i] = guest_join(&t, i == 1 ? KERF_FORMAT_JSON : KERF_FORMAT_MSGPACK);
+    /* None can use the messages that were made for another. */
+    for (size_t i = 0; i < KERF_COUNT_OF(guests); i++)
+        guest_say(guests[i], scratch_text("{'type':'subscribe','encoding':'%s'}", i == 2 ? "plain" : "packed"));
+    spawn_balls_and_tick(&t, admin);
+    t.room.turn.audience.join_waited = KERF_MAX_PACKING_STEPS - 1; /* as if that had gone on */
+    for (size_t i = 0; i < KERF_COUNT_OF(guests); i++) {
+        assert_false(has_news(guests[i]));
+        spawn_balls_and_tick(&t, admin);
+        assert_heard(guests[i], OK);
+    }
+    table_close(&t);
+}
+
 TEST(a_crowded_tile_that_comes_into_view_is_packed_between_two_snapshots) {
     table t;
     size_t shapes;
@@ -166,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_room_ticks_on_while_it_packs_shapes_for_a_newcomer_who_then_gets_all_at_once),
         cmocka_unit_test(a_paused_room_lets_a_newcomer_in_within_one_turn),
         cmocka_unit_test(newcomers_who_wait_are_not_held_up_by_later_commands_or_by_one_who_has_left),
+        cmocka_unit_test(where_shapes_are_made_faster_than_they_are_packed_the_queue_of_newcomers_waits_only_once),
         cmocka_unit_test(a_crowded_tile_that_comes_into_view_is_packed_between_two_snapshots),
         cmocka_unit_test(a_reader_that_has_stalled_comes_back_once_the_shapes_that_it_lacks_are_packed),
         cmocka_unit_test(pieces_of_pieces_since_the_last_snapshot_are_coded_from_the_shape_that_the_client_has),

@@ -98,8 +98,7 @@ internal static class FollowingTests
         stage.Tell("{'type':'welcome','tick_rate':60,'resume':'key','nodes':[{'host':'gone','port':2}]}");
         stage.Tell("{'type':'heartbeat','tick':1,'pace':1,'speed':1,'nodes':[{'host':'late','port':3}]}");
         stage.Tell("{'type':'heartbeat','tick':2,'pace':1,'speed':1}");
-        stage.Pass(11);
-        stage.Pass(0);
+        foreach (double seconds in (double[])[3, 11, 0]) stage.Pass(seconds); // a ping, and then silence
         Equal(Stops(stage), "first:1 late:3");
     }
 

@@ -62,7 +62,6 @@ static void free_draft(draft *d) {
 }
 
 static bool is_its_material(draft *d, const kerf_asset *shown, const kerf_material *material) {
-    if (!shown) return false;
     kerf_put_material(open_draft(d), material);
     kerf_value truth = close_draft(d), facts = kerf_unpack(&shown->stored->facts, &d->arena);
     return !first_unlike(&facts, &truth, material_keys);
@@ -117,10 +116,9 @@ static const char *fault_of_shape(draft *d, const kerf_stored *shown, const kerf
 /* ---- Once for each pair ---- */
 
 static uint64_t digest_of_materials(const kerf_asset *shown, const kerf_material *own) {
-    const double numbers[] = {own->density,  own->friction,           own->restitution,
-                              own->hardness, own->rolling_resistance, own->cap_size};
-    uint64_t digest =
-        kerf_hash_vec3(kerf_hash_bytes(shown ? shown->stored->key : 0, numbers, sizeof numbers), own->axis);
+    uint64_t digest = kerf_hash_vec3(kerf_hash_u64(0, shown->stored->key), own->axis);
+    digest = kerf_hash_vec3(digest, vec3(own->density, own->friction, own->restitution));
+    digest = kerf_hash_vec3(digest, vec3(own->hardness, own->rolling_resistance, own->cap_size));
     return own->appearance ? kerf_hash_bytes(digest, own->appearance, strlen(own->appearance)) : digest;
 }
 

@@ -168,7 +168,8 @@ kerf_status kerf_web_open(kerf_web *web, uv_loop_t *loop, size_t max_connections
                      "can't start libwebsockets on libuv; is libwebsockets-evlib-uv installed?");
 }
 
-/* The library's handles lie inside its context. So the first call only closes them, and the second frees it. */
+/* The library's handles lie inside its context. So the first call only closes them, and the second frees it.
+ * Version 4.1 closes its own wake-up descriptor twice here, so no file should be opened meanwhile. */
 void kerf_web_close(kerf_web *web, uv_loop_t *loop) {
     for (int call = 0; call < 2 && web->context; call++) {
         lws_context_destroy(web->context);

@@ -4,6 +4,8 @@
 
 enum { CONTACTS_FOR_A_FACE = 12 };
 
+#define ROUNDING 1e-5 /* well over what a few operations on floats lose, as a share */
+
 #define MOVER_PARTING                                                                                                  \
     1.0 /* m/s, at least: cloth between a load and the ground bears more, the faster it is pushed out */
 
@@ -94,7 +96,7 @@ static void measure_particle(void *context, double time, kerf_nearness *nearness
     *nearness = nearness_of(corner, time);
 }
 
-static void meet_particle(finder *f, uint32_t index) {
+static inline void meet_particle(finder *f, uint32_t index) {
     const kerf_rigid_search *s = &f->search;
     const kerf_soft_corner *corner = &s->corners[index];
     double room = s->thickness + s->slack, beyond = corner->distance - room;
@@ -109,11 +111,36 @@ static void meet_particle(finder *f, uint32_t index) {
     kerf_planes_offer(&f->kept[index], &nearness, source, s->thickness);
 }
 
-/* What meet_particle would pass over, as far as the ball around the element shows. */
-static bool is_far(const kerf_rigid_search *s, const kerf_soft_corner *corner) {
-    if (!s->element.convex) return false;
-    double reach = s->element.convex->outer_radius + s->thickness + s->slack + 1.5 * vec3_length(corner->path);
-    return vec3_length_squared(vec3_sub(corner->place, s->element.center)) > reach * reach;
+static inline void measure_corner(const kerf_rigid_search *s, uint32_t index) {
+    kerf_soft_corner *corner = &s->corners[index];
+    corner->place = kerf_row_vector(s->model->rows.places, s->leaf->particles[index]);
+    corner->path = vec3_scale(kerf_row_vector(s->model->rows.paces, s->leaf->particles[index]), s->steps);
+    if (!s->obstacle->still) corner->path = vec3_sub(corner->path, kerf_obstacle_path(s->obstacle, corner->place));
+    corner->distance = kerf_distance_beside(&s->element, corner->place, &corner->normal);
+}
+
+static inline float square_of(float x, float y, float z) { return x * x + y * y + z * z; }
+
+/* A bit for each of the leaf's own particles, but for those that the ball around the element shows meet_particle would
+ * pass over. */
+static unsigned particles_near(const kerf_rigid_search *s, kerf_bounds leaf_bounds) {
+    if (!s->element.convex) return (1U << s->leaf->own_count) - 1;
+    double room = s->element.convex->outer_radius + s->thickness + s->slack;
+    if (!s->obstacle->still) {
+        const kerf_course *course = &s->obstacle->course;
+        double arm = vec3_distance(bounds_center(leaf_bounds), course->center) + vec3_length(bounds_half(leaf_bounds));
+        room += 1.5 * (vec3_length(course->velocity) + vec3_length(course->spin) * arm);
+    }
+    const vec3f center = vec3_narrow(s->element.center);
+    const float least = (float)(room + ROUNDING * (room + vec3_largest(vec3_abs(s->element.center)))),
+                ahead = (float)((1.5 + ROUNDING) * s->steps);
+    unsigned near = 0;
+    for (uint32_t i = 0; i < s->leaf->own_count; i++) {
+        vec3f at = s->model->rows.places[s->leaf->particles[i]].v, pace = s->model->rows.paces[s->leaf->particles[i]].v;
+        float reach = least + ahead * sqrtf(square_of(pace.x, pace.y, pace.z));
+        near |= (unsigned)!(square_of(at.x - center.x, at.y - center.y, at.z - center.z) > reach * reach) << i;
+    }
+    return near;
 }
 
 static void meet_element(finder *f, kerf_bounds leaf_bounds) {
@@ -126,20 +153,15 @@ static void meet_element(finder *f, kerf_bounds leaf_bounds) {
 
     s->friction = sqrt(s->model->body->material.friction *
                        kerf_body_material(obstacle->body, kerf_collider_part(&s->element))->friction);
-    bool blunt = kerf_element_is_blunt(s);
-    uint32_t count = blunt ? s->leaf->own_count : s->leaf->particle_count;
-    for (uint32_t i = 0; i < count; i++) {
-        kerf_soft_corner *corner = &s->corners[i];
-        corner->place = kerf_row_vector(s->model->rows.places, s->leaf->particles[i]);
-        corner->path = vec3_scale(kerf_row_vector(s->model->rows.paces, s->leaf->particles[i]), s->steps);
-        if (!obstacle->still) corner->path = vec3_sub(corner->path, kerf_obstacle_path(obstacle, corner->place));
+    if (kerf_element_is_blunt(s)) {
+        unsigned near = particles_near(s, leaf_bounds);
+        for (unsigned left = near; left; left &= left - 1) measure_corner(s, (uint32_t)__builtin_ctz(left));
+        for (unsigned left = near; left; left &= left - 1) meet_particle(f, (uint32_t)__builtin_ctz(left));
+        return;
     }
-    for (kerf_soft_corner *corner = s->corners; corner < s->corners + count; corner++) {
-        bool far = blunt && is_far(s, corner);
-        corner->distance = far ? HUGE_VAL : kerf_distance_beside(&s->element, corner->place, &corner->normal);
-    }
+    for (uint32_t i = 0; i < s->leaf->particle_count; i++) measure_corner(s, i);
     for (uint32_t i = 0; i < s->leaf->own_count; i++) meet_particle(f, i);
-    if (!blunt) kerf_meet_faces(s);
+    kerf_meet_faces(s);
 }
 
 /* `bounds` are the leaf's. They are widened by the obstacle's motion, and its elements then stand still. */

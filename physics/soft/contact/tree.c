@@ -150,15 +150,18 @@ void kerf_soft_tree_free(kerf_soft_tree *tree) {
 }
 
 /* The lanes are a row's floats. */
-static kerf_box box_around(const kerf_soft_leaf *leaf, const kerf_soft_rows *rows, float paces) {
+LANES_INLINE kerf_box box_around(const kerf_soft_leaf *leaf, const kerf_soft_rows *rows, float paces) {
     float low[KERF_ROW_FLOATS], high[KERF_ROW_FLOATS];
     for (size_t k = 0; k < KERF_ROW_FLOATS; k += LANE_COUNT) {
         lanes least = lanes_splat(1e30F), most = -least;
         for (uint32_t i = 0; i < leaf->particle_count; i++) {
             lanes place = lanes_load((const float *)&rows->places[leaf->particles[i]] + k);
+            least = lanes_min(place, least);
+            most = lanes_max(place, most);
+            if (paces == 0) continue;
             lanes end = place + paces * lanes_load((const float *)&rows->paces[leaf->particles[i]] + k);
-            least = lanes_min(lanes_min(place, end), least);
-            most = lanes_max(lanes_max(place, end), most);
+            least = lanes_min(end, least);
+            most = lanes_max(end, most);
         }
         memcpy(low + k, &least, sizeof least);
         memcpy(high + k, &most, sizeof most);

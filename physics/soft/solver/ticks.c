@@ -1,4 +1,5 @@
 /* Carries a body from its own fields into the rows at the start of a tick, and back at the end. */
+#include "math/base_lanes.h"
 #include "soft/solver/group.h"
 #include "soft/solver/pace.h"
 
@@ -123,20 +124,28 @@ void kerf_member_load(kerf_soft_member *member) {
     if (member->pass.tether_pull > 0) kerf_run_groups(member, kernels->start_tethers);
 }
 
-static float calmed(float speed) {
-    return fabsf(speed) > STILL_SPEED ? float_min(float_max(speed, -(float)KERF_MAX_SPEED), (float)KERF_MAX_SPEED) : 0;
+/* The lanes are a row's floats. */
+static inline vec3f velocity_of(const kerf_row *pace, float rate) {
+    const lanes most = lanes_splat((float)KERF_MAX_SPEED);
+    float row[KERF_ROW_FLOATS];
+    for (size_t k = 0; k < KERF_ROW_FLOATS; k += LANE_COUNT) {
+        lanes speed = lanes_load((const float *)pace + k) * rate;
+        speed = lanes_select(lanes_less(lanes_splat(STILL_SPEED), lanes_abs(speed)),
+                             lanes_min(lanes_max(speed, -most), most), lanes_splat(0));
+        memcpy(row + k, &speed, sizeof speed);
+    }
+    return (vec3f){row[0], row[1], row[2]};
 }
 
 static void store_particles(void *context, size_t first, size_t end, uint32_t worker) {
     (void)worker;
     const kerf_soft_pass *pass = context;
-    const kerf_soft_rows *rows = &pass->model->rows;
+    const kerf_row *places = pass->model->rows.places, *paces = pass->model->rows.paces;
     kerf_particle *particles = pass->model->body->particles.items;
     const float rate = pass->to_velocity;
     for (size_t i = first; i < end; i++) {
-        vec3f pace = rows->paces[i].v;
-        particles[i].position = rows->places[i].v;
-        particles[i].velocity = (vec3f){calmed(pace.x * rate), calmed(pace.y * rate), calmed(pace.z * rate)};
+        particles[i].position = places[i].v;
+        particles[i].velocity = velocity_of(&paces[i], rate);
     }
 }
 
@@ -226,7 +235,7 @@ void kerf_member_store(kerf_soft_member *member) {
         kerf_pool_run(member->pool, model->rows.count, PARTICLES_PER_TASK, store_particles, &member->pass);
         kerf_pool_run(member->pool, model->tetrahedra.block_count, BLOCKS_PER_TASK, store_tetrahedra, model);
         carry_beams(model, true);
-        model->top_speed = calmed((float)most.pace * member->pass.to_velocity);
+        model->top_speed = velocity_of(&(kerf_row){.v.x = (float)most.pace}, member->pass.to_velocity).x;
         if (most.shift > 0) body->moved_tick = dynamics->tick + 1;
     } else {
         stand_still(member);

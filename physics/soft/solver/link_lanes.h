@@ -36,8 +36,14 @@ static void start_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     }
 }
 
+typedef struct link_tug {
+    lanes4 a, b;
+    lanes3 span;
+    lanes pull;
+} link_tug;
+
 /* Only a link with notes yields. */
-LANES_INLINE void solve_link(kerf_row *shifts, kerf_link_block *block, size_t at, const kerf_link_notes *notes) {
+LANES_INLINE link_tug tug_of(kerf_row *shifts, kerf_link_block *block, size_t at, const kerf_link_notes *notes) {
     lanes4 a = gather(shifts, block->ends[0] + at), b = gather(shifts, block->ends[1] + at);
     lanes3 span = lanes3_add(LOAD3(block->span, at), lanes3_sub(b.v, a.v));
     lanes length = length_of(span), goal = load(block->length + at);
@@ -47,19 +53,27 @@ LANES_INLINE void solve_link(kerf_row *shifts, kerf_link_block *block, size_t at
         goal = lanes_min(lanes_max(goal, 0.101F * rest), 9.99F * rest);
         store(block->length + at, goal);
     }
-    lanes pull = load(block->gain + at) * ((length - goal) / at_least(length, 1e-9F));
-    scatter(shifts, block->ends[0] + at, pushed(a, span, pull));
-    scatter(shifts, block->ends[1] + at, pushed(b, span, -pull));
+    return (link_tug){a, b, span, load(block->gain + at) * ((length - goal) / at_least(length, 1e-9F))};
+}
+
+/* All slices are measured before any is moved, so that their square roots and divisions overlap. */
+LANES_INLINE void solve_link_block(kerf_row *shifts, kerf_link_block *block, const kerf_link_notes *notes) {
+    link_tug tugs[KERF_BLOCK / LANE_COUNT];
+    UNROLLED for (size_t at = 0; at < KERF_BLOCK; at += LANE_COUNT) tugs[at / LANE_COUNT] = tug_of(shifts, block, at, notes);
+    UNROLLED for (size_t at = 0; at < KERF_BLOCK; at += LANE_COUNT) {
+        const link_tug *tug = &tugs[at / LANE_COUNT];
+        scatter(shifts, block->ends[0] + at, pushed(tug->a, tug->span, tug->pull));
+        scatter(shifts, block->ends[1] + at, pushed(tug->b, tug->span, -tug->pull));
+    }
 }
 
 static void solve_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
     kerf_link_block *blocks = pass->model->links.blocks;
     if (pass->model->body->form == KERF_FORM_FRAME) {
-        EACH_SLICE (kerf_link_block, block, at, blocks, first, end)
-            solve_link(shifts, block, at, kerf_notes_on(pass->model, block));
+        for (size_t i = first; i < end; i++) solve_link_block(shifts, &blocks[i], kerf_notes_on(pass->model, &blocks[i]));
     } else {
-        EACH_SLICE (kerf_link_block, block, at, blocks, first, end) solve_link(shifts, block, at, NULL);
+        for (size_t i = first; i < end; i++) solve_link_block(shifts, &blocks[i], NULL);
     }
 }
 

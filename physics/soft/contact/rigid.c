@@ -111,11 +111,14 @@ static inline void meet_particle(finder *f, uint32_t index) {
     kerf_planes_offer(&f->kept[index], &nearness, source, s->thickness);
 }
 
-static inline void measure_corner(const kerf_rigid_search *s, uint32_t index) {
+static inline void place_corner(const kerf_rigid_search *s, uint32_t index) {
     kerf_soft_corner *corner = &s->corners[index];
     corner->place = kerf_row_vector(s->model->rows.places, s->leaf->particles[index]);
     corner->path = vec3_scale(kerf_row_vector(s->model->rows.paces, s->leaf->particles[index]), s->steps);
     if (!s->obstacle->still) corner->path = vec3_sub(corner->path, kerf_obstacle_path(s->obstacle, corner->place));
+}
+
+static inline void measure_corner(const kerf_rigid_search *s, kerf_soft_corner *corner) {
     corner->distance = kerf_distance_beside(&s->element, corner->place, &corner->normal);
 }
 
@@ -155,11 +158,13 @@ static void meet_element(finder *f, kerf_bounds leaf_bounds) {
                        kerf_body_material(obstacle->body, kerf_collider_part(&s->element))->friction);
     if (kerf_element_is_blunt(s)) {
         unsigned near = particles_near(s, leaf_bounds);
-        for (unsigned left = near; left; left &= left - 1) measure_corner(s, (uint32_t)__builtin_ctz(left));
+        for (unsigned left = near; left; left &= left - 1) place_corner(s, (uint32_t)__builtin_ctz(left));
+        for (unsigned left = near; left; left &= left - 1) measure_corner(s, &s->corners[__builtin_ctz(left)]);
         for (unsigned left = near; left; left &= left - 1) meet_particle(f, (uint32_t)__builtin_ctz(left));
         return;
     }
-    for (uint32_t i = 0; i < s->leaf->particle_count; i++) measure_corner(s, i);
+    for (uint32_t i = 0; i < s->leaf->particle_count; i++) place_corner(s, i);
+    for (uint32_t i = 0; i < s->leaf->particle_count; i++) measure_corner(s, &s->corners[i]);
     for (uint32_t i = 0; i < s->leaf->own_count; i++) meet_particle(f, i);
     kerf_meet_faces(s);
 }

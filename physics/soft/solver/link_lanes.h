@@ -8,6 +8,8 @@
 /* A tick starts with its blocks out of the cache, so each asks for the one that comes this much later. */
 enum { AHEAD = 4 };
 
+enum { SLICES = KERF_BLOCK / LANE_COUNT };
+
 /* A link is no stiffer than its body's own steps allow, so that shorter ones than it asked for change nothing. The
  * stretch that it starts the tick with counts only by the lasting stiffness. */
 static void start_links(const kerf_soft_pass *pass, size_t first, size_t end) {
@@ -58,8 +60,9 @@ LANES_INLINE link_tug tug_of(kerf_row *shifts, kerf_link_block *block, size_t at
 
 /* All slices are measured before any is moved, so that their square roots and divisions overlap. */
 LANES_INLINE void solve_link_block(kerf_row *shifts, kerf_link_block *block, const kerf_link_notes *notes) {
-    link_tug tugs[KERF_BLOCK / LANE_COUNT];
-    UNROLLED for (size_t at = 0; at < KERF_BLOCK; at += LANE_COUNT) tugs[at / LANE_COUNT] = tug_of(shifts, block, at, notes);
+    link_tug tugs[SLICES];
+    UNROLLED for (size_t at = 0; at < KERF_BLOCK; at += LANE_COUNT) tugs[at / LANE_COUNT] =
+        tug_of(shifts, block, at, notes);
     UNROLLED for (size_t at = 0; at < KERF_BLOCK; at += LANE_COUNT) {
         const link_tug *tug = &tugs[at / LANE_COUNT];
         scatter(shifts, block->ends[0] + at, pushed(tug->a, tug->span, tug->pull));
@@ -71,7 +74,8 @@ static void solve_links(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
     kerf_link_block *blocks = pass->model->links.blocks;
     if (pass->model->body->form == KERF_FORM_FRAME) {
-        for (size_t i = first; i < end; i++) solve_link_block(shifts, &blocks[i], kerf_notes_on(pass->model, &blocks[i]));
+        for (size_t i = first; i < end; i++)
+            solve_link_block(shifts, &blocks[i], kerf_notes_on(pass->model, &blocks[i]));
     } else {
         for (size_t i = first; i < end; i++) solve_link_block(shifts, &blocks[i], NULL);
     }
@@ -125,17 +129,26 @@ static void start_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     }
 }
 
+/* As for links, all slices are measured first. */
 static void solve_hinges(const kerf_soft_pass *pass, size_t first, size_t end) {
     kerf_row *shifts = pass->model->rows.shifts;
-    EACH_SLICE (kerf_hinge_block, block, at, pass->model->hinges.blocks, first, end) {
-        lanes4 corners[4];
-        gather_corners(shifts, block->corners, at, corners);
-        lanes3 bend = lanes3_add(LOAD3(block->bend, at), weighted_sum(block, at, corners));
-        lanes push = load(block->gain + at) * (load(block->rest + at) / at_least(length_of(bend), 1e-12F) - 1);
-        scatter(shifts, block->corners[0] + at, pushed(corners[0], bend, push * load(block->weights[0] + at)));
-        scatter(shifts, block->corners[1] + at, pushed(corners[1], bend, push * load(block->weights[1] + at)));
-        scatter(shifts, block->corners[2] + at, pushed(corners[2], bend, push * load(block->weights[2] + at)));
-        scatter(shifts, block->corners[3] + at, pushed(corners[3], bend, push * load(block->weights[3] + at)));
+    for (size_t i = first; i < end; i++) {
+        kerf_hinge_block *block = (kerf_hinge_block *)pass->model->hinges.blocks + i;
+        lanes4 corners[SLICES][4], bends[SLICES]; /* a bend's w is its push */
+        UNROLLED for (size_t slice = 0; slice < SLICES; slice++) {
+            size_t at = slice * LANE_COUNT;
+            gather_corners(shifts, block->corners, at, corners[slice]);
+            lanes3 bend = lanes3_add(LOAD3(block->bend, at), weighted_sum(block, at, corners[slice]));
+            bends[slice] = (lanes4){bend, load(block->gain + at) *
+                                              (load(block->rest + at) / at_least(length_of(bend), 1e-12F) - 1)};
+        }
+        UNROLLED for (size_t slice = 0; slice < SLICES; slice++) {
+            size_t at = slice * LANE_COUNT;
+            UNROLLED for (size_t k = 0; k < 4; k++) {
+                lanes push = bends[slice].w * load(block->weights[k] + at);
+                scatter(shifts, block->corners[k] + at, pushed(corners[slice][k], bends[slice].v, push));
+            }
+        }
     }
 }
 
